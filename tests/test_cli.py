@@ -16,7 +16,7 @@ from tests.reports.reports import shop
 from xlreg.examples import DELIVERY
 from xlreg.hosts.cli.main import main
 from xlreg.options import MODEL_OPTIONS, QUESTIONS
-from xlreg.reports.jobs import BY_QUESTION
+from xlreg.tasks import BY_QUESTION
 
 
 @pytest.fixture

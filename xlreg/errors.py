@@ -1,7 +1,8 @@
 """Excel's error values, and the one exception that users see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 from unicodedata import normalize
 
 
@@ -22,10 +23,22 @@ NUM = CellError("#NUM!")
 VALUE = CellError("#VALUE!")
 
 
+class Choice(NamedTuple):
+    """A cure that a host can offer as a button: it runs the same request again with these options."""
+
+    label: str
+    options: Mapping[str, str | float | bool]  # by name, as a user would type them; y, x, sheet and range count too
+
+
 class XlregError(Exception):
     """Bad input. The message names the cause, the place and the cure."""
 
     cell = VALUE
+
+    def __init__(self, message: str, choices: Iterable[Choice] = (), places: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.choices = tuple(choices)
+        self.places = tuple(places)  # the addresses of the cells that were refused, for a host to mark
 
 
 class FitError(XlregError):

@@ -20,11 +20,11 @@ from xlreg.hosts.browser.engine.pane import for_the_web
 from xlreg.hosts.browser.engine.requests import respond
 from xlreg.hosts.browser.examples import page_examples
 from xlreg.options import Options
-from xlreg.reports.compose import compose
 from xlreg.reports.source import Source
-from xlreg.reports.study import fit_study
 from xlreg.reports.xlsx.render import render
 from xlreg.results.formats import DATE, DATE_AND_TIME, P_VALUE, PERCENT, SCIENTIFIC
+from xlreg.tasks.compose import compose
+from xlreg.tasks.study import fit_study
 
 NAMES = {"both": "=S!$A$1:$A$9,S!$C$1:$C$9", "Other!alias": "=both", "one": "=S!$A$1:$A$9", "loop": "=loop+one"}
 

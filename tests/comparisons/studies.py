@@ -7,9 +7,9 @@ import numpy as np
 from xlreg.cells.arrays import as_range
 from xlreg.finding.selection import Selection
 from xlreg.options import Options, Questions
-from xlreg.reports.compose import compose
 from xlreg.reports.source import Source
-from xlreg.reports.study import fit_study
+from xlreg.tasks.compose import compose
+from xlreg.tasks.study import fit_study
 
 
 def staff(rows=90, seed=0):

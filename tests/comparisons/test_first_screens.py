@@ -8,10 +8,10 @@ import xlreg
 from tests.comparisons.studies import columns_of, corners, noise, reported, staff
 from xlreg.examples import DELIVERY
 from xlreg.examples.comparisons import MOULDING, MOULDING_SURFACE, PAY
-from xlreg.numerics.contours import contour_lines
 from xlreg.options import Questions
 from xlreg.results.glossary.comparisons import FACTOR_EFFECTS
 from xlreg.results.report import Charts
+from xlreg.tasks.experiment.contours import contour_lines
 
 FACTORIAL, SURFACE = columns_of(MOULDING), columns_of(MOULDING_SURFACE)
 A, B, C = corners(3)

@@ -10,10 +10,10 @@ from xlreg.examples.curves import ELISA_SAMPLES, ELISA_STANDARDS
 from xlreg.finding.selection import Selection
 from xlreg.models.plots import suits_a_log_axis
 from xlreg.options import Options, Questions
-from xlreg.reports.compose import compose
 from xlreg.reports.source import Source
-from xlreg.reports.study import fit_study
 from xlreg.results.card import worst
+from xlreg.tasks.compose import compose
+from xlreg.tasks.study import fit_study
 
 DOSED, TIMED = columns(dose=DOSES, y=RESPONSE), columns(time=TIMES, y=DECAY)
 WHAT_IFS = [

@@ -21,9 +21,9 @@ from xlreg.files.attach import attach_report
 from xlreg.files.book import Book
 from xlreg.finding.find import find_selection
 from xlreg.options import Options
-from xlreg.reports.compose import compose
+from xlreg.tasks.compose import compose
 from xlreg.reports.source import Source
-from xlreg.reports.study import fit_study
+from xlreg.tasks.study import fit_study
 for path in map(Path, sys.argv[2:]):
     book = Book(path.name, path.read_bytes())
     study = fit_study(find_selection(book, Options()))

@@ -10,10 +10,10 @@ from xlreg.files.new_workbook import zipped
 from xlreg.finding.selection import Selection
 from xlreg.functions import CATALOGUE
 from xlreg.options import Questions, model_options
-from xlreg.reports.compose import compose
 from xlreg.reports.source import Source
-from xlreg.reports.study import fit_study
 from xlreg.reports.xlsx.render import render
+from xlreg.tasks.compose import compose
+from xlreg.tasks.study import fit_study
 
 MODELS = {
     "linear": ("size", {}),

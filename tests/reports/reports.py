@@ -12,10 +12,10 @@ from xlreg.cells.area import Area
 from xlreg.cells.arrays import as_range
 from xlreg.files.new_workbook import zipped
 from xlreg.options import Questions
-from xlreg.reports.compose import compose
 from xlreg.reports.source import Source
-from xlreg.reports.study import Study, answered
 from xlreg.reports.xlsx.render import render
+from xlreg.tasks.compose import compose
+from xlreg.tasks.study import Study, answered
 
 AWKWARD_LEVELS = ["a,b", 'say "hi"', "*", "=1+1", "1-2", "z" * 300]
 

@@ -6,12 +6,12 @@ from xlreg.cells.arrays import as_range
 from xlreg.examples import CALIBRATION
 from xlreg.files.new_workbook import zipped
 from xlreg.options import Questions
-from xlreg.reports.compose import compose
 from xlreg.reports.source import Source
-from xlreg.reports.study import Study, answered
 from xlreg.reports.xlsx.render import render
 from xlreg.results import glossary
 from xlreg.results.glossary import laboratory, sections
+from xlreg.tasks.compose import compose
+from xlreg.tasks.study import Study, answered
 
 SAMPLES = as_range([["Sample", "Dilution", "absorbance"], ["river", 10, 0.3], ["tap", 1, 0.004]])
 

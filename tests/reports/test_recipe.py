@@ -6,7 +6,7 @@ import xlreg
 from tests.reports.reports import fitted, shop
 from xlreg.files.book import open_book
 from xlreg.files.evaluate import evaluate
-from xlreg.reports.recipe import formula, options_in_words
+from xlreg.reports.formula import formula, options_in_words
 
 HEADER, *BODY = shop()
 SHEETS = {

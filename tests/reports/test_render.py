@@ -17,10 +17,7 @@ from xlreg.examples import ANSCOMBE, CALIBRATION, DELIVERY, STUDY_HOURS
 from xlreg.files.book import open_book
 from xlreg.files.new_workbook import zipped
 from xlreg.finding.foreign import is_report
-from xlreg.reports.compose import compose
-from xlreg.reports.jobs import prediction
 from xlreg.reports.source import Source
-from xlreg.reports.study import Study
 from xlreg.reports.xlsx import render
 from xlreg.results.field import named
 from xlreg.results.glossary import READING_NOTES, UNCENTRED_NOTE
@@ -28,6 +25,9 @@ from xlreg.results.plot import Axis, Plot, Series
 from xlreg.results.plot_colours import FITTED
 from xlreg.results.report import Charts, RowTable, Section
 from xlreg.results.table import Table
+from xlreg.tasks.compose import compose
+from xlreg.tasks.predict import report as prediction
+from xlreg.tasks.study import Study
 
 X = np.arange(1.0, 13)
 NOISE = np.random.default_rng(3).normal(size=12)

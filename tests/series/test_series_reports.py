@@ -12,11 +12,11 @@ from xlreg.examples.series import ENERGY, SALES, STORES
 from xlreg.finding.selection import Selection
 from xlreg.language.terms import terms_source
 from xlreg.options import Questions, model_options
-from xlreg.reports.compose import compose
 from xlreg.reports.source import Source
-from xlreg.reports.study import fit_study
 from xlreg.reports.xlsx.render import render
 from xlreg.results.glossary import forecasts
+from xlreg.tasks.compose import compose
+from xlreg.tasks.study import fit_study
 
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 

@@ -7,11 +7,11 @@ from xlreg.actions.steps import AddSheets, AskYesNo, Book, Steps
 from xlreg.files.new_workbook import zipped
 from xlreg.files.request import free_sheet_name
 from xlreg.finding.selection import HiddenRows, Selection
-from xlreg.reports.compose import compose
 from xlreg.reports.source import Source
-from xlreg.reports.study import fit_study
 from xlreg.reports.xlsx.render import render
 from xlreg.results.report import Report
+from xlreg.tasks.compose import compose
+from xlreg.tasks.study import fit_study
 
 DATA_FIELDS = (
     Field("y", "The column to explain, with its header.", ARGUMENTS, takes_cells=True, required=True),

@@ -23,11 +23,11 @@ from xlreg.finding.foreign import is_report
 from xlreg.finding.selection import Selection
 from xlreg.functions import CATALOGUE
 from xlreg.options import Options
-from xlreg.reports.compose import compose
 from xlreg.reports.source import Source
-from xlreg.reports.study import fit_study
 from xlreg.reports.xlsx.render import render
 from xlreg.spelling import spelled
+from xlreg.tasks.compose import compose
+from xlreg.tasks.study import fit_study
 
 REPORT = "xlreg check report"
 ROUNDED, EXACT = 1e-4, 1e-9  # how near a textbook's five digits must be, and the engine's own figure

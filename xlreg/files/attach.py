@@ -8,9 +8,9 @@ from xlreg.files.data_copy import data_workbook, sheets_to_copy
 from xlreg.files.graft import TargetWorkbook
 from xlreg.files.new_workbook import new_workbook
 from xlreg.files.request import free_sheet_name
-from xlreg.reports.study import Study
 from xlreg.reports.xlsx.render import render
 from xlreg.results.report import Report
+from xlreg.tasks.study import Study
 
 
 class WorkbookWithReport(NamedTuple):

@@ -12,12 +12,12 @@ from xlreg.cells.area import Area, Cells, Range
 from xlreg.cells.sheet_column import SheetColumn
 from xlreg.files.book import Book
 from xlreg.limits import SHEET_ROWS
-from xlreg.reports.study import Study
 from xlreg.reports.xlsx.rows import LongColumns
 from xlreg.reports.xlsx.settings import Settings
 from xlreg.reports.xlsx.styles import PLAIN, Style
 from xlreg.reports.xlsx.workbook import Workbook
 from xlreg.results.formats import DATE, DATE_AND_TIME
+from xlreg.tasks.study import Study
 
 _FORMATS = {datetime: DATE_AND_TIME, date: DATE, time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
 _HEAD_ROWS = 256  # below the titles and headers, most columns are plain arrays, which are written fastest

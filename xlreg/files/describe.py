@@ -8,13 +8,13 @@ from xlreg.errors import CellError
 from xlreg.files.outcome import Answer, Outcome, Record
 from xlreg.models.model import Model
 from xlreg.reading.dataset import Item
-from xlreg.reports.study import Study
 from xlreg.results import glossary
 from xlreg.results.card import OK, card_table, closing_sentence, worst
 from xlreg.results.field import Field
 from xlreg.results.glossary import laboratory, sections
 from xlreg.results.report import Report
 from xlreg.results.table import Table, Value, as_value
+from xlreg.tasks.study import Study
 
 _MAIN_COLUMNS = (laboratory.ESTIMATE, glossary.FITTED)  # of an answer that has a row for each point
 _POINTS = {sections.PREDICTIONS: "Prediction", sections.CALIBRATION: "Estimate"}  # elsewhere, the title names them

@@ -13,9 +13,9 @@ from xlreg.files.saving import save_in_place, save_new
 from xlreg.finding.find import find_selection
 from xlreg.finding.selection import Selection
 from xlreg.options import model_options
-from xlreg.reports.compose import compose
 from xlreg.reports.source import Source
-from xlreg.reports.study import fit_study
+from xlreg.tasks.compose import compose
+from xlreg.tasks.study import fit_study
 
 
 def report_on(book: Book, target: Book, job: Job, request: Request, command: str) -> Outcome:

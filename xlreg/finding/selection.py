@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from xlreg.cells.area import Range
-from xlreg.errors import XlregError
+from xlreg.errors import Choice, XlregError
 from xlreg.options import Options, Questions
 from xlreg.spelling import option_text
 from xlreg.wording import counted
@@ -25,12 +25,12 @@ class HiddenRows(XlregError):
     """Nobody can tell whether the user means the rows that are shown, or all of them. A host may ask."""
 
     def __init__(self, count: int) -> None:
-        super().__init__(count)
-        self.count = count
-        self.message = (
+        super().__init__(
             f"The data has {counted(count, 'hidden or filtered row')}. Use {option_text('hidden', 'drop')} to fit "
-            f"only the rows that are shown, or {option_text('hidden', 'keep')} to fit them all."
+            f"only the rows that are shown, or {option_text('hidden', 'keep')} to fit them all.",
+            [
+                Choice("Use the rows that are shown", {"hidden": "drop"}),
+                Choice("Use all rows", {"hidden": "keep"}),
+            ],
         )
-
-    def __str__(self) -> str:
-        return self.message
+        self.count = count

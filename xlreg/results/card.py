@@ -7,6 +7,7 @@ set by simulation, so that at most one sound data set in twenty gets any Problem
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
+from xlreg.errors import Choice
 from xlreg.results.field import Field
 from xlreg.results.glossary import diagnosis
 from xlreg.results.table import Table
@@ -31,6 +32,7 @@ class Finding(NamedTuple):
     advice: str = ""
     position: int | None = None  # of the one row that it is about
     is_cause: bool = False  # it upsets other checks too, as one wild row or a curve does
+    remedy: Choice | None = None  # the advice, as options that one click applies
 
     @property
     def severity(self) -> int:

@@ -66,7 +66,7 @@ def optimum(model: Model, goal: Any) -> Table:
 
     The note tells a peak from a saddle and from an edge. For a peak, the model needs squares: quadratic(a, b).
     """
-    from xlreg.analyses.optimum import Optimum, read_goal
+    from xlreg.tasks.experiment.optimum import Optimum, read_goal
 
     return Optimum(model, read_goal(goal)).table()
 

@@ -14,7 +14,7 @@ def ahead(model: Model, periods: int | None = None) -> Table:
     A number of periods is enough when the terms need only the calendar and y's past, as trend(date), month(date) and
     lag(y,1) do. Lags of y are fed back, and widen the intervals.
     """
-    from xlreg.analyses.forecast import Ahead
+    from xlreg.tasks.forecast.ahead import Ahead
 
     return Ahead(model, periods).table()
 
@@ -26,6 +26,6 @@ def validate(model: Model, test: Any = None) -> Table:
     All are in y's own units. A series is also given the errors of a naive forecast. The totals have limits, so with
     the rows before a change fitted and those after it tested, their difference is the saving.
     """
-    from xlreg.analyses.validation import Validation
+    from xlreg.tasks.forecast.validation import Validation
 
     return Validation(model, test).table()

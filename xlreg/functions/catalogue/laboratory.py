@@ -2,9 +2,6 @@
 
 from typing import Any
 
-from xlreg.analyses.laboratory.agreement import agreement_table
-from xlreg.analyses.laboratory.samples import samples_table
-from xlreg.analyses.laboratory.standards import levels_table, standards_table, weightings_table
 from xlreg.cells.arrays import as_range
 from xlreg.functions.registry import (
     CALIBRATION,
@@ -15,6 +12,9 @@ from xlreg.models.least_squares.model import LeastSquaresModel
 from xlreg.models.linear.model import LinearModel
 from xlreg.models.model import Model
 from xlreg.results.table import Table
+from xlreg.tasks.agreement.statistics import agreement_table
+from xlreg.tasks.calibrate.samples import samples_table
+from xlreg.tasks.calibrate.standards import levels_table, standards_table, weightings_table
 
 
 @function(CALIBRATION, f"{LINE}, 30")

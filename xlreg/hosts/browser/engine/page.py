@@ -18,11 +18,11 @@ from xlreg.finding.selection import Selection
 from xlreg.hosts.browser.engine.columns import columns_of, columns_to_choose_from
 from xlreg.hosts.browser.engine.view import report_view
 from xlreg.options import MODEL_OPTIONS, QUESTIONS, Options, read_options
-from xlreg.reports import recipe
-from xlreg.reports.compose import compose
+from xlreg.reports import formula as recipe
 from xlreg.reports.source import Source
-from xlreg.reports.study import fit_study
 from xlreg.spelling import in_a_formula, spelled
+from xlreg.tasks.compose import compose
+from xlreg.tasks.study import fit_study
 
 FILE_FIELDS = [
     Field("range", "The block of cells that holds the table, such as A3:F120.", "File"),

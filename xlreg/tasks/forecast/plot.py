@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.analyses.feedback import Forecast
 from xlreg.cells.text.dates import DAYS_TO_1904
 from xlreg.design.time.timeline import Timeline
 from xlreg.models.plots import ALL_SHOWN, axis_of
@@ -14,6 +13,7 @@ from xlreg.results.glossary.forecasts import PERIOD
 from xlreg.results.plot import Axis, Plot, Series
 from xlreg.results.plot_colours import BLUE, PREDICTION, VERMILION, Look
 from xlreg.results.table import Table
+from xlreg.tasks.forecast.regression import Forecast
 from xlreg.wording import level_text
 
 HISTORY, LEAST_HISTORY = 12, 200  # periods for each that is forecast, and in all: more would squeeze the forecast

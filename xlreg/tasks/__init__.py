@@ -13,17 +13,17 @@ from xlreg.results.report import Report
 from xlreg.results.table import Table
 
 if TYPE_CHECKING:
-    from xlreg.reports.study import Study
+    from xlreg.tasks.study import Study
 
 # Each is a module here that has a JOB. A later one has the last word on the first screen.
-UNASKED = ("comparison", "experiment")
+UNASKED = ("compare.task", "experiment.task")
 BY_QUESTION = {
-    "predict": "prediction",
+    "predict": "predict.report",
     "group": "groups",
-    "validate": "validation",
-    "ahead": "forecast",
-    "calibrate": "calibration",
-    "agreement": "agreement",
+    "validate": "forecast.validation_report",
+    "ahead": "forecast.report",
+    "calibrate": "calibrate.report",
+    "agreement": "agreement.report",
 }
 
 

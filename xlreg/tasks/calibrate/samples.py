@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.analyses.laboratory.response_curve import ResponseCurve
 from xlreg.cells.area import Range
 from xlreg.errors import XlregError
 from xlreg.models.model import Model
@@ -16,6 +15,7 @@ from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import laboratory
 from xlreg.results.table import Column, Table
+from xlreg.tasks.calibrate.response_curve import ResponseCurve
 from xlreg.wording import notes, number
 
 DISCORDANT = 10  # replicates are in doubt that differ by ten times S, and a tenth of the standards' span

@@ -14,7 +14,6 @@ from xlreg.models.linear.model import LinearModel
 from xlreg.models.plots import axis_of
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import flag_values, value_text, y_text
-from xlreg.reports.jobs.comparison import with_equation
 from xlreg.results import glossary
 from xlreg.results.card import closing_sentence
 from xlreg.results.field import Field
@@ -24,6 +23,7 @@ from xlreg.results.plot import Axis, Plot, Series
 from xlreg.results.plot_colours import BLUE, NAVY, RULE, UNSEEN, Look
 from xlreg.results.report import Block, Charts, Report, Section
 from xlreg.results.table import Table
+from xlreg.tasks.compare.task import with_equation
 from xlreg.wording import joined, level_text, shortened
 
 MOST_ROWS = 14  # whose names the picture has room for

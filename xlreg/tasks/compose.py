@@ -8,15 +8,15 @@ from xlreg.models.model import Model
 from xlreg.models.tables import receipt_table
 from xlreg.numerics.precise import quiet
 from xlreg.reading.dataset import Variable
-from xlreg.reports import recipe
-from xlreg.reports.jobs import jobs_for
+from xlreg.reports import formula as recipe
 from xlreg.reports.source import Source
-from xlreg.reports.study import Study
 from xlreg.results import glossary
 from xlreg.results.field import Units
 from xlreg.results.formats import date_format
 from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Definitions, Paragraph, Report, Section
+from xlreg.tasks import jobs_for
+from xlreg.tasks.study import Study
 from xlreg.wording import counted, joined, shortened
 
 LONGEST_NAME = 60

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from xlreg.analyses.predictions import prediction_table
 from xlreg.design.observations import Points
 from xlreg.models.model import Model
-from xlreg.reports.jobs import Job
-from xlreg.reports.study import Study
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary.sections import PREDICTIONS
 from xlreg.results.report import MOST_SHORT_ROWS, Report, Section
 from xlreg.results.table import Table
+from xlreg.tasks import Job
+from xlreg.tasks.study import Study
 
 MOST_NAMED = 4  # predictors whose values fit in a point's label
 

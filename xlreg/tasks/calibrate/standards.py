@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from xlreg.analyses.laboratory.response_curve import ResponseCurve
 from xlreg.errors import XlregError
 from xlreg.models.least_squares.model import LeastSquaresModel
 from xlreg.numerics.precise import Array, quiet
@@ -13,6 +12,7 @@ from xlreg.options import WEIGHT_RULES
 from xlreg.results import glossary
 from xlreg.results.glossary import laboratory
 from xlreg.results.table import Table
+from xlreg.tasks.calibrate.response_curve import ResponseCurve
 
 
 @quiet

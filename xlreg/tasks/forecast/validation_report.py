@@ -5,8 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.analyses.forecast import period_cells
-from xlreg.analyses.validation import Validation
 from xlreg.design.time.targets import is_about_time
 from xlreg.errors import XlregError
 from xlreg.language.terms import terms_source
@@ -15,10 +13,6 @@ from xlreg.models.model import Model
 from xlreg.models.plots import ALL_SHOWN, Plots, axis_of
 from xlreg.models.wording import change_text, y_text
 from xlreg.numerics.precise import Array
-from xlreg.reports.jobs import Job
-from xlreg.reports.jobs.time_plot import time_plot, with_real_dates
-from xlreg.reports.jobs.time_proposal import propose_terms
-from xlreg.reports.study import Study
 from xlreg.results import glossary
 from xlreg.results.card import closing_sentence
 from xlreg.results.field import Field, Units
@@ -30,6 +24,12 @@ from xlreg.results.plot_colours import BLUE, FITTED, VERMILION, Look
 from xlreg.results.report import MOST_SHORT_ROWS, Block, Charts, Report, RowTable, Section, Summary
 from xlreg.results.table import Column, Table
 from xlreg.spelling import option_text
+from xlreg.tasks import Job
+from xlreg.tasks.forecast.ahead import period_cells
+from xlreg.tasks.forecast.plot import time_plot, with_real_dates
+from xlreg.tasks.forecast.proposal import propose_terms
+from xlreg.tasks.forecast.validation import Validation
+from xlreg.tasks.study import Study
 from xlreg.wording import counted, joined, number
 
 ONE_SIDED = 0.9  # the bias as a share of the average miss, at which nearly every miss is on one side

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.analyses.validation import rows_to_test
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.design.time.patterns import pattern_name, time_patterns
 from xlreg.design.time.timeline import Timeline, dated_timeline
@@ -15,9 +14,10 @@ from xlreg.models.kinds import kind_of
 from xlreg.numerics.precise import Array
 from xlreg.options import Options
 from xlreg.reading.dataset import Dataset
-from xlreg.reports.jobs import proposing
 from xlreg.results.card import CAUTION_P
 from xlreg.spelling import option_text
+from xlreg.tasks import proposing
+from xlreg.tasks.forecast.validation import rows_to_test
 from xlreg.wording import joined
 
 CLEARLY_LIKELIER = 3  # in log likelihood: twenty times, which Kass and Raftery call strong evidence

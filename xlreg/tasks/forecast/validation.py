@@ -4,9 +4,6 @@ from functools import cached_property
 
 import numpy as np
 
-from xlreg.analyses.feedback import Forecast
-from xlreg.analyses.naive import naive_forecast
-from xlreg.analyses.totals import Total, total_of
 from xlreg.design.time.columns import Positions
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.design.time.targets import is_about_time, lags_of_y, row_targets
@@ -18,6 +15,9 @@ from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import forecasts
 from xlreg.results.table import Table
+from xlreg.tasks.forecast.naive import naive_forecast
+from xlreg.tasks.forecast.regression import Forecast
+from xlreg.tasks.forecast.totals import Total, total_of
 from xlreg.wording import counted
 
 FOLDS = 10

@@ -6,16 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from xlreg.analyses.factor_effects import Effect, effects_table, factor_effects, held_on_grid, settings_of
-from xlreg.analyses.optimum import Optimum, Shape
 from xlreg.design.experiments import Experiment, Kind
 from xlreg.design.hierarchy import containing
 from xlreg.errors import XlregError
 from xlreg.models.linear.model import LinearModel
 from xlreg.models.wording import change_text, value_text, y_text
-from xlreg.reports.jobs import experiment_plots as plots
-from xlreg.reports.jobs.comparison import with_equation
-from xlreg.reports.jobs.comparison_report import with_tables
 from xlreg.results import glossary
 from xlreg.results.card import NOT_TESTED, closing_sentence
 from xlreg.results.field import Field
@@ -25,6 +20,11 @@ from xlreg.results.plot import Plot
 from xlreg.results.report import Charts, Report, Section, Summary
 from xlreg.results.table import Table, Value
 from xlreg.spelling import option_text
+from xlreg.tasks.compare.report import with_tables
+from xlreg.tasks.compare.task import with_equation
+from xlreg.tasks.experiment import plots
+from xlreg.tasks.experiment.effects import Effect, effects_table, factor_effects, held_on_grid, settings_of
+from xlreg.tasks.experiment.optimum import Optimum, Shape
 from xlreg.wording import joined, level_text, number, shortened
 
 MOST_TOLD, MOST_INTERACTIONS = 3, 4

@@ -6,11 +6,11 @@ from xlreg.language.terms import derived_in
 from xlreg.models import sections
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
-from xlreg.reports.jobs import Job
-from xlreg.reports.jobs.experiment import experiment_of, leads
-from xlreg.reports.study import Study
 from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Report, Section
+from xlreg.tasks import Job
+from xlreg.tasks.experiment.task import experiment_of, leads
+from xlreg.tasks.study import Study
 
 LONGEST_NOTE = 3_000  # characters that one row of a sheet can show
 
@@ -30,7 +30,7 @@ def _revise(report: Report, study: Study) -> Report:
         return report
     if leads(study.questions) or derived_in(model.design.terms) or model.data.absorbed or experiment_of(study):
         return report
-    from xlreg.reports.jobs.comparison_report import revised
+    from xlreg.tasks.compare.report import revised
 
     return revised(report, model)
 

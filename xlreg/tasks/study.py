@@ -10,10 +10,10 @@ from xlreg.numerics.precise import quiet
 from xlreg.options import Questions, marking
 from xlreg.reading.dataset import Dataset
 from xlreg.reading.rules import read_dataset
-from xlreg.reports.jobs import jobs_for, proposing
 from xlreg.results.field import Field
 from xlreg.results.table import Table
 from xlreg.spelling import option_text
+from xlreg.tasks import jobs_for, proposing
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,16 @@ from xlreg.finding.selection import Selection
 from xlreg.models.kinds import kind_of
 from xlreg.options import Options, Questions
 from xlreg.reading.dataset import Dataset
-from xlreg.reports.jobs import Job, proposing
-from xlreg.reports.study import Study
 from xlreg.results.field import Field
 from xlreg.results.report import Report
 from xlreg.results.table import Table
 from xlreg.spelling import option_text
+from xlreg.tasks import Job, proposing
+from xlreg.tasks.study import Study
 from xlreg.wording import joined
 
 if TYPE_CHECKING:
-    from xlreg.reports.jobs.experiment_report import ExperimentReport
+    from xlreg.tasks.experiment.report import ExperimentReport
 
 
 def leads(questions: Questions) -> bool:
@@ -67,7 +67,7 @@ def _report_of(study: Study) -> "ExperimentReport | None":
     if not (experiment := experiment_of(study)):
         return None
     from xlreg.models.linear.model import LinearModel
-    from xlreg.reports.jobs.experiment_report import ExperimentReport
+    from xlreg.tasks.experiment.report import ExperimentReport
 
     assert isinstance(study.model, LinearModel)
     return ExperimentReport(study.model, experiment)

@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 
 from xlreg.analyses.predictions import prediction_table
-from xlreg.analyses.region import MOST_CELLS, Region
 from xlreg.design.observations import Points
 from xlreg.errors import FitError, XlregError, name_key, quoted
 from xlreg.language.terms import HINGES, Term
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.precise import Array, quiet
-from xlreg.numerics.summit import Climb, Surface, derivatives, merit
 from xlreg.options.readers import read_number
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
 from xlreg.results.formats import date_format
 from xlreg.results.table import Table, Value
+from xlreg.tasks.experiment.maximise import Climb, Surface, derivatives, merit
+from xlreg.tasks.experiment.region import MOST_CELLS, Region
 from xlreg.wording import joined, notes
 
 GOALS = {"max": "max", "maximum": "max", "min": "min", "minimum": "min"}

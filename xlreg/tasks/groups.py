@@ -10,14 +10,14 @@ from xlreg.errors import XlregError
 from xlreg.models.model import Model
 from xlreg.models.plots import Plots
 from xlreg.reading.dataset import Variable
-from xlreg.reports.jobs import Job
-from xlreg.reports.study import Study
 from xlreg.results import glossary
 from xlreg.results.card import OK, Card, Finding, closing_sentence
 from xlreg.results.field import Field, named
 from xlreg.results.glossary.sections import GROUPS
 from xlreg.results.report import Block, Paragraph, Report, Section, Summary
 from xlreg.results.table import Table
+from xlreg.tasks import Job
+from xlreg.tasks.study import Study
 from xlreg.wording import joined, p_text
 
 MOST_SHOWN = 12  # groups that get a curve, a table and a place on the card; past that, there is only the summary table

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.analyses.laboratory.agreement import agreement_table, paired_values
 from xlreg.errors import XlregError
 from xlreg.models.data_checks import check_missing
 from xlreg.models.least_squares.residual_checks import ResidualChecks
@@ -14,8 +13,6 @@ from xlreg.models.plots import Plots, axis_of
 from xlreg.models.sections import with_meanings
 from xlreg.models.wording import change_text
 from xlreg.numerics.least_squares.assumptions import is_testable
-from xlreg.reports.jobs import Job
-from xlreg.reports.study import Study
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION, NOT_TESTED, OK, Card, Finding, closing_sentence
 from xlreg.results.field import Field
@@ -24,6 +21,9 @@ from xlreg.results.plot import Axis, Plot, Series
 from xlreg.results.plot_colours import CONFIDENCE, FITTED, GUIDE, PREDICTION
 from xlreg.results.report import Charts, Report, Section, Summary
 from xlreg.results.table import Table
+from xlreg.tasks import Job
+from xlreg.tasks.agreement.statistics import agreement_table, paired_values
+from xlreg.tasks.study import Study
 from xlreg.wording import level_text, number
 
 

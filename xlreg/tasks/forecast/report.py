@@ -6,19 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.analyses.forecast import Ahead
-from xlreg.analyses.totals import total_of
-from xlreg.analyses.validation import Validation
 from xlreg.design.time.targets import is_about_time
 from xlreg.design.time.timeline import taken
 from xlreg.errors import FitError, XlregError
 from xlreg.language.terms import derived_in
 from xlreg.models.wording import y_text
-from xlreg.reports.jobs import Job
-from xlreg.reports.jobs.time_plot import period_text, time_plot, with_real_dates
-from xlreg.reports.jobs.time_proposal import propose_terms
-from xlreg.reports.jobs.validation import in_y_units, miss_sentence, refuse_groups
-from xlreg.reports.study import Study
 from xlreg.results import glossary
 from xlreg.results.card import Card, closing_sentence, worst
 from xlreg.results.field import Field, named
@@ -26,6 +18,14 @@ from xlreg.results.glossary import forecasts
 from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Report, Section, Summary
 from xlreg.results.table import Table, Value
+from xlreg.tasks import Job
+from xlreg.tasks.forecast.ahead import Ahead
+from xlreg.tasks.forecast.plot import period_text, time_plot, with_real_dates
+from xlreg.tasks.forecast.proposal import propose_terms
+from xlreg.tasks.forecast.totals import total_of
+from xlreg.tasks.forecast.validation import Validation
+from xlreg.tasks.forecast.validation_report import in_y_units, miss_sentence, refuse_groups
+from xlreg.tasks.study import Study
 from xlreg.wording import counted, joined, level_text, percent, shortened
 
 LONGEST_NAME = 60

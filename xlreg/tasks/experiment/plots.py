@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from xlreg.analyses.factor_effects import Effect, held_on_grid, settings_of
 from xlreg.models.plots import axis_of
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import value_text, y_text
-from xlreg.numerics.contours import contour_lines
 from xlreg.results.axes import number_scale
 from xlreg.results.plot import Axis, Floats, Plot, Series
 from xlreg.results.plot_colours import BLUE, GREY, GUIDE, LEVEL_LOOKS, RULE, UNSEEN, VERMILION, Look
+from xlreg.tasks.experiment.contours import contour_lines
+from xlreg.tasks.experiment.effects import Effect, held_on_grid, settings_of
 from xlreg.wording import number
 
 MOST_BARS, MOST_SETTINGS = 10, 12  # whose names one chart has room for

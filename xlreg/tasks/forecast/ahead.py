@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from xlreg.analyses.feedback import Forecast
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.design.time.future import future_targets
 from xlreg.design.time.targets import is_about_time, steps_of
@@ -14,6 +13,7 @@ from xlreg.reading.left_out import row_spans
 from xlreg.results import glossary
 from xlreg.results.glossary.forecasts import PERIOD
 from xlreg.results.table import Table, Value, as_value
+from xlreg.tasks.forecast.regression import Forecast
 from xlreg.wording import notes
 
 

@@ -5,13 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.analyses.laboratory.response_curve import ResponseCurve
-from xlreg.analyses.laboratory.samples import samples_table
-from xlreg.analyses.laboratory.standards import levels_table, standards_table, weightings_table
 from xlreg.models.least_squares.model import LeastSquaresModel
 from xlreg.models.wording import value_text, y_text
-from xlreg.reports.jobs import Job
-from xlreg.reports.study import Study
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION, OK, Finding, closing_sentence
 from xlreg.results.field import Field
@@ -22,6 +17,11 @@ from xlreg.results.plot_colours import LEVEL_LOOKS
 from xlreg.results.report import MOST_SHORT_ROWS, Block, Paragraph, Report, Section
 from xlreg.results.table import Table
 from xlreg.spelling import option_text
+from xlreg.tasks import Job
+from xlreg.tasks.calibrate.response_curve import ResponseCurve
+from xlreg.tasks.calibrate.samples import samples_table
+from xlreg.tasks.calibrate.standards import levels_table, standards_table, weightings_table
+from xlreg.tasks.study import Study
 from xlreg.wording import joined, level_text, number
 
 MOST_LEADING = 8  # samples that the first screen has room for

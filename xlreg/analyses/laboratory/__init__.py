@@ -1,1 +1,0 @@
-"""Calibration, and the comparison of two methods."""

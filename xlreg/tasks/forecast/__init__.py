@@ -1,0 +1,1 @@
+"""What comes next? Forecasts, and tests of them on rows that the fit has not seen."""

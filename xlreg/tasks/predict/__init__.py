@@ -1,0 +1,1 @@
+"""What will y be for new rows?"""
