@@ -79,7 +79,7 @@
       </bt:Images>
       <bt:Urls>
         <bt:Url id="Pane" DefaultValue="$url/taskpane.html"/>
-        <bt:Url id="Script" DefaultValue="$url/functions.js"/>
+        <bt:Url id="Script" DefaultValue="$url/addin/functions.js"/>
         <bt:Url id="Functions" DefaultValue="$url/functions.json"/>
       </bt:Urls>
       <bt:ShortStrings>

@@ -59,7 +59,7 @@ def site_files() -> dict[str, Path | bytes]:
     """By their paths in the site."""
     index = _index()
     files: dict[str, Path | bytes] = {
-        path.name: path for path in STATIC.iterdir() if path.suffix in (".html", ".css", ".js", ".txt")
+        path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*.*") if path.suffix != ".ts"
     }
     files |= {f"lib/{path.name}": path for path in (parts.home() / "lib").iterdir()}
     files |= {f"examples/{each['name']}.xlsx": example_path(each["name"]) for each in index["examples"]}

@@ -1,10 +1,10 @@
 // The web page: a file, the controls, and the report that follows them. engine/page.py is the other end.
 import { showColumns } from "./columns.js";
-import { byId, element, showFailure } from "./dom.js";
-import { request, start } from "./engine.js";
-import { control, folds, valuesOf } from "./form.js";
-import site from "./generated.js";
-import { showReport } from "./report.js";
+import { byId, element, showFailure } from "../dom.js";
+import { request, start } from "../engine.js";
+import { control, folds, valuesOf } from "../form.js";
+import site from "../generated.js";
+import { showReport } from "../report.js";
 
 const FIRST_FIELDS = ["model", "curve"];
 /** @type {Choice} */

@@ -1,7 +1,7 @@
 // The REG functions. engine/formulas.py decides what to read, and computes the answer.
 import { checkSize, columnsOf, definedNames, described, inExcel, placeOf, PLACE, valuesAt } from "./cells.js";
-import { converse } from "./engine.js";
-import site from "./generated.js";
+import { converse } from "../engine.js";
+import site from "../generated.js";
 
 /** @type {(context: Excel.RequestContext, reference: Reference) => Excel.Range} */
 const rangeOf = (context, { sheet, cells }) => context.workbook.worksheets.getItem(sheet).getRange(cells);

@@ -1,5 +1,5 @@
 // The controls for the sheet, y and x. They are made afresh after each fit, since xlreg may have proposed others.
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 /** @type {(id: string, label: string, options: HTMLOptionElement[]) => HTMLElement} */
 const list = (id, label, options) =>

@@ -1,10 +1,10 @@
 // The task pane in Excel. engine/pane.py decides what each button does.
 import "./functions.js";
-import { byId, element, showFailure } from "./dom.js";
-import { converse, start } from "./engine.js";
-import { control, folds, valuesOf } from "./form.js";
-import site from "./generated.js";
-import { showReport } from "./report.js";
+import { byId, element, showFailure } from "../dom.js";
+import { converse, start } from "../engine.js";
+import { control, folds, valuesOf } from "../form.js";
+import site from "../generated.js";
+import { showReport } from "../report.js";
 import { selectedAddress, workbookSteps } from "./steps.js";
 
 const [buttons, functions] = [byId("buttons", HTMLFieldSetElement), byId("function", HTMLSelectElement)];

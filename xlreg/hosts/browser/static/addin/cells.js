@@ -1,5 +1,5 @@
 // Reading a worksheet through Office.js. An Address is as in Python: counted from 1, both ends included.
-import site from "./generated.js";
+import site from "../generated.js";
 
 const [SHEET_ROWS, SHEET_COLUMNS] = [1_048_576, 16_384];
 const CELLS_AT_ONCE = 50_000; // Excel on the web allows a reply 5 MB

@@ -1,0 +1,33 @@
+// What Python sends to the add-in alone.
+
+type Cell = number | string | boolean | { text: string } | null;
+type Address = { sheet: string; top: number; left: number; bottom: number; right: number };
+type Reference = { sheet: string; cells: string };
+
+/** engine/charts.py */
+type SheetAxis = {
+  title: string;
+  low: number;
+  high: number;
+  step: number | null;
+  number_format: string;
+  is_log: boolean;
+};
+type SheetChart = {
+  frame: Address;
+  title: string;
+  x: SheetAxis;
+  y: SheetAxis;
+  series: {
+    name: string;
+    x: string;
+    y: string;
+    colour: string;
+    symbol: Excel.ChartMarkerStyle;
+    size: number;
+    line: Excel.ChartLineStyle;
+    labels: Record<string, string>;
+    label_side: Excel.ChartDataLabelPosition;
+    in_legend: boolean;
+  }[];
+};
