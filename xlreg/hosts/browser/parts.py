@@ -58,22 +58,23 @@ def fetch() -> Iterator[str]:
     with _draft(home()) as draft, TemporaryDirectory() as wheels:
         _run("npm", [npm, "install", "--prefix", draft, "--no-save", "--ignore-scripts", "--no-audit", *NPM])
         for_browser = ["--platform", PLATFORM, "--python-version", PYTHON, "--only-binary", ":all:"]
-        _run("pip", [*pip, "install", "--no-deps", "--no-compile", "--target", wheels, *for_browser, *WHEELS])
+        # Unlike `install`, this heeds no setting of where packages go. An older pip would check each wheel against
+        # its own Python, not the browser's.
+        _run("pip", [*pip, "download", "--no-deps", "--ignore-requires-python", "-d", wheels, *for_browser, *WHEELS])
 
         yield "Compiling them for the browser..."
         modules, lib = draft / "node_modules", draft / "lib"
         lib.mkdir()
         for name in (*COPIED, CHARTS):
             shutil.copy(modules / name, lib)
-        with ZipFile(modules / "pyodide/python_stdlib.zip") as archive:
-            standard = {name: archive.read(name) for name in archive.namelist() if not UNUSED.match(name)}
-        libraries = {name: content for name, content in _files(Path(wheels), Path(wheels)) if not UNUSED.match(name)}
+        standard = dict(_used_files(modules / "pyodide/python_stdlib.zip"))
+        libraries = dict(file for wheel in sorted(Path(wheels).iterdir()) for file in _used_files(wheel))
         _compile(draft, {lib / "python.bin": standard, lib / "libraries.bin": libraries}, docstrings=False)
 
 
 def compiled_xlreg() -> Path:
     """This very xlreg. It keeps its docstrings, which are the functions' help."""
-    files = {name: content for name, content in _files(PACKAGE, PACKAGE.parent) if not NOT_IN_A_BROWSER.match(name)}
+    files = {name: content for name, content in _package_files() if not NOT_IN_A_BROWSER.match(name)}
     target = home() / f"xlreg-{_digest(files)}.bin"
     if not target.exists():
         with TemporaryDirectory(dir=home()) as folder:
@@ -100,10 +101,15 @@ def _compile(npm_home: Path, zips: Mapping[Path, Mapping[str, bytes]], docstring
         path.write_bytes(gzip.compress(path.read_bytes(), mtime=0))
 
 
-def _files(folder: Path, root: Path) -> Iterator[tuple[str, bytes]]:
-    for path in sorted(folder.rglob("*")):
+def _used_files(zip_file: Path) -> Iterator[tuple[str, bytes]]:
+    with ZipFile(zip_file) as archive:
+        yield from ((name, archive.read(name)) for name in archive.namelist() if not UNUSED.match(name))
+
+
+def _package_files() -> Iterator[tuple[str, bytes]]:
+    for path in sorted(PACKAGE.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:
-            yield path.relative_to(root).as_posix(), path.read_bytes()
+            yield path.relative_to(PACKAGE.parent).as_posix(), path.read_bytes()
 
 
 def _digest(files: Mapping[str, bytes]) -> str:
