@@ -3,6 +3,7 @@
 import numpy as np
 
 import xlreg
+from xlreg.checks import card_of
 
 
 def sheet(**columns):
@@ -27,7 +28,7 @@ def spilled(name, *arguments, **options):
 
 def findings(fitted):
     """The card by its labels, with its advice as a formula would give it."""
-    return {check.label: finding for check, finding in fitted.model.card.items()}
+    return {check.label: finding for check, finding in card_of(fitted.model).items()}
 
 
 def column(table, name):

@@ -14,6 +14,7 @@ from xlreg.models.model import Model
 from xlreg.numerics.precise import quiet
 from xlreg.options import OWN_OPTIONS, marking, model_options
 from xlreg.results.table import Rows, Table, Value
+from xlreg.sentences import explain
 from xlreg.spelling import in_python, spelled
 
 EXCEL_TEXT = 255  # Excel can turn a longer text in an array into #VALUE!
@@ -38,7 +39,7 @@ class Regression:
     def explain(self) -> list[str]:
         """The fit in a few plain sentences."""
         with spelled(in_python):
-            return self.model.explain()
+            return explain(self.model)
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         function = functions.CATALOGUE.get(name.upper())

@@ -7,6 +7,7 @@ import pytest
 
 import xlreg
 from tests.benchmarks.timing import RACE_HEADER, RNG, race
+from xlreg.checks import card_of
 from xlreg.results.glossary.diagnosis import INDEPENDENCE
 from xlreg.results.glossary.forecasts import TREND_AND_SEASON
 
@@ -79,7 +80,7 @@ def coverage(trials=2_000):
 def problems(make, check, trials, **options):
     """The share of cards on which this line is a Problem."""
     random = np.random.default_rng(2)
-    cards = (xlreg.fit(table := make(random), table[0][-1], **options).model.card for _ in range(trials))
+    cards = (card_of(xlreg.fit(table := make(random), table[0][-1], **options).model) for _ in range(trials))
     return np.mean([check in card and card[check].result == "Problem" for card in cards])
 
 

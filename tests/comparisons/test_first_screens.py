@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 import xlreg
 from tests.comparisons.studies import columns_of, corners, noise, reported, staff
+from xlreg.checks import card_of
 from xlreg.examples import DELIVERY
 from xlreg.examples.comparisons import MOULDING, MOULDING_SURFACE, PAY
 from xlreg.options import Questions
@@ -68,7 +69,7 @@ def test_runs_at_the_centre_show_curvature():
     data = {name: np.append(values, [0] * 4) for name, values in zip("abc", (A, B, C), strict=True)}
     study, _ = reported(data | {"y": np.append(10 + 3 * A, [14] * 4) + noise(12, 0.01)})
     assert study.answers[FACTOR_EFFECTS].cell("Curvature", "Effect") == pytest.approx(-4, abs=0.05)
-    assert all(finding.result != "Problem" for finding in study.model.card.values())
+    assert all(finding.result != "Problem" for finding in card_of(study.model).values())
 
 
 def test_a_design_survives_shuffling_a_run_order_and_a_lost_response():

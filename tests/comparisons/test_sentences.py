@@ -7,6 +7,7 @@ import pytest
 import xlreg
 from tests.comparisons.studies import noise
 from xlreg.results.formats import amount_text
+from xlreg.sentences import explain
 
 X, TINY = np.arange(40.0), noise(40, 1e-4)
 MONTHS = [date(2020 + month // 12, month % 12 + 1, 1) for month in range(40)]
@@ -54,7 +55,7 @@ def test_a_step_suits_its_predictor(x, y, options, words):
 def test_money_and_percentages_keep_their_signs():
     model = xlreg.fit({"rate": X / 200, "price": 9000 - 1250 * X / 2 + TINY}, "price").model
     y, rate = replace(model.y, number_format="$#,##0"), replace(model.data.predictors["rate"], number_format="0.0%")
-    sentences = type(model)(replace(model.data, y=y, predictors={"rate": rate}), model.options).explain()
+    sentences = explain(type(model)(replace(model.data, y=y, predictors={"rate": rate}), model.options))
     assert "Each rise of 1 percentage point in rate goes with a fall of $1,250 in price" in sentences[1]
 
 

@@ -9,6 +9,7 @@ from xlreg.errors import NA, NUM, VALUE
 from xlreg.examples.outcomes import CHURN, DEFECTS, DROP_TEST
 from xlreg.models.generalized import contrasts
 from xlreg.numerics.likelihood import newton
+from xlreg.reports.content import sections_of
 
 X, FLAGS = list(range(1, 11)), [0, 0, 1, 0, 0, 1, 0, 1, 1, 1]
 SLOPE = xlreg.fit(X, FLAGS, model="logistic").slope()
@@ -205,8 +206,8 @@ def test_the_sentences_of_a_wide_model_use_walds_tests(monkeypatch):
 def test_effects_past_its_limit_is_refused_and_left_out_of_the_report(monkeypatch):
     x = np.linspace(-3, 3, 40)
     model = xlreg.fit(x, x + np.tile([1.5, -1.5], 20) > 0, model="logistic")
-    count = len(model.model.sections())
+    count = len(sections_of(model.model))
     monkeypatch.setattr("xlreg.limits.EFFECTS_WORK", 100)
-    assert len(model.model.sections()) == count - 1
+    assert len(sections_of(model.model)) == count - 1
     with pytest.raises(xlreg.XlregError, match="EFFECTS would take too long"):
         model.effects()

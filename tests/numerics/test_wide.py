@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import xlreg
-from xlreg.models.linear.sample import TRIAL_LEVELS, trial_sample
+from xlreg.checks.sample import TRIAL_LEVELS, trial_sample
 from xlreg.numerics.least_squares import assumptions
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.precise import Pair

@@ -3,13 +3,14 @@ import pytest
 
 import xlreg
 from tests.benchmarks.series import firms, monthly, problems, with_price
+from xlreg.checks import card_of
 from xlreg.examples.series import SALES
 from xlreg.results.glossary.diagnosis import INDEPENDENCE
 from xlreg.results.glossary.forecasts import TREND_AND_SEASON
 
 
 def card(table, **options):
-    return xlreg.fit(table, table[0][-1], **options).model.card
+    return card_of(xlreg.fit(table, table[0][-1], **options).model)
 
 
 def random():

@@ -19,9 +19,7 @@ from xlreg.numerics.distributions import critical_t, t_p
 from xlreg.numerics.estimates import Estimates, JointTest
 from xlreg.numerics.precise import Array, quiet
 from xlreg.results import glossary
-from xlreg.results.card import Card
 from xlreg.results.field import Field
-from xlreg.results.report import Section, Summary
 from xlreg.results.table import Table, Value
 
 
@@ -105,27 +103,7 @@ class Model(Observations, ABC):
     @abstractmethod
     def unusual_table(self) -> Table: ...
 
-    @abstractmethod
-    def checks(self) -> Card: ...
-
-    @abstractmethod
-    def explain(self) -> list[str]:
-        """The fit in a few plain sentences."""
-
-    @abstractmethod
-    def summary(self) -> Summary:
-        """The first screen of its report."""
-
-    @abstractmethod
-    def sections(self) -> list[Section]: ...
-
     # What follows from those, unless a model knows better
-
-    @cached_property
-    def card(self) -> Card:
-        from xlreg.models.dependence import with_dependence_checks  # which needs this class
-
-        return with_dependence_checks(self, self.checks())
 
     @cached_property
     def critical_t(self) -> float:

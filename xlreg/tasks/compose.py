@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from xlreg import __version__
+from xlreg.checks import card_of
 from xlreg.design.time.derived_columns import input_columns
 from xlreg.models.model import Model
 from xlreg.models.tables import receipt_table
 from xlreg.numerics.precise import quiet
 from xlreg.reading.dataset import Variable
 from xlreg.reports import formula as recipe
+from xlreg.reports.content import sections_of, summary_of
 from xlreg.reports.source import Source
 from xlreg.results import glossary
 from xlreg.results.field import Units
@@ -28,9 +30,9 @@ def compose(study: Study, source: Source) -> Report:
     report = Report(
         _title(model),
         _facts(model, source),
-        model.summary(),
-        model.card,
-        tuple(model.sections()),
+        summary_of(model),
+        card_of(model),
+        tuple(sections_of(model)),
         _formats(model),
         model.data.date1904,
     )

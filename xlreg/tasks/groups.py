@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from xlreg.analyses.many_fits import groups_table, members_of
+from xlreg.checks import card_of
 from xlreg.errors import XlregError
 from xlreg.models.model import Model
 from xlreg.models.plots import Plots
@@ -59,7 +60,7 @@ def _leading_with(report: Report, model: Model, group: Variable, fits: Sequence[
     fitted = {label: fit for label, fit in zip(group.levels, fits, strict=True) if fit}
     if not fitted:
         return report
-    plot, card = report.summary.plot, _card({f"{group.name} = {label}": fit.card for label, fit in fitted.items()})
+    plot, card = report.summary.plot, _card({f"{group.name} = {label}": card_of(fit) for label, fit in fitted.items()})
     if list(model.values) == model.numeric[:1]:
         plots = Plots(model, np.empty(0, np.intp))
         plots.logged = model.numeric * plot.x.is_log

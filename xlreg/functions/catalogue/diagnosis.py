@@ -1,5 +1,7 @@
 """Whether a fit should be believed, and what it says."""
 
+from xlreg import sentences
+from xlreg.checks import card_of
 from xlreg.functions.registry import (
     DIAGNOSIS,
     PLANE,
@@ -17,13 +19,13 @@ from xlreg.results.table import Rows, Table
 @function(DIAGNOSIS, PLANE)
 def check(model: Model) -> Table:
     """Whether the fit should be believed: each check with its evidence and what to do."""
-    return card_table(model.card)
+    return card_table(card_of(model))
 
 
 @function(DIAGNOSIS, PLANE)
 def explain(model: Model) -> Rows:
     """The fit in a few plain sentences."""
-    return [[sentence] for sentence in model.explain()]
+    return [[sentence] for sentence in sentences.explain(model)]
 
 
 @function(DIAGNOSIS, 'A1:D26, "time"', instead="ANOVA")

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 
 from xlreg.design.observations import Points
 from xlreg.language.equation_values import evaluate
-from xlreg.models.curve import many, refusals, report, tables
-from xlreg.models.curve.card import curve_card
+from xlreg.models.curve import many, refusals, tables
 from xlreg.models.curve.definition import Definition, define
-from xlreg.models.curve.explain import equation_in_numbers, explain
+from xlreg.models.curve.equation import equation_in_names, equation_in_numbers
 from xlreg.models.curve.limits import profile
 from xlreg.models.curve.solution import Solution, solve
 from xlreg.models.least_squares.model import LeastSquaresModel
@@ -25,8 +24,6 @@ from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.least_squares.measures import Measures, length
 from xlreg.numerics.nonlinear.tangent import TangentFit
 from xlreg.numerics.precise import Array, Pair, quiet
-from xlreg.results.card import Card
-from xlreg.results.report import Section, Summary
 from xlreg.results.table import Table
 
 
@@ -160,6 +157,9 @@ class CurveModel(LeastSquaresModel):
     def equation(self) -> str:
         return f"{self.y_label} = {equation_in_numbers(self)}"
 
+    def equation_in_names(self) -> str:
+        return equation_in_names(self)
+
     def coefficient_table(self) -> Table:
         return tables.coefficients(self)
 
@@ -171,15 +171,3 @@ class CurveModel(LeastSquaresModel):
 
     def unusual_table(self) -> Table:
         return tables.without_lost_changes(self, super().unusual_table())
-
-    def checks(self) -> Card:
-        return curve_card(self)
-
-    def explain(self) -> list[str]:
-        return explain(self)
-
-    def summary(self) -> Summary:
-        return report.summary(self)
-
-    def sections(self) -> list[Section]:
-        return report.sections_of(self)

@@ -15,10 +15,9 @@ from xlreg.models.generalized.likelihood_model import LikelihoodModel
 from xlreg.models.generalized.phrases import Phrases
 from xlreg.models.model import Brief
 from xlreg.numerics.precise import Array
-from xlreg.results.card import Card
 from xlreg.results.field import Field
 from xlreg.results.plot import Plot
-from xlreg.results.report import Section, Summary
+from xlreg.results.report import Section
 from xlreg.results.table import Table
 
 if TYPE_CHECKING:
@@ -120,23 +119,3 @@ class GeneralizedModel(LikelihoodModel):
         from xlreg.models.generalized.diagnostics import unusual_table
 
         return unusual_table(self)
-
-    def checks(self) -> Card:
-        from xlreg.models.generalized.card import generalized_card
-
-        return generalized_card(self)
-
-    def explain(self) -> list[str]:
-        from xlreg.models.generalized.explain import explain
-
-        return explain(self)
-
-    def summary(self) -> Summary:
-        from xlreg.models.generalized.report import summary
-
-        return summary(self)
-
-    def sections(self) -> list[Section]:
-        from xlreg.models.generalized.report import report_sections
-
-        return report_sections(self)

@@ -10,16 +10,12 @@ from numpy.typing import NDArray
 from xlreg.design.observations import LARGEST, Points
 from xlreg.errors import FitError, quoted
 from xlreg.language.terms import Term
-from xlreg.models import sections
 from xlreg.models.equation import right_side
 from xlreg.models.least_squares.model import LeastSquaresModel
 from xlreg.models.linear import tables
-from xlreg.models.linear.card import linear_card
-from xlreg.models.linear.explain import explain
 from xlreg.models.model import Brief
 from xlreg.models.prediction import Prediction
 from xlreg.models.terms_model import TermsModel
-from xlreg.models.what_if import what_if_section
 from xlreg.numerics import precise
 from xlreg.numerics.estimates import Estimates, JointTest
 from xlreg.numerics.least_squares.fit import Fit
@@ -27,10 +23,7 @@ from xlreg.numerics.least_squares.measures import Measures
 from xlreg.numerics.least_squares.stepwise import CompressedScorer
 from xlreg.numerics.precise import Array, Pair, quiet
 from xlreg.results import glossary
-from xlreg.results.card import Card
 from xlreg.results.field import Field
-from xlreg.results.glossary import sections as titles
-from xlreg.results.report import Paragraph, Section, Summary
 from xlreg.results.table import Table, Value
 
 
@@ -136,28 +129,3 @@ class LinearModel(LeastSquaresModel, TermsModel):
     def further_figures(self) -> dict[Field, Value]:
         total = float(self.total_length) * float(self.total_length)
         return super().further_figures() | {glossary.MODEL_SS: self.inference.overall.gain, glossary.TOTAL_SS: total}
-
-    def checks(self) -> Card:
-        return linear_card(self)
-
-    def explain(self) -> list[str]:
-        return explain(self)
-
-    def summary(self) -> Summary:
-        r_squared = glossary.R_SQUARED if self.fit.intercept else glossary.R_SQUARED.labelled("R-squared, uncentred")
-        p = glossary.P.labelled("p of the model")
-        figures = {r_squared: self.r_squared, self.s_field: self.s, p: self.inference.overall.p}
-        notes = [Paragraph(self.plots.thinning_note, is_note=True)] * bool(self.plots.thinning_note)
-        return Summary(self.plots.main(), sections.headline(self.equation()), figures, (*self.explain(),), (*notes,))
-
-    def sections(self) -> list[Section]:
-        return [
-            self.statistics_section(),
-            sections.coefficients(self),
-            Section(titles.ANOVA, (tables.anova(self, with_lack_of_fit=True),)),
-            sections.effects(self),
-            sections.unusual(self),
-            what_if_section(self),
-            self.plots.section(),
-            sections.residuals(self),
-        ]

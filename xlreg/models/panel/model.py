@@ -14,13 +14,10 @@ from xlreg.design.observations import Points
 from xlreg.design.time.points import read_new_points
 from xlreg.errors import FitError, XlregError
 from xlreg.language.terms import Term
-from xlreg.models import sections
 from xlreg.models.equation import right_side
 from xlreg.models.least_squares.model import LeastSquaresModel
 from xlreg.models.model import Brief
 from xlreg.models.panel import tables
-from xlreg.models.panel.card import panel_card
-from xlreg.models.panel.explain import explain
 from xlreg.models.panel.fit import ClusteredInference, WithinFit
 from xlreg.models.prediction import Prediction
 from xlreg.models.terms_model import TermsModel
@@ -29,12 +26,8 @@ from xlreg.numerics.estimates import Estimates, JointTest
 from xlreg.numerics.least_squares.inference import Inference
 from xlreg.numerics.least_squares.measures import Measures
 from xlreg.numerics.precise import Array, Pair, lengths, quiet
-from xlreg.results import glossary
-from xlreg.results.card import Card
 from xlreg.results.field import Field
-from xlreg.results.glossary import sections as titles
-from xlreg.results.glossary.forecasts import WITHIN_R_SQUARED
-from xlreg.results.report import Paragraph, Section, Summary
+from xlreg.results.plot import Plot
 from xlreg.results.table import Table, Value
 from xlreg.wording import joined
 
@@ -205,27 +198,5 @@ class PanelModel(LeastSquaresModel, TermsModel):
     def anova_table(self) -> Table:
         return tables.anova(self)
 
-    def checks(self) -> Card:
-        return panel_card(self)
-
-    def explain(self) -> list[str]:
-        return explain(self)
-
-    def summary(self) -> Summary:
-        p = glossary.P.labelled("p of the predictors")
-        figures = {WITHIN_R_SQUARED: self.within_r_squared, self.s_field: self.s, p: self.inference.overall.p}
-        notes = [Paragraph(self.plots.thinning_note, is_note=True)] * bool(self.plots.thinning_note)
-        return Summary(
-            tables.within_plot(self), sections.headline(self.equation()), figures, (*self.explain(),), (*notes,)
-        )
-
-    def sections(self) -> list[Section]:
-        return [
-            self.statistics_section(),
-            sections.coefficients(self),
-            Section(titles.ANOVA, (self.anova_table(),)),
-            sections.effects(self),
-            sections.unusual(self),
-            self.plots.section(),
-            sections.residuals(self),
-        ]
+    def within_plot(self) -> Plot:
+        return tables.within_plot(self)

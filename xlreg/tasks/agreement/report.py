@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlreg.checks.data import check_missing
+from xlreg.checks.residuals import ResidualChecks
 from xlreg.errors import XlregError
-from xlreg.models.data_checks import check_missing
-from xlreg.models.least_squares.residual_checks import ResidualChecks
 from xlreg.models.linear.model import LinearModel
 from xlreg.models.plots import Plots, axis_of
 from xlreg.models.sections import with_meanings

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from xlreg.analyses.means import Comparison
+from xlreg.checks import card_of
 from xlreg.models.held import Held, held_value, levels_of
-from xlreg.models.linear.explain import findings
 from xlreg.models.linear.importance import shares_table
 from xlreg.models.linear.model import LinearModel
 from xlreg.models.plots import axis_of
@@ -23,6 +23,7 @@ from xlreg.results.plot import Axis, Plot, Series
 from xlreg.results.plot_colours import BLUE, NAVY, RULE, UNSEEN, Look
 from xlreg.results.report import Block, Charts, Report, Section
 from xlreg.results.table import Table
+from xlreg.sentences.by_model.linear import findings
 from xlreg.tasks.compare.task import with_equation
 from xlreg.wording import joined, level_text, shortened
 
@@ -56,10 +57,10 @@ def revised(report: Report, model: TermsModel) -> Report:
     if len(model.numeric) == len(model.levels) == 1 and model.plots.of_fit():  # its picture shows the whole model
         means = joined(_stated(model, line) for line in lines if line.name in model.levels)
         adjusted = [f"At the average {model.numeric[0]}, {model.y.name} is {means}."] * bool(means)
-        return report.with_summary(replace(summary, sentences=(*adjusted, *told, closing_sentence(model.card))))
+        return report.with_summary(replace(summary, sentences=(*adjusted, *told, closing_sentence(card_of(model)))))
     if model.levels or len(summary.headline) > LONGEST_EQUATION:
         summary = replace(summary, headline=_headline(model, ranked, lines, is_any_clear))
-    sentences = (*told, closing_sentence(model.card))
+    sentences = (*told, closing_sentence(card_of(model)))
     report = _with_chart(report, summary.plot)
     summary = replace(summary, plot=_plot(model, lines, shares), sentences=sentences, below=())
     return with_equation(report.with_summary(summary), model)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from xlreg.checks import card_of
 from xlreg.design.experiments import Experiment, Kind
 from xlreg.design.hierarchy import containing
 from xlreg.errors import XlregError
@@ -138,7 +139,7 @@ class ExperimentReport:
             terms = option_text("terms", experiment.usual_source())
             design += f" These effects allow for their product. For the coefficients to do so too, give {terms}."
         yield design
-        yield closing_sentence(self.reported.card)
+        yield closing_sentence(card_of(self.reported))
 
     def _confirmation(self, optimum: Optimum) -> Iterator[str]:
         ends = [np.asarray(optimum.prediction[field])[0] for field in (glossary.PI_LOWER, glossary.PI_UPPER)]

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlreg.checks import card_of
 from xlreg.design.time.targets import is_about_time
 from xlreg.design.time.timeline import taken
 from xlreg.errors import FitError, XlregError
@@ -44,7 +45,7 @@ def _revise(report: Report, study: Study) -> Report:
         raise FitError(f"No period can be forecast: {forecast.notes()[0]}.")
     table = with_real_dates(study.answers[forecasts.FORECAST], line, ahead.targets.times)
     trial = _trial(study, ahead)
-    sentences = [*_sentences(ahead), *([miss_sentence(trial)] if trial else []), _verdict(study.model.card)]
+    sentences = [*_sentences(ahead), *([miss_sentence(trial)] if trial else []), _verdict(card_of(study.model))]
     if ahead.excluded_start:
         sentences.insert(1, f"{ahead.excluded_start}. If {study.model.y.name} is wrong or incomplete there, clear it.")
     is_short = len(table) <= MOST_BELOW

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlreg.checks import card_of
 from xlreg.design.time.targets import is_about_time
 from xlreg.errors import XlregError
 from xlreg.language.terms import terms_source
@@ -76,7 +77,7 @@ def _summary(test: Validation, plot: Plot) -> Summary:
     """A clear gap between the totals leads. Without one, the size of the misses does."""
     model, figures, total = test.model, test.figures, test.total
     observed, rows = figures[forecasts.OBSERVED_TOTAL], counted(int(test.known.sum()), "test row")
-    gap, closing = total.value - observed, closing_sentence(test.fitted.card)
+    gap, closing = total.value - observed, closing_sentence(card_of(test.fitted))
     totals = f"Their total was {y_text(model, observed)}, against a predicted {y_text(model, total.value)}."
     if not abs(gap) > total.margin:
         chance = f" Chance allows a gap of {change_text(model.y, total.margin)}." * bool(np.isfinite(total.margin))

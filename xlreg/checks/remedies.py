@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from xlreg import limits
+from xlreg.checks.curvature import ShapeChecks
+from xlreg.checks.row_order import in_sorted_order
+from xlreg.checks.sample import trial_sample
 from xlreg.errors import XlregError
 from xlreg.language.terms import Factor, Term, terms_source
-from xlreg.models.least_squares.row_order import in_sorted_order
-from xlreg.models.linear.curvature_check import ShapeChecks
-from xlreg.models.linear.sample import trial_sample
 from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.results.card import CAUTION, CAUTION_P, NOT_TESTED, OK, PROBLEM, Card, Finding
 from xlreg.results.glossary import diagnosis

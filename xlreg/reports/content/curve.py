@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING
 
 from xlreg.models import sections
-from xlreg.models.curve.explain import equation_in_names
-from xlreg.models.curve.what_if import what_if
+from xlreg.reports.content.curve_what_if import what_if
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Paragraph, Section, Summary
 from xlreg.results.table import Value, as_value
+from xlreg.sentences import explain
 
 if TYPE_CHECKING:
     from xlreg.models.curve.model import CurveModel
@@ -27,7 +27,7 @@ def summary(model: "CurveModel") -> Summary:
             figures[named(main)] = as_value(model.coefficients.values[j])
     figures |= {glossary.R_SQUARED: model.r_squared, model.s_field: as_value(model.s)}
     notes = [Paragraph(model.plots.thinning_note, is_note=True)] * bool(model.plots.thinning_note)
-    return Summary(model.plots.main(), sections.headline(model.equation()), figures, (*model.explain(),), (*notes,))
+    return Summary(model.plots.main(), sections.headline(model.equation()), figures, (*explain(model),), (*notes,))
 
 
 def sections_of(model: "CurveModel") -> list[Section]:
@@ -35,7 +35,7 @@ def sections_of(model: "CurveModel") -> list[Section]:
     parameters = sections.coefficients(model)
     notes = [] if model.sandwich else [Paragraph(method, is_note=True)]
     return [
-        parameters._replace(blocks=(Paragraph(equation_in_names(model)), *parameters.blocks, *notes)),
+        parameters._replace(blocks=(Paragraph(model.equation_in_names()), *parameters.blocks, *notes)),
         model.statistics_section(),
         Section(titles.ANOVA, (model.anova_table(),)),
         sections.unusual(model),

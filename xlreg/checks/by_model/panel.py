@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from xlreg.checks.collinearity import check_collinearity
+from xlreg.checks.curvature import CURVATURE
+from xlreg.checks.data import check_sample_size
+from xlreg.checks.dependence import cluster_advice
+from xlreg.checks.residuals import ResidualChecks, check_data, departure, passed, untested
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.design.time.targets import lags_of_y
-from xlreg.models.collinearity_check import check_collinearity
-from xlreg.models.data_checks import check_sample_size
-from xlreg.models.dependence import cluster_advice
-from xlreg.models.least_squares.residual_checks import ResidualChecks, check_data, departure, passed, untested
-from xlreg.models.linear.curvature_check import CURVATURE
 from xlreg.numerics.clusters import slope_dependence
 from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.numerics.precise import quiet
@@ -33,7 +33,7 @@ FROM_RESIDUALS = (
 )
 
 
-def panel_card(model: "PanelModel") -> Card:
+def checks(model: "PanelModel") -> Card:
     if tests.is_testable(model.fit) and model.fit.model_df:
         middle = {diagnosis.CURVATURE: _curvature(model), **_WithinChecks(model).findings()}
     else:

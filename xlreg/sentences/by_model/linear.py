@@ -6,11 +6,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from xlreg.models.least_squares.links import link_sentence
+from xlreg.checks import card_of
 from xlreg.models.linear.importance import quick_shares
 from xlreg.models.wording import change_text, y_text
 from xlreg.numerics.precise import lengths, quiet
 from xlreg.results.card import closing_sentence
+from xlreg.sentences.links import link_sentence
 from xlreg.wording import joined, number, p_text, percent
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ LOG_BASES = {"ln": math.e, "log10": 10.0}
 def explain(model: "LinearModel") -> list[str]:
     if not model.fit.total_length:
         return [f"{model.y.name} never varies, so there is nothing to explain."]
-    return [_share(model), *findings(model).sentences, *_intercept(model), closing_sentence(model.card)]
+    return [_share(model), *findings(model).sentences, *_intercept(model), closing_sentence(card_of(model))]
 
 
 class Findings(NamedTuple):

@@ -10,8 +10,8 @@ from xlreg.design.observations import Points
 from xlreg.errors import NA
 from xlreg.language.equation_text import equation_text
 from xlreg.language.equation_values import evaluate
-from xlreg.models.what_if import entries_at, result_format
 from xlreg.numerics.precise import Array, quiet
+from xlreg.reports.content.what_if import entries_at, result_format
 from xlreg.results.what_if import Calculation, Formula, WhatIf, Working
 
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from xlreg.models.collinearity_check import check_collinearity
-from xlreg.models.data_checks import check_missing
-from xlreg.models.generalized.influence_check import check_influence
+from xlreg.checks.by_model.generalized_influence import check_influence
+from xlreg.checks.by_model.generalized_shape import check_calibration, check_shape
+from xlreg.checks.collinearity import check_collinearity
+from xlreg.checks.data import check_missing
 from xlreg.models.generalized.phrases import total_text
-from xlreg.models.generalized.shape_checks import check_calibration, check_shape
 from xlreg.numerics.likelihood.adequacy import Departure, overdispersion
 from xlreg.numerics.precise import quiet
 from xlreg.results.card import CAUTION, NOT_TESTED, OK, PROBLEM, Card, Finding, Sizes
@@ -26,7 +26,7 @@ DISPERSION = Sizes(1.2, 1.45)  # 1.45 makes the errors too small by a fifth
 
 
 @quiet
-def generalized_card(model: "GeneralizedModel") -> Card:
+def checks(model: "GeneralizedModel") -> Card:
     scatter = overdispersion(model.estimated, model.counts, model.weights)
     shape, influence = check_shape(model), check_influence(model, scatter)
     return {

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from xlreg.models.curve.parameter_checks import check_other_fits, check_parameters
-from xlreg.models.data_checks import check_sample_size
-from xlreg.models.least_squares.residual_checks import ResidualChecks, check_data, departure, passed, untested
+from xlreg.checks.by_model.curve_parameters import check_other_fits, check_parameters
+from xlreg.checks.data import check_sample_size
+from xlreg.checks.residuals import ResidualChecks, check_data, departure, passed, untested
 from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.precise import quiet
@@ -34,7 +34,7 @@ FROM_RESIDUALS = (
 
 
 @quiet
-def curve_card(model: "CurveModel") -> Card:
+def checks(model: "CurveModel") -> Card:
     card = {diagnosis.DATA: check_data(model), diagnosis.SAMPLE_SIZE: check_sample_size(model)}
     card |= dict.fromkeys(FROM_RESIDUALS, untested(model))
     if model.residual_df:

@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from xlreg.models import sections
-from xlreg.models.generalized.explain import findings
-from xlreg.models.what_if import what_if
+from xlreg.reports.content.what_if import what_if
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.formats import column_format
@@ -15,6 +14,7 @@ from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Section, Summary
 from xlreg.results.table import Table, Value
 from xlreg.results.what_if import WhatIf
+from xlreg.sentences.by_model.generalized import findings
 
 if TYPE_CHECKING:
     from xlreg.models.generalized.base import GeneralizedModel
@@ -32,7 +32,7 @@ def summary(model: "GeneralizedModel") -> Summary:
     return Summary(plot, model.phrases.opening, figures, tuple(findings(model)))
 
 
-def report_sections(model: "GeneralizedModel") -> list[Section]:
+def sections_of(model: "GeneralizedModel") -> list[Section]:
     plots = model.plots
     charts = [*model.own_plots(), plots.calibration(), *plots.binned_residuals(), plots.leverage()]
     if plots.fitted_curve and plots.ratios and len(model.values) > 1:

@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
+from xlreg.checks.data import check_missing, rows_used
+from xlreg.checks.row_order import in_sorted_order, is_one_series, may_be_periods
 from xlreg.language.terms import FUNCTIONS, Factor
 from xlreg.language.time_terms import derived
-from xlreg.models.data_checks import check_missing, rows_used
 from xlreg.models.least_squares.diagnostics import OUTLYING
 from xlreg.models.least_squares.model import LeastSquaresModel
-from xlreg.models.least_squares.row_order import in_sorted_order, is_one_series, may_be_periods
 from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.numerics.least_squares.influence import Influence
 from xlreg.results.card import CAUTION, CAUTION_P, NOT_TESTED, OK, PROBLEM, Card, Finding, Sizes, Verdict

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from xlreg.checks.residuals import ResidualChecks, departure, passed
 from xlreg.language.terms import Factor, Term
-from xlreg.models.least_squares.residual_checks import ResidualChecks, departure, passed
 from xlreg.numerics.distributions import f_p
 from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.results.card import CAUTION_P, NOT_TESTED, Card, Finding, Sizes

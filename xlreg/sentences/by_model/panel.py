@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from xlreg.models.least_squares.links import link_sentence
+from xlreg.checks import card_of
 from xlreg.results.card import closing_sentence
+from xlreg.sentences.links import link_sentence
 from xlreg.wording import counted, percent
 
 if TYPE_CHECKING:
@@ -23,4 +24,4 @@ def explain(model: "PanelModel") -> list[str]:
     ]
     if rest := len(ranked[MOST_TOLD:]):
         sentences.append(f"The table of coefficients has {counted(rest, 'more predictor')}.")
-    return [*sentences, *model.dependency_notes()[:MOST_TOLD], closing_sentence(model.card)]
+    return [*sentences, *model.dependency_notes()[:MOST_TOLD], closing_sentence(card_of(model))]

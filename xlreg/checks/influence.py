@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from xlreg.checks.residuals import LOOK_INTO
 from xlreg.language.time_terms import SEASONS, Derived
 from xlreg.models.least_squares.diagnostics import ONE_ROW_DECIDES
-from xlreg.models.least_squares.residual_checks import LOOK_INTO
 from xlreg.numerics.distributions import critical_t, t_p
 from xlreg.numerics.least_squares.influence import Influence
 from xlreg.numerics.precise import quiet

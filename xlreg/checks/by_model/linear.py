@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from xlreg.checks.collinearity import check_collinearity
+from xlreg.checks.curvature import ShapeChecks
+from xlreg.checks.data import check_sample_size
+from xlreg.checks.influence import check_influence
+from xlreg.checks.remedies import SHAPE_CHECKS, with_remedies
+from xlreg.checks.residuals import check_data, untested
 from xlreg.design.experiments import experiment_in
-from xlreg.models.collinearity_check import check_collinearity
-from xlreg.models.data_checks import check_sample_size
-from xlreg.models.least_squares.residual_checks import check_data, untested
-from xlreg.models.linear.curvature_check import ShapeChecks
-from xlreg.models.linear.influence_check import check_influence
-from xlreg.models.linear.remedies import SHAPE_CHECKS, with_remedies
 from xlreg.numerics.least_squares.assumptions import is_testable
 from xlreg.results.card import CAUTION, NOT_TESTED, OK, PROBLEM, Card, Finding
 from xlreg.results.glossary import diagnosis
@@ -24,7 +24,7 @@ BY_LENTH = Finding(
 )
 
 
-def linear_card(model: "LinearModel") -> Card:
+def checks(model: "LinearModel") -> Card:
     if is_testable(model.fit):
         checks = ShapeChecks(model)
         influence = check_influence(model, checks.influence)._replace(is_cause=True)

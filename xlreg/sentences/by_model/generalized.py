@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from xlreg.checks import card_of
 from xlreg.errors import quoted
 from xlreg.language.terms import Factor
 from xlreg.models.generalized.contrasts import Contrast, Setting, link_test
@@ -47,7 +48,7 @@ def findings(model: "GeneralizedModel") -> list[str]:
         sentences.append(f"There is a weaker link with {joined(lesser, MOST_NAMED)}.")
     if unclear:
         sentences.append(f"The data shows no clear link with {joined(unclear, MOST_NAMED)}.")
-    return [*sentences, *model.own_sentences(), closing_sentence(model.card)]
+    return [*sentences, *model.own_sentences(), closing_sentence(card_of(model))]
 
 
 def _most(model: "GeneralizedModel") -> str:

@@ -1,14 +1,11 @@
-"""A fitted curve as an equation, and in plain sentences."""
+"""A fitted curve in plain sentences."""
 
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from xlreg.checks import card_of
 from xlreg.design.time.clock import LAST_DAY
-from xlreg.language.equation_text import equation_text
-from xlreg.language.equation_values import evaluate
-from xlreg.language.tokens import bracketed
-from xlreg.models.equation import ALL_DIGITS, FEWEST_DIGITS, rounded
 from xlreg.numerics.precise import quiet
 from xlreg.results.card import closing_sentence
 from xlreg.wording import joined, level_text, number, percent
@@ -17,30 +14,6 @@ if TYPE_CHECKING:
     from xlreg.models.curve.model import CurveModel
 
 MOST_PARAMETERS = 5  # that get a sentence
-
-
-def equation_in_numbers(model: "CurveModel") -> str:
-    """With the fewest digits that move no fitted value by a hundredth of the scatter.
-
-    A parameter that has no estimate keeps its name.
-    """
-    equation, span = model.definition.equation, np.ptp(model.observed)
-    tolerance = np.clip(0.01 * np.abs(model.fit.residuals).mean(), 1e-9 * span, 1e-5 * span)
-    for digits in range(FEWEST_DIGITS, ALL_DIGITS + 1):
-        texts = [rounded(value, digits) for value in model.parameters]
-        if np.abs(evaluate(equation, np.array([texts], float), model.x)[0, 0] - model.fitted).max() <= tolerance:
-            break
-    texts = [
-        bracketed(name) if name in model.without_estimate else text
-        for name, text in zip(model.names, texts, strict=False)
-    ]
-    return equation_text(equation, texts, [*map(bracketed, equation.columns)])
-
-
-def equation_in_names(model: "CurveModel") -> str:
-    equation = model.definition.equation
-    names, columns = ([*map(bracketed, each)] for each in (model.names, equation.columns))
-    return f"{model.y_label} = {equation_text(equation, names, columns)}"
 
 
 @quiet
@@ -52,7 +25,7 @@ def explain(model: "CurveModel") -> list[str]:
     sentences += [_value(model, places[name], meaning) for name, meaning in meanings.items() if name in places]
     if fixed:
         sentences.append(f"The fit holds {joined(f'{name} at {number(value, 6)}' for name, value in fixed.items())}.")
-    return [*filter(None, sentences), closing_sentence(model.card)]
+    return [*filter(None, sentences), closing_sentence(card_of(model))]
 
 
 def _share(model: "CurveModel") -> str:
