@@ -9,7 +9,7 @@ import openpyxl
 from lxml import etree
 
 from xlreg.examples import DELIVERY
-from xlreg.files.parts import ZippedParts, relationships_name
+from xlreg.files.ooxml.parts import ZippedParts, relationships_name
 
 
 def write_book(path, rows=DELIVERY, titles=("Data",)):

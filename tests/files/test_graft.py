@@ -11,9 +11,9 @@ from openpyxl.styles import Font, PatternFill
 from tests.files.grafting import assert_nothing_lost, rezipped, unzipped
 from xlreg.cells.address import Address
 from xlreg.errors import XlregError
-from xlreg.files.archive import zip_chunks
-from xlreg.files.graft import TargetWorkbook
-from xlreg.files.parts import ZippedParts
+from xlreg.files.ooxml.archive import zip_chunks
+from xlreg.files.ooxml.graft import TargetWorkbook
+from xlreg.files.ooxml.parts import ZippedParts
 from xlreg.files.request import free_sheet_name
 from xlreg.reports.xlsx.charts import Placed, drawing
 from xlreg.reports.xlsx.rows import LongColumns
@@ -183,7 +183,7 @@ def test_a_workbook_with_no_room_for_styles_is_not_broken(styled):
 
 
 def test_zip64(styled, monkeypatch):
-    monkeypatch.setattr("xlreg.files.archive.LARGEST_PLAIN", 1000)
+    monkeypatch.setattr("xlreg.files.ooxml.archive.LARGEST_PLAIN", 1000)
     content = grafted(styled)
     assert b"PK\x06\x06" in content
     assert_nothing_lost(styled, content)

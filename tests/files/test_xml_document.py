@@ -3,7 +3,7 @@ from xml.parsers.expat import ExpatError
 import pytest
 from lxml import etree
 
-from xlreg.files.xml_document import Document, add
+from xlreg.files.ooxml.xml_document import Document, add
 
 ODD = """<?xml version="1.0" encoding="{}"?><!-- before --><?program mine?>
 <x:book xmlns:x="urn:x" xmlns:unused="urn:u" xmlns:mc="urn:mc" mc:Ignorable="unused" a='"&#10;&#9;&lt;&amp;é'>

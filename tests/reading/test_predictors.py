@@ -1,8 +1,8 @@
 import pytest
 
 from tests.reading.support import HOURS, MARKS, column, entries, left_out, read, refused, table
+from xlreg.cells.scan import scan
 from xlreg.reading.column_kinds import ColumnKind, kind_of
-from xlreg.reading.scan import scan
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from xlreg.files.archive import Entry, zip_chunks
 from xlreg.files.book import Book
 from xlreg.files.data_copy import data_workbook, sheets_to_copy
-from xlreg.files.graft import TargetWorkbook
 from xlreg.files.new_workbook import new_workbook
+from xlreg.files.ooxml.archive import Entry, zip_chunks
+from xlreg.files.ooxml.graft import TargetWorkbook
 from xlreg.files.request import free_sheet_name
 from xlreg.reports.xlsx.render import render
 from xlreg.results.report import Report

@@ -18,9 +18,9 @@ from openpyxl.xml.constants import (
     XLSX,
 )
 
-from xlreg.files.archive import deflated, zip_chunks
-from xlreg.files.graft import TargetWorkbook
-from xlreg.files.parts import ZippedParts
+from xlreg.files.ooxml.archive import deflated, zip_chunks
+from xlreg.files.ooxml.graft import TargetWorkbook
+from xlreg.files.ooxml.parts import ZippedParts
 from xlreg.reports.xlsx.stencil import xml_of
 from xlreg.reports.xlsx.workbook import Workbook
 

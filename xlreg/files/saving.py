@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from xlreg.errors import XlregError
-from xlreg.files.archive import Entry, zip_chunks
+from xlreg.files.ooxml.archive import Entry, zip_chunks
 from xlreg.files.permissions import copy_download_mark, copy_permissions, limit_group
 from xlreg.files.seal import is_made_from, is_sealed, sealed_zip
 from xlreg.spelling import option_text

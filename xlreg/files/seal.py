@@ -10,7 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 from zipfile import ZipFile
 
-from xlreg.files.archive import Entry, zip_chunks
+from xlreg.files.ooxml.archive import Entry, zip_chunks
 
 _MARK = b"xlreg "
 _DIGEST_SIZE = len(_MARK) + 64

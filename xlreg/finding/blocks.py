@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from xlreg.cells.area import Area
 from xlreg.cells.contents import Kind, cell_kind
+from xlreg.cells.scan import scan
 from xlreg.cells.sheet_column import SheetColumn
-from xlreg.reading.scan import scan
 
 Kinds: TypeAlias = NDArray[np.uint16]  # of each cell, by column and then by row
 Mask: TypeAlias = NDArray[np.bool_]

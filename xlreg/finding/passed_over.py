@@ -6,13 +6,13 @@ from enum import StrEnum
 import numpy as np
 
 from xlreg.cells.contents import Kind
+from xlreg.cells.scan import Mask
 from xlreg.cells.vocabulary import COUNTER_HEADER, DESIGN_HEADER, ID_HEADER, NOTES_HEADER, WORKING_HEADER
 from xlreg.errors import XlregError, quoted
 from xlreg.finding.worked_out import is_log_of, sources_of
 from xlreg.options import Options
 from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind, are_distinct_and_whole, is_ticked
 from xlreg.reading.columns import Column
-from xlreg.reading.scan import Mask
 from xlreg.reading.text_values import plain_numbers
 from xlreg.spelling import option_text
 

@@ -8,6 +8,7 @@ from typing import Any
 from xlreg.cells.address import Address
 from xlreg.cells.area import Area, Range
 from xlreg.cells.contents import Kind
+from xlreg.cells.levels import level_key
 from xlreg.cells.references import parse_address
 from xlreg.errors import XlregError, match_name, name_key, quoted
 from xlreg.finding.book import Book
@@ -15,7 +16,6 @@ from xlreg.finding.table import areas_of, overlap
 from xlreg.options import WEIGHT_RULES, Options, Questions
 from xlreg.options.readers import single
 from xlreg.reading.columns import Column, header_text
-from xlreg.reading.levels import level_key
 from xlreg.spelling import option_text
 
 COLUMN_OPTIONS = ("weights", "trials", "exposure", "cluster")

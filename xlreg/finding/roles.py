@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from xlreg.cells.vocabulary import MEAN_HEADER, WORKING_HEADER
 from xlreg.errors import XlregError, quoted
 from xlreg.finding.passed_over import Why, is_hidden, never_used, unwanted
-from xlreg.finding.replicates import are_beyond_doubt, replicates_of
-from xlreg.finding.response import likely_y
+from xlreg.finding.response import are_beyond_doubt, likely_y, replicates_of
 from xlreg.language.equation import is_curve_name
 from xlreg.language.terms import Factor
 from xlreg.language.time_terms import derived

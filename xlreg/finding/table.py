@@ -7,13 +7,13 @@ from itertools import groupby
 import numpy as np
 
 from xlreg.cells.area import Area, Range
+from xlreg.cells.scan import ScannedOnce
 from xlreg.cells.sheet_column import crop
 from xlreg.errors import XlregError, name_key
 from xlreg.options import Options
 from xlreg.reading.column_kinds import ColumnKind
 from xlreg.reading.columns import Column
 from xlreg.reading.layout import lay_out
-from xlreg.reading.scan import ScannedOnce
 from xlreg.reading.totals import total_rows
 from xlreg.spelling import option_text
 

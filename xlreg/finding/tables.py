@@ -9,7 +9,7 @@ from xlreg.errors import XlregError, name_key
 from xlreg.finding.blocks import DATA, Block, blocks, cell_kinds, of_kind
 from xlreg.finding.book import Book
 from xlreg.finding.foreign import is_report, without_toolpak_output
-from xlreg.finding.margins import without_margins
+from xlreg.finding.heading import without_margins
 from xlreg.finding.table import Table, passed_over
 from xlreg.options import Options
 from xlreg.reading.left_out import LISTED

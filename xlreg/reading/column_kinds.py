@@ -5,9 +5,9 @@ from enum import StrEnum
 import numpy as np
 
 from xlreg.cells.contents import Kind
+from xlreg.cells.levels import level_key
+from xlreg.cells.scan import Scan
 from xlreg.cells.vocabulary import ID_HEADER, MONTHS, QUARTER, TICKS
-from xlreg.reading.levels import level_key
-from xlreg.reading.scan import Scan
 
 
 class ColumnKind(StrEnum):

@@ -8,9 +8,9 @@ import numpy as np
 from xlreg.cells.address import Address
 from xlreg.cells.area import Area, Cell, Cells
 from xlreg.cells.contents import Kind, cell_kind, cell_text
+from xlreg.cells.scan import Mask, Scan, scan
 from xlreg.errors import quoted
 from xlreg.reading.column_kinds import ColumnKind, kind_of
-from xlreg.reading.scan import Mask, Scan, scan
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg.cells.scan import Mask
 from xlreg.language.terms import Term
 from xlreg.reading.left_out import Cause, LeftOut, Reason, Rows
 from xlreg.reading.receipt import Entry, Item, Receipt
-from xlreg.reading.scan import Mask
 from xlreg.reading.variable import Variable
 
 __all__ = ["Cause", "Dataset", "Entry", "Item", "Reason", "Variable"]

@@ -1,18 +1,22 @@
-"""The option `exclude`: the rows that a TRUE/FALSE column, row labels or Row numbers name."""
+"""The option `exclude`: which rows it names, and the values that those rows still hold."""
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from xlreg.cells.area import Cell, Range
 from xlreg.cells.contents import Kind, cell_kind, cell_text
+from xlreg.cells.levels import level_key
+from xlreg.cells.scan import Mask, scan
 from xlreg.errors import XlregError, match_name, name_key, quoted
 from xlreg.reading.column_kinds import ColumnKind
 from xlreg.reading.columns import Column
 from xlreg.reading.layout import Layout
-from xlreg.reading.levels import level_key
-from xlreg.reading.scan import Mask, scan
+from xlreg.reading.values import Context, read_category, read_numbers
+from xlreg.reading.variable import Variable
 
 
 def excluded_rows(layout: Layout, exclude: Range) -> tuple[Mask, Column | None]:
@@ -74,3 +78,25 @@ def _labelled(columns: Sequence[Column], labels: Sequence[str]) -> Mask:
         known = [level for column in texts for level in column.scan.levels[1][:1000]]
         match_name(min(sought), known, "row to exclude with the label")
     return rows
+
+
+def with_excluded_values(variable: Variable, column: Column, excluded: Mask, context: Context) -> Variable:
+    """Only cells of the kinds that the other rows hold are read. If they cannot be, they stay missing."""
+    rows: list[int] = np.flatnonzero(excluded & np.isnan(variable.values)).tolist() if excluded.any() else []
+    if not len(rows):
+        return variable
+    own = replace(column, cells=[column.cells[row] for row in rows], ignored=None)
+    own, values = own.ignoring(~own.scan.where(column.scan.present)), variable.values.copy()
+    with suppress(XlregError):
+        if not variable.levels:
+            usual = replace(context, decimal=variable.decimal, date_order=variable.date_order)
+            values[rows] = read_numbers(own, usual).values
+            return replace(variable, values=values)
+        found, known = read_category(own), {level_key(level): level for level in variable.levels}
+        known |= {level: level for level in variable.levels}
+        names = [known.get(level) or known.get(level_key(level), level) for level in found.levels]
+        codes = {level: code for code, level in enumerate(dict.fromkeys([*variable.levels, *names]))}
+        places, levels = [codes[name] for name in names], tuple(codes)
+        values[rows] = np.array([*places, np.nan])[np.nan_to_num(found.values, nan=-1).astype(np.intp)]
+        return replace(variable, values=values, levels=levels)
+    return variable

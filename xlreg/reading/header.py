@@ -10,11 +10,11 @@ import numpy as np
 
 from xlreg.cells.area import Cell
 from xlreg.cells.contents import Kind, cell_kind, cell_text
+from xlreg.cells.scan import Mask, Scan, scan
 from xlreg.cells.vocabulary import SAMPLE_HEADER
 from xlreg.errors import XlregError, name_key
 from xlreg.reading.column_kinds import ColumnKind, kind_of
 from xlreg.reading.columns import Column, header_text
-from xlreg.reading.scan import Mask, Scan, scan
 from xlreg.spelling import option_text
 
 SAMPLE = 200  # the cells below the first that show what a column is

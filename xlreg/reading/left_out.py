@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg.cells.scan import Mask
 from xlreg.errors import FitError, quoted
-from xlreg.reading.scan import Mask
 
 LISTED = 8  # more than this many of anything are summed up
 

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from xlreg.cells.area import Area, Range
 from xlreg.cells.contents import Kind, cell_kind
+from xlreg.cells.levels import level_key, level_keys
 from xlreg.errors import XlregError, match_name, name_key, quoted
 from xlreg.options import Options
 from xlreg.reading.columns import Column, columns_of, header_text
 from xlreg.reading.compact_dates import as_dates
 from xlreg.reading.dataset import Dataset, Variable
 from xlreg.reading.header import default_names, with_names
-from xlreg.reading.levels import level_key, level_keys
 from xlreg.reading.receipt import listed
 from xlreg.reading.values import Context, read_numbers, refuse_errors
 from xlreg.wording import counted

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from xlreg.cells.contents import Kind
+from xlreg.cells.scan import Mask
 from xlreg.errors import XlregError, name_key, quoted
 from xlreg.language.equation import equation_columns
 from xlreg.language.terms import Factor, Term, columns_read, distinct, parse_terms, typed_name
@@ -18,7 +19,6 @@ from xlreg.reading.columns import Column
 from xlreg.reading.compact_dates import with_compact_dates
 from xlreg.reading.layout import Layout
 from xlreg.reading.receipt import listed
-from xlreg.reading.scan import Mask
 from xlreg.reading.values import Context, read_category, read_numbers
 from xlreg.reading.variable import Variable
 from xlreg.spelling import option_text

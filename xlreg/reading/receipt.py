@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from xlreg.cells.contents import Kind, cell_text
+from xlreg.cells.levels import level_key
+from xlreg.cells.scan import Mask, first_met
 from xlreg.errors import quoted
 from xlreg.reading.columns import Column
 from xlreg.reading.layout import Layout
 from xlreg.reading.left_out import LISTED, Rows, row_spans
-from xlreg.reading.levels import level_key
-from xlreg.reading.scan import Mask, first_met
 from xlreg.reading.totals.labelled import unproven
 from xlreg.reading.variable import Variable
 from xlreg.wording import counted

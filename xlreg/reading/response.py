@@ -1,12 +1,17 @@
-"""Reading y, which is numbers or two words."""
+"""Reading y, which is numbers or two words. Columns that repeat one measurement are stacked, row by row."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from xlreg.errors import XlregError, name_key, quoted
 from xlreg.reading.column_kinds import TEXT_KINDS
 from xlreg.reading.columns import Column
+from xlreg.reading.dataset import Dataset
+from xlreg.reading.left_out import Rows, missing
 from xlreg.reading.receipt import Reading
 from xlreg.reading.values import Context, read_category, read_numbers
 from xlreg.reading.variable import Variable
@@ -42,3 +47,53 @@ def refuse_y_among_x(y: Reading, x: Sequence[Reading]) -> None:
                 f"y's own cells are among x, at {column.address or f'column {column.index + 1}'}. "
                 "Leave them out of x, or give y as that column's name."
             )
+
+
+def shared_name(replicates: Sequence[Variable]) -> str:
+    """Inj, for Inj 1 and Inj 2."""
+    stems = {re.sub(r"[\W_]*(\d+|\b[A-Za-z]\b)\W*$", "", variable.name) for variable in replicates}
+    return (len(stems) == 1 and stems.pop()) or "y"
+
+
+def stacked(data: Dataset, replicates: Sequence[Variable]) -> Dataset:
+    """`data` has no y yet. The replicates have a value for every row, and an empty cell costs only itself."""
+    times, y = len(replicates), _interleaved(replicates)
+    rows = Rows(data.rows, data.used, data.left_out).repeated(times)
+    data = replace(
+        data.with_each(partial(_repeated, times=times)),
+        y=y.at(rows.used),
+        rows=rows.numbers,
+        used=rows.used,
+        left_out=rows.left_out,
+        every_row=_each_repeated(lambda: data.every_row, times) | {y.name: y},
+        test=None if data.test is None else data.test.repeat(times),
+        replicates=times,
+        replicate_names=tuple(variable.name for variable in replicates),
+        read_spare=partial(_each_repeated, data.read_spare, times),
+    )
+    return data.without(missing(y.name), np.isnan(y.values[rows.used]))
+
+
+def _interleaved(replicates: Sequence[Variable]) -> Variable:
+    first, last = replicates[0].address, replicates[-1].address
+    block = first and last and first._replace(bottom=last.bottom, right=last.right)
+    return replace(
+        replicates[0],
+        name=shared_name(replicates),
+        values=np.column_stack([variable.values for variable in replicates]).ravel(),
+        address=block if first and block and block.size == first.size * len(replicates) else None,
+        describe_cell=partial(_holding, replicates),
+    )
+
+
+def _holding(replicates: Sequence[Variable], position: int) -> str:
+    row, replicate = divmod(position, len(replicates))
+    return replicates[replicate].holding(row)
+
+
+def _repeated(variable: Variable, times: int) -> Variable:
+    return replace(variable, values=variable.values.repeat(times), describe_cell=partial(_holding, [variable] * times))
+
+
+def _each_repeated(read: Callable[[], Mapping[str, Variable]], times: int) -> dict[str, Variable]:
+    return {name: _repeated(variable, times) for name, variable in read().items()}

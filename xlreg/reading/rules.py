@@ -9,20 +9,18 @@ import numpy as np
 
 from xlreg.cells.area import Range
 from xlreg.cells.contents import Kind
+from xlreg.cells.scan import Mask
 from xlreg.errors import XlregError
 from xlreg.options import Options
 from xlreg.reading.columns import Column
 from xlreg.reading.dataset import Dataset
-from xlreg.reading.exclude import excluded_rows
-from xlreg.reading.excluded_values import with_excluded_values
+from xlreg.reading.exclude import excluded_rows, with_excluded_values
 from xlreg.reading.header import repeated_headers
 from xlreg.reading.layout import Layout, lay_out
 from xlreg.reading.left_out import EXCLUDED, HIDDEN, REPEATED_HEADER, TOTALS, WEIGHTLESS, Rows, missing
 from xlreg.reading.predictors import Predictors, choose_predictors, read_predictor, refuse_unlikely
 from xlreg.reading.receipt import Reading, Receipt
-from xlreg.reading.replicates import shared_name, stacked
-from xlreg.reading.response import read_y, refuse_third_word, refuse_y_among_x
-from xlreg.reading.scan import Mask
+from xlreg.reading.response import read_y, refuse_third_word, refuse_y_among_x, shared_name, stacked
 from xlreg.reading.totals import total_rows
 from xlreg.reading.values import Context, read_category, read_flags, read_numbers
 from xlreg.reading.variable import Variable

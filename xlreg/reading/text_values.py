@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.cells.contents import Kind, cell_text, text_kind
+from xlreg.cells.scan import Mask, Scan, factorize
 from xlreg.cells.text.dates import ORDERS, date_text, date_values, doubtful_years, swapped, time_value
 from xlreg.cells.text.numerals import CURRENCY, Numeral, numeral, numeral_values
 from xlreg.cells.vocabulary import MINUTES_HEADER, RATIO_HEADER
 from xlreg.errors import XlregError, quoted
 from xlreg.reading.column_kinds import TEXT_KINDS
 from xlreg.reading.columns import Column
-from xlreg.reading.scan import Mask, Scan, factorize
 from xlreg.spelling import option_text
 
 

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.cells.contents import Kind
+from xlreg.cells.levels import level_key, sorted_positions
+from xlreg.cells.scan import Scan
 from xlreg.cells.text.dates import DAYS_TO_1904
 from xlreg.cells.vocabulary import NO, YES
 from xlreg.errors import XlregError
 from xlreg.options import Options
 from xlreg.reading import text_values
 from xlreg.reading.columns import Column
-from xlreg.reading.levels import level_key, sorted_positions
-from xlreg.reading.scan import Scan
 from xlreg.reading.variable import Variable
 
 

@@ -5,10 +5,10 @@ Each is swapped for a short stand-in before the file is read, and afterwards all
 
 import re
 
-from xlreg.files.archive import Entry, deflated
-from xlreg.files.parts import ZippedParts, naming_damage
+from xlreg.files.ooxml.archive import Entry, deflated
+from xlreg.files.ooxml.parts import ZippedParts, naming_damage
+from xlreg.files.ooxml.xml_document import Document
 from xlreg.files.readers.xlsx import SMALLEST_CELL, unescaped
-from xlreg.files.xml_document import Document
 
 HARMLESS_BYTES = 50_000_000  # of copies
 _SHORT = 100  # bytes of XML. A text of this size costs little more than its stand-in would.

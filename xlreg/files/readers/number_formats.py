@@ -5,8 +5,8 @@ from collections import Counter
 from functools import lru_cache
 
 from xlreg.cells.address import column_number
-from xlreg.files.parts import naming_damage
-from xlreg.files.xml_document import Document
+from xlreg.files.ooxml.parts import naming_damage
+from xlreg.files.ooxml.xml_document import Document
 
 SAMPLE_BYTES = 1 << 15  # from each end of a sheet: about a thousand cells
 _AGREEMENT = 0.9  # leaves room for a total, or a figure in a title, but not for a second table in the same column

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import unescape
 
 from xlreg.cells.address import Address
-from xlreg.files.parts import ZippedParts
+from xlreg.files.ooxml.parts import ZippedParts
 from xlreg.files.readers.extent import Extent, check_repeated_text
 from xlreg.files.readers.facts import BookFacts, SheetFacts
 from xlreg.limits import SHEET_ROWS

@@ -15,8 +15,8 @@ from xlreg.cells.address import Address
 from xlreg.cells.area import Area
 from xlreg.cells.sheet_column import SheetColumn
 from xlreg.errors import CellError, XlregError
-from xlreg.files.archive import ZIP_MARK, zip_chunks
-from xlreg.files.parts import CONTENT_TYPES, ZippedParts, damaged
+from xlreg.files.ooxml.archive import ZIP_MARK, zip_chunks
+from xlreg.files.ooxml.parts import CONTENT_TYPES, ZippedParts, damaged
 from xlreg.files.readers.facts import BookFacts, SheetFacts
 from xlreg.files.readers.long_texts import swap_long_texts
 from xlreg.files.readers.xlsx import XlsxFacts

@@ -8,7 +8,7 @@ from struct import unpack_from
 import olefile
 
 from xlreg.errors import XlregError
-from xlreg.files.parts import naming_damage
+from xlreg.files.ooxml.parts import naming_damage
 from xlreg.files.readers.extent import check_repeated_text
 from xlreg.files.readers.facts import BookFacts, SheetFacts
 

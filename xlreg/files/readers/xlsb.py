@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from struct import unpack_from
 
-from xlreg.files.parts import ZippedParts, naming_damage
+from xlreg.files.ooxml.parts import ZippedParts, naming_damage
 from xlreg.files.readers.extent import Extent, check_repeated_text
 from xlreg.files.readers.facts import BookFacts, SheetFacts
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from xlreg.cells.address import Address, column_number
 from xlreg.cells.references import ExcelTable, parse_address
-from xlreg.files.parts import ZippedParts, relationship_id
+from xlreg.files.ooxml.parts import ZippedParts, relationship_id
 from xlreg.files.readers.extent import Extent
 from xlreg.files.readers.facts import BookFacts, SheetFacts
 from xlreg.files.readers.number_formats import SAMPLE_BYTES, column_formats, style_formats

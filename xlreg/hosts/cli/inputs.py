@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xlreg.errors import XlregError
+from xlreg.files.ooxml.parts import ZippedParts
 from xlreg.files.output_names import WORKBOOKS
-from xlreg.files.parts import ZippedParts
 from xlreg.files.request import REPORT_SHEET
 from xlreg.files.seal import is_sealed
 

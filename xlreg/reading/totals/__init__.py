@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from xlreg.cells.scan import Mask
 from xlreg.errors import XlregError
 from xlreg.reading.columns import Column
-from xlreg.reading.scan import Mask
 from xlreg.reading.totals import labelled, unlabelled
 from xlreg.reading.totals.agreement import Figures
 from xlreg.spelling import option_text

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.cells.contents import Kind
+from xlreg.cells.scan import Mask
 from xlreg.reading.columns import Column
-from xlreg.reading.scan import Mask
 from xlreg.reading.text_values import plain_numbers
 
 Positions: TypeAlias = NDArray[np.intp]

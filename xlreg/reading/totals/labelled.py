@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.cells.contents import Kind
+from xlreg.cells.scan import Mask
 from xlreg.cells.vocabulary import SUMMARY_LABELS
 from xlreg.reading.column_kinds import ColumnKind
 from xlreg.reading.columns import Column
-from xlreg.reading.scan import Mask
 from xlreg.reading.totals.agreement import FOOT, STALE_SUM, STATISTICS, SUM_OR_MEAN, Figures, Positions
 from xlreg.spelling import option_text
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from xlreg.reading.scan import Mask
+from xlreg.cells.scan import Mask
 from xlreg.reading.totals.agreement import (
     ANY_STATISTIC,
     FOOT,

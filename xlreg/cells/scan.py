@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from xlreg.cells.area import Cell, Cells
 from xlreg.cells.contents import Kind, Word, cell_text, reader_of, text_kind
+from xlreg.cells.levels import is_level_among, level_keys
 from xlreg.cells.text.dates import DAYS_TO_1904, date_text, is_date
 from xlreg.cells.text.numerals import SPACES
 from xlreg.limits import DESIGN_CELLS
-from xlreg.reading.levels import is_level_among, level_keys
 
 Mask: TypeAlias = NDArray[np.bool_]
 _Key = TypeVar("_Key", bound=Hashable)

@@ -13,11 +13,11 @@ from xml.etree.ElementTree import Element
 from openpyxl.utils import absolute_coordinate, quote_sheetname
 
 from xlreg.errors import XlregError
-from xlreg.files.archive import Entry, deflated
-from xlreg.files.namespaces import LINKS, MAIN, STRICT, STRICT_LINKS, as_strict
-from xlreg.files.parts import CONTENT_TYPES, ZippedParts, damaged, naming_damage, relationships_name
-from xlreg.files.styles import MergedStyles
-from xlreg.files.xml_document import Document, add, children, placed_child
+from xlreg.files.ooxml.archive import Entry, deflated
+from xlreg.files.ooxml.namespaces import LINKS, MAIN, STRICT, STRICT_LINKS, as_strict
+from xlreg.files.ooxml.parts import CONTENT_TYPES, ZippedParts, damaged, naming_damage, relationships_name
+from xlreg.files.ooxml.styles import MergedStyles
+from xlreg.files.ooxml.xml_document import Document, add, children, placed_child
 from xlreg.reports.xlsx.part import Part, link_id
 from xlreg.reports.xlsx.sheet_xml import sheet_part
 from xlreg.reports.xlsx.workbook import Sheet, Workbook

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipInfo
 
-from xlreg.files.deflate import compressor, crc32, decompressor
+from xlreg.files.ooxml.deflate import compressor, crc32, decompressor
 
 ZIP_MARK = b"PK\x03\x04"
 LARGEST_PLAIN = 2**31 - 1  # of a size or an offset; a larger one needs the zip64 records

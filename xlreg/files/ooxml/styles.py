@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from openpyxl.styles.numbers import builtin_format_id
 
 from xlreg.errors import XlregError
-from xlreg.files.xml_document import Document, children, element_text, local_name, placed_child, prefix_of
+from xlreg.files.ooxml.xml_document import Document, children, element_text, local_name, placed_child, prefix_of
 from xlreg.reports.xlsx import style_xml
 from xlreg.reports.xlsx.styles import NORMAL, TYPEFACE, Style
 from xlreg.spelling import option_text
