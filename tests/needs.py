@@ -9,6 +9,8 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 IN_CI = bool(os.environ.get("CI"))
+# The sets of reference answers that must pass: natively in .ci/run, in a browser and in Calc.
+REFERENCE_SETS = (ROOT / "tests/reference_sets.txt").read_text().split()
 
 
 def missing(reason):

@@ -8,11 +8,10 @@ import pytest
 
 from tests.browser import many_rows
 from tests.browser.driving import new_page
-from tests.needs import ROOT, SHARED, shared
+from tests.needs import REFERENCE_SETS, ROOT, shared
 
 pytestmark = pytest.mark.system
 
-SETS = [*sorted(path.stem for path in SHARED.glob("reference/*.json")), "nist", "nist-nonlinear", "nist-unaided"]
 START = """async ([reference, command, script]) => {
     const python = await (await import("./python.js")).startPython(() => {});
     const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
@@ -43,7 +42,7 @@ def python(browser, site):
     page.close()
 
 
-@pytest.mark.parametrize("name", SETS)
+@pytest.mark.parametrize("name", REFERENCE_SETS)
 def test_reference_answers_in_a_browser(python, name):
     code, printed = python.evaluate("name => check(name)", name)
     print(printed)

@@ -6,14 +6,12 @@ from types import SimpleNamespace
 import pytest
 
 import xlreg
-from tests.needs import SHARED, shared
+from tests.needs import REFERENCE_SETS, shared
 from xlreg.cells.address import Address
 from xlreg.hosts.calc.syntax import calc_formula
 from xlreg.language.formula import argument_text
 
 pytestmark = pytest.mark.system
-
-SETS = [*sorted(path.stem for path in SHARED.glob("reference/*.json")), "nist", "nist-nonlinear"]
 
 
 def call_in_cells(book, name, *arguments):
@@ -31,7 +29,7 @@ def call_in_cells(book, name, *arguments):
     return book.enter(str(Address(1, left, 1, left)), calc_formula(f"={name}({','.join(written)})"))
 
 
-@pytest.mark.parametrize("name", SETS)
+@pytest.mark.parametrize("name", REFERENCE_SETS)
 def test_reference_calls(office, name):
     spec = importlib.util.spec_from_file_location("reference", shared("check_reference.py"))
     reference = importlib.util.module_from_spec(spec)

@@ -37,7 +37,7 @@ const ask = (title, body, choices) =>
     form.querySelector(/** @type {"input"} */ ("input, button"))?.focus();
   });
 
-/** @type {import("./form.js").Helper} */
+/** @type {import("../form.js").Helper} */
 function selectionButton({ name }, input) {
   const onclick = () => selectedAddress().then((address) => (input.value = address), showFailure);
   return element("button", { type: "button", onclick, ariaLabel: `Use selection for ${name}` }, "Use selection");
