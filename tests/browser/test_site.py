@@ -100,6 +100,15 @@ def test_microsofts_tool_reads_the_manifest_and_all_that_it_names_is_in_the_site
 
 
 @pytest.mark.system
+def test_the_site_has_each_licence_text_that_its_notice_names(site):
+    names = set(re.findall(r"licences/\S+", (site[0] / "NOTICE.txt").read_text()))
+    assert names == {f"licences/{path.name}" for path in site[0].glob("licences/*")}
+    texts = " ".join((site[0] / name).read_text(encoding="utf-8") for name in names)
+    for words in ("Mozilla Public License Version 2.0", "PYTHON SOFTWARE FOUNDATION LICENSE", "Chart.js Contributors"):
+        assert words in texts
+
+
+@pytest.mark.system
 def test_the_command_serves_the_page_until_it_is_stopped():
     program("npm")
     with subprocess.Popen([sys.executable, "-m", "xlreg", "web"], stdout=subprocess.PIPE, text=True) as command:

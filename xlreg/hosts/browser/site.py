@@ -28,6 +28,8 @@ from xlreg.spelling import option_text
 
 STATIC = Path(__file__).with_name("static")
 ENGINE = "lib/xlreg.bin"  # a folder that holds this is a site that xlreg wrote
+# Pyodide's package has no licence texts, so static/licences holds those. Check them when its version changes.
+LICENCES = {"licences/chart.js.txt": "chart.js/LICENSE.md", "licences/kurkle-color.txt": "@kurkle/color/LICENSE"}
 CELLS_ONLY = ("exclude", "predict", "calibrate")  # the other options that take cells also take a column's name
 
 
@@ -62,6 +64,7 @@ def site_files() -> dict[str, Path | bytes]:
         path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*.*") if path.suffix != ".ts"
     }
     files |= {f"lib/{path.name}": path for path in (parts.home() / "lib").iterdir()}
+    files |= {name: parts.home() / "node_modules" / path for name, path in LICENCES.items()}
     files |= {f"examples/{each['name']}.xlsx": example_path(each["name"]) for each in index["examples"]}
     files |= {f"icon-{size}.png": icon(size) for size in ICON_SIZES}
     return files | {
