@@ -108,6 +108,6 @@ def run(scale=1):
     with TemporaryDirectory() as folder:
         with (path := Path(folder, "data.csv")).open("w", newline="") as file:
             csv.writer(file).writerows(tables["linear"])
-        for function in (function for function in CATALOGUE.values() if function.options):
+        for function in (function for function in CATALOGUE.values() if function.takes_data):
             times = [slowest(function, each) for each in inputs.values()]
             yield [function.name, *times, evaluated(function, tables["linear"], path)]

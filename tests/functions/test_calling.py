@@ -172,6 +172,6 @@ OWN = {"new_x": [[1, 1]], "new_y": 2, "name": "F", "text": "a = 0", "terms_1": "
     st.lists(st.sampled_from(OPTIONS), max_size=2),
 )
 def test_any_awkward_data_gives_cells_from_every_function(rows, options):
-    for function in (function for function in CATALOGUE.values() if function.options):
+    for function in (function for function in CATALOGUE.values() if function.takes_data):
         own = [OWN.get(argument.name, "b") for argument in function.arguments[2:]]
         assert_fit_for_cells(xlreg.call(function.name, [["a", "b", "y"], *rows], "y", *own, *sum(options, ())))

@@ -39,7 +39,7 @@ def compute(name: str, *arguments: Any, longest_text: int | None = None) -> Valu
         return help_rows(name)
     values, options = _bound(function, given)
     labels = options.pop("labels", True)
-    if function.options:
+    if function.takes_data:
         model_options = Options(**{key: options.pop(key) for key in MODEL_OPTIONS if key in options})
         fit = Fitter(
             as_range(values.pop("x")) if "x" in values else None,

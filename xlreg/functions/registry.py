@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from xlreg.errors import XlregError
 from xlreg.models.model import Model
-from xlreg.options import MODEL_OPTIONS, OWN_OPTIONS
-from xlreg.options.readers import Option, read_count, read_flag, read_number, read_test_rows, read_text, single
+from xlreg.options import DESIGNS, MODEL_OPTIONS, OWN_OPTIONS
+from xlreg.options.readers import Option, choice, read_count, read_flag, read_number, read_test_rows, read_text, single
 from xlreg.results.thresholds import USUAL_CUTOFF
 
 Body = TypeVar("Body", bound=Callable[..., Any])
@@ -76,6 +76,12 @@ ARGUMENTS = {
     "periods": Option("How many periods to forecast. Leave it out for the empty rows at the foot.", _one(read_count)),
     "category": Option("The name of the category whose levels are compared.", _text),
     "list": Option("The terms of each model, one in each cell.", _cells, takes_cells=True),
+    "factors": Option(
+        'A row for each factor, of name, low and high; or text such as "Temp: 150 to 200; Catalyst: A or B".',
+        _cells,
+        takes_cells=True,
+    ),
+    "kind": Option(f"The design: {', '.join(DESIGNS)}.", _one(choice(*DESIGNS)), DESIGNS),
     "goal": Option('"max", "min", or a target for y.', lambda _, value: single(value)),
 }
 COMMON_OPTIONS = MODEL_OPTIONS | {"labels": Option("FALSE leaves off the header row and the label column.", read_flag)}
@@ -94,6 +100,10 @@ class Function:
     needs: type[Model] | None  # the kind of model that it is given; None if it fits its own, or has no data
     instead: str  # a function to try, for a model of another kind
     one_value: bool  # it returns an error alone, where a table would add the cause
+
+    @property
+    def takes_data(self) -> bool:
+        return any(each.name == "x" for each in self.arguments)
 
     @property
     def usage(self) -> str:
@@ -134,7 +144,7 @@ def function(
             details=" ".join(details.split()),
             example=f"=REG.{name}({example})",
             arguments=tuple(Argument(key, ARGUMENTS[key].help, flag) for key, flag in optional.items()),
-            options=own | COMMON_OPTIONS if has_data else {},
+            options=own | COMMON_OPTIONS if has_data else own,
             body=body,
             needs=parameters["model"].annotation if "model" in parameters else None,
             instead=instead,

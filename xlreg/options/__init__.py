@@ -41,6 +41,7 @@ CURVES = (
     "gaussian",
     "broken line",
 )
+DESIGNS = ("factorial", "screening", "central composite", "face-centred", "box-behnken")
 TRANSFORMS = ("ln", "log10", "sqrt")
 
 
@@ -178,6 +179,11 @@ OWN_OPTIONS = {
     "per": one_of("A line for each row (default), each level, or each weighting.", "row", "level", "weighting"),
     "show": one_of("Coefficient (default), Std error, t or p.", "Coefficient", "Std error", "t", "p"),
     "ratio": Option("For Deming's line, the variance of y's errors over that of x's: 1 by default.", read_number),
+    "runs": Option("The runs of a fraction, such as 16, before centres and repeats.", read_count),
+    "centres": Option("The runs at the centre, in each block.", lambda name, value: read_count(name, value, least=0)),
+    "repeats": Option("How many times the design is run: 1 by default.", read_count),
+    "blocks": Option("The days or batches that the runs are shared among: 1 by default.", read_count),
+    "seed": Option("Another number gives another order: 1 by default.", lambda name, value: read_count(name, value, 0)),
 }
 QUESTIONS = {
     "predict": Option("Cells of new x values, to predict y at each.", read_cells, takes_cells=True),

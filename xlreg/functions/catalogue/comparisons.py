@@ -71,6 +71,28 @@ def optimum(model: Model, goal: Any) -> Table:
     return Optimum(model, read_goal(goal)).table()
 
 
+@function(COMPARISONS, '"temp: 150 to 200; time: 10 to 30; catalyst: A or B", "factorial"')
+def design(
+    factors: Any,
+    kind: str,
+    *,
+    runs: int | None = None,
+    centres: int | None = None,
+    repeats: int = 1,
+    blocks: int = 1,
+    seed: int = 1,
+) -> Table:
+    """The runs of an experiment, in random order.
+
+    The notes say what the design can and cannot tell apart, and give its resolution and aliases.
+    """
+    from xlreg.tasks.experiment.planning.designs import make_plan
+    from xlreg.tasks.experiment.planning.factors import read_factors
+    from xlreg.tasks.experiment.planning.run_sheet import runs_table
+
+    return runs_table(make_plan(read_factors(factors), kind, runs, centres, repeats, blocks), seed)
+
+
 def _listed(value: Any) -> list[Any]:
     cells = (cell for area in as_range(value).areas for row in zip(*area.columns, strict=True) for cell in row)
     texts = [cell for cell in cells if cell is not None and str(cell).strip()]

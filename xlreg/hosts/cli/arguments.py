@@ -7,7 +7,7 @@ from typing import Any
 from xlreg import __version__
 from xlreg.hosts.cli.command_text import REPEATED, flag
 from xlreg.hosts.cli.process import cores
-from xlreg.options import MODEL_OPTIONS, QUESTIONS
+from xlreg.options import MODEL_OPTIONS, OWN_OPTIONS, QUESTIONS
 from xlreg.options.readers import Option, read_flag
 
 
@@ -33,6 +33,7 @@ def parse(arguments: Any) -> argparse.Namespace:
 
     _report(add("report", "Fit each input's data, and save a copy of it with a report sheet."))
     _eval(add("eval", "Print what a REG formula would show in a workbook."))
+    _plan(add("plan", "List the designs that fit an experiment, and write the run sheet of one."))
     _web(add("web", "Serve the page that runs xlreg in a browser, or write its files."))
     install = add("install", "Put the add-in where Excel loads it.")
     install.add_argument("--to", metavar="FOLDER", type=Path, help="Only build its file there, on any system.")
@@ -73,6 +74,17 @@ def _eval(parser: argparse.ArgumentParser) -> None:
     _value(parser, "sheet", "NAME", "The sheet that the formula's addresses refer to.")
     _encoding(parser)
     add("--format", choices=("table", "csv", "json"), default="table", help="csv and json have every digit.")
+
+
+def _plan(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("factors", metavar="FACTOR", nargs="+", help='Such as "Temp: 150 to 200" or "Catalyst: A or B".')
+    _value(parser, "runs", "N", "The most runs that you can afford.", type=int, required=True)
+    add("--blocks", metavar="N", type=int, default=1, help=OWN_OPTIONS["blocks"].help)
+    add("-y", metavar="NAME", action="append", default=[], help="What will be measured; repeat it for more.")
+    add("--design", metavar="N", type=int, default=1, help="The number of a design in the list: 1 by default.")
+    add("--seed", metavar="N", type=int, default=1, help=OWN_OPTIONS["seed"].help)
+    add("-o", "--output", metavar="BOOK", type=Path, help="Write the run sheet to this new xlsx file.")
 
 
 def _web(parser: argparse.ArgumentParser) -> None:

@@ -67,6 +67,12 @@ def _eval(call: Namespace) -> bool:
     return True
 
 
+def _plan(call: Namespace) -> bool:
+    from xlreg.hosts.cli.plan import plan
+
+    return _print_lines(plan(call))
+
+
 def _web(call: Namespace) -> bool:
     from xlreg.hosts.browser.site import web
 
@@ -104,6 +110,7 @@ def _doctor(call: Namespace) -> bool:
 _COMMANDS = {
     "report": _report,
     "eval": _eval,
+    "plan": _plan,
     "web": _web,
     "install": _install,
     "uninstall": _uninstall,

@@ -40,4 +40,5 @@ EFFECT = Field(
     Units.FIT,
 )
 ALIASES = Field("aliases", "Aliased with", "Effects that the runs cannot tell from this one, which is their sum.")
+RUN, BLOCK = Field("run", "Run"), Field("block", "Block")
 HIGHEST, LOWEST = Field("highest", "Highest"), Field("lowest", "Lowest")
