@@ -188,7 +188,7 @@ def face_centred(factors: Factors, runs: int | None, parts: int) -> Plan:
         if size == full or two_level.resolution(two_level.fraction(count, size)) >= 5
     ]
     runs = _size(runs, sizes[0], sizes, f"the corners of a central composite design in {count} factors")
-    corners, axial = factorial(numbers, runs, max(parts - 1, 1)), np.kron(np.eye(count), [[-1], [1]])
+    corners, axial = factorial(numbers, runs, max(parts - 1, 1)), np.kron(np.eye(count), [[-1], [1]]).astype(float)
     if corners.aliases:
         raise _cannot_split(f"A central composite design in {count} factors", parts, "")
     blocks = [*corners.blocks, axial] if parts > 1 else [np.vstack([*corners.blocks, axial])]

@@ -95,6 +95,6 @@ def block_columns(columns: Sequence[int], runs: int, blocks: int) -> list[int] |
     while len(sets) > 0 and sets.shape[1] < blocks:
         new = sets[:, None] ^ np.arange(runs)[:, None]
         is_next = (new.argmin(axis=2) == 0) & (new[:, :, 0] > sets.max(axis=1)[:, None])
-        old, column = np.nonzero(is_next & np.isfinite(cost[new].sum(axis=2)))
-        sets = np.hstack([sets[old], new[old, column]])
+        old, added = np.nonzero(is_next & np.isfinite(cost[new].sum(axis=2)))
+        sets = np.hstack([sets[old], new[old, added]])
     return sets[cost[sets].sum(axis=1).argmin()][1:].tolist() if len(sets) else None
