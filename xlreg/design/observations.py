@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,6 @@ from xlreg.spelling import option_text
 
 Points: TypeAlias = Mapping[str, Array]  # a value, or a category's code, for each predictor
 
-ROLES = ("y", "weights", "group", "trials", "exposure", "cluster")
 LARGEST = 1e290  # leaves room to split a number for extra precision
 LARGEST_WEIGHT = 1e150  # so that a weight can be squared
 
@@ -125,7 +124,7 @@ class Observations:
 
     def with_fixed_weights(self) -> Dataset:
         """So that a rule such as 1/x keeps its meaning when the predictors change."""
-        return self.data if self.weights is None else replace(self.data, weights=Variable("weights", self.weights))
+        return self.data if self.weights is None else self.data.with_role("weights", Variable("weights", self.weights))
 
     def lined_up(self, values: Array) -> Array:
         """With NaN for each row that was left out."""
@@ -171,14 +170,12 @@ def data_on_rows(data: Dataset, positions: NDArray[np.intp]) -> Dataset:
     def part(variable: Variable) -> Variable:
         return replace(variable.at(positions), values=variable.values[positions], levels=variable.levels)
 
-    roles: dict[str, Any] = {role: getattr(data, role) for role in ROLES}
-    roles |= {role: part(variable) for role, variable in roles.items() if variable}
     return Dataset(
+        y=data.y and part(data.y),
         predictors={name: part(variable) for name, variable in data.predictors.items()},
         terms=data.terms,
         rows=data.used_rows[positions],
         used=np.ones(len(positions), bool),
-        absorbed=tuple(map(part, data.absorbed)),
+        roles={role: tuple(map(part, variables)) for role, variables in data.roles.items()},
         date1904=data.date1904,
-        **roles,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
-from itertools import compress, pairwise
+from itertools import chain, compress, pairwise
 
 import numpy as np
 
@@ -29,7 +29,7 @@ def sheets_to_copy(book: Book, study: Study) -> list[Area]:
     if book.kind == "csv":
         return list(map(book.sheet, book.sheet_names))
     data, options = study.model.data, study.model.options
-    variables = [data.y, data.group, *data.predictors.values(), *data.every_row.values(), *data.absorbed]
+    variables = [data.y, *data.predictors.values(), *data.every_row.values(), *chain(*data.roles.values())]
     given = [*vars(options).values(), *vars(study.questions).values()]
     areas = [area for cells in given if isinstance(cells, Range) for area in cells.areas]
     used = {box for each in [*variables, *areas] if each and (box := each.address)}

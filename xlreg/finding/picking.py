@@ -13,12 +13,12 @@ from xlreg.cells.references import parse_address
 from xlreg.errors import XlregError, match_name, name_key, quoted
 from xlreg.finding.book import Book
 from xlreg.finding.table import areas_of, overlap
-from xlreg.options import WEIGHT_RULES, Options, Questions
+from xlreg.options import MODEL_OPTIONS, Options, Questions
 from xlreg.options.readers import single
 from xlreg.reading.columns import Column, header_text
+from xlreg.reading.layout import given_roles
 from xlreg.spelling import option_text
 
-COLUMN_OPTIONS = ("weights", "trials", "exposure", "cluster")
 COLUMN_QUESTIONS = ("group", "validate")
 
 
@@ -70,12 +70,8 @@ class Picker:
 
     def resolved(self, options: Options) -> Options:
         """With cells for the columns that were typed."""
-        given = {name: getattr(options, name) for name in COLUMN_OPTIONS}
-        cells = {
-            name: self._cells(text) or text
-            for name, text in given.items()
-            if isinstance(text, str) and text not in WEIGHT_RULES
-        }
+        typed = {role: text for role, text in given_roles(options).items() if isinstance(text, str)}
+        cells = {role: self._cells(text) or text for role, text in typed.items() if MODEL_OPTIONS[role].takes_cells}
         text = single(options.exclude) if options.exclude and options.exclude.areas[0].left is None else None
         is_column = isinstance(text, str) and not (re.fullmatch(r"[\d\s,;:]+", text) or self._is_label(text))
         exclude = (is_column and self._cells(str(text))) or options.exclude
@@ -93,7 +89,7 @@ class Picker:
 
     def taken(self, options: Options, questions: Questions) -> list[Column]:
         """The table's columns that serve an option or a question."""
-        given = [getattr(options, name) for name in (*COLUMN_OPTIONS, "exclude")]
+        given = [*given_roles(options).values(), options.exclude]
         given += [getattr(questions, name) for name in COLUMN_QUESTIONS]
         areas = [area for cells in given if isinstance(cells, Range) for area in cells.areas]
         return [column for area in areas for column in self._under(area)]

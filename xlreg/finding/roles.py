@@ -11,10 +11,11 @@ from xlreg.language.equation import is_curve_name
 from xlreg.language.terms import Factor
 from xlreg.language.time_terms import derived
 from xlreg.options import Options
+from xlreg.options.roles import ROLES
 from xlreg.reading.column_kinds import TEXT_KINDS, are_periods, is_identifier
 from xlreg.reading.columns import Column
 from xlreg.reading.header import default_names
-from xlreg.reading.layout import absorbed_names
+from xlreg.reading.layout import given_roles
 from xlreg.reading.predictors import called, typed_words
 from xlreg.spelling import option_text
 from xlreg.wording import joined
@@ -40,7 +41,7 @@ def assign_roles(
 ) -> Roles:
     """Choose what is not given. The columns `taken` serve an option. A series can do without a predictor."""
     has_headers = any(column.header for column in columns)
-    absorbed = called(absorbed_names(options.absorb, [column.name for column in columns]), columns)
+    absorbed = _named_by_options(options, columns)
     free = [c for c in columns if c not in (*taken, *absorbed) and (c.header or never_used(c) != Why.EMPTY)]
     typed = _typed_words(options)
     named = called(typed, columns) if has_headers else []
@@ -69,6 +70,13 @@ def assign_roles(
     passed = {column: why for column, why in passed.items() if column not in (*named, *predictors)}
     roles = Roles(y, predictors, beside, passed, options, notes)
     return roles if has_headers else _named_by_position(roles)
+
+
+def _named_by_options(options: Options, columns: Sequence[Column]) -> list[Column]:
+    """The columns that an option such as absorb names in its text. They stay beside x, for the cell rules to find."""
+    headers = [column.name for column in columns]
+    texts = {role: text for role, text in given_roles(options).items() if isinstance(text, str)}
+    return called([name for role, text in texts.items() for name in ROLES[role].names_in(text, headers)], columns)
 
 
 def _typed_words(options: Options) -> list[str]:

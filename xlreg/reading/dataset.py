@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from xlreg.cells.scan import Mask
 from xlreg.language.terms import Term
+from xlreg.options.roles import ROLES
 from xlreg.reading.left_out import Cause, LeftOut, Reason, Rows
 from xlreg.reading.receipt import Entry, Item, Receipt
 from xlreg.reading.variable import Variable
@@ -26,12 +27,7 @@ class Dataset:
     rows: NDArray[np.int64]  # the Row of every input row, used or not; once for each replicate
     used: Mask  # one for each of `rows`
     left_out: LeftOut = field(default_factory=dict)
-    weights: Variable | None = None  # from cells, all positive; a rule such as 1/x is applied later
-    group: Variable | None = None  # always a category
-    trials: Variable | None = None
-    exposure: Variable | None = None
-    cluster: Variable | None = None  # always a category
-    absorbed: tuple[Variable, ...] = ()  # always categories
+    roles: Mapping[str, tuple[Variable, ...]] = field(default_factory=dict)  # by the keys of `options.roles.ROLES`
     every_row: Mapping[str, Variable] = field(default_factory=dict)  # each column that is read; NaN where missing
     test: Mask | None = None  # one for each of `rows`: whether it is marked for testing the model
     replicates: int = 1  # the columns of y that were stacked, row by row
@@ -43,6 +39,43 @@ class Dataset:
     read_spare: Callable[[], dict[str, Variable]] = dict
     notes: tuple[Entry, ...] = ()  # what later stages add to the receipt
     account: Receipt | None = None
+
+    @property
+    def weights(self) -> Variable | None:
+        """From cells, and all positive. A rule such as 1/x is applied later."""
+        return self._first("weights")
+
+    @property
+    def group(self) -> Variable | None:
+        return self._first("group")
+
+    @property
+    def trials(self) -> Variable | None:
+        return self._first("trials")
+
+    @property
+    def exposure(self) -> Variable | None:
+        return self._first("exposure")
+
+    @property
+    def cluster(self) -> Variable | None:
+        return self._first("cluster")
+
+    @property
+    def absorbed(self) -> tuple[Variable, ...]:
+        return self.roles.get("absorb", ())
+
+    @property
+    def sizes(self) -> list[Variable]:
+        """The trials or the exposure, which a new point may give too."""
+        return [variable for role, variables in self.roles.items() if ROLES[role].is_size for variable in variables]
+
+    def _first(self, role: str) -> Variable | None:
+        return next(iter(self.roles.get(role, ())), None)
+
+    def with_role(self, role: str, *variables: Variable) -> "Dataset":
+        """With these variables in that role, or with none."""
+        return replace(self, roles={**self.roles, role: variables})
 
     @cached_property
     def used_rows(self) -> NDArray[np.int64]:
@@ -79,10 +112,5 @@ class Dataset:
             self,
             y=self.y and change(self.y),
             predictors={name: change(variable) for name, variable in self.predictors.items()},
-            weights=self.weights and change(self.weights),
-            group=self.group and change(self.group),
-            trials=self.trials and change(self.trials),
-            exposure=self.exposure and change(self.exposure),
-            cluster=self.cluster and change(self.cluster),
-            absorbed=tuple(map(change, self.absorbed)),
+            roles={role: tuple(map(change, variables)) for role, variables in self.roles.items()},
         )

@@ -1,6 +1,5 @@
 """The shape of the data: which way it runs, which ranges have a header, and whether their rows line up."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,6 +12,7 @@ from xlreg.cells.contents import Kind, cell_kind
 from xlreg.cells.scan import Mask
 from xlreg.errors import FitError, XlregError, match_name, name_key, quoted
 from xlreg.options import WEIGHT_RULES, Options
+from xlreg.options.roles import ROLES
 from xlreg.reading.columns import Column, columns_of, header_text
 from xlreg.reading.header import default_names, has_header, rows_above_header, with_names
 
@@ -98,7 +98,7 @@ def lay_out(x: Range | None, y: Range | str | None, options: Options, **more: Ra
         full_length=len(lead.cells),
         across=bool(y_areas) and y_areas[0][0].across,
     )
-    return _with_roles(layout, _given_roles(y, options, more, [column.name for column in columns[y_count:]]))
+    return _with_roles(layout, y, options, more)
 
 
 def _y_runs_across(area: Area, x: Range | None) -> bool:
@@ -117,49 +117,52 @@ def _x_runs_across(area: Area, y_areas: Sequence[Columns]) -> bool:
     return area.height == 1 < area.width == len(y.cells)
 
 
-def _given_roles(
-    y: Range | str | None, options: Options, more: Mapping[str, Range | str | None], names: Sequence[str]
-) -> list[tuple[str, Range | str]]:
-    weights = options.weights
-    if isinstance(weights, str) and weights.startswith("1/") and name_key(weights) not in map(name_key, names):
-        if weights not in WEIGHT_RULES:
-            raise XlregError(f"The rules for weights are {', '.join(WEIGHT_RULES)}, with those very letters.")
-        weights = None
-    given = [("y", y if isinstance(y, str) else None), ("weights", weights), *more.items()]
-    given += [("trials", options.trials), ("exposure", options.exposure), ("cluster", options.cluster)]
-    given += [("absorb", name) for name in absorbed_names(options.absorb, names)]
-    return [(role, cells) for role, cells in given if cells is not None]
+def given_roles(options: Options, **more: Range | str | None) -> dict[str, Range | str]:
+    """What each role was given as: cells or text. A rule for weights, such as 1/x, is no column."""
+    given = {role: more.get(role, getattr(options, role, None)) for role in ROLES}
+    if isinstance(options.weights, str) and options.weights in WEIGHT_RULES:
+        del given["weights"]
+    return {role: cells for role, cells in given.items() if cells is not None}
 
 
-def absorbed_names(text: str | None, names: Sequence[str]) -> list[str]:
-    """Of "firm + [tax year]"."""
-    if not text or name_key(text) in map(name_key, names):
-        return [text] if text else []
-    parts = [part.strip() for part in re.findall(r"(?:\[(?:[^\]]|\]\])*\]|[^+])+", text)]
-    return [part[1:-1].replace("]]", "]") if part[:1] + part[-1:] == "[]" else part for part in parts]
-
-
-def _with_roles(layout: Layout, given: Sequence[tuple[str, Range | str]]) -> Layout:
-    """The columns named as y, weights or group leave x. The others stay, since `terms` may name them too."""
+def _with_roles(
+    layout: Layout, y: Range | str | None, options: Options, more: Mapping[str, Range | str | None]
+) -> Layout:
     by_name = {column.name: column for column in (*layout.x, *layout.beside)}
+
+    def named(text: str) -> Column:
+        return by_name[match_name(header_text(text), by_name, "column")]
+
+    given = given_roles(options, **more)
+    if isinstance(options.weights, str) and options.weights.startswith("1/"):
+        if name_key(options.weights) in map(name_key, by_name):  # a header comes before a rule
+            given = {"weights": options.weights} | given
+        elif options.weights not in WEIGHT_RULES:
+            raise XlregError(f"The rules for weights are {', '.join(WEIGHT_RULES)}, with those very letters.")
+    y_columns = [named(y)] if isinstance(y, str) else layout.y
     roles: list[tuple[str, Column]] = []
-    for role, cells in given:
-        if isinstance(cells, str):
-            column = by_name[match_name(header_text(cells), by_name, "column")]
-        else:
-            column = layout.aligned(cells, role)
-        held = {other for other, taken in roles if taken is column}
-        if role in held or (held and not held | {role} <= {"group", "cluster", "absorb"}):
-            raise XlregError(f"The column {quoted(column.name)} has a role already, so it cannot give the {role}.")
-        roles.append((role, column))
-    gone = {column for role, column in roles if role in ("y", "weights", "group", "test")}
+    for role, cells in given.items():
+        if isinstance(cells, Range):
+            roles.append((role, layout.aligned(cells, role)))
+            continue
+        for column in map(named, ROLES[role].names_in(cells, list(by_name))):
+            held = [other for other, taken in roles if taken is column]
+            if column in y_columns or not all(_may_share(role, other) for other in held):
+                raise XlregError(f"The column {quoted(column.name)} has a role already, so it cannot give the {role}.")
+            roles.append((role, column))
+    gone = {*y_columns, *(column for role, column in roles if ROLES[role].leaves_x)}
     return replace(
         layout,
         x=[column for column in layout.x if column not in gone],
-        y=layout.y or [column for role, column in roles if role == "y"],
+        y=y_columns,
         beside=[column for column in layout.beside if column not in gone],
-        roles=[(role, column) for role, column in roles if role != "y"],
+        roles=roles,
     )
+
+
+def _may_share(role: str, other: str) -> bool:
+    """One category may be absorbed, and give the clusters too."""
+    return role != other and ROLES[role].holds == ROLES[other].holds == "levels"
 
 
 def below_headers(areas: Sequence[Columns], header: bool | None) -> tuple[list[Columns], Column]:

@@ -46,7 +46,7 @@ def point_columns(data: Dataset, new_x: Range) -> dict[str, Column]:
 
 
 def _wanted(data: Dataset) -> dict[str, Variable]:
-    return {size.name: size for size in (data.exposure, data.trials) if size} | data.predictors
+    return {size.name: size for size in data.sizes} | data.predictors
 
 
 def columns_of_points(cells: Range, role: str, across: bool = False) -> list[Column]:

@@ -12,6 +12,7 @@ from xlreg.cells.contents import Kind, cell_text
 from xlreg.cells.levels import level_key
 from xlreg.cells.scan import Mask, first_met
 from xlreg.errors import quoted
+from xlreg.options.roles import ROLES
 from xlreg.reading.columns import Column
 from xlreg.reading.layout import Layout
 from xlreg.reading.left_out import LISTED, Rows, row_spans
@@ -28,13 +29,6 @@ class Item(StrEnum):
     Y = "y"
     PREDICTOR = "Predictor"
     CATEGORY = "Category"
-    WEIGHTS = "Weights"
-    GROUP = "Group"
-    TRIALS = "Trials"
-    EXPOSURE = "Exposure"
-    CLUSTER = "Cluster"
-    ABSORB = "Absorbed"
-    TEST = "Test rows"
     ROW_LABELS = "Row labels"
     NOT_USED = "Not used"
     ROWS = "Rows"
@@ -48,7 +42,7 @@ class Item(StrEnum):
 class Entry(NamedTuple):
     """One line of the receipt."""
 
-    item: Item
+    item: str  # an Item, or the label of a role
     place: str
     detail: str
 
@@ -92,14 +86,18 @@ class Receipt:
                 detail += ", dates in serial days"
             if column.header not in ("", column.name):
                 detail += f" (headed {quoted(column.header)}, a name that is taken)"
-            item = Item.CATEGORY if variable.levels or column.name in self.factors else Item.PREDICTOR
-            yield Entry(item if role == "x" else Item[role.upper()], str(variable.address or ""), detail)
+            yield Entry(self._item(role, variable), str(variable.address or ""), detail)
         for column in self.labels:
             detail = f"{column.name}: no value repeats, so it is no predictor"
             yield Entry(Item.ROW_LABELS, str(column.address or ""), detail)
         named = {*self.labels, *(reading.column for reading in self.readings)}
         if unused := [column.name for column in self.layout.x if column not in named]:
             yield Entry(Item.NOT_USED, "", listed(unused))
+
+    def _item(self, role: str, variable: Variable) -> str:
+        if role == "x":
+            return Item.CATEGORY if variable.levels or variable.name in self.factors else Item.PREDICTOR
+        return Item.Y if role == "y" else ROLES[role].label
 
     def _rows(self, rows: Rows, replicates: int) -> Iterator[Entry]:
         layout, numbers = self.layout, rows.numbers

@@ -12,6 +12,7 @@ from xlreg.cells.contents import Kind
 from xlreg.cells.scan import Mask
 from xlreg.errors import XlregError
 from xlreg.options import Options
+from xlreg.options.roles import ROLES
 from xlreg.reading.columns import Column
 from xlreg.reading.dataset import Dataset
 from xlreg.reading.exclude import excluded_rows, with_excluded_values
@@ -25,8 +26,6 @@ from xlreg.reading.totals import total_rows
 from xlreg.reading.values import Context, read_category, read_flags, read_numbers
 from xlreg.reading.variable import Variable
 from xlreg.spelling import option_text
-
-CATEGORY_ROLES = ("group", "cluster", "absorb")
 
 
 def read_dataset(
@@ -109,9 +108,9 @@ def _read_table(layout: Layout, options: Options) -> _Table:
 
 
 def _read_role(role: str, column: Column, context: Context) -> Variable:
-    if role in CATEGORY_ROLES:
+    if ROLES[role].holds == "levels":
         return read_category(column)
-    if role == "test":
+    if ROLES[role].holds == "flags":
         return read_flags(column, role)
     return read_numbers(column, context, f": {role} must be numbers")
 
@@ -127,8 +126,9 @@ def _dataset(table: _Table, y_columns: Sequence[Column]) -> Dataset:
     def used(variable: Variable) -> Variable:
         return variable.at(rows.used) if rows.left_out else variable
 
-    by_role = {role: variable for role, _, variable in table.roles}
-    kept = {role: used(variable) for role, variable in by_role.items() if role != "absorb"}
+    roles: dict[str, tuple[Variable, ...]] = {}
+    for role, _, variable in table.roles:
+        roles[role] = (*roles.get(role, ()), used(variable))
     predictors = {column.name: used(variable) for _, column, variable in direct}
     others = (*layout.x, *layout.beside, *y_columns, *(column for _, column in layout.roles))
     own_names = [y[0].column.name, *["y"] * (len(layout.y) > 1)] if len(y) == 1 else []
@@ -140,14 +140,9 @@ def _dataset(table: _Table, y_columns: Sequence[Column]) -> Dataset:
         rows=rows.numbers,
         used=rows.used,
         left_out=rows.left_out,
-        weights=kept.get("weights"),
-        group=kept.get("group"),
-        trials=kept.get("trials"),
-        exposure=kept.get("exposure"),
-        cluster=kept.get("cluster"),
-        absorbed=tuple(used(variable) for role, _, variable in table.roles if role == "absorb"),
+        roles=roles,
         every_row=own_past | table.every_row,
-        test=by_role["test"].values == 1 if "test" in by_role else None,
+        test=next((variable.values == 1 for role, _, variable in table.roles if role == "test"), None),
         other_columns=tuple(column.name for column in others if column.name not in predictors),
         date1904=table.context.date1904,
         x_columns=tuple(column.name for column in layout.x),

@@ -1,28 +1,32 @@
 """The formula that gives a report's tables again."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
+from itertools import chain
 from typing import Any
 
 from xlreg.cells.address import Address
 from xlreg.cells.area import Range
 from xlreg.design.time.derived_columns import input_columns
+from xlreg.errors import name_key
 from xlreg.language.formula import Argument, Numbers, argument_text, formula_text
 from xlreg.language.terms import terms_source
 from xlreg.language.time_terms import Derived, derived
+from xlreg.language.tokens import bracketed, unbracketed
 from xlreg.models.model import Model
+from xlreg.options.roles import ROLES
 from xlreg.reading.dataset import Dataset, Variable
 from xlreg.reading.header import default_names
 from xlreg.reading.left_out import Cause
 from xlreg.wording import counted
 
 MOST_ROWS_TYPED = 100
-COLUMN_OPTIONS = ("weights", "trials", "exposure", "cluster")
 
 
 def options_in_words(model: Model) -> list[str]:
     """Those that differ from the default."""
-    values = _changed(model) | {name: variable.name for name, variable in _given_columns(model.data).items()}
+    values = _changed(model) | {name: variable.name for name, variable in _given_columns(model).items()}
     if model.options.exclude:
         values["exclude"] = counted(len(model.data.left_out_for(Cause.EXCLUDED)), "row")
     return [f"{name}: {value if isinstance(value, str) else argument_text(value)}" for name, value in values.items()]
@@ -31,10 +35,12 @@ def options_in_words(model: Model) -> list[str]:
 def formula(model: Model, function: str = "SUMMARY") -> str:
     """Empty if the data came from no cells."""
     data, options = model.data, _changed(model)
-    in_x = list({variable.name: variable for variable in (*input_columns(data), *data.absorbed)}.values())
+    cells = _given_columns(model)
+    named = {role: data.roles[role] for role in options if role in data.roles and role not in cells}
+    in_x = list({variable.name: variable for variable in chain(input_columns(data), *named.values())}.values())
     places = [variable.address for variable in (*in_x, model.y) if variable.address]
-    others = {name: variable.address for name, variable in _given_columns(data).items() if variable.address}
-    if len(places) <= len(in_x) or len(others) < len(_given_columns(data)):
+    others = {name: variable.address for name, variable in cells.items() if variable.address}
+    if len(places) <= len(in_x) or len(others) < len(cells):
         return ""
     if any(place.height + place.width - 1 - len(data.rows) != 1 for place in places) and not model.options.replicates:
         # A formula takes one row of names or none, and then calls the predictors x1, x2, ...
@@ -44,8 +50,7 @@ def formula(model: Model, function: str = "SUMMARY") -> str:
             options["terms"] = terms_source(
                 tuple(replace(f, column=_renamed(f.column, names)) for f in term) for term in data.terms
             )
-        if data.absorbed:
-            options["absorb"] = " + ".join(names[variable.name] for variable in data.absorbed)
+        options |= {role: _with_names(options[role], names) for role in named}
     options |= {name: _body(place, data) for name, place in others.items()} | {"exclude": _excluded(model)}
     typed = {name: value for name, value in options.items() if value is not None and not isinstance(value, Range)}
     return formula_text(function, [list(_runs(places[:-1])) if in_x else None, places[-1]], typed)
@@ -63,8 +68,22 @@ def _changed(model: Model) -> dict[str, Any]:
     return changed | ({"terms": terms_source(model.data.terms)} if "terms" in changed else {})
 
 
-def _given_columns(data: Dataset) -> dict[str, Variable]:
-    return {name: variable for name in COLUMN_OPTIONS if (variable := getattr(data, name))}
+def _given_columns(model: Model) -> dict[str, Variable]:
+    """The options that a formula gives as cells. Those whose text names columns of x stay text."""
+    given = {role: getattr(model.options, role, None) for role in model.data.roles}
+    return {
+        role: variables[0]
+        for role, variables in model.data.roles.items()
+        if given[role] and variables and not (ROLES[role].split and isinstance(given[role], str))
+    }
+
+
+def _with_names(text: str, names: dict[str, str]) -> str:
+    """The text of an option such as absorb, with each column called by its new name."""
+    new = {name_key(old): name for old, name in names.items()}
+    spellings = sorted({*names, *map(bracketed, names)}, key=len, reverse=True)
+    pattern = rf"(?<!\w)({'|'.join(map(re.escape, spellings))})(?!\w)"
+    return re.sub(pattern, lambda found: new[name_key(unbracketed(found[0]))], text, flags=re.IGNORECASE)
 
 
 def _body(place: Address, data: Dataset) -> Address:

@@ -7,10 +7,11 @@ from openpyxl.formula.tokenizer import Token
 from xlreg.actions.examples import example_path, examples
 from xlreg.actions.form import REPORT_OPTIONS
 from xlreg.files.book import Book, open_book
-from xlreg.finding.picking import COLUMN_OPTIONS
 from xlreg.functions import CATALOGUE
 from xlreg.hosts.browser.engine.columns import named_columns
 from xlreg.hosts.browser.engine.references import Call, calls, tokens_of
+from xlreg.options import MODEL_OPTIONS
+from xlreg.options.roles import ROLES
 
 EMPTY = "blank"
 # A function's own arguments, and some functions themselves, by what a report calls the same thing.
@@ -42,7 +43,8 @@ def _ranges(book: Book, given: dict[str, str], settings: dict[str, str]) -> tupl
     areas = book.range(given["x"]).areas if "x" in given else ()
     columns = {name: str(place) for place, name in named_columns(areas)}
     y = given.get("y", "")
-    x = [place for name, place in columns.items() if name != y and name not in map(settings.get, COLUMN_OPTIONS)]
+    taken = [settings.get(name) for name, option in MODEL_OPTIONS.items() if name in ROLES and option.takes_cells]
+    x = [place for name, place in columns.items() if name != y and name not in taken]
     return [columns.get(y, y)] if y else [], x
 
 

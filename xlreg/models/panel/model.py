@@ -163,7 +163,7 @@ class PanelModel(LeastSquaresModel, TermsModel):
     def on_rows(self, positions: NDArray[np.intp]) -> Self:
         part = super().on_rows(positions)
         return type(self)(
-            replace(part.data, absorbed=tuple(each.at(positions) for each in self.data.absorbed)), self.options
+            part.data.with_role("absorb", *(each.at(positions) for each in self.data.absorbed)), self.options
         )
 
     def by_group(self, members: Sequence[NDArray[np.intp]]) -> tuple[list[Brief | None], Array]:

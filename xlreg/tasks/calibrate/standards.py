@@ -64,7 +64,7 @@ def weightings_table(model: LeastSquaresModel) -> Table:
     records: list[dict[Any, Any]] = []
     for rule in (None, *WEIGHT_RULES):
         try:
-            other = type(model)(replace(model.given_data, weights=None), replace(model.options, weights=rule))
+            other = type(model)(model.given_data.with_role("weights"), replace(model.options, weights=rule))
             errors, note = 100 * np.abs(ResponseCurve(other, "STANDARDS").read(responses).estimates / x - 1), ""
         except XlregError as error:
             errors, note = np.array([np.nan]), str(error)
