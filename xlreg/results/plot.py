@@ -57,6 +57,7 @@ class Series:
     in_legend: bool = False
     label_side: str = "t"  # t, b, l or r
     rows: NDArray[np.int64] | None = None  # the Row of each of x and y, where they are data
+    names: tuple[str, ...] = ()  # of points that are no rows, such as samples. The page shows each on pointing.
 
 
 @dataclass(frozen=True, eq=False)

@@ -75,6 +75,7 @@ def fetch() -> Iterator[str]:
 def compiled_xlreg() -> Path:
     """This very xlreg. It keeps its docstrings, which are the functions' help."""
     files = {name: content for name, content in _package_files() if not NOT_IN_A_BROWSER.match(name)}
+    files["scipy/special.py"] = (HERE / "scipy_special.py").read_bytes()  # scipy has no wheel for a browser
     target = home() / f"xlreg-{_digest(files)}.bin"
     if not target.exists():
         with TemporaryDirectory(dir=home()) as folder:
