@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.excel.wine import windows, windows_path
+from tests.excel.wine import USER, windows, windows_path
 from tests.needs import ROOT
 from xlreg.files.book import open_book
 
@@ -23,6 +23,7 @@ def test_from_install_to_uninstall():
         system.xlreg("install")
         (addin,) = system.installed()
         content = addin.read_bytes()
+        assert USER in addin.parts
 
         addin.write_bytes(b"an older add-in")
         assert "another xlreg" in refusal(system.xlreg("doctor", check=False))
@@ -42,6 +43,10 @@ def test_from_install_to_uninstall():
         _makes_reports(system)
         _refuses_what_excel_could_not_start(system)
         assert [path.read_bytes() for path in system.installed()] == [content]
+
+        in_the_users_folder = _moved(system, USER)
+        in_the_users_folder("install")
+        assert "the slope of the study hours is 3.6228" in in_the_users_folder("doctor").stdout
         system.xlreg("uninstall")
         assert system.installed() == []
 
@@ -56,12 +61,14 @@ def _makes_reports(system):
         assert "Regression" in open_book(path).sheet_names
 
 
+def _moved(system, name):
+    """The command, from a copy of the environment in a folder of that name."""
+    folder = shutil.copytree(system.scripts.parent, system.folder / name)
+    return lambda *words: system.wine(folder / "Scripts" / "python.exe", "-I", "-m", "xlreg", *words, check=False)
+
+
 def _refuses_what_excel_could_not_start(system):
-    for name in ("统计", "$(HOME)"):
-        moved = system.folder / name
-        shutil.copytree(system.scripts.parent, moved)
-        done = system.wine(moved / "Scripts" / "python.exe", "-I", "-m", "xlreg", "install", check=False)
-        assert "a character in its path" in refusal(done)
+    assert "a character in its path" in refusal(_moved(system, "$(HOME)")("install"))
 
     packages = windows_path(system.scripts.parent / "Lib" / "site-packages")
     script = "import runpy, sys; sys.path.append(sys.argv.pop()); runpy.run_module('xlreg', None, '__main__')"

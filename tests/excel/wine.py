@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from tests.needs import ROOT, program
 
 ENVIRONMENT = "Zoë's R&D (1) 100%"  # a folder's name that a careless command would trip on
+USER = "统计"  # outside the code page, as the folders for temporary files and settings then are
 
 
 def run(*command, check=True, **options):
@@ -44,6 +45,7 @@ class Windows:
             "LC_ALL": "C.UTF-8",
             "PYTHONUTF8": "1",
             "PYTHONPATH": "",
+            "USER": USER,
         }
 
     def set_up(self):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from xlreg.errors import XlregError
 from xlreg.hosts.excel.com import dll_path
-from xlreg.hosts.excel.commands import python_path, typed_command
+from xlreg.hosts.excel.commands import server_python, typed_command
 from xlreg.hosts.isolated import why_not_loaded
 
 NEW_ENVIRONMENT = (
@@ -30,7 +30,7 @@ def dll_folder() -> Path:
 
 def check_python() -> None:
     """Refuse a Python that Excel could not start, or in which it would not find this xlreg."""
-    python = python_path(windowless=True)
+    python = server_python()
     if "WindowsApps" in Path(sys.base_prefix).parts:
         raise XlregError("Excel cannot see what Python from the Microsoft Store writes. Use the one from python.org.")
     if not python.exists():
