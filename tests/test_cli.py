@@ -16,7 +16,6 @@ from tests.reports.reports import shop
 from xlreg.examples import DELIVERY
 from xlreg.hosts.cli.main import main
 from xlreg.options import MODEL_OPTIONS, QUESTIONS
-from xlreg.tasks import BY_QUESTION
 
 
 @pytest.fixture
@@ -98,7 +97,7 @@ def test_a_linear_report_loads_nothing_that_it_does_not_use(tmp_path):
     unused = (
         r"scipy\.(stats|optimize|linalg)|chardet|olefile|tqdm|multiprocessing|xlreg\.(api|actions|functions|examples"
         r"|hosts\.(excel|calc|browser|cli\.summary)|models\.(curve|generalized)|numerics\.(nonlinear|likelihood)"
-        r"|files\.(evaluate|readers\.(ods|xls|xlsb|text)$)|reports\.jobs\.(" + "|".join(BY_QUESTION.values()) + "))"
+        r"|files\.(evaluate|readers\.(ods|xls|xlsb|text)$)|tasks\.(?!explain|compare)\w+\.report)"
     )
     assert "xlreg.models.linear.model" in loaded
     assert [name for name in loaded if re.match(unused, name)] == []

@@ -18,6 +18,7 @@ EFFECTS_WORK = 50_000_000_000  # where EFFECTS refits: rows times terms times co
 REFITTING_WORK = 1_000_000_000  # where STEPWISE refits: terms squared, times (rows times coefficients + 20,000)
 ROLLING_COEFFICIENTS = 50
 GROUPS = 20_000
+CHECKED_GROUPS = 1_000  # in a report; past this, each has its figures but no checks, and the table says so
 GROUPS_WORK = 5_000_000_000  # of a logistic or Poisson GROUPS: rows times coefficients cubed
 COMPARED_LEVELS = 100  # in MEANS and PAIRS
 IMPORTANCE_VARIABLES = 20

@@ -24,7 +24,7 @@ from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
 from xlreg.results.formats import DATE, DATE_AND_TIME, P_VALUE, PERCENT, SCIENTIFIC
 from xlreg.tasks.compose import compose
-from xlreg.tasks.study import fit_study
+from xlreg.tasks.run import fit_study
 
 NAMES = {"both": "=S!$A$1:$A$9,S!$C$1:$C$9", "Other!alias": "=both", "one": "=S!$A$1:$A$9", "loop": "=loop+one"}
 

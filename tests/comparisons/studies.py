@@ -9,7 +9,7 @@ from xlreg.finding.selection import Selection
 from xlreg.options import Options, Questions
 from xlreg.reports.source import Source
 from xlreg.tasks.compose import compose
-from xlreg.tasks.study import fit_study
+from xlreg.tasks.run import fit_study
 
 
 def staff(rows=90, seed=0):

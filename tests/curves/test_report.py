@@ -13,7 +13,7 @@ from xlreg.options import Options, Questions
 from xlreg.reports.source import Source
 from xlreg.results.card import worst
 from xlreg.tasks.compose import compose
-from xlreg.tasks.study import fit_study
+from xlreg.tasks.run import fit_study
 
 DOSED, TIMED = columns(dose=DOSES, y=RESPONSE), columns(time=TIMES, y=DECAY)
 WHAT_IFS = [

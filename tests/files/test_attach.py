@@ -23,7 +23,7 @@ from xlreg.finding.find import find_selection
 from xlreg.options import Options
 from xlreg.tasks.compose import compose
 from xlreg.reports.source import Source
-from xlreg.tasks.study import fit_study
+from xlreg.tasks.run import fit_study
 for path in map(Path, sys.argv[2:]):
     book = Book(path.name, path.read_bytes())
     study = fit_study(find_selection(book, Options()))

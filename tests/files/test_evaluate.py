@@ -10,7 +10,7 @@ from xlreg.examples import DELIVERY, HELP_SHEET
 from xlreg.files.book import open_book
 from xlreg.files.evaluate import evaluate
 from xlreg.functions import CATALOGUE
-from xlreg.language.formula import Numbers, formula_text
+from xlreg.language.formula import Constants, formula_text
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +61,7 @@ def test_addresses_refer_to_the_sheet_given(book):
 def test_whatever_the_writer_of_formulas_writes(book, terms, monkeypatch):
     monkeypatch.setattr("xlreg.files.evaluate.compute", lambda *call, **_: call)
     x = [Address(1, column, 26, column, "My data") for column in (1, 3)]
-    options = {"terms": terms, "exclude": Numbers([4, 9]), "through": -1.5e-20, "lags": 1e22, "coded": False}
+    options = {"terms": terms, "exclude": Constants([[4, 9]]), "through": -1.5e-20, "lags": 1e22, "coded": False}
     name, union, y, *pairs = evaluate(book, formula_text("COEF", [x, Address(1, 2, 1, 2, "2024")], options))
     assert (name, [area.address for area in union.areas], y.areas[0].sheet) == ("REG.COEF", x, "2024")
     assert dict(zip(pairs[::2], pairs[1::2], strict=True)) == options | {"exclude": [[4, 9]]}

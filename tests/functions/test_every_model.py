@@ -13,7 +13,7 @@ from xlreg.options import Questions, model_options
 from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
 from xlreg.tasks.compose import compose
-from xlreg.tasks.study import fit_study
+from xlreg.tasks.run import fit_study
 
 MODELS = {
     "linear": ("size", {}),

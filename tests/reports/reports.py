@@ -15,7 +15,8 @@ from xlreg.options import Questions
 from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
 from xlreg.tasks.compose import compose
-from xlreg.tasks.study import Study, answered
+from xlreg.tasks.one_fit import answered
+from xlreg.tasks.study import Study
 
 AWKWARD_LEVELS = ["a,b", 'say "hi"', "*", "=1+1", "1-2", "z" * 300]
 

@@ -16,7 +16,7 @@ from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
 from xlreg.results.glossary import forecasts
 from xlreg.tasks.compose import compose
-from xlreg.tasks.study import fit_study
+from xlreg.tasks.run import fit_study
 
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 

@@ -17,7 +17,7 @@ from xlreg.cells.area import Range
 from xlreg.errors import XlregError
 from xlreg.functions import CATALOGUE, Function, compute
 from xlreg.functions.registry import ARGUMENTS
-from xlreg.language.formula import Argument, Numbers, formula_text
+from xlreg.language.formula import Argument, Constants, formula_text
 from xlreg.options import Options, read_options
 from xlreg.options.readers import read_number
 
@@ -60,7 +60,7 @@ def _written(function: Function, choice: Choice) -> Written:
             written[name] = _number_or_text(name, answer)
         elif isinstance(options[name], Range):
             typed = choice.values[name]
-            written[name] = Numbers(typed) if isinstance(typed, list) else typed
+            written[name] = Constants([typed]) if isinstance(typed, list) else typed
         elif options[name] != getattr(Options(), name, None):
             written[name] = options[name]
     return written
@@ -77,7 +77,7 @@ def _number_or_text(name: str, text: str) -> float | str:
 def _value(book: str, argument: Argument) -> Steps[Any]:
     if isinstance(argument, list):
         return (yield from read(book, argument))
-    return [list(argument.values)] if isinstance(argument, Numbers) else argument
+    return list(map(list, argument.rows)) if isinstance(argument, Constants) else argument
 
 
 def _split(function: Function, given: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:

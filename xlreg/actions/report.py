@@ -11,7 +11,7 @@ from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
 from xlreg.results.report import Report
 from xlreg.tasks.compose import compose
-from xlreg.tasks.study import fit_study
+from xlreg.tasks.run import fit_study
 
 DATA_FIELDS = (
     Field("y", "The column to explain, with its header.", ARGUMENTS, takes_cells=True, required=True),

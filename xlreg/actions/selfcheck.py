@@ -27,7 +27,7 @@ from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
 from xlreg.spelling import spelled
 from xlreg.tasks.compose import compose
-from xlreg.tasks.study import fit_study
+from xlreg.tasks.run import fit_study
 
 REPORT = "xlreg check report"
 ROUNDED, EXACT = 1e-4, 1e-9  # how near a textbook's five digits must be, and the engine's own figure

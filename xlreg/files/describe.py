@@ -41,7 +41,7 @@ def describe(path: Path, study: Study, report: Report) -> Outcome:
         finding=f"{check.label}: {finding.evidence}" if finding.severity else "",
         answers={title.key: _answer(title, table) for title, table in study.answers.items()},
     )
-    shows_the_fit = any(glossary.COEFFICIENT in table.fields for table in report.tables())
+    shows_the_fit = not study.parts and any(glossary.COEFFICIENT in table.fields for table in report.tables())
     return _with_fit(outcome, model) if shows_the_fit else outcome
 
 

@@ -10,19 +10,16 @@ from xlreg.files.describe import describe
 from xlreg.files.outcome import Outcome
 from xlreg.files.request import Job, Request
 from xlreg.files.saving import save_in_place, save_new
-from xlreg.finding.find import find_selection
 from xlreg.finding.selection import Selection
-from xlreg.options import model_options
 from xlreg.reports.source import Source
 from xlreg.tasks.compose import compose
-from xlreg.tasks.study import fit_study
+from xlreg.tasks.run import fit_study, select
 
 
 def report_on(book: Book, target: Book, job: Job, request: Request, command: str) -> Outcome:
     """The data is in `book`, and the report joins `target`, which is usually the same."""
-    options = model_options(**request.options)
-    choices = {name: getattr(request, name) for name in ("y", "x", "sheet", "range", "questions")}
-    selection = _dated_as(target, find_selection(book, options, **choices))
+    data = {name: getattr(request, name) for name in ("y", "x", "sheet", "range")}
+    selection = _dated_as(target, select(book, data | request.options | request.questions))
     study = fit_study(selection)
     report = compose(study, Source(book.name, command))
     outcome = replace(describe(job.input, study, report), passed_over=dict(selection.passed_over))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -16,12 +16,12 @@ from xlreg.finding import new_cells
 from xlreg.finding.book import Book, CellsAtHand
 from xlreg.finding.merged import filled_down, unfilled
 from xlreg.finding.passed_over import Why
-from xlreg.finding.picking import Picker, letters, typed_range
+from xlreg.finding.picking import Picker, letters, listed_names, typed_range
 from xlreg.finding.roles import assign_roles
 from xlreg.finding.selection import HiddenRows, Selection
 from xlreg.finding.table import Table, areas_of, columns_in, overlap, passed_over
 from xlreg.finding.tables import likeliest, plain_tables, rivals, tables_in, whole_table
-from xlreg.options import QUESTIONS, Options, Questions, read_options
+from xlreg.options import MODEL_OPTIONS, QUESTIONS, Options, Questions, read_options
 from xlreg.reading.columns import Column
 from xlreg.reading.layout import lay_out
 from xlreg.reading.totals.labelled import unproven
@@ -29,6 +29,21 @@ from xlreg.spelling import option_text
 from xlreg.wording import joined
 
 Choice = str | Range  # a header, a letter or an address as typed, or cells that were picked
+Asked: TypeAlias = Mapping[str, Any]  # all that a user chose, by name: y, x, sheet, range, and any option or question
+
+
+def find(book: Book, asked: Asked) -> Selection:
+    """y and x may be cells, or the text of one or more columns with ; between."""
+    x = asked.get("x", ())
+    return find_selection(
+        book,
+        Options(**read_options(pair for pair in asked.items() if pair[0] in MODEL_OPTIONS)),
+        y=asked.get("y"),
+        x=[x] if isinstance(x, str) else x,
+        sheet=asked.get("sheet"),
+        range=asked.get("range"),
+        questions={name: value for name, value in asked.items() if name in QUESTIONS},
+    )
 
 
 def find_selection(
@@ -64,14 +79,14 @@ def _find(
     asked: Mapping[str, Any],
 ) -> Selection:
     chosen = [*x] if y is None else [y, *x]
-    typed = [text for text in chosen if isinstance(text, str)]
+    typed = [name for text in chosen if isinstance(text, str) for name in dict.fromkeys([text, *listed_names(text)])]
     sheets = book.visible_sheets if sheet is None else [book.sheet_name(sheet)]
     tables = [_given_table(book, range, sheet, options)] if range else tables_in(book, sheets, typed, options)
     samples = new_cells.cells_by_sheet(book, asked.get("calibrate"))
     tables = new_cells.other_tables(tables, new_cells.cells_by_sheet(book, asked.get("predict")), samples)
 
     headers = {name_key(name) for table in tables for name in table.area.names or ()}
-    if sheet is None and any(name_key(text) not in headers for text in typed):
+    if sheet is None and any(name_key(text) not in headers and ";" not in text for text in typed):
         # An address that names no sheet is on the first that has the headers typed, and is no cover sheet.
         likely = rivals(_best_matches(tables if range else plain_tables(book, sheets, options), typed, []))
         sheet = next((table.area.sheet for table in likely), None)
@@ -119,11 +134,6 @@ def _of_table(
 
     picker = Picker(book, table.area, columns)
     y_columns = [] if y is None else picker.columns(y)
-    if len(y_columns) > 1 and not options.replicates:
-        raise XlregError(
-            f"{option_text('y')} must be one column, but it is {len(y_columns)}. "
-            f"If they repeat one measurement, add {option_text('replicates', True)}."
-        )
     x_columns = list(dict.fromkeys(column for each in x for column in picker.columns(each)))
     options, questions = picker.resolved(options), Questions(**read_options(picker.answered(asked), QUESTIONS))
     taken = [*picker.taken(options, questions), *sample_columns]
@@ -137,7 +147,7 @@ def _of_table(
     if len(categories) == 1 and not (questions.group or questions.calibrate or questions.predict):
         questions = replace(questions, group=Range(areas_of(categories)))
         unused = {column: why for column, why in unused.items() if why is not Why.CATEGORY}
-        guesses += (f"Each level of {quoted(categories[0].name)} also gets a curve of its own.",)
+        guesses += (f"Each level of {quoted(categories[0].name)} gets a curve of its own.",)
     if options.totals is None and options.exclude is None:
         guesses += tuple(filter(None, [unproven(columns, ~roles.y[0].scan.where(Kind.MISSING))]))
     passed = tuple((column.name, str(why)) for column, why in unused.items())

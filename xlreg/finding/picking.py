@@ -29,6 +29,10 @@ def letters(text: str) -> range:
     return range(box.left, box.right + 1) if box else range(0)
 
 
+def listed_names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(";") if name.strip()]
+
+
 def typed_range(book: Book, text: str, sheet: str | None) -> Range | None:
     """None unless the text names several cells: Q1 or "pirce" is more likely a mistyped header."""
     if letters(text) and ":" in text:
@@ -55,6 +59,8 @@ class Picker:
         if isinstance(choice, str):
             if found := self._named(choice) or self._at(letters(choice)):
                 return found
+            if ";" in choice:
+                return [column for name in listed_names(choice) for column in self.columns(name)]
             if not (typed := typed_range(self.book, choice, self.area.sheet)):
                 return self._named(match_name(choice, (column.name for column in self.table), "column"))
             cells = typed

@@ -1,20 +1,20 @@
 """The one writer of REG formulas."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from xlreg.cells.address import Address
 
 LONGEST_CONSTANT = 255  # the most that Excel allows between two quotes
 
 
-class Numbers(NamedTuple):
-    """An array constant, such as {4,9}."""
+class Constants(NamedTuple):
+    """An array constant, such as {4,9;5,"north"}."""
 
-    values: Sequence[float]
+    rows: Sequence[Sequence[Any]]
 
 
-Argument: TypeAlias = str | float | Address | list[Address] | Numbers | None  # None is an argument that is left out
+Argument: TypeAlias = str | float | Address | list[Address] | Constants | None  # None is left out
 
 
 def formula_text(name: str, arguments: Iterable[Argument], options: Mapping[str, Argument]) -> str:
@@ -29,8 +29,8 @@ def argument_text(value: Argument) -> str:
     if isinstance(value, str):
         pieces = [value[start : start + LONGEST_CONSTANT] for start in range(0, len(value), LONGEST_CONSTANT)]
         return "&".join('"' + piece.replace('"', '""') + '"' for piece in pieces or [""])
-    if isinstance(value, Numbers):
-        return "{" + ",".join(map(argument_text, value.values)) + "}"
+    if isinstance(value, Constants):
+        return "{" + ";".join(",".join(map(argument_text, row)) for row in value.rows) + "}"
     if isinstance(value, list):
         return str(value[0]) if len(value) == 1 else f"({','.join(map(str, value))})"
     return str(value) if isinstance(value, Address) else str(value).upper().removesuffix(".0")

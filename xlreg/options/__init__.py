@@ -42,6 +42,8 @@ CURVES = (
     "broken line",
 )
 DESIGNS = ("factorial", "screening", "central composite", "face-centred", "box-behnken")
+# Each is a folder of xlreg/tasks. Where several seem to suit a sheet, the last is preselected.
+TASKS = ("explain", "compare", "predict", "forecast", "calibrate", "agreement", "experiment")
 TRANSFORMS = ("ln", "log10", "sqrt")
 
 
@@ -88,6 +90,7 @@ class Options:
 class Questions:
     """What a report is asked, beyond the fit."""
 
+    task: str | None = None
     predict: Range | None = None
     calibrate: Range | None = None
     band: str = "prediction"
@@ -186,12 +189,13 @@ OWN_OPTIONS = {
     "seed": Option("Another number gives another order: 1 by default.", lambda name, value: read_count(name, value, 0)),
 }
 QUESTIONS = {
+    "task": one_of(f"What you want to know: {', '.join(TASKS)}.", *TASKS),
     "predict": Option("Cells of new x values, to predict y at each.", read_cells, takes_cells=True),
     "calibrate": Option("Cells of new y values, to estimate x from each.", read_cells, takes_cells=True),
     "band": OWN_OPTIONS["band"],
     "ahead": Option("The number of periods to forecast.", read_count),
     "validate": Option("Rows to test on: a number of last rows, or a TRUE/FALSE column.", read_test_rows, (), True),
-    "group": Option("A column with a group for each row, to fit each on its own.", read_column, takes_cells=True),
+    "group": Option("A column of groups, each of which gets its own answer.", read_column, takes_cells=True),
     "agreement": flag("TRUE: x and y are two methods that measure the same thing."),
     "ratio": OWN_OPTIONS["ratio"],
 }

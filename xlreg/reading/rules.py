@@ -50,8 +50,20 @@ def read_responses(x: Range | None, y: Range | str, options: Options) -> list[Da
     """A data set for each column of y, on its own complete rows. Those with no gaps share x's arrays."""
     if options.replicates:
         raise XlregError(f"RESPONSES fits each column of y on its own. Leave out {option_text('replicates')}.")
-    table = _read_table(lay_out(x, y, options), options)
-    return [_dataset(table, [column]) for column in table.layout.y]
+    return read_datasets(x, y, options)
+
+
+def read_datasets(
+    x: Range | None,
+    y: Range | str,
+    options: Options,
+    group: Range | str | None = None,
+    test: Range | str | None = None,
+) -> list[Dataset]:
+    """One for each column of y, or one for them all if they are replicates."""
+    table = _read_table(lay_out(x, y, options, group=group, test=test), options)
+    columns = table.layout.y
+    return [_dataset(table, columns)] if options.replicates else [_dataset(table, [column]) for column in columns]
 
 
 @dataclass(frozen=True)

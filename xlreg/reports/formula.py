@@ -10,7 +10,7 @@ from xlreg.cells.address import Address
 from xlreg.cells.area import Range
 from xlreg.design.time.derived_columns import input_columns
 from xlreg.errors import name_key
-from xlreg.language.formula import Argument, Numbers, argument_text, formula_text
+from xlreg.language.formula import Argument, Constants, argument_text, formula_text
 from xlreg.language.terms import terms_source
 from xlreg.language.time_terms import Derived, derived
 from xlreg.language.tokens import bracketed, unbracketed
@@ -32,15 +32,24 @@ def options_in_words(model: Model) -> list[str]:
     return [f"{name}: {value if isinstance(value, str) else argument_text(value)}" for name, value in values.items()]
 
 
-def formula(model: Model, function: str = "SUMMARY") -> str:
-    """Empty if the data came from no cells."""
+def formula(
+    model: Model,
+    function: str = "SUMMARY",
+    *arguments: Argument | Variable | Range,
+    responses: Sequence[Dataset] = (),
+    **own_options: Argument | Variable | Range,
+) -> str:
+    """`arguments` follow x and y, and `responses` has every y if there are several. Empty if any is in no cells."""
     data, options = model.data, _changed(model)
     cells = _given_columns(model)
     named = {role: data.roles[role] for role in options if role in data.roles and role not in cells}
     in_x = list({variable.name: variable for variable in chain(input_columns(data), *named.values())}.values())
-    places = [variable.address for variable in (*in_x, model.y) if variable.address]
+    in_y = [each.y for each in responses if each.y] or [model.y]
+    places = [variable.address for variable in (*in_x, *in_y) if variable.address]
     others = {name: variable.address for name, variable in cells.items() if variable.address}
-    if len(places) <= len(in_x) or len(others) < len(cells):
+    further = [_argument(value, data) for value in arguments]
+    options |= {name: _argument(value, data) for name, value in own_options.items()}
+    if len(places) < len(in_x) + len(in_y) or len(others) < len(cells) or [] in (*further, *options.values()):
         return ""
     if any(place.height + place.width - 1 - len(data.rows) != 1 for place in places) and not model.options.replicates:
         # A formula takes one row of names or none, and then calls the predictors x1, x2, ...
@@ -53,7 +62,20 @@ def formula(model: Model, function: str = "SUMMARY") -> str:
         options |= {role: _with_names(options[role], names) for role in named}
     options |= {name: _body(place, data) for name, place in others.items()} | {"exclude": _excluded(model)}
     typed = {name: value for name, value in options.items() if value is not None and not isinstance(value, Range)}
-    return formula_text(function, [list(_runs(places[:-1])) if in_x else None, places[-1]], typed)
+    x, y = places[: len(in_x)], places[len(in_x) :]
+    return formula_text(function, [list(_runs(x)) if x else None, list(_runs(y)), *further], typed)
+
+
+def _argument(value: Argument | Variable | Range, data: Dataset) -> Argument:
+    """An empty list stands for values that are in no cells."""
+    if isinstance(value, Variable):
+        return [_body(value.address, data)] if value.address else []
+    if not isinstance(value, Range):
+        return value
+    if places := [area.address for area in value.areas if area.address]:
+        return places
+    rows = list(zip(*(column for area in value.areas for column in area.columns), strict=False))
+    return Constants(rows) if all(isinstance(cell, str | int | float) for row in rows for cell in row) else []
 
 
 def _renamed(column: str, names: dict[str, str]) -> str:
@@ -99,7 +121,7 @@ def _excluded(model: Model) -> Argument | None:
     rows = sorted(set(data.rows[data.left_out_for(Cause.EXCLUDED, Cause.TOTALS, Cause.HIDDEN)].tolist()))
     if len(rows) > MOST_ROWS_TYPED and given and given.areas[0].left:
         return [area.address for area in given.areas if area.address]
-    return Numbers(rows) if rows else None
+    return Constants([rows]) if rows else None
 
 
 def _runs(places: Sequence[Address]) -> Iterator[Address]:

@@ -57,10 +57,11 @@ class Summary:
 @dataclass(frozen=True)
 class Report:
     title: str
-    facts: tuple[str, ...]  # what was fitted, in a few words each
     summary: Summary
     card: Card
     sections: tuple[Section, ...]
+    facts: tuple[str, ...] = ()  # what was fitted, in a few words each
+    formula: str = ""  # that gives the same answer in a cell
     formats: Mapping[Units, str] = field(default_factory=dict)  # of the cells, where they show money or dates
     date1904: bool = False
 

@@ -1,24 +1,23 @@
-"""What a report says: the model's own sections, what each job adds, and where it all came from."""
+"""A whole report: what its task says, and where it all came from."""
 
 from dataclasses import replace
 
 from xlreg import __version__
-from xlreg.checks import card_of
 from xlreg.design.time.derived_columns import input_columns
-from xlreg.models.model import Model
 from xlreg.models.tables import receipt_table
 from xlreg.numerics.precise import quiet
 from xlreg.reading.dataset import Variable
 from xlreg.reports import formula as recipe
-from xlreg.reports.content import sections_of, summary_of
 from xlreg.reports.source import Source
 from xlreg.results import glossary
 from xlreg.results.field import Units
 from xlreg.results.formats import date_format
 from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Definitions, Paragraph, Report, Section
-from xlreg.tasks import jobs_for
+from xlreg.tasks.for_each import report_of_each
+from xlreg.tasks.one_fit import report_of
 from xlreg.tasks.study import Study
+from xlreg.tasks.task import jobs_for
 from xlreg.wording import counted, joined, shortened
 
 LONGEST_NAME = 60
@@ -26,45 +25,36 @@ LONGEST_NAME = 60
 
 @quiet
 def compose(study: Study, source: Source) -> Report:
-    model = study.model
-    report = Report(
-        _title(model),
-        _facts(model, source),
-        summary_of(model),
-        card_of(model),
-        tuple(sections_of(model)),
-        _formats(model),
-        model.data.date1904,
+    model, job = study.model, jobs_for(study.questions)[-1]
+    report = replace(
+        report_of_each(study) if study.parts else report_of(study),
+        facts=_facts(study, source),
+        formula=job.formula_groups(study) if study.parts else job.formula(study),
+        formats=_formats(study),
+        date1904=model.data.date1904,
     )
-    for job in jobs_for(study.questions):
-        report = job.revise(report, study)
-    return replace(report, sections=(*report.sections, *_notes(report), _about(study, source)))
+    return replace(report, sections=(*report.sections, *_notes(report), _about(report, study, source)))
 
 
-def _title(model: Model) -> str:
-    names = joined(model.values)
-    subject = names if len(names) < LONGEST_NAME else counted(len(model.values), "predictor")
-    return (
-        f"{model.title} of {shortened(model.y_label if model.transform else model.y.name, LONGEST_NAME)} on {subject}"
-    )
-
-
-def _facts(model: Model, source: Source) -> tuple[str, ...]:
+def _facts(study: Study, source: Source) -> tuple[str, ...]:
     def placed(variable: Variable) -> str:
         return shortened(variable.name, LONGEST_NAME) + (f" ({variable.address})" if variable.address else "")
 
+    model, responses = study.model, [data.y for data in study.responses if data.y]
     left_out = len(model.data.rows) - model.n
     return (
-        f"y: {placed(model.y)}",
+        f"y: {joined(map(placed, responses or [model.y]), most=3)}",
         f"x: {joined(map(placed, input_columns(model.data)), most=3) or 'the order of the rows'}",
         f"{counted(model.n, 'row')} used, " + (f"{left_out:,} left out" if left_out else "none left out"),
         *(shortened(text, LONGEST_NAME) for text in (*recipe.options_in_words(model), source.file) if text),
     )
 
 
-def _formats(model: Model) -> dict[Units, str]:
+def _formats(study: Study) -> dict[Units, str]:
+    model = study.model
     x = model.data.predictors[model.numeric[0]] if len(model.numeric) == 1 else None
-    variables = {Units.Y: model.y, Units.FIT: None if model.transform else model.y, Units.X: x}
+    y = model.y if len({data.y.number_format for data in study.responses if data.y}) < 2 else None
+    variables = {Units.Y: y, Units.FIT: None if model.transform else y, Units.X: x}
     formats = {
         units: date_format(variable.values) if variable.is_date else variable.number_format
         for units, variable in variables.items()
@@ -83,13 +73,13 @@ def _notes(report: Report) -> list[Section]:
     return [Section(titles.NOTES, (*readings, meanings))] if readings or meanings.texts else []
 
 
-def _about(study: Study, source: Source) -> Section:
+def _about(report: Report, study: Study, source: Source) -> Section:
     facts = {
         "File": source.file,
         "Chosen": " ".join(study.notes),
         "Options": "; ".join(recipe.options_in_words(study.model)) or "The defaults",
         "Command": source.command,
-        "Formula": recipe.formula(study.model, *[job.function for job in jobs_for(study.questions) if job.function]),
+        "Formula": report.formula,
         "Made with": f"xlreg {__version__}",
     }
     known = Definitions({label: text for label, text in facts.items() if text})

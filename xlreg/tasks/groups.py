@@ -1,95 +1,74 @@
-"""A fit for each group, and whether the groups differ."""
+"""Sharing out a data set, and the cells of new points or samples, among the groups."""
 
-from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
-from xlreg.analyses.many_fits import groups_table, members_of
-from xlreg.checks import card_of
-from xlreg.errors import XlregError
-from xlreg.models.model import Model
-from xlreg.models.plots import Plots
-from xlreg.reading.dataset import Variable
-from xlreg.results import glossary
-from xlreg.results.card import OK, Card, Finding, closing_sentence
-from xlreg.results.field import Field, named
-from xlreg.results.glossary.sections import GROUPS
-from xlreg.results.report import Block, Paragraph, Report, Section, Summary
-from xlreg.results.table import Table
-from xlreg.tasks import Job
-from xlreg.tasks.study import Study
-from xlreg.wording import joined, p_text
-
-MOST_SHOWN = 12  # groups that get a curve, a table and a place on the card; past that, there is only the summary table
-MOST_EQUATIONS = 4  # on the first screen
+from xlreg import limits
+from xlreg.cells.area import Area, Range
+from xlreg.cells.contents import cell_text
+from xlreg.cells.levels import level_key
+from xlreg.errors import XlregError, name_key, quoted
+from xlreg.reading.columns import header_text
+from xlreg.reading.dataset import Cause, Dataset, Variable
 
 
-def _answer(study: Study) -> Mapping[Field, Table]:
-    return {GROUPS: groups_table(study.model)}
+def split(data: Dataset) -> dict[str, Dataset]:
+    """A data set for each group, with its unused rows too, since those may be the ones to predict."""
+    assert data.group
+    group = data.every_row[data.group.name]
+    if len(group.levels) > limits.GROUPS:
+        raise XlregError(f"There are {len(group.levels):,} groups; the limit is {limits.GROUPS:,}.")
+    codes = np.nan_to_num(group.values, nan=len(group.levels)).astype(np.intp)
+    members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes, minlength=len(group.levels))))
+    among_used, reasons = np.cumsum(data.used) - 1, np.full(len(data.rows), -1)
+    for number, positions in enumerate(data.left_out.values()):
+        reasons[positions] = number
+
+    def part(rows: NDArray[np.intp]) -> Dataset:
+        used = data.used[rows]
+        left_out = {why: np.flatnonzero(reasons[rows] == number) for number, why in enumerate(data.left_out)}
+        return replace(
+            data.with_role("group").with_each(lambda variable: variable.at(among_used[rows[used]])),
+            rows=data.rows[rows],
+            used=used,
+            left_out={why: positions for why, positions in left_out.items() if len(positions)},
+            every_row={name: _in_rows(variable, rows) for name, variable in data.every_row.items()},
+            test=None if data.test is None else data.test[rows],
+            read_spare=lambda: {name: _in_rows(variable, rows) for name, variable in data.spare.items()},
+            account=None,
+        )
+
+    # A label that stands only in rows that were left out on purpose, such as Total, is no group.
+    wanted = data.used.copy()
+    wanted[data.left_out_for(Cause.MISSING)] = True
+    return {label: part(rows) for label, rows in zip(group.levels, members, strict=False) if wanted[rows].any()}
 
 
-def _revise(report: Report, study: Study) -> Report:
-    model, table, group = study.model, study.answers[GROUPS], study.model.data.group
-    assert group
-    test = f"{glossary.GROUPS_EQUAL.label} tests that one coefficient is the same in all groups, the others being free."
-    blocks: list[Block] = [table.with_notes(test)]
-    if len(group.levels) <= MOST_SHOWN:
-        fits = [_attempt(model.on_rows(positions)) for positions in members_of(group)]
-        for label, fit in zip(group.levels, fits, strict=True):
-            heading = f"{group.name} = {label}"
-            if isinstance(fit, str):
-                blocks.append(Paragraph(f"{heading} has no fit. {fit}"))
-            else:
-                blocks += [Paragraph(f"{heading}:  {fit.equation()}"), fit.coefficient_table()]
-        report = _leading_with(report, model, group, [None if isinstance(fit, str) else fit for fit in fits], table)
-    blocks.append(Paragraph("The sections below describe one fit to all the groups together.", is_note=True))
-    return report.with_section(Section(GROUPS, tuple(blocks)), before=report.sections[0].title)
+def _in_rows(variable: Variable, rows: NDArray[np.intp]) -> Variable:
+    return replace(variable, values=variable.values[rows], describe_cell=lambda at: variable.holding(int(rows[at])))
 
 
-def _attempt(model: Model) -> Model | str:
-    """The model if it can be fitted, or else why not."""
-    try:
-        model.brief()
-    except XlregError as error:
-        return str(error)
-    return model
-
-
-def _leading_with(report: Report, model: Model, group: Variable, fits: Sequence[Model | None], table: Table) -> Report:
-    fitted = {label: fit for label, fit in zip(group.levels, fits, strict=True) if fit}
-    if not fitted:
-        return report
-    plot, card = report.summary.plot, _card({f"{group.name} = {label}": card_of(fit) for label, fit in fitted.items()})
-    if list(model.values) == model.numeric[:1]:
-        plots = Plots(model, np.empty(0, np.intp))
-        plots.logged = model.numeric * plot.x.is_log
-        plot = plots.curve_per_group(model.numeric[0], group, fits)
-    equations = [f"{label}: {fit.equation()}" for label, fit in fitted.items()] * (len(fitted) <= MOST_EQUATIONS)
-    lost = [label for label in group.levels if label not in fitted]
-    failed = [f"There is no fit for {joined(lost)}."] * bool(lost)
-    sentences = (*_differences(model, table), *equations, *failed, closing_sentence(card))
-    summary = Summary(plot, f"A fit for each {group.name}", {}, sentences, report.summary.below)
-    return replace(report, summary=summary, card=card)
-
-
-def _differences(model: Model, table: Table) -> Iterator[str]:
-    chances = {name: table.cell(glossary.GROUPS_EQUAL, named(name)) for name in model.names}
-    tested = {name: p for name, p in chances.items() if isinstance(p, float)}
-    for claim, is_clear in (("The groups differ in", True), ("Chance could explain how they differ in", False)):
-        texts = [f"{name} ({p_text(p)})" for name, p in tested.items() if (p <= 1 - model.options.level) == is_clear]
-        if texts:
-            yield f"{claim} {joined(texts)}."
-
-
-def _card(cards: Mapping[str, Card]) -> Card:
-    """For each check, the group that fares worst. One fit to all the rows would only show that the groups differ."""
-    card: Card = {}
-    for label, own in cards.items():
-        for check, finding in own.items():
-            if check not in card or finding.severity > card[check].severity:
-                card[check] = finding._replace(evidence=f"{label}: {finding.evidence}")
-    return {check: Finding(OK, "No group is flagged.") if each.result == OK else each for check, each in card.items()}
-
-
-JOB = Job(answer=_answer, revise=_revise)
+def split_cells(cells: Range, group: str, labels: list[str]) -> dict[str, Range] | None:
+    """The rows of each group, under their header and without the group's column. None if no column names the group."""
+    columns = [
+        [area.names[at], *column] if area.names else list(column)
+        for area in cells.areas
+        for at, column in enumerate(area.columns)
+    ]
+    named = next((column for column in columns if name_key(header_text(column[0])) == name_key(group)), None)
+    if named is None:
+        return None
+    known = {level_key(label): label for label in labels} | {label: label for label in labels}
+    rows: dict[str, list[int]] = {}
+    for row, text in enumerate(map(cell_text, named[1:]), 1):
+        if label := known.get(text) or known.get(level_key(text)):
+            rows.setdefault(label, []).append(row)
+        elif any(cell_text(column[row]) for column in columns):
+            found = f"is {quoted(text)}, which the data does not have" if text else "is empty"
+            raise XlregError(f"In row {row} of the new cells, {quoted(group)} {found}. Give one of its groups.")
+    others = [column for column in columns if column is not named]
+    area = partial(Area, date1904=cells.areas[0].date1904, decimal=cells.areas[0].decimal)
+    return {label: Range((area([[each[row] for row in (0, *own)] for each in others]),)) for label, own in rows.items()}

@@ -1,54 +1,33 @@
-"""The first step of every report: from a selection to a fitted model, and the answers to what was asked."""
+"""A fitted model with the answers to what was asked, which is all that a report is made from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from xlreg.finding.selection import Selection
-from xlreg.models.kinds import model_of, proposed_kind
 from xlreg.models.model import Model
-from xlreg.numerics.precise import quiet
-from xlreg.options import Questions, marking
+from xlreg.options import Questions
 from xlreg.reading.dataset import Dataset
-from xlreg.reading.rules import read_dataset
 from xlreg.results.field import Field
+from xlreg.results.report import Report
 from xlreg.results.table import Table
-from xlreg.spelling import option_text
-from xlreg.tasks import jobs_for, proposing
+
+
+class Part(NamedTuple):
+    """One group, or one of several columns of y, on its own."""
+
+    label: str
+    data: Dataset
+    study: "Study | None" = None  # None if it cannot be fitted
+    report: Report | None = None  # None also where there are too many groups to check each
+    failure: str = ""
 
 
 @dataclass(frozen=True)
 class Study:
-    model: Model
+    model: Model  # where there are parts, it only describes the data, and is never shown as a fit
     questions: Questions = Questions()  # noqa: RUF009  # it is frozen
     notes: tuple[str, ...] = ()  # each guess that was made, and what was passed over
     answers: Mapping[Field, Table] = field(default_factory=dict)  # by the title of the section that shows each
     whole: Model | None = None  # the fit to every row, where `model` leaves out the rows that test it
-
-
-@quiet
-def fit_study(selection: Selection) -> Study:
-    data = _read(selection)
-    if kind := proposed_kind(data, selection.options):
-        note = (
-            f"y has only 0 and 1, so the model is {kind}. For a straight line, give {option_text('model', 'linear')}."
-        )
-        selection = proposing(selection, note, model=kind)
-    for job in jobs_for(selection.questions):
-        if proposal := job.propose(selection, data):
-            selection, data = proposal, _read(proposal)
-    study = Study(model_of(data, selection.options), selection.questions, selection.notes)
-    for job in jobs_for(selection.questions):
-        study = job.settle(study)
-    return answered(study)
-
-
-@quiet
-def answered(study: Study) -> Study:
-    answers = {title: table for job in jobs_for(study.questions) for title, table in job.answer(study).items()}
-    return replace(study, answers=answers)
-
-
-def _read(selection: Selection) -> Dataset:
-    return read_dataset(
-        selection.x, selection.y, selection.options, selection.questions.group, **marking(selection.questions.validate)
-    )
+    responses: tuple[Dataset, ...] = ()  # one for each column of y, if there are several
+    parts: tuple[Part, ...] = ()

@@ -13,6 +13,7 @@ from xlreg.models.plots import Plots, axis_of
 from xlreg.models.sections import with_meanings
 from xlreg.models.wording import change_text
 from xlreg.numerics.least_squares.assumptions import is_testable
+from xlreg.reports.formula import formula
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION, NOT_TESTED, OK, Card, Finding, closing_sentence
 from xlreg.results.field import Field
@@ -21,9 +22,9 @@ from xlreg.results.plot import Axis, Plot, Series
 from xlreg.results.plot_colours import CONFIDENCE, FITTED, GUIDE, PREDICTION
 from xlreg.results.report import Charts, Report, Section, Summary
 from xlreg.results.table import Table
-from xlreg.tasks import Job
 from xlreg.tasks.agreement.statistics import agreement_table, paired_values
 from xlreg.tasks.study import Study
+from xlreg.tasks.task import Job
 from xlreg.wording import level_text, number
 
 
@@ -134,4 +135,9 @@ def _bias(table: Table, row: Field, agreed: int, advice: str) -> Finding:
     return Finding(OK, evidence) if agrees else Finding(CAUTION, evidence, advice)
 
 
-JOB = Job(answer=_answer, revise=_revise, function="AGREEMENT")
+def _formula(study: Study) -> str:
+    ratio = study.questions.ratio
+    return formula(study.model, "AGREEMENT", ratio=None if ratio == 1 else ratio)
+
+
+JOB = Job(answer=_answer, revise=_revise, formula=_formula)

@@ -17,11 +17,11 @@ from xlreg.results.plot_colours import LEVEL_LOOKS
 from xlreg.results.report import MOST_SHORT_ROWS, Block, Paragraph, Report, Section
 from xlreg.results.table import Table
 from xlreg.spelling import option_text
-from xlreg.tasks import Job
 from xlreg.tasks.calibrate.response_curve import ResponseCurve
 from xlreg.tasks.calibrate.samples import samples_table
 from xlreg.tasks.calibrate.standards import levels_table, standards_table, weightings_table
 from xlreg.tasks.study import Study
+from xlreg.tasks.task import Job
 from xlreg.wording import joined, level_text, number
 
 MOST_LEADING = 8  # samples that the first screen has room for
@@ -32,11 +32,14 @@ CLEARLY_BETTER = 0.8  # another weighting is worth a sentence where it takes a f
 
 
 def _answer(study: Study) -> Mapping[Field, Table]:
-    assert study.questions.calibrate
+    if not study.questions.calibrate:
+        return {}
     return {titles.CALIBRATION: samples_table(study.model, study.questions.calibrate, study.questions.band)}
 
 
 def _revise(report: Report, study: Study) -> Report:
+    if not study.questions.calibrate:
+        return report
     model, samples = study.model, study.answers[titles.CALIBRATION]
     curve, card = ResponseCurve(model, "CALIBRATE"), dict(report.card)
     if (spread := card.get(diagnosis.EQUAL_SPREAD, Finding(OK, ""))).severity:

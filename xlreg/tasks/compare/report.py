@@ -1,5 +1,6 @@
 """A report that leads with each predictor's adjusted means, in order of importance."""
 
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,9 +9,12 @@ import numpy as np
 
 from xlreg.analyses.means import Comparison
 from xlreg.checks import card_of
+from xlreg.language.terms import derived_in
+from xlreg.models import sections
 from xlreg.models.held import Held, held_value, levels_of
 from xlreg.models.linear.importance import shares_table
 from xlreg.models.linear.model import LinearModel
+from xlreg.models.model import Model
 from xlreg.models.plots import axis_of
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import flag_values, value_text, y_text
@@ -24,13 +28,15 @@ from xlreg.results.plot_colours import BLUE, NAVY, RULE, UNSEEN, Look
 from xlreg.results.report import Block, Charts, Report, Section
 from xlreg.results.table import Table
 from xlreg.sentences.by_model.linear import findings
-from xlreg.tasks.compare.task import with_equation
+from xlreg.tasks.study import Study
+from xlreg.tasks.task import Job
 from xlreg.wording import joined, level_text, shortened
 
 MOST_ROWS = 14  # whose names the picture has room for
 MOST_CATEGORIES, MOST_LEVELS, MOST_PAIRED = 3, 30, 5  # in the tables; past five levels, the letters say it in less room
 LONGEST_EQUATION = 90  # that is still read at a glance
 LONGEST_LABEL = 26
+LONGEST_NOTE = 3_000  # characters that one row of a sheet can show
 
 
 class Line(NamedTuple):
@@ -183,3 +189,24 @@ def _stacked(tables: Mapping[str, Table]) -> Table:
             about.setdefault(str(note), {})[name] = None
     notes = (f"{joined(names)}: {note}." if len(names) < len(tables) else f"{note}." for note, names in about.items())
     return Table.of_rows(fields, rows, (*notes, *first.notes))
+
+
+def with_equation(report: Report, model: Model) -> Report:
+    """Under the coefficients, where the first screen no longer has it."""
+    equation = model.equation()
+    if report.summary.headline == equation or sections.headline(equation) != equation:
+        return report
+    lines = textwrap.wrap(f"The equation: {equation}", LONGEST_NOTE, break_on_hyphens=False)
+    return report.with_section(Section(titles.COEFFICIENTS, (model.coefficient_table().with_notes(*lines),)))
+
+
+def with_comparisons(report: Report, study: Study) -> Report:
+    model = study.model
+    if not isinstance(model, TermsModel) or not (model.levels or len(model.values) > 1):
+        return report
+    if study.questions.validate or derived_in(model.design.terms) or model.data.absorbed:
+        return report
+    return revised(report, model)
+
+
+JOB = Job(revise=with_comparisons)

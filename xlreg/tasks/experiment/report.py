@@ -1,6 +1,6 @@
 """The report of an experiment: it leads with the effects that are clear, and with the best settings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -10,8 +10,10 @@ from xlreg.checks import card_of
 from xlreg.design.experiments import Experiment, Kind
 from xlreg.design.hierarchy import containing
 from xlreg.errors import XlregError
+from xlreg.finding.selection import Selection
 from xlreg.models.linear.model import LinearModel
 from xlreg.models.wording import change_text, value_text, y_text
+from xlreg.reading.dataset import Dataset
 from xlreg.results import glossary
 from xlreg.results.card import NOT_TESTED, closing_sentence
 from xlreg.results.field import Field
@@ -21,11 +23,13 @@ from xlreg.results.plot import Plot
 from xlreg.results.report import Charts, Report, Section, Summary
 from xlreg.results.table import Table, Value
 from xlreg.spelling import option_text
-from xlreg.tasks.compare.report import with_tables
-from xlreg.tasks.compare.task import with_equation
+from xlreg.tasks.compare.report import with_equation, with_tables
 from xlreg.tasks.experiment import plots
 from xlreg.tasks.experiment.effects import Effect, effects_table, factor_effects, held_on_grid, settings_of
 from xlreg.tasks.experiment.optimum import Optimum, Shape
+from xlreg.tasks.experiment.task import experiment_for
+from xlreg.tasks.study import Study
+from xlreg.tasks.task import Job, proposing
 from xlreg.wording import joined, level_text, number, shortened
 
 MOST_TOLD, MOST_INTERACTIONS = 3, 4
@@ -190,3 +194,54 @@ class ExperimentReport:
         notes += ["These come from a model of the clear effects alone."] * (not self.is_surface)
         cells = ([row, *(table.cell(row) for table in tables.values())] for row in rows)
         return Table.of_rows([glossary.STATISTIC, *tables], cells, notes)
+
+
+def _propose(selection: Selection, data: Dataset) -> Selection | None:
+    """The usual model may leave no residuals, which weights and robust errors need, so those keep the plain one."""
+    options = selection.options
+    if options.terms is not None or options.errors != "classical" or data.cluster or options.weights is not None:
+        return None
+    if not (experiment := experiment_for(data, options)):
+        return None
+    terms, is_coded = experiment.usual_terms(), not experiment.categories.issuperset(experiment.coded)
+    if len(terms) >= experiment.responses or experiment.is_two_by_two:
+        return None
+    model = "a full quadratic" if experiment.kind is Kind.SURFACE else "the factors and their products"
+    model = model if any(len(term) > 1 for term in terms) else "the factors alone"
+    unused = [name for name in data.predictors if name not in experiment.coded]
+    note = (
+        f"These runs are a {experiment.kind}, so the model is {model}{', in coded units from -1 to 1' * is_coded}. "
+        + f"A constant, or the order of the runs, is no factor, so it leaves out {joined(unused)}. " * bool(unused)
+        + f"To choose for yourself, give {option_text('terms')}."
+    )
+    return proposing(selection, note, terms=experiment.usual_source(), coded=options.coded or is_coded)
+
+
+def experiment_of(study: Study) -> Experiment | None:
+    """Also where the user chose the terms, if they are the factors, their squares and their products."""
+    model = study.model
+    experiment = experiment_for(model.data, model.options)
+    if not experiment or experiment.coded.keys() != model.values.keys():
+        return None
+    factors = (factor for term in model.data.terms for factor in term)
+    is_plain = all(factor.power in (1, 2) and factor.function in ("", "factor") for factor in factors)
+    is_plain = is_plain and all(len({factor.column for factor in term}) == len(term) for term in model.data.terms)
+    return experiment if is_plain and model.levels.keys() == experiment.categories and model.r_squared > 0 else None
+
+
+def _report_of(study: Study) -> ExperimentReport | None:
+    if not (experiment := experiment_of(study)):
+        return None
+    assert isinstance(study.model, LinearModel)
+    return ExperimentReport(study.model, experiment)
+
+
+def _answer(study: Study) -> Mapping[Field, Table]:
+    return found.answers() if (found := _report_of(study)) else {}
+
+
+def _revise(report: Report, study: Study) -> Report:
+    return found.revised(report) if (found := _report_of(study)) else report
+
+
+JOB = Job(propose=_propose, answer=_answer, revise=_revise)

@@ -16,8 +16,8 @@ from xlreg.options import Options
 from xlreg.reading.dataset import Dataset
 from xlreg.results.card import CAUTION_P
 from xlreg.spelling import option_text
-from xlreg.tasks import proposing
 from xlreg.tasks.forecast.validation import rows_to_test
+from xlreg.tasks.task import proposing
 from xlreg.wording import joined
 
 CLEARLY_LIKELIER = 3  # in log likelihood: twenty times, which Kass and Raftery call strong evidence

@@ -19,7 +19,6 @@ from xlreg.results.glossary import forecasts
 from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Report, Section, Summary
 from xlreg.results.table import Table, Value
-from xlreg.tasks import Job
 from xlreg.tasks.forecast.ahead import Ahead
 from xlreg.tasks.forecast.plot import period_text, time_plot, with_real_dates
 from xlreg.tasks.forecast.proposal import propose_terms
@@ -27,6 +26,7 @@ from xlreg.tasks.forecast.totals import total_of
 from xlreg.tasks.forecast.validation import Validation
 from xlreg.tasks.forecast.validation_report import in_y_units, miss_sentence, refuse_groups
 from xlreg.tasks.study import Study
+from xlreg.tasks.task import Job
 from xlreg.wording import counted, joined, level_text, percent, shortened
 
 LONGEST_NAME = 60

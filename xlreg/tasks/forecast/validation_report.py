@@ -25,12 +25,12 @@ from xlreg.results.plot_colours import BLUE, FITTED, VERMILION, Look
 from xlreg.results.report import MOST_SHORT_ROWS, Block, Charts, Report, RowTable, Section, Summary
 from xlreg.results.table import Column, Table
 from xlreg.spelling import option_text
-from xlreg.tasks import Job
 from xlreg.tasks.forecast.ahead import period_cells
 from xlreg.tasks.forecast.plot import time_plot, with_real_dates
 from xlreg.tasks.forecast.proposal import propose_terms
 from xlreg.tasks.forecast.validation import Validation
 from xlreg.tasks.study import Study
+from xlreg.tasks.task import Job
 from xlreg.wording import counted, joined, number
 
 ONE_SIDED = 0.9  # the bias as a share of the average miss, at which nearly every miss is on one side

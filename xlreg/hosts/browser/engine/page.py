@@ -18,11 +18,10 @@ from xlreg.finding.selection import Selection
 from xlreg.hosts.browser.engine.columns import columns_of, columns_to_choose_from
 from xlreg.hosts.browser.engine.view import report_view
 from xlreg.options import MODEL_OPTIONS, QUESTIONS, Options, read_options
-from xlreg.reports import formula as recipe
 from xlreg.reports.source import Source
 from xlreg.spelling import in_a_formula, spelled
 from xlreg.tasks.compose import compose
-from xlreg.tasks.study import fit_study
+from xlreg.tasks.run import fit_study
 
 FILE_FIELDS = [
     Field("range", "The block of cells that holds the table, such as A3:F120.", "File"),
@@ -68,8 +67,9 @@ class Page:
             book = self._read(settings.get("encoding"))
             selection = _find(book, sheet or None, y, x, settings)
             study = fit_study(selection)
-            reply["report"] = report_view(compose(study, Source(book.name)))
-            reply |= {"notes": study.notes, "formula": recipe.formula(study.model), "model": study.model.kind}
+            report = compose(study, Source(book.name))
+            reply["report"] = report_view(report)
+            reply |= {"notes": study.notes, "formula": report.formula, "model": study.model.kind}
             self.selection = selection
         except XlregError as error:
             reply["failure"] = str(error)

@@ -1,0 +1,1 @@
+"""How does y depend on x?"""

@@ -1,0 +1,98 @@
+"""A plain regression. For each group it gives the coefficients, and whether they differ between groups."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from xlreg.analyses.many_fits import groups_table
+from xlreg.errors import XlregError
+from xlreg.models.plots import Plots
+from xlreg.reports.formula import formula
+from xlreg.results import glossary
+from xlreg.results.field import Field, named
+from xlreg.results.glossary.sections import GROUPS
+from xlreg.results.report import Report
+from xlreg.results.table import Table, Value
+from xlreg.tasks.compare.report import with_comparisons
+from xlreg.tasks.study import Study
+from xlreg.tasks.task import Job
+from xlreg.wording import joined, p_text
+
+MOST_CURVES = 12  # that one plot can tell apart
+
+
+def coefficients_row(study: Study) -> Mapping[Field, Value]:
+    model = study.model
+    return dict(zip(map(named, model.names), model.coefficients.values.tolist(), strict=True)) | model.figures
+
+
+def _with_test_of_equality(study: Study) -> Mapping[Field, Table]:
+    if study.responses:
+        return {}
+    table = study.answers[GROUPS]
+    try:
+        tests = groups_table(study.model)
+    except XlregError as error:
+        return {GROUPS: table.with_notes(f"The groups are not tested for equality. {error}")}
+    chances = dict(zip(tests.fields, tests.body()[-1], strict=True))
+    last = [glossary.GROUPS_EQUAL, *(chances.get(field, "") for field in table.fields[1:])]
+    note = f"{glossary.GROUPS_EQUAL.label} tests that one coefficient is the same in all groups, the others being free."
+    return {GROUPS: Table.of_rows(table.fields, [*table.body(), last], (*table.notes, note))}
+
+
+def _revise_groups(report: Report, study: Study) -> Report:
+    model, group, summary = study.model, study.model.data.group, report.summary
+    if group and not study.responses and len(group.levels) <= MOST_CURVES and list(model.values) == model.numeric[:1]:
+        fits = {part.label: part.study.model for part in study.parts if part.study}
+        plots = Plots(model, np.empty(0, np.intp))
+        plots.logged = [name for name in model.numeric if _is_logged(study)]
+        summary = replace(
+            summary, plot=plots.curve_per_group(model.numeric[0], group, list(map(fits.get, group.levels)))
+        )
+    sentences = (*_signs(study), *_differences(study), *summary.sentences)
+    return report.with_summary(replace(summary, sentences=sentences))
+
+
+def _is_logged(study: Study) -> bool:
+    return any(part.report.summary.plot.x.is_log for part in study.parts if part.report)
+
+
+def _signs(study: Study) -> Iterator[str]:
+    """For each plain slope, how many groups show a clear fall, and how many a clear rise."""
+    models = [part.study.model for part in study.parts if part.study and part.report]
+    for name in [name for name in study.model.numeric if name in study.model.names][:3]:
+        limits = [[each[model.names.index(name)] for each in model.limits] for model in models if name in model.names]
+        falls, rises = sum(upper < 0 for _, upper in limits), sum(lower > 0 for lower, _ in limits)
+        counts = {"negative": falls, "positive": rises, "too uncertain to give a sign": len(limits) - falls - rises}
+        told = [
+            f"{sign} in {'all ' if count == len(limits) else ''}{count:,}" for sign, count in counts.items() if count
+        ]
+        if told:
+            yield f"The slope of {name} is {joined(told)}."
+
+
+def _differences(study: Study) -> Iterator[str]:
+    table = study.answers[GROUPS]
+    if glossary.GROUPS_EQUAL not in table.row_fields:
+        return
+    tested = {field.label: p for field, p in zip(table.fields, table.body()[-1], strict=True) if isinstance(p, float)}
+    for claim, is_clear in (("The groups differ in", True), ("Chance could explain how they differ in", False)):
+        alpha = 1 - study.model.options.level
+        if texts := [f"{name} ({p_text(p)})" for name, p in tested.items() if (p <= alpha) == is_clear]:
+            yield f"{claim} {joined(texts)}."
+
+
+def coefficients_formula(study: Study) -> str:
+    if not study.responses:
+        return formula(study.model, "GROUPS", study.model.data.group)
+    return "" if study.model.data.group else formula(study.model, "RESPONSES", responses=study.responses)
+
+
+JOB = Job(
+    formula_groups=coefficients_formula,
+    revise=with_comparisons,
+    row=coefficients_row,
+    answer_groups=_with_test_of_equality,
+    revise_groups=_revise_groups,
+)

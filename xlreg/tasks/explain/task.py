@@ -1,0 +1,7 @@
+"""How a plain regression is asked for."""
+
+from xlreg.tasks.task import Task
+
+TASK = Task(
+    "How does y depend on x?", {"y": "What to explain (y)", "x": "What may explain it (x)", "group": "For each"}
+)

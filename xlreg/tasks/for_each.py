@@ -1,0 +1,214 @@
+"""One task for each group, or for each column of y. No figure comes from a fit to them all together."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from xlreg import limits
+from xlreg.errors import XlregError, quoted
+from xlreg.models.kinds import model_of
+from xlreg.options import Questions
+from xlreg.reading.dataset import Dataset
+from xlreg.results import glossary
+from xlreg.results.card import NOT_TESTED, OK, PROBLEM, Card, Finding, closing_sentence, worst
+from xlreg.results.field import Field, named
+from xlreg.results.glossary import diagnosis
+from xlreg.results.glossary import sections as titles
+from xlreg.results.plot import Axis, Plot, Series
+from xlreg.results.plot_colours import NAVY, Look
+from xlreg.results.report import Block, Charts, Paragraph, Report, Section, Summary
+from xlreg.results.table import Table, Value
+from xlreg.tasks.groups import split, split_cells
+from xlreg.tasks.one_fit import answered, report_of
+from xlreg.tasks.study import Part, Study
+from xlreg.tasks.task import jobs_for
+from xlreg.wording import counted, joined, shortened
+
+MOST_CHARTS = 12  # groups that get a chart and their own sentences
+MOST_NAMED = 25  # groups whose names an axis has room for
+MOST_LEADING = 60  # rows of a table that stands on the first page
+CHECKS = Field("worst_check", "Checks")
+
+
+def study_each(study: Study, datasets: Sequence[Dataset], by_group: bool, by_response: bool) -> Study:
+    pieces = [
+        piece
+        for data in (datasets if by_response else datasets[:1])
+        for piece in _pieces(study, data, by_group, by_response)
+    ]
+    has_reports = len(pieces) <= limits.CHECKED_GROUPS
+    parts = tuple(_part(label, data, own, has_reports) for label, data, own in pieces)
+    if not any(part.study for part in parts):
+        raise XlregError(f"No {_noun(study)} can be fitted. For {parts[0].label}: {parts[0].failure}")
+    study = replace(study, parts=parts)
+    study = replace(study, answers={titles.GROUPS: _groups_table(study), **_stacked_answers(study)})
+    for job in jobs_for(study.questions):
+        study = replace(study, answers={**study.answers, **job.answer_groups(study)})
+    return study
+
+
+def _pieces(study: Study, data: Dataset, by_group: bool, by_response: bool) -> Iterator[tuple[str, Dataset, Study]]:
+    assert data.y
+    own = Study(study.model, replace(study.questions, group=None) if by_group else study.questions)
+    if not by_group:
+        yield data.y.name, data, own
+        return
+    assert data.group
+    groups = split(data)
+    others = [] if by_response else list(map(split, study.responses))
+    questions = _questions_of(own.questions, data.group.name, list(groups))
+    for label, rows in groups.items():
+        responses = tuple(each[label] for each in others if label in each)
+        name = f"{label}: {data.y.name}" if by_response else label
+        yield name, rows, replace(own, questions=questions[label], responses=responses)
+
+
+def _questions_of(questions: Questions, group: str, labels: list[str]) -> dict[str, Questions]:
+    """A new point that names no group is predicted for every one. A sample can belong to only one."""
+    each = dict.fromkeys(labels, questions)
+    if questions.predict and (points := split_cells(questions.predict, group, labels)) is not None:
+        each = {label: replace(own, predict=points.get(label)) for label, own in each.items()}
+    if questions.calibrate:
+        if (samples := split_cells(questions.calibrate, group, labels)) is None:
+            raise XlregError(
+                f"Each {group} has its own curve, so the samples need a column headed {quoted(group)} too."
+            )
+        each = {label: replace(own, calibrate=samples.get(label)) for label, own in each.items()}
+    return each
+
+
+def _part(label: str, data: Dataset, study: Study, has_report: bool) -> Part:
+    try:
+        if not data.used.any():
+            raise XlregError("It has no complete row.")
+        study = answered(replace(study, model=model_of(data, study.model.options)))
+        return Part(label, data, study, report_of(study) if has_report else None)
+    except XlregError as error:
+        return Part(label, data, failure=str(error))
+
+
+def _noun(study: Study) -> str:
+    group = study.model.data.group
+    return group.name if group else "column of y"
+
+
+def _first_field(study: Study) -> Field:
+    return glossary.GROUP if study.model.data.group else glossary.RESPONSE.in_units(None)
+
+
+def _groups_table(study: Study) -> Table:
+    row = next((job.row for job in reversed(jobs_for(study.questions)) if job.row), None)
+    records = []
+    for part in study.parts:
+        record: dict[Field, Value] = {_first_field(study): part.label, glossary.OBSERVATIONS: int(part.data.used.sum())}
+        result, note = NOT_TESTED, part.failure
+        try:
+            if part.study:
+                record |= row(part.study) if row else part.report.summary.figures if part.report else {}
+        except XlregError as error:  # with no report, this is the first use of the fit
+            note = str(error)
+        if part.report:
+            check, finding = worst(part.report.card)
+            result, note = (finding.result, check.label) if finding.severity else (OK, "")
+        records.append(record | {CHECKS: str(result), glossary.NOTE: note})
+    unchecked = f"With more than {limits.CHECKED_GROUPS:,} groups, the checks are not run."
+    return (
+        _table_of(records)
+        .with_last(CHECKS)
+        .with_last(glossary.NOTE)
+        .with_notes(unchecked if len(records) > limits.CHECKED_GROUPS else "")
+    )
+
+
+def _table_of(records: Sequence[Mapping[Field, Value]]) -> Table:
+    fields = list(dict.fromkeys(field for record in records for field in record))
+    return Table.of_rows(fields, ([record.get(field, "") for field in fields] for record in records))
+
+
+def _stacked_answers(study: Study) -> dict[Field, Table]:
+    """Each answer as one table, whose rows name their group."""
+    records: dict[Field, list[dict[Field, Value]]] = {}
+    notes: dict[Field, dict[str, None]] = {}
+    for part in study.parts:
+        for title, table in part.study.answers.items() if part.study else ():
+            own = (dict(zip(table.fields, row, strict=True)) for row in table.body())
+            records.setdefault(title, []).extend({named(_noun(study).capitalize()): part.label} | row for row in own)
+            notes.setdefault(title, {}).update(dict.fromkeys(table.notes))
+    # A note that differs between groups is about one group's figures, and would mislead below them all.
+    return {
+        title: _table_of(rows).with_notes(*(note for note in notes[title] if _is_shared(study, title, note)))
+        for title, rows in records.items()
+        if rows
+    }
+
+
+def _is_shared(study: Study, title: Field, note: str) -> bool:
+    tables = (part.study.answers.get(title) for part in study.parts if part.study)
+    return all(note in table.notes for table in tables if table)
+
+
+def report_of_each(study: Study) -> Report:
+    table, noun = study.answers[titles.GROUPS], _noun(study)
+    reports = {part.label: part.report for part in study.parts if part.report}
+    card = _worst_of_each(reports, noun)
+    lost = [part.label for part in study.parts if not part.study]
+    sentences = [f"There is no fit for {joined(lost)}."] if lost else []
+    is_short = len(table) <= MOST_LEADING
+    summary = Summary(
+        _overview(table, noun),
+        f"Each {noun} has its own fit: {len(study.parts):,} in all",
+        {},
+        (*sentences, closing_sentence(card)),
+        (table,) if is_short else (),
+    )
+    sections = [
+        Section(title, (answer,)) for title, answer in study.answers.items() if answer is not table or not is_short
+    ]
+    if reports:
+        sections.append(Section(titles.EACH_GROUP, tuple(_details(reports))))
+    first = next(iter(reports.values())).title if reports and not study.responses else "Regression"
+    report = Report(f"{first}, for each {noun}", summary, card, tuple(sections))
+    for job in jobs_for(study.questions):
+        report = job.revise_groups(report, study)
+    return report
+
+
+def _worst_of_each(reports: Mapping[str, Report], noun: str) -> Card:
+    """For each check, the group that fares worst, and how many others it flags."""
+    card: Card = {}
+    for check in dict.fromkeys(check for report in reports.values() for check in report.card):
+        findings = {label: report.card[check] for label, report in reports.items() if check in report.card}
+        label, finding = max(findings.items(), key=lambda pair: (pair[1].severity, pair[1].result == OK))
+        others = [name for name, each in findings.items() if each.severity and name != label]
+        also = f" It also flags {joined(others)}." if others else ""
+        evidence = f"No {noun} is flagged." if finding.result == OK else f"{label}: {finding.evidence}{also}"
+        card[check] = finding._replace(evidence=evidence)
+    return card or {diagnosis.DATA: Finding(NOT_TESTED, "There are too many groups to check each.")}
+
+
+def _details(reports: Mapping[str, Report]) -> Iterator[Block]:
+    """Where there is no room for all, those with a Problem come first."""
+    labels = list(reports)
+    if len(labels) > MOST_CHARTS:
+        labels = sorted(labels, key=lambda label: worst(reports[label].card)[1].result != PROBLEM)[:MOST_CHARTS]
+        yield Paragraph(f"These are {MOST_CHARTS} of {counted(len(reports), 'fit')}, any with a Problem first.", True)
+    summaries = {label: reports[label].summary for label in labels}
+    yield Charts(tuple(replace(each.plot, title=shortened(label, 60)) for label, each in summaries.items()))
+    for label, each in summaries.items():
+        yield Paragraph(" ".join([f"{label}:  {each.headline.removesuffix('.')}.", *each.sentences]))
+
+
+def _overview(table: Table, noun: str) -> Plot:
+    """The groups' main figure, from the lowest to the highest."""
+    figures = [field for field in table.fields[2:] if any(isinstance(value, float) for value in table[field])]
+    field = next((each for each in figures if each.label != "Intercept"), glossary.OBSERVATIONS)
+    known = [(value, str(label)) for label, value in zip(table.columns[0], table[field], strict=True)]
+    pairs = sorted((value, label) for value, label in known if isinstance(value, float | int))
+    values, places = np.array([value for value, _ in pairs], float), np.arange(1.0, len(pairs) + 1)
+    up = Axis.spanning(f"{noun}, in order", places)
+    if len(pairs) <= MOST_NAMED:
+        up = Axis.of_levels("", tuple(shortened(label, 26) for _, label in pairs))
+    series = [Series(field.label, values, places, Look(NAVY, "circle", 6))]
+    title = f"{field.label}, for each {noun}"
+    return Plot(title, Axis.spanning(field.label, values), up, series, f"{title}, from the lowest to the highest.")

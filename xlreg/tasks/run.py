@@ -1,0 +1,85 @@
+"""The one path of every report: `select` the cells, `fit_study`, and then `compose`."""
+
+from dataclasses import replace
+
+from xlreg.errors import Choice, XlregError
+from xlreg.finding.book import Book
+from xlreg.finding.find import Asked
+from xlreg.finding.selection import Selection
+from xlreg.models.kinds import model_of, proposed_kind
+from xlreg.numerics.precise import quiet
+from xlreg.options import QUESTIONS, TASKS, marking, read_options
+from xlreg.reading.dataset import Dataset
+from xlreg.reading.rules import read_datasets
+from xlreg.spelling import option_text
+from xlreg.tasks.for_each import study_each
+from xlreg.tasks.groups import split
+from xlreg.tasks.one_fit import answered
+from xlreg.tasks.study import Study
+from xlreg.tasks.task import jobs_for, proposing, task_named, task_of
+
+
+def select(book: Book, asked: Asked) -> Selection:
+    """`asked` holds the user's choices by name, as text or as cells: the task, y, x, sheet, range and any option."""
+    asked = {name: value for name, value in asked.items() if not _is_empty(value)}
+    asked |= read_options([("task", asked.get("task"))], QUESTIONS)
+    name = task_of(asked)
+    suggested = recognised_task(book, asked) if name == TASKS[0] and "task" not in asked else None
+    try:
+        selection = task_named(name).find(book, asked)
+    except XlregError as error:
+        if not suggested:
+            raise
+        choice = Choice(task_named(suggested).question, {"task": suggested})
+        raise XlregError(f"{error} {_suggestion(suggested)}", [choice, *error.choices], error.places) from error
+    return _suggesting(selection, suggested)
+
+
+@quiet
+def fit_study(selection: Selection) -> Study:
+    questions, datasets = selection.questions, read(selection)
+    jobs = jobs_for(questions)
+    if not questions.task and task_of(vars(questions)) == TASKS[0]:
+        selection = _suggesting(selection, suited_task(selection, datasets[0]))
+    if len(kinds := {proposed_kind(data, selection.options) for data in datasets}) == 1 and (kind := kinds.pop()):
+        cure = f"For a straight line, give {option_text('model', 'linear')}."
+        selection = proposing(selection, f"y has only 0 and 1, so the model is {kind}. {cure}", model=kind)
+
+    by_group = bool(questions.group) and not any(job.takes_groups for job in jobs)
+    by_response = len(datasets) > 1 and not any(job.takes_responses for job in jobs)
+    for job in jobs:
+        sample = max(split(datasets[0]).values(), key=lambda data: data.used.sum()) if by_group else datasets[0]
+        if proposal := job.propose(selection, sample):
+            selection, datasets = proposal, read(proposal)
+
+    responses = tuple(datasets) if len(datasets) > 1 else ()
+    study = Study(model_of(datasets[0], selection.options), selection.questions, selection.notes, responses=responses)
+    return study_each(study, datasets, by_group, by_response) if by_group or by_response else answered(study)
+
+
+def read(selection: Selection) -> list[Dataset]:
+    """A data set for each column of y, or one for all if they are replicates."""
+    questions = selection.questions
+    return read_datasets(selection.x, selection.y, selection.options, questions.group, **marking(questions.validate))
+
+
+def recognised_task(book: Book, asked: Asked) -> str | None:
+    return next((name for name in reversed(TASKS) if task_named(name).recognises(book, asked)), None)
+
+
+def suited_task(selection: Selection, data: Dataset) -> str | None:
+    return next((name for name in reversed(TASKS) if task_named(name).suits(selection, data)), None)
+
+
+def _suggesting(selection: Selection, task: str | None) -> Selection:
+    if not task or _suggestion(task) in selection.notes:
+        return selection
+    return replace(selection, notes=(*selection.notes, _suggestion(task)))
+
+
+def _suggestion(task: str) -> str:
+    return f'This data may call for another question: "{task_named(task).question}" Give {option_text("task", task)}.'
+
+
+def _is_empty(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip()) or (isinstance(value, tuple) and not value)
