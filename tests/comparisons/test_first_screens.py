@@ -27,8 +27,15 @@ def first_plots(report):
     return [plot.title for plot in (report.summary.plot, *below)]
 
 
+def as_likeliest(data, **options):
+    """With the task that a host would preselect."""
+    study = reported(data, **options)[0]
+    is_suggested = any('"experiment"' in note for note in study.notes)
+    return reported(data, Questions(task="experiment" if is_suggested else "explain"), **options)
+
+
 def test_a_factorial_leads_with_its_effects_in_order_of_size():
-    study, report = reported(FACTORIAL)
+    study, report = as_likeliest(FACTORIAL)
     effects, (temp, y) = study.answers[FACTOR_EFFECTS], (np.array(FACTORIAL[name]) for name in ("temp", "strength"))
     assert study.model.inference.by_lenth and "two-level factorial" in study.notes[0]
     assert effects["Term"][:4] == ["temp", "pressure", "temp:pressure", "gate"]
@@ -38,7 +45,7 @@ def test_a_factorial_leads_with_its_effects_in_order_of_size():
 
 
 def test_a_surface_leads_with_its_peak_and_its_contours():
-    _, report = reported(SURFACE)
+    _, report = as_likeliest(SURFACE)
     assert report.summary.headline == "The highest strength is about 56.2, at temp = 223.1 and pressure = 76.45"
     assert first_plots(report)[0] == "Contours of strength"
 
@@ -51,7 +58,7 @@ def test_a_contour_follows_its_height():
 
 
 def test_aliases_are_named():
-    study, report = reported({"a": A, "b": B, "c": C, "d": -A * B * C, "y": 3 * A + 2 * A * B + noise(8, 0.1)})
+    study, report = as_likeliest({"a": A, "b": B, "c": C, "d": -A * B * C, "y": 3 * A + 2 * A * B + noise(8, 0.1)})
     assert study.answers[FACTOR_EFFECTS]["Aliased with"][:2] == ["-b:c:d", "-c:d"]
     assert any("cannot tell a:b from c:d" in sentence for sentence in report.summary.sentences)
 
@@ -59,7 +66,7 @@ def test_aliases_are_named():
 def test_words_for_settings_give_the_same_effects():
     y = 3 * A + 2 * A * B + C + noise(8, 0.1)
     numbers, words = (
-        reported({"a": a, "b": b, "c": C, "y": y})[0].answers[FACTOR_EFFECTS]
+        as_likeliest({"a": a, "b": b, "c": C, "y": y})[0].answers[FACTOR_EFFECTS]
         for a, b in ((A, B), (np.where(A > 0, "High", "Low"), np.where(B > 0, "steel", "brass")))
     )
     assert_allclose([words["Effect"], words["p"]], [numbers["Effect"], numbers["p"]], rtol=1e-8)
@@ -67,7 +74,7 @@ def test_words_for_settings_give_the_same_effects():
 
 def test_runs_at_the_centre_show_curvature():
     data = {name: np.append(values, [0] * 4) for name, values in zip("abc", (A, B, C), strict=True)}
-    study, _ = reported(data | {"y": np.append(10 + 3 * A, [14] * 4) + noise(12, 0.01)})
+    study, _ = as_likeliest(data | {"y": np.append(10 + 3 * A, [14] * 4) + noise(12, 0.01)})
     assert study.answers[FACTOR_EFFECTS].cell("Curvature", "Effect") == pytest.approx(-4, abs=0.05)
     assert all(finding.result != "Problem" for finding in card_of(study.model).values())
 
@@ -75,21 +82,21 @@ def test_runs_at_the_centre_show_curvature():
 def test_a_design_survives_shuffling_a_run_order_and_a_lost_response():
     order = np.random.default_rng(0).permutation(16)
     data = {"turn": order + 1} | {name: np.array(values, float)[order] for name, values in FACTORIAL.items()}
-    assert_allclose(*(reported(each)[0].answers[FACTOR_EFFECTS]["Effect"][:4] for each in (data, FACTORIAL)))
+    assert_allclose(*(as_likeliest(each)[0].answers[FACTOR_EFFECTS]["Effect"][:4] for each in (data, FACTORIAL)))
     data["strength"][3] = np.nan
-    study, _ = reported(data)
+    study, _ = as_likeliest(data)
     assert (study.model.residual_df, study.answers[FACTOR_EFFECTS]["Term"][0]) == (4, "temp")
 
 
 def test_two_by_two_keeps_its_model_but_shows_its_product():
-    study, _ = reported({"a": A, "b": B, "y": 3 * A + 2 * A * B + noise(8, 0.01)})
+    study, _ = as_likeliest({"a": A, "b": B, "y": 3 * A + 2 * A * B + noise(8, 0.01)})
     assert study.model.names == ["Intercept", "a", "b"]
     assert study.answers[FACTOR_EFFECTS].cell("a:b", "Effect") == pytest.approx(4, abs=0.05)
 
 
 def test_crossed_categories_get_their_product_and_their_means():
     oven, flour, _ = zip(*product("pq", "rst", range(3)), strict=True)
-    study, report = reported({"oven": oven, "flour": flour, "y": noise(18)})
+    study, report = as_likeliest({"oven": oven, "flour": flour, "y": noise(18)})
     assert study.model.options.terms == "oven*flour"
     assert "comparisons" in titles(report)
 
@@ -109,13 +116,13 @@ STORES, YEARS = zip(*product("pqrs", (2021, 2022, 2023)), strict=True)
     ],
 )
 def test_observed_data_is_no_design(data):
-    study, _ = reported(data)
+    study, _ = as_likeliest(data)
     assert (study.model.options.terms, study.answers) == (None, {})
 
 
 @pytest.mark.parametrize("options", [{"terms": "temp + gate"}, {"errors": "HC3"}, {"intercept": False}])
 def test_the_users_own_options_stand(options):
-    study, _ = reported(FACTORIAL, **options)
+    study, _ = as_likeliest(FACTORIAL, **options)
     assert (study.model.options.terms, study.model.options.coded) == (options.get("terms"), False)
 
 
@@ -140,21 +147,21 @@ def test_other_jobs_and_models_keep_their_first_screens():
 def test_a_sound_design_is_not_told_to_gather_more_rows():
     a, b, c = np.hstack([corners(3), np.zeros((3, 4))])
     y = 50 + 5 * a + 3 * b + 2 * a * b + noise(12)
-    report = reported({"a": a, "b": b, "c": c, "y": y})[1]
+    report = as_likeliest({"a": a, "b": b, "c": c, "y": y})[1]
     assert report.summary.sentences[-1] == "The checks found nothing to worry about."
     assert not any("Gather" in finding.advice for finding in report.card.values())
-    observed = reported({"a": a + noise(12)[::-1] / 10, "b": b, "c": c, "y": y}, terms="a*b*c")[1]
+    observed = as_likeliest({"a": a + noise(12)[::-1] / 10, "b": b, "c": c, "y": y}, terms="a*b*c")[1]
     assert any("Gather more rows" in finding.advice for finding in observed.card.values())
 
 
 @pytest.mark.parametrize(("name", "start"), [("period", 2021.0), ("Subject", 1.0)])
 def test_a_balanced_panel_is_no_design(name, start):
     data = {name: start + np.repeat([0, 1, 2], 3), "dose": np.tile([1.0, 2, 3], 3), "y": np.arange(9) + noise(9)}
-    assert reported(data)[1].title.startswith("Regression of")
-    assert reported({"heat": data[name] % 10, "dose": data["dose"], "y": data["y"]})[1].title.startswith("Response")
+    assert as_likeliest(data)[1].title.startswith("Regression of")
+    assert as_likeliest({"heat": data[name] % 10, "dose": data["dose"], "y": data["y"]})[1].title.startswith("Response")
 
 
 def test_a_square_with_three_centre_runs_is_weak_but_no_problem():
     a, b = np.hstack([corners(2), np.zeros((2, 3))])
-    card = reported({"a": a, "b": b, "y": 50 + 5 * a + 3 * b + noise(7)})[1].card
+    card = as_likeliest({"a": a, "b": b, "y": 50 + 5 * a + 3 * b + noise(7)})[1].card
     assert [(check.label, each.result) for check, each in card.items() if each.severity] == [("Sample size", "Caution")]

@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pytest
 
@@ -117,11 +115,12 @@ def test_chances_are_not_added_up():
     assert "Total" not in [field.label for field in report.summary.figures]
 
 
-@pytest.mark.parametrize("question", ["ahead", "validate"])
-def test_groups_are_not_pooled_in_a_forecast_or_a_test(question):
+def test_groups_are_not_pooled_in_a_forecast():
     rows = [[month, store, sales * times] for store, times in (("a", 1), ("b", 3)) for month, sales in SALES[1:]]
-    table, terms = [["Month", "Store", "Sales"], *rows], "Store*(trend(Month) + month(Month))"
-    with pytest.raises(xlreg.XlregError, match=re.escape(terms)):
-        fit_study(Selection(as_range(table), "Sales", model_options(), Questions(group="Store", **{question: 2})))
-    alone = xlreg.fit(SALES, "Sales", terms="trend(Month) + month(Month)").ahead(1)["Fitted"][0]
-    assert list(xlreg.fit(table, "Sales", terms=terms).ahead(1)["Fitted"]) == pytest.approx([alone, 3 * alone])
+    table, terms = [["Month", "Store", "Sales"], *rows], "trend(Month) + month(Month)"
+    study = fit_study(
+        Selection(as_range(table), "Sales", model_options(terms=terms), Questions(group="Store", ahead=1))
+    )
+    alone = xlreg.fit(SALES, "Sales", terms=terms).ahead(1)["Fitted"][0]
+    answers = {title.key: table for title, table in study.answers.items()}
+    assert list(answers["forecast"]["Fitted"]) == pytest.approx([alone, 3 * alone])

@@ -90,7 +90,6 @@ class Options:
 class Questions:
     """What a report is asked, beyond the fit."""
 
-    task: str | None = None
     predict: Range | None = None
     calibrate: Range | None = None
     band: str = "prediction"
@@ -99,6 +98,7 @@ class Questions:
     group: Range | str | None = None
     agreement: bool = False
     ratio: float = 1.0
+    task: str | None = None
 
 
 def _read_level(name: str, value: Any) -> float:

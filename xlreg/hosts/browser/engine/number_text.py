@@ -41,7 +41,8 @@ def _writer(number_format: str, date1904: bool = False) -> Callable[[float], str
         if value == 0 and len(others) == 2:  # the third part of a format is for zero
             return "0"
         text = format(abs(value) * scale, spec)
-        return MINUS * (value < 0 and bool(text.strip("0.,"))) + before + text + after
+        sign = MINUS if value < 0 and text.strip("0.,") else ""
+        return sign + before + text + after
 
     return write
 
