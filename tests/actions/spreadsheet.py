@@ -8,8 +8,8 @@ from pathlib import Path
 import openpyxl
 
 from xlreg.actions import plain, steps
-from xlreg.actions.books import as_rows, cell_of
-from xlreg.actions.conversation import Conversation
+from xlreg.actions.conversation import DONE, FAILED, begin, proceed, translated
+from xlreg.actions.host import as_rows, cell_of
 from xlreg.cells.address import Address
 from xlreg.cells.area import Area
 from xlreg.errors import XlregError
@@ -38,16 +38,17 @@ class Spreadsheet:
 
     def run(self, action, *replies):
         """Gives the failure that is shown, if any."""
-        self.replies, conversation = deque(replies), Conversation(action, in_python)
-        while not isinstance(step := conversation.step, steps.Done):
+        self.replies = deque(replies)
+        key, step = begin(translated(action, plain.decoded), in_python)
+        while not isinstance(step, steps.Done):
             sent = json.loads(json.dumps(plain.encode(step)))
             kind = getattr(steps, sent.pop("step"))
             try:
                 reply = getattr(self, kind.__name__)(plain.typed(kind, sent))
             except XlregError as error:
-                conversation.fail(str(error))
+                step = proceed(key, FAILED, str(error))
             else:
-                conversation.reply(plain.decode(step, json.loads(json.dumps(plain.plain(reply)), parse_int=float)))
+                step = proceed(key, DONE, json.loads(json.dumps(plain.plain(reply)), parse_int=float))
         assert not self.replies
         return step.failure
 

@@ -13,7 +13,7 @@ from xlreg.actions.examples import example_path, examples, open_example
 from xlreg.actions.form import OTHER, REPORT_OPTIONS, option_fields
 from xlreg.actions.host import Host
 from xlreg.actions.insert import insert_formula
-from xlreg.actions.reenter import calls_xlreg, enter_again, own_spelling
+from xlreg.actions.reenter import calls_xlreg, enter_again, respelled
 from xlreg.actions.report import add_report
 from xlreg.cells.references import parse_address
 from xlreg.errors import XlregError
@@ -154,14 +154,14 @@ def test_examples_are_the_files_of_the_folder(tmp_path, monkeypatch):
     ],
 )  # fmt: skip
 def test_each_hosts_spelling_of_a_call_is_known(call):
-    assert own_spelling(f'=1+{call}(A:A,B:B)&"REG_RSQ("') == '=1+REG.RSQ(A:A,B:B)&"REG_RSQ("'
+    assert respelled(f'=1+{call}(A:A,B:B)&"REG_RSQ("') == '=1+REG.RSQ(A:A,B:B)&"REG_RSQ("'
 
 
 @pytest.mark.parametrize(
     "text", ['="REG.RSQ("', "='REG.RSQ(1)'!A1", "=Sales[REG.RSQ(x)]", "=MYREG.RSQ(A1)", "=REG.OTHER(A1)", "=REG_RSQ"]
 )
 def test_what_only_looks_like_a_call_is_left(text):
-    assert (own_spelling(text), calls_xlreg(text)) == (text, False)
+    assert (respelled(text), calls_xlreg(text)) == (text, False)
 
 
 def test_enter_again_enters_each_array_once_and_names_those_that_fail(deliveries):

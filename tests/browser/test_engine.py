@@ -120,7 +120,7 @@ def test_a_formula_whose_own_text_cannot_be_read_is_refused():
         return json.loads(respond(name, json.dumps(parameters))[0])["value"]
 
     first = step("begin", action="formula", parameters={"name": "SLOPE", "cell": "S!E1", "addresses": ["S!A1:A9"]})
-    answer = step("proceed", conversation=first["conversation"], failure="Excel is busy.")
+    answer = step("proceed", key=first["key"], ending="failed", outcome="Excel is busy.")
     assert (answer["step"], answer["rows"]) == ("Answer", [[{"text": "#VALUE!"}]])
 
 

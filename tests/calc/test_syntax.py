@@ -4,6 +4,7 @@ import pytest
 
 from xlreg.hosts.calc.extension import formula_text
 from xlreg.hosts.calc.syntax import calc_formula, with_semicolons
+from xlreg.language.formula import CALL
 
 
 @pytest.mark.parametrize(
@@ -57,4 +58,4 @@ def test_what_gives_true_and_false():
     ],
 )
 def test_excels_own_spellings(stored, alive):
-    assert formula_text.own_spelling(stored, {"RSQ"}) == (alive or stored)
+    assert formula_text.own_spelling(stored, CALL.pattern, {"RSQ"}) == (alive or stored)

@@ -189,8 +189,13 @@ def test_a_workbook_from_calc_is_entered_again_when_it_opens(addin, tmp_path):
 
 
 def test_a_workbook_with_other_errors_starts_no_python(addin, tmp_path):
-    excel = opened(addin, tmp_path / "other.xlsx", {"E1": "=1/0", "E2": "=FREG.RSQ(1)", "E3": "=REG_OTHER(1)"})
+    excel = opened(addin, tmp_path / "other.xlsx", {"E1": "=1/0", "E2": "=UNKNOWN(1)"})
     assert excel.shown("E2") == CellError("#NAME?") and not excel.servers
+
+
+def test_a_workbook_with_another_add_ins_functions_opens_without_a_word(addin, tmp_path):
+    excel = opened(addin, tmp_path / "other.xlsx", {"E2": "=FREG.RSQ(1)", "E3": "=REG_OTHER(1)"})
+    assert excel.shown("E2") == CellError("#NAME?") and not excel.dialogs
 
 
 def test_an_array_that_cannot_be_entered_again_is_kept(excel, monkeypatch):

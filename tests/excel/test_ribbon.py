@@ -17,7 +17,7 @@ from xlreg.errors import NA
 from xlreg.examples import CALIBRATION, DELIVERY
 from xlreg.files.book import open_book
 from xlreg.functions import CATALOGUE
-from xlreg.hosts.excel.ribbon_actions import Buttons
+from xlreg.hosts.excel.ribbon_actions import proceed
 from xlreg.hosts.excel.selfcheck import CHECKS
 
 X, Y = [row[:2] for row in DELIVERY], [row[2] for row in DELIVERY]
@@ -209,7 +209,7 @@ def test_excels_state_is_restored_after_a_failure(deliveries, monkeypatch, pytho
 
 
 def test_a_python_that_was_restarted_on_the_way_says_so():
-    assert "once more" in Buttons().proceed("done", None)[1]
+    assert "once more" in proceed("an old key", "done", None)[1]
 
 
 @pytest.mark.parametrize("change", ["book.csv", "book.xls", "protect"])

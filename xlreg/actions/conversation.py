@@ -2,42 +2,41 @@
 
 from collections.abc import Callable
 from typing import Any
+from uuid import uuid4
 
 from xlreg.actions.steps import Cancelled, Done, Step, Steps, T
 from xlreg.errors import XlregError
 from xlreg.spelling import Spelling, spelled
 
+DONE, FAILED, INTERRUPTED = "done", "failed", "interrupted"  # how a step may end
 
-class Conversation:
-    """An action that is under way. `step` is the one that waits to be performed, until it is Done."""
+_under_way: dict[str, tuple[Steps[None], Spelling]] = {}  # several formulas may be calculating at once
 
-    def __init__(self, action: Steps[None], spelling: Spelling) -> None:
-        self._action, self._spelling = action, spelling
-        self.step = self._advance(action.send, None)
 
-    def reply(self, value: Any) -> Step[Any]:
-        """Take the step's reply, and give the next step."""
-        self.step = self._advance(self._action.send, value)
-        return self.step
+def begin(action: Steps[None], spelling: Spelling) -> tuple[str, Step[Any]]:
+    """The key by which the host goes on with the action, and its first step."""
+    key = uuid4().hex
+    _under_way[key] = action, spelling
+    return key, proceed(key, DONE, None)
 
-    def fail(self, cause: str) -> Step[Any]:
-        """The step could not be performed. The action may still have steps that tidy up."""
-        self.step = self._advance(self._action.throw, XlregError(cause))
-        return self.step
 
-    def cancel(self) -> Step[Any]:
-        """The user stopped the action during this step."""
-        self.step = self._advance(self._action.throw, Cancelled())
-        return self.step
-
-    def _advance(self, resume: Callable[[Any], Step[Any]], value: Any) -> Step[Any]:
-        try:
-            with spelled(self._spelling):
-                return resume(value)
-        except (StopIteration, Cancelled):
-            return Done()
-        except (XlregError, OSError) as error:
-            return Done(str(error))
+def proceed(key: str, ending: str, outcome: Any) -> Step[Any]:
+    """Take the last step's reply, or the cause of its failure, and give the next step. The last one is Done."""
+    if key not in _under_way:
+        return Done("Python ended on the way, and was started again. Please try once more.")
+    action, spelling = _under_way.pop(key)
+    try:
+        with spelled(spelling):
+            if ending == DONE:
+                step = action.send(outcome)
+            else:
+                step = action.throw(XlregError(outcome) if ending == FAILED else Cancelled())
+    except (StopIteration, Cancelled):
+        return Done()
+    except (XlregError, OSError) as error:
+        return Done(str(error))
+    _under_way[key] = action, spelling
+    return step
 
 
 def translated(action: Steps[T], perform: Callable[[Step[Any]], Steps[Any]]) -> Steps[T]:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import openpyxl
 
-from xlreg.actions.books import cells_for
-from xlreg.actions.host import Host
+from xlreg.actions.host import Host, cells_for
 from xlreg.actions.steps import Clear, Enter, NewBook, Steps
 from xlreg.cells.address import Address
 from xlreg.errors import XlregError

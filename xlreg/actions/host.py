@@ -1,8 +1,49 @@
-"""What the actions must know of a host."""
+"""What the actions must know of a host, and the steps that several of them take with a workbook."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
+from xlreg.actions.steps import ActiveBook, Book, Cancelled, Close, Step, Steps, T
+from xlreg.cells.address import Address
+from xlreg.errors import XlregError
 from xlreg.spelling import Spelling, in_a_formula
+
+
+def active_book() -> Steps[Book]:
+    book = yield from ActiveBook()
+    if book is None:
+        raise XlregError("Open a workbook first.")
+    return book
+
+
+def with_book(opening: Step[str], work: Callable[[str], Steps[T]], save: bool = False) -> Steps[T]:
+    """Open a workbook for `work`, which gets its name, and close it whether or not that succeeds."""
+    name = yield from opening
+    try:
+        result = yield from work(name)
+    except (XlregError, Cancelled):
+        yield from Close(name)
+        raise
+    yield from Close(name, save)
+    return result
+
+
+def cell_of(cells: Address, down: int = 0, across: int = 0) -> Address:
+    """One cell, counted from the first."""
+    row, column = cells.top + down, cells.left + across
+    return Address(row, column, row, column, cells.sheet)
+
+
+def as_rows(result: Any) -> list[list[Any]]:
+    """A function's result, which may be one value."""
+    return result if isinstance(result, list) else [[result]]
+
+
+def cells_for(result: Any, first: Address) -> Address:
+    """The cells that a function's result fills."""
+    rows = as_rows(result)
+    return first._replace(bottom=first.top + len(rows) - 1, right=first.left + len(rows[0]) - 1)
 
 
 @dataclass(frozen=True)

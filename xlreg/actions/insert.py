@@ -6,11 +6,10 @@ from itertools import chain
 from typing import Any
 
 from xlreg import limits
-from xlreg.actions.books import active_book, cell_of, cells_for
 from xlreg.actions.choosing import Choice, choose, read, surroundings
 from xlreg.actions.form import Answers, argument_field
 from xlreg.actions.formula_x import x_for_a_formula
-from xlreg.actions.host import Host
+from xlreg.actions.host import Host, active_book, cell_of, cells_for
 from xlreg.actions.steps import AskCells, AskYesNo, Enter, FilledBy, Steps, Surroundings, Values
 from xlreg.cells.address import Address
 from xlreg.cells.area import Range

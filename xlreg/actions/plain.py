@@ -9,7 +9,7 @@ from dataclasses import fields, is_dataclass
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin
 
-from xlreg.actions.steps import Columns, Step
+from xlreg.actions.steps import Columns, Step, Steps
 from xlreg.cells.address import Address
 from xlreg.errors import CellError
 
@@ -19,10 +19,10 @@ def encode(step: Step[Any]) -> dict[str, Any]:
     return {"step": type(step).__name__, **plain(step)}
 
 
-def decode(step: Step[Any], reply: Any) -> Any:
-    """The reply to this step, as its type. A part that has its type already, such as an Area, is left as it is."""
+def decoded(step: Step[Any]) -> Steps[Any]:
+    """For `translated`: the step, with its reply turned from plain data into its type."""
     (base,) = type(step).__orig_bases__  # type: ignore[attr-defined]
-    return typed(get_args(base)[0], reply)
+    return typed(get_args(base)[0], (yield step))
 
 
 def plain(value: Any) -> Any:

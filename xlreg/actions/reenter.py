@@ -1,24 +1,11 @@
 """The Enter again button: REG formulas that another spreadsheet saved come alive in this one."""
 
-import re
-from collections.abc import Callable
-
-from xlreg.actions.books import active_book
+from xlreg.actions.host import active_book
 from xlreg.actions.steps import Enter, FilledBy, Formulas, Steps, Tell
 from xlreg.cells.address import Address
 from xlreg.errors import XlregError
 from xlreg.functions import CATALOGUE
-
-_IN_APOSTROPHES = r"'(?:[^']|'')*'"
-_CALL_OR_TEXT = re.compile(
-    rf"""(?<![\w.])
-    (?:(?:{_IN_APOSTROPHES}|\[\d+\]|[\w.]+\.xlam)[!\#])?  # the file of Excel's add-in
-    (?:_xludf\.|_xldudf_|_xll\.)*                         # Excel's marks for a function that it does not know
-    REG[._](?P<name>\w+)(?=\()
-    |"(?:[^"]|"")*"|{_IN_APOSTROPHES}|\[[^\[\]]*\]        # text, and the names of sheets and columns, hold no call
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+from xlreg.language.formula import CALL, called
 
 
 def enter_again() -> Steps[None]:
@@ -26,7 +13,7 @@ def enter_again() -> Steps[None]:
     formulas: dict[Address, str] = {}
     for formula in (yield from Formulas(book)):
         if calls_xlreg(formula.text):
-            formulas.setdefault((yield from FilledBy(book, formula.cell)), own_spelling(formula.text))
+            formulas.setdefault((yield from FilledBy(book, formula.cell)), respelled(formula.text))
     failures = []
     for cells, text in formulas.items():
         try:
@@ -39,19 +26,17 @@ def enter_again() -> Steps[None]:
     yield from Tell(done if formulas else f"{book} has no REG formulas.")
 
 
+def enter_again_if_any() -> Steps[None]:
+    """For a workbook that has just been opened, whose user has pressed nothing."""
+    book = (yield from active_book()).name
+    if any(calls_xlreg(formula.text) for formula in (yield from Formulas(book))):
+        yield from enter_again()
+
+
 def calls_xlreg(formula: str) -> bool:
-    return any(map(_function, _CALL_OR_TEXT.finditer(formula)))
+    return any(called(found[0]) in CATALOGUE for found in CALL.finditer(formula))
 
 
-def own_spelling(formula: str) -> str:
-    """With each call written as REG.NAME, whichever host saved it."""
-    return respelled(formula, lambda name: f"REG.{name}")
-
-
-def respelled(formula: str, spell: Callable[[str], str]) -> str:
-    return _CALL_OR_TEXT.sub(lambda found: spell(name) if (name := _function(found)) else found[0], formula)
-
-
-def _function(found: re.Match[str]) -> str | None:
-    name = (found["name"] or "").upper()
-    return name if name in CATALOGUE else None
+def respelled(formula: str, prefix: str = "REG.") -> str:
+    """With each call written as this prefix and the function's name, whichever host saved it."""
+    return CALL.sub(lambda found: f"{prefix}{name}(" if (name := called(found[0])) in CATALOGUE else found[0], formula)

@@ -1,8 +1,8 @@
 """The Report button. Python renders the sheet into a small workbook, and the host copies it in."""
 
-from xlreg.actions.books import active_book
 from xlreg.actions.choosing import Choice, choose, surroundings
 from xlreg.actions.form import ARGUMENTS, REPORT_OPTIONS, Answers, Field
+from xlreg.actions.host import active_book
 from xlreg.actions.steps import AddSheets, AskYesNo, Book, Steps
 from xlreg.files.new_workbook import zipped
 from xlreg.files.request import free_sheet_name

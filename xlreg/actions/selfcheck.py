@@ -3,19 +3,18 @@
 import math
 import platform
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from xlreg import __version__
-from xlreg.actions.books import as_rows, cells_for, with_book
-from xlreg.actions.host import Host
-from xlreg.actions.selfcheck_sheets import DATA, FORMULA_CELL, PASS, data_book, results_book
+from xlreg.actions.host import Host, as_rows, cells_for, with_book
 from xlreg.actions.steps import About, AddSheets, Clear, Enter, FilledBy, NewBook, Read, Scratch, Steps, Values
-from xlreg.cells.address import Address
+from xlreg.cells.address import Address, column_number
 from xlreg.cells.area import Cell, Range
 from xlreg.errors import NA, VALUE, XlregError
+from xlreg.examples import HELP_SHEET
 from xlreg.files.book import Book
 from xlreg.files.evaluate import evaluate
 from xlreg.files.new_workbook import zipped
@@ -25,11 +24,17 @@ from xlreg.functions import CATALOGUE
 from xlreg.options import Options
 from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
+from xlreg.reports.xlsx.styles import HEADER, PLAIN, RESULTS, TITLE
+from xlreg.reports.xlsx.workbook import Workbook
+from xlreg.results.card import Verdict
 from xlreg.spelling import spelled
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study
 
 REPORT = "xlreg check report"
+DATA, PASS = "xlreg check", "Pass"
+WITH_A_BLANK = {"AA": (2, 4, None, 8), "AB": (1, 2, 3, 4)}  # on a line, unless the blank counts as 0
+FORMULA_CELL = Address(1, column_number("AD"), 1, column_number("AD"), DATA)
 ROUNDED, EXACT = 1e-4, 1e-9  # how near a textbook's five digits must be, and the engine's own figure
 
 Verdicts: TypeAlias = dict[str, str]  # by the name of the check
@@ -143,3 +148,31 @@ def _report(book: str) -> Steps[None]:
     yield from AddSheets(book, zipped(render(report, REPORT)))
     if not is_report((yield from Read(book, Address(1, 1, 1, 50, REPORT)))):
         raise XlregError("the sheet that was added is no report")
+
+
+def data_book() -> bytes:
+    workbook = Workbook()
+    sheet = workbook.add_sheet(DATA)
+    columns = dict(enumerate(zip(*HELP_SHEET, strict=True), 1))
+    for column, cells in (columns | {column_number(at): cells for at, cells in WITH_A_BLANK.items()}).items():
+        for row, value in enumerate(cells, 1):
+            if value not in (None, ""):
+                sheet.put(row, column, value)
+    return zipped(workbook)
+
+
+def results_book(about: str, ways: Sequence[str], rows: Mapping[str, Sequence[str]]) -> bytes:
+    verdicts = [verdict for row in rows.values() for verdict in row]
+    workbook = Workbook()
+    sheet = workbook.add_sheet("Self-check")
+    sheet.put(1, 1, f"Self-check: {verdicts.count(PASS)} of {len(verdicts)} passed", TITLE)
+    sheet.put(2, 1, about)
+    for column, text in enumerate(["Check", *ways], 1):
+        sheet.put(4, column, text, HEADER)
+    for number, (name, row) in enumerate(rows.items(), 5):
+        sheet.put(number, 1, name, PLAIN)
+        for column, verdict in enumerate(row, 2):
+            style = RESULTS[Verdict.OK if verdict == PASS else Verdict.PROBLEM]
+            sheet.put(number, column, verdict, style.but(wrap=True))
+    sheet.widths = [24, *[40] * len(ways)]
+    return zipped(workbook)

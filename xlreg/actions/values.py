@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from uuid import uuid4
 
-from xlreg.actions.books import active_book, with_book
+from xlreg.actions.host import active_book, with_book
 from xlreg.actions.reenter import calls_xlreg
 from xlreg.actions.steps import (
     AskFile,

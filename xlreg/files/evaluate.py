@@ -11,9 +11,9 @@ from xlreg.cells.area import Cell, Range
 from xlreg.errors import CellError, XlregError, quoted
 from xlreg.files.book import Book
 from xlreg.functions import compute
+from xlreg.language.formula import called
 from xlreg.results.table import Rows, Value
 
-_FUNCTION = re.compile(r"(?:.+!)?REG[._](\w+)\(", re.IGNORECASE)  # a saved formula may name the add-in's file
 _NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:E[-+]?[0-9]+)?", re.IGNORECASE)
 _LOGICAL = {"TRUE": True, "FALSE": False}
 _END = Token("", Token.LITERAL)
@@ -63,10 +63,10 @@ class _Parser:
         return bool(self.token.value == text and self.take())
 
     def call(self) -> tuple[str, list[Any]]:
-        if not (function := _FUNCTION.fullmatch(self.token.value)):
+        if not (function := called(self.token.value)):
             name = self.token.value.removesuffix("(")
             self.fail(f"only REG functions can be evaluated, not {quoted(name)}. Put its result in cells.")
-        return f"REG.{function[1]}", self.bracketed()
+        return f"REG.{function}", self.bracketed()
 
     def bracketed(self) -> list[Any]:
         """The arguments of a call, or the areas of a union."""

@@ -1,11 +1,24 @@
-"""The one writer of REG formulas."""
+"""The one writer of REG formulas, and the one pattern that recognises a call in any formula."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from xlreg.cells.address import Address
+from xlreg.cells.references import SPECIFIER
 
 LONGEST_CONSTANT = 255  # the most that Excel allows between two quotes
+
+_IN_APOSTROPHES = r"'(?:[^']|'')*'"
+# A call up to its bracket, as any spreadsheet saves it. A match with no `name` is text, or the name of a sheet or a
+# column, in which nothing is a call. Calc's extension is built with this pattern.
+CALL = re.compile(
+    rf"""(?ix)(?<![\w.])
+    (?P<link>(?:{_IN_APOSTROPHES}|\[\d+\]|[\w.]+\.xlam)[!\#])?  # the file of Excel's add-in
+    (?:_xludf\.|_xldudf_|_xll\.)*                               # Excel's marks for a function that it does not know
+    REG[._](?P<name>\w+)\(
+    |"(?:[^"]|"")*"|{_IN_APOSTROPHES}|{SPECIFIER}"""
+)
 
 
 class Constants(NamedTuple):
@@ -34,3 +47,9 @@ def argument_text(value: Argument) -> str:
     if isinstance(value, list):
         return str(value[0]) if len(value) == 1 else f"({','.join(map(str, value))})"
     return str(value) if isinstance(value, Address) else str(value).upper().removesuffix(".0")
+
+
+def called(token: str) -> str | None:
+    """The function's name in capitals, if this opens a REG call, as "[1]!reg_slope(" does."""
+    found = CALL.fullmatch(token)
+    return found["name"].upper() if found and found["name"] else None

@@ -11,6 +11,7 @@ from xlreg import __version__
 from xlreg.functions import CATALOGUE, OPTION_PAIRS, Function
 from xlreg.hosts.calc import menus
 from xlreg.hosts.calc.syntax import with_semicolons
+from xlreg.language.formula import CALL
 
 FILE_NAME = "xlreg.oxt"
 IDENTIFIER = "org.xlreg"
@@ -46,6 +47,7 @@ def build(command: Sequence[str]) -> bytes:
     settings = {
         "command": command,
         "version": __version__,
+        "call": CALL.pattern,
         "functions": functions,
         "lists": menus.lists(),
         "commands": menus.commands(),

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
-from xlreg.actions import plain
+from xlreg.actions import conversation, plain
 from xlreg.actions.choosing import beside
-from xlreg.actions.conversation import Conversation
 from xlreg.actions.examples import open_example
 from xlreg.actions.host import Host
 from xlreg.actions.insert import insert_formula
@@ -20,9 +18,6 @@ from xlreg.hosts.calc import wire
 from xlreg.hosts.calc.syntax import calc_formula, in_calc, with_semicolons
 
 CALC = Host(takes_unions=False, takes_arrays=False, spelling=in_calc)
-
-_numbers = count()
-_under_way: dict[int, Conversation] = {}
 
 
 def action(command: str) -> Steps[None]:
@@ -38,22 +33,13 @@ def action(command: str) -> Steps[None]:
     return actions[name]()
 
 
-def begin(command: str) -> tuple[int, dict[str, Any]]:
-    """The action's number, and its first step."""
-    number = next(_numbers)
-    _under_way[number] = Conversation(action(command), in_calc)
-    return number, _next_step(number)
+def begin(command: str) -> tuple[str, dict[str, Any]]:
+    key, step = conversation.begin(conversation.translated(action(command), _perform), in_calc)
+    return key, _encoded(step)
 
 
-def proceed(number: int, reply: Any, failure: str) -> dict[str, Any]:
-    """Take what came of the last step, and give the next."""
-    if not (conversation := _under_way.get(number)):
-        return plain.encode(Done("Python ended on the way, and was started again. Please try once more."))
-    if failure:
-        conversation.fail(failure)
-    else:
-        conversation.reply(_decoded(conversation.step, reply))
-    return _next_step(number)
+def proceed(key: str, ending: str, outcome: Any) -> dict[str, Any]:
+    return _encoded(conversation.proceed(key, ending, outcome))
 
 
 def x_beside(y: dict[str, Any], table: list[dict[str, Any]]) -> Any:
@@ -63,23 +49,23 @@ def x_beside(y: dict[str, Any], table: list[dict[str, Any]]) -> Any:
 REQUESTS: dict[str, Any] = {"begin": begin, "proceed": proceed, "x beside": x_beside, "spell": calc_formula}
 
 
-def _next_step(number: int) -> dict[str, Any]:
-    step = _under_way[number].step
-    if isinstance(step, Done):
-        del _under_way[number]
-        step = Done(with_semicolons(step.failure))
-    elif isinstance(step, Enter):
-        step = replace(step, formula=calc_formula(step.formula))
-    return plain.encode(step)
+def _encoded(step: Step[Any]) -> dict[str, Any]:
+    return plain.encode(Done(with_semicolons(step.failure)) if isinstance(step, Done) else step)
 
 
-def _decoded(step: Step[Any], reply: Any) -> Any:
-    if isinstance(step, Read):
-        return wire.area_of(reply, *reply["possible_formats"])
-    if isinstance(step, Values):
-        columns = wire.columns_of(reply)
-        for top, left, height, width in reply["filled"]:  # there, nothing to see is a formula's empty text
-            for column in columns[left : left + width]:
-                column[top : top + height] = ["" if cell is None else cell for cell in column[top : top + height]]
-        return columns
-    return plain.decode(step, reply)
+def _perform(step: Step[Any]) -> Steps[Any]:
+    match step:
+        case Read():
+            sent = yield step
+            return wire.area_of(sent, *sent["possible_formats"])
+        case Values():
+            sent = yield step
+            columns = wire.columns_of(sent)
+            for top, left, height, width in sent["filled"]:  # there, nothing to see is a formula's empty text
+                rows = slice(top, top + height)
+                for column in columns[left : left + width]:
+                    column[rows] = ["" if cell is None else cell for cell in column[rows]]
+            return columns
+        case Enter():
+            step = replace(step, formula=calc_formula(step.formula))
+    return (yield from plain.decoded(step))

@@ -1,4 +1,4 @@
-"""One range in place of an x in several pieces, which Calc cannot hand to a function. See extension/unions.py."""
+"""One range in place of an x in several pieces, which Calc cannot hand to a function. See extension/turned_away.py."""
 
 import math
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from xlreg.actions.books import as_rows
+from xlreg.actions.host import as_rows
 from xlreg.cells.area import Range
 from xlreg.errors import XlregError
 from xlreg.functions import compute

@@ -1,6 +1,6 @@
 """The Dotted names button. A defined name wins over a function in VBA, and Excel completes it as it is typed."""
 
-from xlreg.actions.books import active_book
+from xlreg.actions.host import active_book
 from xlreg.actions.steps import Steps, Tell
 from xlreg.errors import XlregError
 from xlreg.functions import CATALOGUE

@@ -73,7 +73,6 @@ def _settings(command: str, dll_folder: Path) -> str:
         "DllFolder": str(dll_folder),
         "DoctorCommand": typed_command("xlreg doctor"),
         "StoreRefusal": STORE_REFUSAL,
-        "FunctionNames": " ".join(CATALOGUE),
     }
     return f"""' Fixed when the add-in is built, so that no workbook can choose what it runs.
 Option Explicit

@@ -4,8 +4,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
 from xlreg.actions import steps
-from xlreg.actions.books import cell_of, with_book
 from xlreg.actions.conversation import translated
+from xlreg.actions.host import cell_of, with_book
 from xlreg.actions.reenter import respelled
 from xlreg.actions.steps import Book, Columns, Formula, Step, Steps, Surroundings
 from xlreg.cells.address import Address
@@ -81,7 +81,7 @@ def perform(step: Step[Any]) -> Steps[Any]:
 
 
 def twin(formula: str) -> str:
-    return respelled(formula, lambda name: TWIN_PREFIX + name)
+    return respelled(formula, TWIN_PREFIX)
 
 
 def _active_book() -> Steps[Book]:

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from xlreg.actions.conversation import Conversation, translated
+from xlreg.actions import conversation
+from xlreg.actions.conversation import translated
 from xlreg.actions.examples import open_example
 from xlreg.actions.form import Answers
 from xlreg.actions.host import Host
 from xlreg.actions.insert import insert_formula
-from xlreg.actions.reenter import enter_again
+from xlreg.actions.reenter import enter_again, enter_again_if_any
 from xlreg.actions.report import add_report
 from xlreg.actions.selfcheck import self_check
 from xlreg.actions.steps import Done, Step, Steps
@@ -24,22 +25,15 @@ EXCEL = Host(takes_unions=True, takes_arrays=True, longest_text=EXCEL_TEXT)
 ORDER_LENGTH = 5  # its name and four arguments
 
 
-class Buttons:
-    """Each method gives the next order for the VBA."""
+def press(tag: str, typed: dict[str, str]) -> list[Any]:
+    """The key of the button's action, and its first order."""
+    settings: Answers = {name: [] if text == PICK_CELLS else text for name, text in typed.items()}
+    key, step = conversation.begin(translated(_action(tag, settings), perform), on_the_ribbon)
+    return _order(key, step)
 
-    conversation: Conversation | None = None
 
-    def press(self, tag: str, typed: dict[str, str]) -> list[Any]:
-        settings: Answers = {name: [] if text == PICK_CELLS else text for name, text in typed.items()}
-        self.conversation = Conversation(translated(_action(tag, settings), perform), on_the_ribbon)
-        return _order(self.conversation.step)
-
-    def proceed(self, ending: str, outcome: Any) -> list[Any]:
-        if self.conversation is None:
-            return _order(Done("Python ended on the way, and was started again. Press the button once more."))
-        if ending == "interrupted":
-            return _order(self.conversation.cancel())
-        return _order(self.conversation.reply(outcome) if ending == "done" else self.conversation.fail(outcome))
+def proceed(key: str, ending: str, outcome: Any) -> list[Any]:
+    return _order(key, conversation.proceed(key, ending, outcome))
 
 
 def _action(tag: str, settings: Answers) -> Steps[None]:
@@ -50,16 +44,14 @@ def _action(tag: str, settings: Answers) -> Steps[None]:
         "example": lambda: open_example(EXCEL, item),
         "names": define_names,
         "again": enter_again,
+        "arrived": enter_again_if_any,
         "values": save_values,
         "check": lambda: self_check(EXCEL, selfcheck.CHECKS, selfcheck.WAYS),
     }
     return actions[name]()
 
 
-def _order(step: Step[Any]) -> list[Any]:
+def _order(key: str, step: Step[Any]) -> list[Any]:
     assert isinstance(step, Order | Done)
     words = [step.name, *step.arguments] if isinstance(step, Order) else ["Done", step.failure]
-    return [*words, *[""] * (ORDER_LENGTH - len(words))]
-
-
-buttons = Buttons()
+    return [*words, *[""] * (ORDER_LENGTH - len(words)), key]

@@ -3,8 +3,7 @@
 import math
 from functools import partial
 
-from xlreg.actions.selfcheck import Check
-from xlreg.actions.selfcheck_sheets import FORMULA_CELL
+from xlreg.actions.selfcheck import FORMULA_CELL, Check
 from xlreg.actions.steps import Clear, Enter, FilledBy, Steps, Values
 from xlreg.errors import VALUE, CellError, XlregError
 

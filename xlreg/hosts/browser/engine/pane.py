@@ -6,10 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from xlreg.actions import steps
-from xlreg.actions.books import active_book
 from xlreg.actions.conversation import translated
 from xlreg.actions.form import ARGUMENTS, Answer, Answers, Field
-from xlreg.actions.host import Host
+from xlreg.actions.host import Host, active_book
 from xlreg.actions.insert import insert_formula
 from xlreg.actions.reenter import enter_again
 from xlreg.actions.report import ask_for_report

@@ -8,10 +8,10 @@ from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
 
 from xlreg.cells.references import parse_address, split_sheet
 from xlreg.errors import XlregError, name_key
+from xlreg.language.formula import called
 
 # The tokenizer does not know the # of a spill, as in F2#.
 _SPILL_OR_TEXT = re.compile(r"""("(?:[^"]|"")*"|'(?:[^']|'')*'|\[[^\[\]]*\])|(?<=\w)#""")
-_OWN_FUNCTION = re.compile(r"(?:_xldudf_)?REG[._](\w+)\(", re.IGNORECASE)
 # These find cells that the formula does not name.
 _FINDERS = ("INDIRECT(", "OFFSET(")
 _WITH_VARIABLES = ("LET(", "LAMBDA(")
@@ -35,7 +35,7 @@ def tokens_of(formula: str) -> list[Token]:
 
 def may_use_names(tokens: list[Token]) -> bool:
     return any(
-        not parse_address(split_sheet(token.value)[1]) and not _OWN_FUNCTION.fullmatch(token.value)
+        not parse_address(split_sheet(token.value)[1]) and not called(token.value)
         for token in tokens
         if token.subtype == Token.RANGE or (token.type, token.subtype) == (Token.FUNC, Token.OPEN)
     )
@@ -88,8 +88,7 @@ def calls(tokens: list[Token]) -> Iterator[Call]:
             else:
                 call.arguments[-1].append(token)
         if token.subtype == Token.OPEN:
-            own = _OWN_FUNCTION.fullmatch(token.value)
-            inside.append(Call(own[1].upper() if own else ""))
+            inside.append(Call(called(token.value) or ""))
 
 
 def _key(name: str) -> str:

@@ -4,18 +4,14 @@ import json
 import traceback
 from collections.abc import Callable
 from importlib import import_module
-from itertools import count
 from typing import Any
 
-from xlreg.actions.conversation import Conversation
-from xlreg.actions.plain import decode, encode
-from xlreg.actions.steps import Done
+from xlreg.actions import conversation
+from xlreg.actions.conversation import translated
+from xlreg.actions.plain import decoded, encode
 from xlreg.errors import XlregError
 from xlreg.hosts.browser.engine.wording import in_a_form
 from xlreg.spelling import in_a_formula, spelled
-
-_conversations: dict[int, Conversation] = {}  # several formulas may be under way at once
-_numbers = count()
 
 
 def respond(name: str, parameters: str, file: Any = None) -> tuple[str, bytes | None]:
@@ -51,29 +47,16 @@ def load(module: str) -> dict[str, Any]:
 
 
 def begin(action: str, parameters: dict[str, Any]) -> dict[str, Any]:
-    number = next(_numbers)
     if action == "formula":
         from xlreg.hosts.browser.engine.formulas import formula
 
-        _conversations[number] = Conversation(formula(**parameters), in_a_formula)
+        key, step = conversation.begin(translated(formula(**parameters), decoded), in_a_formula)
     else:
         from xlreg.hosts.browser.engine.pane import press
 
-        _conversations[number] = Conversation(press(action, **parameters), in_a_form)
-    return _next_step(number)
+        key, step = conversation.begin(translated(press(action, **parameters), decoded), in_a_form)
+    return encode(step) | {"key": key}
 
 
-def proceed(conversation: float, reply: Any = None, failure: str | None = None) -> dict[str, Any]:
-    under_way = _conversations[int(conversation)]
-    if failure is None:
-        under_way.reply(decode(under_way.step, reply))
-    else:
-        under_way.fail(failure)
-    return _next_step(int(conversation))
-
-
-def _next_step(number: int) -> dict[str, Any]:
-    step = _conversations[number].step
-    if isinstance(step, Done):
-        del _conversations[number]
-    return encode(step) | {"conversation": number}
+def proceed(key: str, ending: str, outcome: Any) -> dict[str, Any]:
+    return encode(conversation.proceed(key, ending, outcome))

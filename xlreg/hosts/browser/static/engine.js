@@ -52,16 +52,15 @@ export const start = (module) => request("load", { module }).then(() => (byId("s
  */
 export async function converse(action, parameters, performers) {
   let step = await request("begin", { action, parameters });
+  const { key } = step;
   while (step.step !== "Done") {
-    const { conversation } = step;
-    /** @type {object} */
-    let outcome;
+    let ending, outcome;
     try {
-      outcome = { reply: (await performers[step.step](step)) ?? null };
+      [ending, outcome] = ["done", (await performers[step.step](step)) ?? null];
     } catch (error) {
-      outcome = { failure: error instanceof Error ? error.message : String(error) };
+      [ending, outcome] = ["failed", error instanceof Error ? error.message : String(error)];
     }
-    step = await request("proceed", { conversation, ...outcome });
+    step = await request("proceed", { key, ending, outcome });
   }
   if (step.failure) throw new Error(step.failure);
 }

@@ -9,9 +9,8 @@ from typing import Any
 
 import uno
 
-from .entering import unnoticed
-from .office import properties, service
-from .settings import ENGINE
+from .formulas import unnoticed
+from .office import ENGINE, properties, service
 from .workbook import Workbook
 
 SUFFIXES = {  # by the name of the filter, for the types of file that keep several sheets with their charts

@@ -17,8 +17,7 @@ from . import dialogs
 from .addresses import address_of, box_of, boxes_in, text_of
 from .dialogs import LINE, MARGIN, ROW, Dialog, On
 from .engine import EngineError
-from .office import logged, properties, soon
-from .settings import ENGINE
+from .office import ENGINE, logged, properties, soon
 from .workbook import Workbook
 
 WIDTH, SECTIONS, LABEL, PICK = 300, 78, 44, 30

@@ -12,10 +12,6 @@ COLUMNS = r"\[(?:'.|[^\[\]']|\[(?:'.|[^\[\]'])*\])*\]"
 _OPAQUE = rf"""{_QUOTED}|{COLUMNS}|\{{(?:{_QUOTED}|[^{{}}"'])*\}}"""
 _TOKEN = re.compile(rf"{_OPAQUE}|[\w.]*\(|[);]")
 
-# A call as Excel stores it: after a link to the add-in's file, after a mark for a foreign function, or as REG_NAME.
-_LINK = r"\[\d+\]!|'(?:[^']|'')*'[#!]"
-_FOREIGN = re.compile(rf"(?i)({_LINK})?(?<![\w.])(_xludf\.|_xll\.|_xldudf_)?REG([._])(\w+)\(|{_OPAQUE}")
-
 _GIVES_CELLS = {"", "INDEX", "OFFSET", "INDIRECT", "IF", "IFS", "IFERROR", "IFNA", "CHOOSE", "SWITCH", "XLOOKUP", "LET"}
 _GIVES_LOGICAL = re.compile(r"TRUE|FALSE|NOT|AND|OR|XOR|EXACT|IS(?!O|PMT)[A-Z]+|ISODD")
 
@@ -90,22 +86,17 @@ def pieces(expression: str) -> list[str]:
     return [inner[piece.start() : piece.end()].strip() for piece in re.finditer("[^~]+", _outermost(inner))]
 
 
-def own_spelling(formula: str, names: Container[str]) -> str:
-    """With each call to one of these functions that Excel stored in its own way spelt REG.NAME."""
-    if "#" in formula:
-        formula = _without_false_unions(formula, names)
-    return _FOREIGN.sub(lambda call: f"REG.{call[4].upper()}(" if _is_ours(call, names) else call[0], formula)
+def own_spelling(formula: str, pattern: str, names: Container[str]) -> str:
+    """With each call to one of these functions spelt REG.NAME. `pattern` is xlreg's own, for a call in any spelling."""
+    ours = [call for call in re.finditer(pattern, formula) if (call["name"] or "").upper() in names]
+    formula = _without_false_unions(formula, [call.end() for call in ours if (call["link"] or "").endswith("#")])
+    for call in reversed(ours):
+        formula = f"{formula[: call.start()]}REG.{call['name'].upper()}({formula[call.end() :]}"
+    return formula
 
 
-def _is_ours(call: re.Match[str], names: Container[str]) -> bool:
-    return bool(call[4]) and call[4].upper() in names
-
-
-def _without_false_unions(formula: str, names: Container[str]) -> str:
+def _without_false_unions(formula: str, linked: Container[int]) -> str:
     """Newer versions of Calc show a linked call as 'file'#REG.SLOPE(a~b), having taken its commas for unions."""
-    linked = [
-        call.end() for call in _FOREIGN.finditer(formula) if _is_ours(call, names) and (call[1] or "").endswith("#")
-    ]
     for call in calls(formula):
         inside = formula.index("(", call.start) + 1
         if inside in linked:

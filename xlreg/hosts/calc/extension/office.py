@@ -1,11 +1,13 @@
-"""Small helps with LibreOffice's own interfaces."""
+"""What `xlreg install` wrote into the extension, and small helps with LibreOffice's own interfaces."""
 
 # mypy: allow-subclassing-any
 
 from __future__ import annotations
 
+import json
 import traceback
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, Callable, Iterator
 
 import uno
@@ -14,6 +16,17 @@ from com.sun.star.beans import PropertyValue
 from com.sun.star.frame.InfobarType import WARNING
 from com.sun.star.uno import RuntimeException
 from unohelper import Base
+
+from .engine import Engine
+
+# Nothing else, and no document, has a say in what is run.
+_SETTINGS = json.loads(Path(__file__).with_name("settings.json").read_text(encoding="utf-8"))
+
+ENGINE = Engine(_SETTINGS["command"], _SETTINGS["version"])  # all workbooks share it
+CALL = _SETTINGS["call"]  # the pattern of a REG call, in any spreadsheet's spelling
+FUNCTIONS = _SETTINGS["functions"]  # by name: its summary, and the name and help of each parameter
+LISTS = _SETTINGS["lists"]  # by title: what the toolbar offers to choose from
+COMMANDS = _SETTINGS["commands"]
 
 
 def service(name: str) -> Any:

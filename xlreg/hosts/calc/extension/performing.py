@@ -7,10 +7,10 @@ from typing import Any
 
 import uno
 
-from . import dialogs, documents, entering
+from . import dialogs, documents
 from .addresses import address_of, box_of
 from .cells import contents, read
-from .formulas import Formula, all_formulas, formula_at
+from .formulas import Formula, all_formulas, enter, formula_at, is_locked, obstacle
 from .office import properties, service
 from .workbook import CONTENTS, Box, Workbook
 
@@ -141,7 +141,7 @@ class Performer:
 
     def write(self, book: str, cells: Address, columns: list[list[Any]]) -> None:
         workbook, box = self._at(book, cells)
-        if entering.is_locked(workbook, box):
+        if is_locked(workbook, box):
             raise Refusal(f"{workbook.name(box)} is protected. Unprotect that sheet, and try again.")
         rows, target = list(zip(*columns)), workbook.cells(box)
         target.setDataArray([["" if cell is None or isinstance(cell, dict) else cell for cell in row] for row in rows])
@@ -161,12 +161,12 @@ class Performer:
         workbook, box = self._at(book, cells)
         first = box.first
         old = formula_at(workbook, first)
-        obstacle = entering.obstacle(workbook, old.box if old else first, box)
+        why = obstacle(workbook, old.box if old else first, box)
         undo = workbook.document.getUndoManager()
         undo.enterUndoContext("Insert formula")
         try:
-            if obstacle or not entering.enter(workbook, old, Formula(box, formula, box != first)):
-                raise Refusal(f"The formula needs {workbook.name(box)}, but {obstacle or 'some of it is protected'}.")
+            if why or not enter(workbook, old, Formula(box, formula, box != first)):
+                raise Refusal(f"The formula needs {workbook.name(box)}, but {why or 'some of it is protected'}.")
         finally:
             undo.leaveUndoContext()
 

@@ -10,9 +10,8 @@ from com.sun.star.uno import Exception as UnoError
 from . import dialogs
 from .engine import EngineError
 from .form import Form
-from .office import service
+from .office import COMMANDS, ENGINE, LISTS, service
 from .performing import Performer, Refusal
-from .settings import COMMANDS, ENGINE, LISTS
 
 
 def run(command: str) -> None:
@@ -34,7 +33,7 @@ class Run:
 
     def begin(self) -> None:
         try:
-            self._number, step = ENGINE.ask("begin", self._command)
+            self._key, step = ENGINE.ask("begin", self._command)
         except EngineError as error:
             dialogs.warn(self._document, str(error))
         else:
@@ -62,7 +61,7 @@ class Run:
 
     def _next(self, reply: Any, failure: str = "") -> Any:
         try:
-            return ENGINE.ask("proceed", self._number, reply, failure)
+            return ENGINE.ask("proceed", self._key, *(("failed", failure) if failure else ("done", reply)))
         except EngineError as error:
             self._performer.close_hidden()
             return {"step": "Done", "failure": str(error)}

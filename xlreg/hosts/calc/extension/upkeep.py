@@ -11,19 +11,28 @@ from collections import Counter
 from contextlib import contextmanager
 from typing import Any, Iterable, Iterator, Sequence
 
-from com.sun.star.util import XModifyListener
+from com.sun.star.util import XChangesListener, XModifyListener
 from unohelper import Base
 
-from . import entering
 from .callers import Callers, Suspects
 from .formula_text import own_spelling
-from .formulas import Formula, all_formulas, failing_formulas, is_there
-from .office import Bars, soon
+from .formulas import (
+    Formula,
+    all_formulas,
+    calculating_at_once,
+    enter,
+    failing_formulas,
+    formulas_in,
+    is_locked,
+    is_there,
+    obstacle,
+    shows_trouble,
+    unnoticed,
+)
+from .office import CALL, FUNCTIONS, Bars, logged, soon
 from .room import Need, Shape, size_text
-from .settings import FUNCTIONS
-from .turned_away import explanation
-from .unions import has_union, joined
-from .workbook import Box, Workbook
+from .turned_away import explanation, has_union, joined
+from .workbook import FORMULAS, Box, Workbook
 
 MOST_ENTRIES = 3  # of one formula after one change. Data from RAND() would otherwise keep a table changing for ever.
 
@@ -132,7 +141,7 @@ class Upkeep(Base, XModifyListener):
             if has_changed:
                 self._after_change(workbook, failing)
             while due := self._take_due():
-                with entering.unnoticed(self._document), entering.calculating_at_once(self._document):
+                with unnoticed(self._document), calculating_at_once(self._document):
                     for formula in due:
                         self._refit(workbook, formula)
             self._bars.show("python", self._failure)
@@ -154,16 +163,14 @@ class Upkeep(Base, XModifyListener):
         self._due, self._failed = self._due | self._failed, set()
         if not all(is_there(workbook, formula) for formula in {*self._blocked, *self._due}):
             self._blocked = {}  # rows were inserted, or the like, so they have to be found again
-            self._due |= {each for each in all_formulas(workbook, "REG.") if entering.shows_trouble(workbook, each)}
-        self._due |= {
-            each for each, (box, _) in self._blocked.items() if not entering.obstacle(workbook, each.box, box)
-        }
+            self._due |= {each for each in all_formulas(workbook, "REG.") if shows_trouble(workbook, each)}
+        self._due |= {each for each, (box, _) in self._blocked.items() if not obstacle(workbook, each.box, box)}
         unions = set(filter(has_union, failing))
         self._due, self._unions = self._due | (unions - self._unions), unions
         if self._visible and self._visible != (visible := _visible(workbook)):
             minding = [each for each in all_formulas(workbook, "REG.") if any(it in each.text for it in self._minding)]
             self._visible = visible
-            if any(entering.is_locked(workbook, each.box) for each in minding):
+            if any(is_locked(workbook, each.box) for each in minding):
                 self._document.calculateAll()
             else:
                 self._due.update(minding)
@@ -175,7 +182,10 @@ class Upkeep(Base, XModifyListener):
         self._entries[first] += 1
         if self._entries[first] > MOST_ENTRIES or not is_there(workbook, old):
             return
-        formula, place = joined(workbook, old._replace(text=own_spelling(old.text, FUNCTIONS))), workbook.name(first)
+        formula, place = (
+            joined(workbook, old._replace(text=own_spelling(old.text, CALL, FUNCTIONS))),
+            workbook.name(first),
+        )
         if not self._enter(workbook, old, formula):
             self._blocked[old] = (
                 old.box,
@@ -183,12 +193,12 @@ class Upkeep(Base, XModifyListener):
             )
         elif (shape := self._right_shape) and shape != formula.box.shape:
             resized = Formula(formula.box.resized(*shape), formula.text, True)
-            obstacle = entering.obstacle(workbook, formula.box, resized.box)
-            if obstacle or not self._enter(workbook, formula, resized):
+            why = obstacle(workbook, formula.box, resized.box)
+            if why or not self._enter(workbook, formula, resized):
                 self._blocked[formula] = (
                     resized.box,
                     f"The result at {place} needs {size_text(shape)}, but "
-                    f"{obstacle or 'some of them are protected'}. Make room, or move the formula.",
+                    f"{why or 'some of them are protected'}. Make room, or move the formula.",
                 )
 
     def _enter(self, workbook: Workbook, old: Formula, new: Formula) -> bool:
@@ -197,7 +207,7 @@ class Upkeep(Base, XModifyListener):
         self._due.discard(old)
         self._entering, self._right_shape = Callers(Workbook(self._document), [new]), None
         try:
-            is_entered = entering.enter(workbook, old, new)
+            is_entered = enter(workbook, old, new)
             cell.getError()
             return is_entered
         finally:
@@ -206,3 +216,42 @@ class Upkeep(Base, XModifyListener):
 
 def _visible(workbook: Workbook) -> list[Any]:
     return [workbook.visible(sheet) for sheet in range(len(workbook.sheets))]
+
+
+def on_opening(document: Any) -> None:
+    workbook = Workbook(document)
+    spellings = {formula: own_spelling(formula.text, CALL, FUNCTIONS) for formula in all_formulas(workbook, "REG")}
+    ours = [formula for formula, text in spellings.items() if "REG." in text]
+    if not ours:
+        document.addChangesListener(_FirstFormula(document))
+        return
+    # What was saved may also be an error from a time without Python, or a table that had no room.
+    due = [it for it in ours if it.text != spellings[it] or has_union(it) or shows_trouble(workbook, it)]
+    upkeep_of(document).settle(due)
+
+
+def on_showing(document: Any) -> None:
+    """Its bars have had to wait for a window."""
+    if is_kept(document):
+        upkeep_of(document).modified(None)
+
+
+class _FirstFormula(Base, XChangesListener):
+    """A workbook is watched from its first call. This notices a first formula that Calc turns away without a call."""
+
+    def __init__(self, document: Any) -> None:
+        self._document = document
+
+    @logged()
+    def changesOccurred(self, event: Any) -> None:
+        workbook = Workbook(self._document)
+        for change in event.Changes:
+            if change.Accessor == "cell-change":
+                parts = workbook.filled(Box.of(change.ReplacedElement.getRangeAddress()), FORMULAS)
+                if any(formulas_in(workbook, parts, "REG.")):
+                    upkeep_of(self._document).modified(None)
+                    self._document.removeChangesListener(self)
+                    return
+
+    def disposing(self, _event: Any) -> None:
+        pass

@@ -29,8 +29,8 @@ Public Sub EnterAgainIfUnlinked(ByVal book As Workbook)
     Dim sheet As Worksheet, conversation As New Steps
     If IsLinked(book) Then Exit Sub
     For Each sheet In book.Worksheets
-        If HasUnknownCall(sheet) Then
-            conversation.Converse "again", Array()
+        If MayHaveUnknownCall(sheet) Then
+            conversation.Converse "arrived", Array()
             Exit Sub
         End If
     Next
@@ -45,17 +45,14 @@ Private Function IsLinked(ByVal book As Workbook) As Boolean
     Next
 End Function
 
-Private Function HasUnknownCall(ByVal sheet As Worksheet) As Boolean
-    Dim cell As Range, seen As Long, functionName As Variant
+' Python recognises the calls. This only spares the other workbooks the time that it takes to start.
+Private Function MayHaveUnknownCall(ByVal sheet As Worksheet) As Boolean
+    Dim cell As Range, seen As Long
     On Error GoTo NoErrors  ' SpecialCells fails if it finds none
     For Each cell In sheet.UsedRange.SpecialCells(xlCellTypeFormulas, xlErrors).Cells
-        If CLng(cell.Value2) = xlErrName Then
-            For Each functionName In Split(FunctionNames())
-                If UCase$(cell.Formula) Like "*[!A-Z]REG[._]" & functionName & "(*" Then HasUnknownCall = True
-            Next
-        End If
+        If CLng(cell.Value2) = xlErrName Then MayHaveUnknownCall = InStr(1, cell.Formula, "REG", vbTextCompare) > 0
         seen = seen + 1
-        If HasUnknownCall Or seen = MOST_ERRORS_SEEN Then Exit Function
+        If MayHaveUnknownCall Or seen = MOST_ERRORS_SEEN Then Exit Function
     Next
 NoErrors:
 End Function

@@ -33,15 +33,16 @@ Failed:
 End Sub
 
 ' Python hears of an order that fails, or that Esc stops, so that it can tidy up.
+' An order is its name, four arguments, and the key of the action.
 Private Function Attempted(ByVal order As Variant) As Variant
     On Error GoTo Failed
     If order(0) <> "Close" Then Application.EnableCancelKey = xlErrorHandler
-    Attempted = Array("done", Performed(order(0), order(1), order(2), order(3), order(4)))
+    Attempted = Array(order(5), "done", Performed(order(0), order(1), order(2), order(3), order(4)))
     Application.EnableCancelKey = xlDisabled
     Exit Function
 Failed:
     Application.EnableCancelKey = xlDisabled
-    Attempted = Array(IIf(Err.Number = INTERRUPTED, "interrupted", "failed"), Err.Description)
+    Attempted = Array(order(5), IIf(Err.Number = INTERRUPTED, "interrupted", "failed"), Err.Description)
 End Function
 
 Private Function Performed(ByVal what As String, ByVal a As Variant, ByVal b As Variant, ByVal c As Variant, ByVal d As Variant) As Variant
