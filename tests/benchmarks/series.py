@@ -7,12 +7,12 @@ import pytest
 
 import xlreg
 from tests.benchmarks.timing import RACE_HEADER, RNG, race
+from tests.tasks.forecast.simulated import SEASON, covered, monthly
 from xlreg.checks import card_of
 from xlreg.results.glossary.diagnosis import INDEPENDENCE
 from xlreg.results.glossary.forecasts import TREND_AND_SEASON
 
 SLOPES = ["x1", "x2", "x3", "x4", "x5"]
-SEASON = 4 * np.sin(np.arange(12) * np.pi / 6)
 
 
 def panel(rows, firms, years):
@@ -44,29 +44,6 @@ def run(rows=1_000_000, firms=20_000, years=30, rounds=5):
     absorbed(frame)
     yield ["Its peak memory, beyond the data's own", "", f"{tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB", "", ""]
     tracemalloc.stop()
-
-
-def monthly(random, months, carried, trend=0.3, season=SEASON):
-    """A table of dates and sales. Each month's error keeps a share of the one before, from long before the start."""
-    errors = random.normal(size=months + 100)
-    for month in range(1, len(errors)):
-        errors[month] += carried * errors[month - 1]
-    sales = 100 + trend * np.arange(months) + np.resize(season, months) + errors[100:]
-    dates = (np.datetime64("2015-01") + np.arange(months)).astype("M8[D]").tolist()
-    return [["date", "sales"], *map(list, zip(dates, sales.tolist(), strict=True))]
-
-
-def covered(months, carried, trials, seed=1):
-    """The share of 95% intervals that hold the true value, at each of twelve steps, and then for their total."""
-    random, hits = np.random.default_rng(seed), []
-    terms = "trend(date) + month(date)" + " + lag(sales,1)" * bool(carried)
-    for _ in range(trials):
-        table = monthly(random, months + 12, carried)
-        ahead, truth = xlreg.fit(table[:-12], "sales", terms=terms).ahead(12), [row[1] for row in table[-12:]]
-        test = xlreg.fit(table, "sales", terms=terms).validate(12)
-        low, high = (test.cell(f"Difference {side} 95%", "Test rows") for side in ("lower", "upper"))
-        hits.append([*(ahead["PI lower"] < truth) & (truth < ahead["PI upper"]), low < 0 < high])
-    return np.mean(hits, axis=0)
 
 
 def coverage(trials=2_000):

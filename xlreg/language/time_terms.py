@@ -2,7 +2,7 @@
 
 from xlreg.language.tokens import bracketed
 
-SEASONS = ("month", "quarter", "weekday")
+SEASONS = ("month", "quarter", "weekday", "week", "hour")
 CALENDAR = ("trend", *SEASONS)
 DERIVED = (*CALENDAR, "lag")
 

@@ -14,6 +14,7 @@ class Sandwich(NamedTuple):
     errors: str  # HC0 to HC3, newey-west or clustered
     lags: int | None = None
     clusters: NDArray[np.intp] | None = None  # a number for each row, from 0
+    times: Array | None = None  # for newey-west, each row's period; without them, the rows follow one another
 
     @property
     def cluster_count(self) -> int:
@@ -28,7 +29,10 @@ class Sandwich(NamedTuple):
         return int(4 * (rows / 100) ** (2 / 9)) if self.lags is None else self.lags
 
     def on_rows(self, rows: np.ndarray) -> "Sandwich":
-        return self if self.clusters is None else self._replace(clusters=self.clusters[rows])
+        return self._replace(
+            clusters=None if self.clusters is None else self.clusters[rows],
+            times=None if self.times is None else self.times[rows],
+        )
 
     @quiet
     def scores(self, effects: Array, residuals: Array, leverage: Array | None, coefficients: int) -> Array:
@@ -50,11 +54,17 @@ class Sandwich(NamedTuple):
         if self.errors == "HC1":
             scores *= np.sqrt(n / spare)
         elif self.errors == "newey-west":
-            # Bartlett's weights are the overlaps of moving sums, so the cost does not grow with the lags.
-            span = self.lags_for(n) + 1
-            running = np.cumsum(np.pad(scores, ((0, 0), (span, span - 1))), axis=1)
-            scores = (running[:, span:] - running[:, :-span]) / np.sqrt(span)
+            scores = _moving_sums(scores, np.arange(n) if self.times is None else self.times, self.lags_for(n) + 1)
         return scores
+
+
+def _moving_sums(scores: Array, times: np.ndarray, span: int) -> Array:
+    """Bartlett's weights are the overlaps of moving sums, so the cost grows with neither the lags nor the gaps."""
+    order = np.argsort(times, kind="stable")
+    times, running = times[order], np.cumsum(np.pad(scores[:, order], ((0, 0), (1, 0))), axis=1)
+    changes = np.union1d(times, times + span)  # where a row enters or leaves the window
+    entered, left = (np.searchsorted(times, changes[:-1] - back, "right") for back in (0, span))
+    return np.asarray((running[:, entered] - running[:, left]) * np.sqrt(np.diff(changes) / span))
 
 
 def root_of(covariance: Array) -> Array:

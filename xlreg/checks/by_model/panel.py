@@ -10,8 +10,7 @@ from xlreg.checks.curvature import CURVATURE
 from xlreg.checks.data import check_sample_size
 from xlreg.checks.dependence import cluster_advice
 from xlreg.checks.residuals import ResidualChecks, check_data, departure, passed, untested
-from xlreg.design.time.derived_columns import TimeTerms
-from xlreg.design.time.targets import lags_of_y
+from xlreg.design.time.derived_columns import TimeTerms, lags_of_y
 from xlreg.numerics.clusters import slope_dependence
 from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.numerics.precise import quiet

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from xlreg.cells.text.dates import DAYS_TO_1904, date_text
 from xlreg.design.time.labels import MONTHS, SEASON_LEVELS, coded_days, coded_kind, read_labels
-from xlreg.design.time.steps import SECONDS, Step, months, weekdays
+from xlreg.design.time.steps import SECONDS, Step, hours, months, weekdays, weeks
 from xlreg.errors import XlregError, name_key, quoted
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Variable
@@ -41,7 +41,11 @@ class Clock:
         """The places of these times among the season's levels."""
         if season == "weekday" and self.kind in ("date", "weekday"):
             return weekdays(times)
-        if self.dated and season != "weekday" and (self.kind, season) != ("quarter", "month"):
+        if season == "hour" and self.kind == "date":
+            return hours(times)
+        if season == "week" and self.dated and self.kind in ("date", "week"):
+            return np.minimum(weeks(times), 51)  # a 53rd week is too rare to have a coefficient of its own
+        if self.dated and season in ("month", "quarter") and (self.kind, season) != ("quarter", "month"):
             return months(times) % 12 // (3 if season == "quarter" else 1)
         if self.repeats_each_cycle and season == self.kind:
             return times % len(SEASON_LEVELS[season])
@@ -107,7 +111,8 @@ def read_clock(variable: Variable, date1904: bool, season: str = "") -> Clock | 
         days = values + DAYS_TO_1904 * date1904
         return Clock(name, "date", np.where(np.abs(days) <= LAST_DAY, days, np.nan), True)
     kind = name_key(name) if name_key(name) in ("month", "quarter") else season
-    if kind in ("month", "quarter") and least >= 1 and most <= len(SEASON_LEVELS[kind]) and not (known % 1).any():
+    is_whole = not (known % 1).any()
+    if kind in ("month", "quarter", "week") and is_whole and least >= 1 and most <= len(SEASON_LEVELS[kind]):
         comes_round = (np.abs(np.diff(known)) == len(SEASON_LEVELS[kind]) - 1).any()
         if season or comes_round:  # otherwise month 12 may well be followed by month 13
             return Clock(name, kind, values - 1, False)

@@ -12,12 +12,11 @@ from xlreg.design.time.labels import SEASON_LEVELS
 from xlreg.design.time.steps import Step
 from xlreg.design.time.timeline import Timeline, row_positions, taken
 from xlreg.errors import XlregError, quoted
-from xlreg.language.terms import columns_read, derived_in
+from xlreg.language.terms import Factor, columns_read, derived_in
 from xlreg.language.time_terms import SEASONS, Derived
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Cause, Dataset, Entry, Item, Reason, Variable
-from xlreg.reading.left_out import row_spans
-from xlreg.wording import counted
+from xlreg.wording import counted, joined
 
 
 class TimeTerms:
@@ -79,6 +78,26 @@ def with_time_terms(data: Dataset) -> Dataset:
     return replace(rest, predictors=rest.predictors | derived, notes=(*data.notes, *notes))
 
 
+def with_lags_transformed(data: Dataset, transform: str | float | None) -> Dataset:
+    """A lag of y is on the scale that y is fitted on. ln(y) on its own plain lag would compound without limit."""
+    factors = [factor for term in data.terms for factor in term]
+    shaped = {factor.column for factor in factors if factor != Factor(factor.column)}
+    lags = [name for name in lags_of_y(data) if name not in shaped]
+    if transform is None or not lags:
+        return data
+    new = {
+        Factor(name): Factor(name, transform) if isinstance(transform, str) else Factor(name, power=transform)
+        for name in lags
+    }
+    note = Entry(Item.NOTE, "", f"A lag of y is transformed as y is: {joined(each.label for each in new.values())}")
+    terms = tuple(tuple(new.get(factor, factor) for factor in term) for term in data.terms)
+    return replace(data, terms=terms, notes=(*data.notes, note))
+
+
+def lags_of_y(data: Dataset) -> list[Derived]:
+    return [name for name in derived_in(data.terms) if name.function == "lag" and data.y and name.column == data.y.name]
+
+
 def input_columns(data: Dataset) -> list[Variable]:
     """The columns of x without which the terms would not be the same."""
     names = derived_in(data.terms)
@@ -97,17 +116,6 @@ def _notes(terms: TimeTerms, names: list[Derived]) -> Iterator[str]:
     yield from (_trend_note(terms, name) for name in names if name.function == "trend" and name.column)
     if any(name.function == "lag" for name in names):
         yield _lag_note(terms.timeline)
-        yield from _excluded_lag_notes(terms, names)
-
-
-def _excluded_lag_notes(terms: TimeTerms, names: list[Derived]) -> Iterator[str]:
-    """A row may be excluded only to shorten the fit, so its values stay. If they are wrong, the user must know."""
-    data = terms.data
-    for name in (name for name in names if name.function == "lag"):
-        sources = terms.timeline.earlier(name.periods)[data.used]
-        sources = sources[np.isfinite(taken(data.every_row[name.column].values, sources))]
-        if len(sources := np.sort(sources[~terms.found.trusted[sources]])):
-            yield f"{name} still reads the excluded {row_spans(data.rows[sources])}; clear any wrong value there"
 
 
 def _trend_note(terms: TimeTerms, name: Derived) -> str:
@@ -121,16 +129,15 @@ def _trend_note(terms: TimeTerms, name: Derived) -> str:
     listed = np.unique(listed[(listed >= periods[0]) & (listed <= periods[-1])])  # an excluded row is no gap
     if step.regular and (gaps := round(np.ptp(periods)) + 1 - len(listed)) > 0:
         note += f", counting {counted(gaps, 'missing period')}"
-    return note + "; rows of the same period share a value" * (len(periods) < len(times))
+    return f"{note}; rows of the same period share a value" if len(periods) < len(times) else note
 
 
 def _lag_note(line: Timeline) -> str:
-    within = f", within each {quoted(line.unit)}" * bool(line.unit)
+    within = f", within each {quoted(line.unit)}" if line.unit else ""
     if not (line.clock and line.step):
         return f"Lags are from the rows above{within}, which are taken to be earlier"
     note = f"Lags go back by {quoted(line.clock.name)}{within}"
     if not line.step.regular:
         return f"{note}, from one row to the next, as it has no regular step"
-    closed = ", passing over the days of the week that never occur" * bool(line.step.open_days)
-    order = "; the rows are not in that order" * (not line.is_sorted)
-    return f"{note}, with a period every {line.clock.step_text(line.step)}{closed}{order}"
+    note += f", with a period every {line.clock.step_text(line.step)}"
+    return note if line.is_sorted else f"{note}; the rows are not in that order"

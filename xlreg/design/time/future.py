@@ -8,9 +8,9 @@ from xlreg import limits
 from xlreg.cells.text.dates import DAYS_TO_1904
 from xlreg.design.time.clock import Clock
 from xlreg.design.time.columns import Positions
-from xlreg.design.time.derived_columns import TimeTerms
+from xlreg.design.time.derived_columns import TimeTerms, lags_of_y
 from xlreg.design.time.steps import months
-from xlreg.design.time.targets import Targets, is_about_time, lags_of_y, row_targets, steps_of
+from xlreg.design.time.targets import Targets, is_about_time, row_targets, steps_of
 from xlreg.design.time.timeline import row_positions, taken
 from xlreg.errors import XlregError, quoted
 from xlreg.language.terms import derived_in
@@ -27,7 +27,8 @@ def rows_to_come(terms: TimeTerms) -> Positions:
     assert data.y
     has_y = ~np.isnan(data.every_row[data.y.name].values) & terms.found.records
     if not is_about_time(terms) or line.clock is None:
-        series, times = line.series * bool(derived_in(data.terms)), row_positions(terms.found)
+        series = line.series if derived_in(data.terms) else np.zeros_like(line.series)
+        times = row_positions(terms.found)
     else:
         series, times = line.series, line.times
     latest = np.full(series.max() + 2, -np.inf)
@@ -82,6 +83,8 @@ class _NewPeriods:
         data, line = self.data, self.line
         assert data.y
         rows = np.flatnonzero(~np.isnan(data.every_row[data.y.name].values + line.times))
+        if lags_of_y(data):  # an excluded last value cannot feed the next, so it is forecast too
+            rows = rows[self.terms.found.trusted[rows]]
         has_lags = any(name.function == "lag" for name in derived_in(data.terms))
         series = line.series * (has_lags or line.unit in (*data.predictors, *(each.name for each in data.absorbed)))
         rows = rows[np.lexsort((line.times[rows], series[rows]))]
@@ -94,8 +97,7 @@ class _NewPeriods:
         fed_from = {
             name: np.where(self.ahead > name.periods, place - name.periods, -1) for name in lags_of_y(self.data)
         }
-        lag_rows = np.array([self._earlier(name) for name in fed_from], np.intp).ravel()
-        return Targets(columns, fed_from, self.line.series[self.last], self.times, lag_rows)
+        return Targets(columns, fed_from, self.line.series[self.last], self.times)
 
     def _values(self, name: str) -> Array:
         if not isinstance(name, Derived):
@@ -139,7 +141,7 @@ class _NewPeriods:
         return _by_season(own, variable)[clock.season(own.kind, times).astype(np.intp)]
 
     def _unknown(self, name: str) -> XlregError:
-        rows = f", and it is given for only {counted(self.given, 'period')}" * bool(self.given)
+        rows = f", and it is given for only {counted(self.given, 'period')}" if self.given else ""
         is_alone = list(self.data.predictors) == [name]
         cure = f"If it counts time, use the term trend({bracketed(name)})." if is_alone else "Or go without it."
         return XlregError(f"{self._refusal(f'The model needs {quoted(name)} for each period to come{rows}')} {cure}")

@@ -15,7 +15,9 @@ from xlreg.numerics.precise import Array
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 QUARTERS = ("Q1", "Q2", "Q3", "Q4")
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-SEASON_LEVELS = {"month": MONTHS, "quarter": QUARTERS, "weekday": WEEKDAYS}
+WEEKS = tuple(f"W{week:02}" for week in range(1, 53))
+HOURS = tuple(f"{hour:02}:00" for hour in range(24))
+SEASON_LEVELS = {"month": MONTHS, "quarter": QUARTERS, "weekday": WEEKDAYS, "week": WEEKS, "hour": HOURS}
 SAMPLE = 24  # labels that settle the kind, so that a column of names is passed over quickly
 
 _GAP = r"[-/_. ']*"
@@ -39,7 +41,7 @@ CODED_YEARS = (1900, 2100)
 class Periods(NamedTuple):
     """What a column's labels are."""
 
-    kind: str  # a key of SEASON_LEVELS, or week or count
+    kind: str  # a key of SEASON_LEVELS, or count
     values: Array  # for each label
     dated: bool  # the values are serial days; if not, they are places in the season, or counts
     prefix: str = ""  # of counts

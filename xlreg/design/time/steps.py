@@ -40,6 +40,16 @@ def weekdays(days: Array) -> Array:
     return np.asarray((np.floor(days) - MONDAY) % 7)
 
 
+def weeks(days: Array) -> Array:
+    """Of the year, from 0. By ISO 8601, a week belongs to the year of its Thursday."""
+    thursdays = _days(days - weekdays(days) + 3)
+    return np.where(np.isnan(days), np.nan, (thursdays - thursdays.astype("M8[Y]")).astype(float) // 7)
+
+
+def hours(days: Array) -> Array:
+    return np.asarray(np.round(days * SECONDS) % SECONDS // 3600)
+
+
 def _days(days: Array) -> NDArray[np.datetime64]:
     return EPOCH + np.floor(np.nan_to_num(days)).astype(np.int64)
 
@@ -95,22 +105,24 @@ class Step:
     @property
     def name(self) -> str:
         """Of a step between dates, such as "month" or "2 weeks"."""
+        if self.open_days:
+            return "working day"
         name, length = next((name, length) for name, length in NAMES[self.unit].items() if self.size % length == 0)
         return name if self.size == length else f"{self.size / length:.0f} {name}s"
 
     def elapsed(self, times: Array) -> Array:
-        """Steps since the first time. Days that are skipped count too."""
+        """Steps since the first time. Monday follows Friday in data that has no weekends."""
+        if self.open_days is not None:
+            counts = np.busday_count(_days(np.array(self.first)), _days(times), self.open_days)
+            return np.where(np.isnan(times), np.nan, counts)
         steps = (_counted_in(self.unit, times) - _counted_in(self.unit, np.array([self.first]))) / self.size
         rounded = self.unit == "number" and self.regular and self.size % 1
         return np.where(np.abs(steps - np.round(steps)) < ROUNDING, np.round(steps), steps) if rounded else steps
 
     def periods(self, times: Array) -> Array:
-        """As `elapsed`, but Monday follows Friday in data that has no weekends."""
-        if self.open_days is None:
-            return self.elapsed(times)
-        days = _days(times)
-        counts = np.busday_count(_days(np.array(self.first)), days, self.open_days)
-        return np.where(np.is_busday(days, self.open_days) & ~np.isnan(times), counts, np.nan)
+        """As `elapsed`, but a day of the week that the data skips is no period."""
+        is_open = True if self.open_days is None else np.is_busday(_days(times), self.open_days)
+        return np.where(is_open, self.elapsed(times), np.nan)
 
     def after(self, time: float, count: int) -> Array:
         """The times of the periods that follow this one."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from xlreg.design.time.columns import Positions
-from xlreg.design.time.derived_columns import TimeTerms
+from xlreg.design.time.derived_columns import TimeTerms, lags_of_y
 from xlreg.language.terms import derived_in
 from xlreg.language.time_terms import Derived
 from xlreg.numerics.precise import Array
-from xlreg.reading.dataset import Dataset, Variable
+from xlreg.reading.dataset import Variable
 
 
 @dataclass(frozen=True)
@@ -18,12 +18,7 @@ class Targets:
     fed_from: dict[Derived, Positions]  # for each lag of y, the target whose forecast it is; -1 where y is known
     series: Positions
     times: Array  # on the timeline's clock; or the rows' positions, where there is none
-    lag_rows: Positions  # the input rows that the lags of y read
     weights: dict[str, Array] = field(default_factory=dict)  # if they are a column. Only the intervals need them.
-
-
-def lags_of_y(data: Dataset) -> list[Derived]:
-    return [name for name in derived_in(data.terms) if name.function == "lag" and data.y and name.column == data.y.name]
 
 
 def is_about_time(terms: TimeTerms) -> bool:
@@ -46,7 +41,6 @@ def row_targets(terms: TimeTerms, rows: Positions) -> Targets:
         {name: place[line.earlier(name.periods)[rows]] for name in lags_of_y(data)},
         line.series[rows],
         line.times[rows],
-        np.array([line.earlier(name.periods)[rows] for name in lags_of_y(data)], np.intp).ravel(),
         {data.weights.name: data.every_row[data.weights.name].values[rows]} if data.weights else {},
     )
 

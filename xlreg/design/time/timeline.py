@@ -94,11 +94,11 @@ class Timeline:
         return keys[order], order, span
 
     def find(self, series: Positions, periods: Array) -> Positions:
-        """The row of each series and period."""
+        """The row of each series and period. An excluded row may have been excluded for its value, so it is none."""
         keys, order, span = self._index
         wanted = np.where((periods >= 0) & (periods < span), series * span + periods, np.nan)
         at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-        return np.where(keys[at] == wanted, order[at], -1)
+        return np.where((keys[at] == wanted) & self.found.trusted[order[at]], order[at], -1)
 
     def series_names(self, series: Positions) -> list[str]:
         """Such as "store = Leeds"; empty where there is one series."""
@@ -106,7 +106,7 @@ class Timeline:
             return [""] * len(series)
         variable = self.found.columns[self.unit]
         names = variable.levels or [f"{value:.15g}" for value in np.unique(variable.values).tolist()]
-        return [f"{self.unit} = {names[code]}" * (code >= 0) for code in series.tolist()]
+        return [f"{self.unit} = {names[code]}" if code >= 0 else "" for code in series.tolist()]
 
     def earlier(self, periods: int) -> Positions:
         """For each row, the one so many periods before it."""
@@ -119,6 +119,21 @@ def dated_timeline(data: Dataset) -> Timeline | None:
         if data.every_row and data.replicates == 1 and (line := Timeline(TimeColumns(data))).clock:
             return line
     return None
+
+
+def places_in_time(data: Dataset) -> Array | None:
+    """A whole number for each row used, such that rows so many periods apart differ by that much.
+
+    Different series lie further apart than there are rows. It is None if the table does not tell the time.
+    """
+    line = dated_timeline(data)
+    if line is None or np.isnan(times := line.times[data.used]).any():
+        return None
+    if line.step and line.step.regular and not line.repeat:
+        periods = np.round(line.step.elapsed(times))
+    else:
+        periods = np.argsort(np.lexsort((times, line.series[data.used]))).astype(float)
+    return np.asarray(periods + line.series[data.used] * (np.ptp(periods) + len(data.rows) + 1))
 
 
 def row_positions(found: TimeColumns) -> Array:

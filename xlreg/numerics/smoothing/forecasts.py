@@ -54,7 +54,7 @@ class Smoothed:
         """y as it would have been with each predictor at its mean."""
         self.factor, self.shift = np.ones_like(y), np.zeros_like(y)
         self.effects = [fit_effects(y[: len(own), at], own, self.cycle) for at, own in enumerate(x)]
-        self.effect_roots = []
+        self.effect_roots: list[Array] = []
         for at, (own, effects) in enumerate(zip(x, self.effects, strict=True)):
             gaps = own - own[~np.isnan(y[: len(own), at])].mean(axis=0)
             change, root = (gaps @ np.nan_to_num(each) for each in effects.coefficients)
@@ -92,7 +92,7 @@ class Smoothed:
         return np.where(self.closed, 0, np.maximum(values, self.least))
 
     def _critical(self, level: float) -> Array:
-        return WIDENING * np.array([critical_t(df, level) for df in self.df.astype(int).tolist()])
+        return np.array([WIDENING * critical_t(df, level) for df in self.df.astype(int).tolist()])
 
     @cached_property
     def _carried(self) -> Array:
@@ -103,11 +103,12 @@ class Smoothed:
     def errors(self) -> Array:
         """Of `centre`. They grow with each period since the last value."""
         variances = (np.cumsum(self._carried**2, axis=0) * self.variance).mean(axis=1)
-        return np.hypot(np.sqrt(np.take_along_axis(variances, periods_unseen(self.is_known), axis=0)), self.doubt)
+        own = np.take_along_axis(variances, periods_unseen(self.is_known), axis=0)
+        return np.asarray(np.sqrt(own + self.doubt**2))
 
     def _effect_errors(self, series: int) -> Array:
         """How far each independent error of the coefficients moves each period's value."""
-        root = self.effect_roots[series]
+        root: Array = self.effect_roots[series]
         return root * self.values[: len(root), series, None] if self.effects[series].are_ratios else root
 
     @quiet

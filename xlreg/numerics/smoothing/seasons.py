@@ -33,7 +33,7 @@ def spans(values: Array) -> Array:
     return np.asarray(len(values) - np.isnan(values[::-1]).argmin(axis=0))
 
 
-def repeated(season: Array, length: int) -> Array:
+def repeated(season: np.ndarray, length: int) -> np.ndarray:
     return season[np.arange(length) % len(season)]
 
 

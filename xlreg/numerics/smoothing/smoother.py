@@ -40,7 +40,9 @@ class Views(NamedTuple):
 
 def _grid(trend_gains: tuple[float, ...], fading: float) -> Array:
     settings = product(LEVEL_GAINS, trend_gains, SEASON_GAINS)
-    return np.unique([(level, level * trend, (1 - level) * season, fading) for level, trend, season in settings], axis=0)
+    return np.unique(
+        [(level, level * trend, (1 - level) * season, fading) for level, trend, season in settings], axis=0
+    )
 
 
 STEADY, FADES = _grid((0.0,), 1.0), _grid(TREND_GAINS, FADING)

@@ -9,7 +9,6 @@ from xlreg.design.time.timeline import Timeline
 from xlreg.language.time_terms import Derived
 from xlreg.models.model import Model
 from xlreg.numerics.precise import Array
-from xlreg.reading.left_out import row_spans
 from xlreg.results import glossary
 from xlreg.results.glossary.forecasts import PERIOD
 from xlreg.results.table import Table, Value, as_value
@@ -50,15 +49,8 @@ class Ahead:
             texts[is_outside] = f"Extrapolation: {name} is outside the data ({span})"
         median = f"Median of {model.y.name}" * bool(model.transform)
         extrapolation = "Extrapolation: the past pattern is taken to go on" * bool(times)
-        texts[0] = notes(texts[0], extrapolation, median, self.excluded_start)
+        texts[0] = notes(texts[0], extrapolation, median)
         return list(map(notes, self.terms.timeline.series_names(self.targets.series), texts))
-
-    @property
-    def excluded_start(self) -> str:
-        """A month that is not over is often excluded, yet a lag of y carries its value into every forecast."""
-        rows = self.targets.lag_rows[self.targets.lag_rows >= 0]
-        rows = np.unique(rows[~self.terms.found.trusted[rows]])
-        return f"The forecast starts from the excluded {row_spans(self.model.data.rows[rows])}" if len(rows) else ""
 
     def _runs_with_time(self, name: str) -> bool:
         if isinstance(name, Derived):

@@ -21,6 +21,8 @@ from xlreg.models.prediction import Prediction
 from xlreg.numerics.precise import Array, lengths, quiet
 from xlreg.reading.dataset import Variable
 
+RUNAWAY = 3  # times the largest value so far, which no forecast that feeds on itself may leap to
+
 
 class Errors(NamedTuple):
     """Independent errors (across), and how far each moves each forecast (down), on the scale of the fit."""
@@ -35,6 +37,7 @@ class Forecast:
         self.fed_from = {name: source for name, source in targets.fed_from.items() if (source >= 0).any()}
         self.points = {name: self._as_fitted(variable) for name, variable in targets.columns.items()}
         self.waves = self._waves()
+        self.runs_away = np.zeros(len(targets.times), bool)
         if self.fed_from:
             self._feed()
 
@@ -75,19 +78,23 @@ class Forecast:
     @quiet
     def _feed(self) -> None:
         y = np.full(len(self.targets.times), np.nan)
+        largest = np.abs(self.model.response).max()
         for wave in self.waves:
             for name, source in self.fed_from.items():
                 fed = wave[source[wave] >= 0]
                 self.points[name][fed] = y[source[fed]]
             if not self.is_yes_or_no:  # a chance cannot stand for either
                 y[wave] = self.model.back(self.model.fitted_at({n: each[wave] for n, each in self.points.items()}))
+            self.runs_away[wave] = np.abs(y[wave]) > RUNAWAY * largest
+            y[self.runs_away] = np.nan
+            largest = np.fmax.reduce(np.abs(y[wave]), initial=largest)
 
     @cached_property
     @quiet
     def prediction(self) -> Prediction:
         """As if each lag were known."""
         prediction = self.model.predict(self.targets.weights | self.points)
-        unknown = np.logical_or.reduce([np.isnan(values) for values in self.points.values()])
+        unknown = np.logical_or.reduce([self.runs_away, *map(np.isnan, self.points.values())])
         estimates = prediction.estimates._replace(values=np.where(unknown, np.nan, prediction.fitted))
         return replace(prediction, estimates=estimates)
 
@@ -107,6 +114,7 @@ class Forecast:
             notes[np.isnan(values) & ~np.isnan(self.targets.columns[name].values)] = f"No fitted row has this {name}"
         for name, source in self.fed_from.items():
             notes[(source >= 0) & np.isnan(self.points[name])] = f"{name} could not be forecast"
+        notes[self.runs_away] = "The lag of y feeds on itself, and runs away. Put it inside ln()"
         return notes
 
     @cached_property

@@ -46,8 +46,6 @@ def _revise(report: Report, study: Study) -> Report:
     table = with_real_dates(study.answers[forecasts.FORECAST], line, ahead.targets.times)
     trial = _trial(study, ahead)
     sentences = [*_sentences(ahead), *([miss_sentence(trial)] if trial else []), _verdict(card_of(study.model))]
-    if ahead.excluded_start:
-        sentences.insert(1, f"{ahead.excluded_start}. If {study.model.y.name} is wrong or incomplete there, clear it.")
     is_short = len(table) <= MOST_BELOW
     summary = Summary(
         time_plot(line, forecast, "Forecast"),

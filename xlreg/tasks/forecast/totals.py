@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlreg.design.time.derived_columns import TimeTerms
-from xlreg.design.time.targets import is_about_time, lags_of_y
+from xlreg.design.time.derived_columns import TimeTerms, lags_of_y
+from xlreg.design.time.targets import is_about_time
 from xlreg.models.model import Model
 from xlreg.numerics.precise import Array, quiet
 from xlreg.numerics.serial import clear_correlation, inflation_of_sum

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import xlreg
-from tests.benchmarks.series import monthly
+from tests.tasks.forecast.simulated import monthly
 from xlreg.cells.arrays import as_range
 from xlreg.examples import DELIVERY
 from xlreg.examples.outcomes import CHURN

@@ -55,7 +55,7 @@ def days(*numbers, start=date(2024, 1, 1)):
         (days(10, 38, 66, 94), [1, 2, 3, 4], ["2024-05-02", "2024-05-30"]),
         (days(0, 10, 20, 30), [1, 2, 3, 4], ["2024-02-10", "2024-02-20"]),
         (days(0, 1, 3, 4), [1, 2, 4, 5], ["2024-01-06", "2024-01-07"]),
-        (days(0, 1, 2, 3, 4, 7, 8, 9, 10, 11), [1, 2, 3, 4, 5, 8, 9, 10, 11, 12], ["2024-01-15", "2024-01-16"]),
+        (days(0, 1, 2, 3, 4, 7, 8, 9, 10, 11), list(range(1, 11)), ["2024-01-15", "2024-01-16"]),
         ([datetime(2024, 1, 1, h) for h in (19, 20, 22)], [1, 2, 4], ["2024-01-01 23:00:00", "2024-01-02"]),
         ([45292.0, 45323.0, 45352.0], [1, 2, 3], ["2024-04-01", "2024-05-01"]),
         ([2001.0, 2002.0, 2004.0], [1, 2, 4], ["2005", "2006"]),
@@ -87,6 +87,13 @@ def test_seasons_are_in_calendar_order():
     ]
     assert values(data, "weekday(t)") == ["Sun", "Mon", "Sat"]
     assert values(read("quarter(t) + month(t)", t=[3.0, 4.0, 12.0]), "quarter(t)") == ["Q1", "Q2", "Q4"]
+
+
+def test_weeks_and_hours():
+    data = read("week(t) + hour(t)", t=["2021-01-03 23:59", "2021-01-04 00:00", "2024-12-30 07:30"])
+    assert values(data, "week(t)") == ["W52", "W01", "W01"]  # the first is in a 53rd week
+    assert values(data, "hour(t)") == ["23:00", "00:00", "07:00"]
+    assert values(read("week(t)", t=[51.0, 52.0, 1.0]), "week(t)") == ["W51", "W52", "W01"]
 
 
 @pytest.mark.parametrize("order", [[0, 1, 2, 3, 4], [4, 3, 2, 1, 0], [2, 0, 4, 1, 3]])
@@ -133,10 +140,11 @@ def test_a_repeated_date_is_refused_until_one_row_is_excluded():
     assert values(read("trend(t)", **columns), "trend(t)") == [1, 2, 2, 3, 4]
 
 
-def test_an_excluded_row_is_still_a_period():
-    data = read("trend(t) + trend() + lag(y,1)", {"exclude": [2, 4]}, t=days(0, 1, 2, 3, 4))
-    assert values(data, "trend(t)") == values(data, "trend()") == [2, 4, 5]
-    assert lags(data) == {1: 0, 9: 4, 16: 9}
+def test_an_excluded_row_is_still_a_period_but_is_no_lag():
+    data = read("trend(t) + trend() + lag(y,1)", {"exclude": [2, 5]}, t=days(*range(6)))
+    assert values(data, "trend(t)") == values(data, "trend()") == [3, 6]
+    assert lags(data) == {4: 1, 25: 16}
+    assert "missing period" not in receipt(data)
 
 
 def test_a_missing_value_costs_the_row_that_it_is_the_lag_of():
@@ -224,13 +232,6 @@ def test_the_30th_of_each_month_outlasts_february():
     assert following(data) == ["2023-03-30", "2023-04-30"]
 
 
-def test_the_receipt_tells_of_a_lag_from_an_excluded_row_and_calls_it_no_gap():
-    text = receipt(read("trend(t) + lag(y,1)", {"exclude": [4]}, t=days(0, 1, 2, 3, 4)))
-    assert "lag(y,1) still reads the excluded row 4" in text
-    assert "missing period" not in text
-    assert "still reads" not in receipt(read("lag(y,1)", {"exclude": [6]}, t=days(0, 1, 2, 3, 4)))
-
-
 @pytest.mark.parametrize(
     "columns",
     [
@@ -242,8 +243,8 @@ def test_the_receipt_tells_of_a_lag_from_an_excluded_row_and_calls_it_no_gap():
 )
 def test_an_excluded_row_that_is_typed_as_text_is_still_a_period(columns):
     data = read("trend(t) + lag(y,1)", {"exclude": [2, 5, 8]}, **columns)
-    assert (values(data, "trend(t)"), lags(data)) == ([2, 3, 5, 6], {1: 0, 4: 1, 16: 9, 25: 16})
-    assert following(data, 1)[0] in ("2024-08-01", "Aug 2024", "Aug")
+    assert (values(data, "trend(t)"), lags(data)) == ([3, 6], {4: 1, 25: 16})
+    assert following(data, 1)[0] in ("2024-07-01", "Jul 2024", "Jul")  # the excluded last month
 
 
 def test_an_excluded_row_may_still_hold_anything():

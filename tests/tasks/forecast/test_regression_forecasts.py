@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import xlreg
-from tests.benchmarks.series import covered
+from tests.tasks.forecast.simulated import covered
 from xlreg.errors import XlregError
 from xlreg.examples.series import SALES
 from xlreg.numerics.distributions import critical_t
@@ -171,7 +171,17 @@ def test_the_intervals_cover_as_often_as_they_say(carried):
     assert 0.92 <= twelfth <= 0.98
 
 
-def test_a_forecast_says_when_it_starts_from_an_excluded_row():
-    rows = UNTIDY["real dates"]
-    assert "starts from the excluded row 49" in ahead(rows, 2, "lag(Sales,1)", exclude=49)["Note"][0]
-    assert "excluded" not in ahead(rows, 2, "lag(Sales,1)", exclude=48)["Note"][0]
+def test_an_excluded_last_value_feeds_no_forecast():
+    spoilt = [*SALES[:-1], [SALES[-1][0], 12]]
+    table, expected = ahead(spoilt, 2, "lag(Sales,1)", exclude=49), ahead(SALES[:-1], 2, "lag(Sales,1)")
+    assert table["Period"] == expected["Period"]
+    assert numbers(table) == pytest.approx(numbers(expected))
+
+
+def test_a_lag_that_runs_away_gives_no_forecast():
+    counts = [["Sales"], *([round(3 * 1.25**at)] for at in range(20))]
+    table = ahead(counts, 6, "lag(Sales,1)", model="poisson")
+    assert np.nanmax(table["Fitted"]) < 3 * 3 * counts[-1][0]
+    assert any("runs away" in note for note in table["Note"])
+    logged = ahead(counts, 6, "ln(lag(Sales,1))", model="poisson")
+    assert logged["Fitted"][-1] == pytest.approx(3 * 1.25**25, rel=0.05)
