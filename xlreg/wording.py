@@ -1,6 +1,7 @@
 """Numbers and lists inside sentences."""
 
 import math
+import re
 from collections.abc import Iterable
 
 
@@ -29,7 +30,11 @@ def counted(count: int, noun: str) -> str:
 
 
 def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """A number is kept whole or not at all, since its first digits would read as another number."""
+    if len(text) <= most:
+        return text
+    numbers = (found for found in re.finditer(r"\d(?:[.,]?\d)*", text[: most + 2]) if found.end() >= most)
+    return text[: next((found.start() for found in numbers), most - 1) or most - 1] + "…"
 
 
 def notes(*parts: str) -> str:

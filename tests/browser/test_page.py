@@ -104,7 +104,7 @@ def test_every_example_gives_a_report_that_fits_a_task_pane(page, title):
     example(page, title)
     assert page.text_content("#failure") == ""
     assert page.text_content(".headline")
-    assert page.evaluate("Chart.getChart(document.querySelector('canvas')).data.datasets.length")
+    assert {point for plot in page.evaluate(DRAWN) for point in plot["missing"]} == set()
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
 
 
@@ -149,6 +149,41 @@ def test_pointing_at_a_point_names_its_row(page):
     place = page.evaluate(f"({{x: {chart}.scales.x.getPixelForValue(7), y: {chart}.scales.y.getPixelForValue(88)}})")
     page.locator("canvas").first.hover(position=place)
     assert page.wait_for_function(f"{chart}.tooltip.title").json_value() == ["Row 5"]
+
+
+# What each chart was given, and what reached its canvas.
+DRAWN = """() => {
+    dispatchEvent(new Event("beforeprint"));
+    return Object.values(Chart.instances).map((chart) => {
+        const [painted, texts] = [new Set(), []];
+        for (const { data } of chart.getSortedVisibleDatasetMetas())
+            for (const point of data) point.draw = () => painted.add(point);
+        const { ctx } = chart;
+        ctx.fillText = (text) => texts.push(text);
+        chart.draw();
+        const missing = chart.data.datasets.flatMap(({ data, label }, at) =>
+            data.flatMap(({ x, y }, index) => {
+                const point = chart.getDatasetMeta(at).data[index];
+                const isPlaced = Math.hypot(
+                    point.x - chart.scales.x.getPixelForValue(x), point.y - chart.scales.y.getPixelForValue(y)) < 0.5;
+                const isDrawn = isPlaced && painted.has(point) && !point.skip;
+                return isDrawn || !Number.isFinite(x + y) ? [] : [`${label} (${x}, ${y})`];
+            }));
+        return { title: chart.canvas.ariaLabel, missing, texts: texts.join(" "), points: painted.size };
+    });
+}"""
+DOSES = "dose,response\n" + "".join(
+    f"{dose},{100 / (1 + 1 / dose) + (run * 7 + at * 3) % 5:.2f}\n"
+    for run in range(4)
+    for at, dose in enumerate([0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100])
+)
+
+
+def test_a_plot_draws_points_that_are_in_no_order(page):
+    give(page, "doses.csv", DOSES.encode())
+    set_option(page, "curve", "4PL")
+    plots = page.evaluate(DRAWN)
+    assert plots[0]["points"] >= 32 and not [point for plot in plots for point in plot["missing"]]
 
 
 def test_it_works_by_keyboard(page):

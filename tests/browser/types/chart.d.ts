@@ -1,1 +1,1 @@
-declare const Chart: typeof import("chart.js").Chart; // from a script tag
+declare const Chart: typeof import("chart.js").Chart & Pick<typeof import("chart.js"), "Interaction">; // from a script tag

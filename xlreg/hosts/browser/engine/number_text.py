@@ -34,7 +34,7 @@ def _writer(number_format: str, date1904: bool = False) -> Callable[[float], str
         return lambda value: floor[2] if value < float(floor[1]) else _writer(floor[3])(value)
     positive, *others = re.findall(r'(?:"[^"]*"|[^;])+', number_format)
     digits = re.search(r"(#,##)?0(?:\.(0+))?(E\+)?", re.sub(r'"[^"]*"', "", positive))
-    spec = f"{',' * bool(digits[1])}.{len(digits[2] or '')}{'E' if digits[3] else 'f'}" if digits else ".10g"
+    spec = f"{',' if digits[1] else ''}.{len(digits[2] or '')}{'E' if digits[3] else 'f'}" if digits else ".10g"
     (before, after), scale = signs_of(positive), 100 if is_percentage(positive) else 1
 
     def write(value: float) -> str:

@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from xlreg.errors import Choice
 from xlreg.hosts.browser.engine.number_text import number_text
 from xlreg.results.card import CAUTION, OK, PROBLEM, Card, Finding
 from xlreg.results.cell_formats import cell_formats, figure_format, long_column_format
+from xlreg.results.formats import DATE
 from xlreg.results.plot import Axis, Plot, Series
 from xlreg.results.report import Block, Charts, Definitions, Paragraph, Report, RowTable
 from xlreg.results.table import Table
@@ -51,7 +53,22 @@ def _verdict(card: Card) -> tuple[str, str]:
 
 def _check(name: str, finding: Finding) -> View:
     result, evidence, advice = finding.result, finding.evidence, finding.advice
-    return {"check": name, "key": result.name, "result": result, "evidence": evidence, "advice": advice}
+    remedy = finding.remedy and choice_view(finding.remedy)
+    return {
+        "check": name,
+        "key": result.name,
+        "result": result,
+        "evidence": evidence,
+        "advice": advice,
+        "remedy": remedy,
+    }
+
+
+def choice_view(choice: Choice) -> View:
+    return {
+        "label": choice.label,
+        "options": {name: number_text(value, None) for name, value in choice.options.items()},
+    }
 
 
 def _blocks(blocks: Iterable[Block], report: Report) -> Iterator[View]:
@@ -84,8 +101,8 @@ def _table(whole: Table, report: Report, is_long: bool) -> View:
             formats = cell_formats(table, place, report.formats)
         texts = [number_text(*pair, report.date1904) for pair in zip(values, formats, strict=True)]
         columns.append({"label": field.label, "meaning": field.meaning, "is_numeric": is_numeric, "texts": texts})
-    cut = [f"These are the first {len(table):,} of {len(whole):,} rows."]
-    return {"kind": "table", "columns": columns, "notes": [*table.notes, *cut * (len(table) < len(whole))]}
+    cut = [f"These are the first {len(table):,} of {len(whole):,} rows."] if len(table) < len(whole) else []
+    return {"kind": "table", "columns": columns, "notes": [*table.notes, *cut]}
 
 
 def _plot(plot: Plot, report: Report) -> View:
@@ -102,8 +119,15 @@ def _axis(axis: Axis, report: Report) -> View:
         steps = range(int(span + 1e-9) + 1)
         places = [low * step**count if axis.is_log else _rounded(low + count * step, step) for count in steps]
         ticks = [(place, number_text(place, number_format, report.date1904)) for place in places]  # type: ignore[misc]
-    is_plain = not (axis.is_date or axis.levels)
-    return {"title": axis.title, "low": low, "high": high, "is_log": axis.is_log, "is_plain": is_plain, "ticks": ticks}
+    return {
+        "title": axis.title,
+        "low": low,
+        "high": high,
+        "is_log": axis.is_log,
+        "has_levels": bool(axis.levels),
+        "epoch": number_text(0, DATE, report.date1904) if axis.is_date else "",  # the day that dates count from
+        "ticks": ticks,
+    }
 
 
 def _rounded(place: float, step: float) -> float:
@@ -121,6 +145,7 @@ def _series(series: Series) -> View:
         "y": packed(series.y),
         "rows": "" if series.rows is None else packed(series.rows),
         **series.look._asdict(),
+        "names": series.names[series.start : series.stop],
         "labels": series.labels,
         "label_side": series.label_side,
         "in_legend": series.in_legend,

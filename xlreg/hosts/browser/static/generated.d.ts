@@ -1,6 +1,6 @@
 // site.py writes generated.js.
 declare const site: {
-  examples: { name: string; title: string; about: string; choice: Partial<Choice> }[];
+  examples: { name: string; title: string; about: string; choice: Partial<OldChoice> }[];
   fields: Field[];
   columnOptions: string[];
   closedLists: string[];

@@ -2,6 +2,8 @@
 import { element } from "./dom.js";
 import { draw, figure, forgetPlots } from "./plots.js";
 
+/** @typedef {{onRow?: (row: number) => void, onChoice?: (choice: Choice) => void, extra?: Node[]}} Host */
+
 /** @type {(text: string) => HTMLElement} */
 const note = (text) => element("p", { className: "note" }, text);
 
@@ -33,8 +35,8 @@ function table(columns, title) {
   return element("div", { className: "scroller", tabIndex: 0, role: "group", ariaLabel: title }, made);
 }
 
-/** @type {(block: Block, title: string) => HTMLElement[]} */
-function shown(block, title) {
+/** @type {(block: Block, title: string, host: Host) => HTMLElement[]} */
+function shown(block, title, { onRow }) {
   switch (block.kind) {
     case "table":
       return [...(block.columns[0].texts.length ? [table(block.columns, title)] : []), ...block.notes.map(note)];
@@ -43,16 +45,24 @@ function shown(block, title) {
     case "definitions":
       return [definitions(block.pairs, "definitions")];
     case "plots":
-      return [element("div", { className: "plots" }, ...block.plots.map(figure))];
+      return [element("div", { className: "plots" }, ...block.plots.map((plot) => figure(plot, onRow)))];
   }
 }
 
 /** @type {(key: string, text: string) => HTMLElement} */
 const verdict = (key, text) => element("span", { className: `verdict ${key}` }, text);
 
-/** @type {(line: ReportView["card"][number]) => HTMLElement} */
-function checkLine({ check, key, result, evidence, advice }) {
-  const words = element("div", {}, evidence, advice && element("p", { className: "advice" }, advice));
+/** @type {(choices: (Choice | null)[], onChoice: Host["onChoice"]) => HTMLElement} */
+export function choiceButtons(choices, onChoice) {
+  const byLabel = new Map(choices.flatMap((choice) => (choice && onChoice ? [[choice.label, choice]] : [])));
+  const buttons = [...byLabel].map(([label, choice]) => element("button", { onclick: () => onChoice?.(choice) }, label));
+  return element("div", { className: "cures" }, ...buttons);
+}
+
+/** @type {(line: ReportView["card"][number], host: Host) => HTMLElement} */
+function checkLine({ check, key, result, evidence, advice, remedy }, { onChoice }) {
+  const cure = choiceButtons([remedy], onChoice);
+  const words = element("div", {}, evidence, advice && element("p", { className: "advice" }, advice), cure);
   return element("li", {}, element("strong", {}, check), verdict(key, result), words);
 }
 
@@ -61,18 +71,17 @@ const section = (title, ...children) =>
   element("section", { className: "panel later", tabIndex: -1 }, element("h3", {}, title), ...children);
 
 /**
- * `extra` goes between the first screen and the checks.
- * @type {(place: HTMLElement, report: ReportView | null, ...extra: HTMLElement[]) => void}
+ * The host says what a click on a point or a remedy does. Its `extra` goes between the first screen and the checks.
+ * @type {(place: HTMLElement, report: ReportView | null, host?: Host) => void}
  */
-export function showReport(place, report, ...extra) {
+export function showReport(place, report, host = {}) {
   forgetPlots();
   if (!report) return place.replaceChildren();
-  const sections = [
-    ...(report.card.length
-      ? [section("Checks", element("ul", { className: "checks" }, ...report.card.map(checkLine)))]
-      : []),
-    ...report.sections.map(({ title, blocks }) => section(title, ...blocks.flatMap((block) => shown(block, title)))),
-  ];
+  const checks = report.card.map((line) => checkLine(line, host));
+  const sections = report.sections.map(({ title, blocks }) =>
+    section(title, ...blocks.flatMap((block) => shown(block, title, host))),
+  );
+  if (checks.length) sections.unshift(section("Checks", element("ul", { className: "checks" }, ...checks)));
   // A section out of sight is not laid out. It keeps the last one's height, so that the page does not jump.
   const heights = [...place.querySelectorAll(".later")].map((old) => old.clientHeight);
   sections.forEach((each, at) => heights[at] && each.style.setProperty("--height", `${heights[at]}px`));
@@ -86,6 +95,10 @@ export function showReport(place, report, ...extra) {
     element("p", { className: "headline" }, report.headline),
     definitions(report.figures, "figures"),
     ...report.sentences.map((sentence) => element("p", {}, sentence)),
+    choiceButtons(
+      report.card.map(({ remedy }) => remedy),
+      host.onChoice,
+    ),
   );
   place.replaceChildren(
     element("div", { className: "title" }, element("h2", {}, report.title), verdict(...report.verdict)),
@@ -94,9 +107,9 @@ export function showReport(place, report, ...extra) {
     element(
       "section",
       { className: "panel" },
-      element("div", { className: "summary" }, figure(report.plot), answer),
-      ...report.below.flatMap((block) => shown(block, report.title)),
-      ...extra,
+      element("div", { className: "summary" }, figure(report.plot, host.onRow), answer),
+      ...report.below.flatMap((block) => shown(block, report.title, host)),
+      ...(host.extra ?? []),
     ),
     ...sections,
   );

@@ -12,7 +12,16 @@ type Field = {
 };
 
 /** engine/view.py */
-type Axis = { title: string; low: number; high: number; is_log: boolean; is_plain: boolean; ticks: [number, string][] };
+type Choice = { label: string; options: Record<string, string> };
+type Axis = {
+  title: string;
+  low: number;
+  high: number;
+  is_log: boolean;
+  has_levels: boolean;
+  epoch: string;
+  ticks: [number, string][];
+};
 type Series = {
   name: string;
   x: string;
@@ -22,6 +31,7 @@ type Series = {
   symbol: string | null;
   size: number;
   dash: string;
+  names: string[];
   labels: string[];
   label_side: "t" | "b" | "l" | "r";
   in_legend: boolean;
@@ -42,12 +52,12 @@ type ReportView = {
   sentences: string[];
   below: Block[];
   verdict: [string, string];
-  card: { check: string; key: string; result: string; evidence: string; advice: string }[];
+  card: { check: string; key: string; result: string; evidence: string; advice: string; remedy: Choice | null }[];
   sections: { title: string; blocks: Block[] }[];
 };
 
 /** engine/page.py */
-type Choice = { sheet: string; y: string[]; x: string[] | null; settings: Record<string, string> };
+type OldChoice = { sheet: string; y: string[]; x: string[] | null; settings: Record<string, string> };
 type Fit = {
   sheets: string[];
   sheet: string;

@@ -7,15 +7,15 @@ import site from "../generated.js";
 import { showReport } from "../report.js";
 
 const FIRST_FIELDS = ["model", "curve"];
-/** @type {Choice} */
+/** @type {OldChoice} */
 const UNSET = { sheet: "", y: [], x: null, settings: {} };
 const [columns, settings] = [byId("columns", HTMLFormElement), byId("settings", HTMLFormElement)];
 const [controls, narrow] = [byId("controls", HTMLDetailsElement), matchMedia("(max-width: 820px)")]; // as in style.css
 const [picker, download] = [byId("file", HTMLInputElement), byId("download", HTMLButtonElement)];
 
-/** @type {Choice} What the user has set. xlreg proposes the rest. */
+/** @type {OldChoice} What the user has set. xlreg proposes the rest. */
 let choice = UNSET;
-/** @type {Choice} */
+/** @type {OldChoice} */
 let firstChoice = choice;
 let [queue, waiting, changes] = [Promise.resolve(), 0, 0];
 
@@ -41,7 +41,7 @@ function showWorkspace(hasData) {
   else byId("welcome").querySelector(".drop")?.after(byId("failure"));
 }
 
-/** @type {(name: string, fetchFile: () => Promise<Blob>, first?: Partial<Choice>) => void} */
+/** @type {(name: string, fetchFile: () => Promise<Blob>, first?: Partial<OldChoice>) => void} */
 function open(name, fetchFile, first = {}) {
   enqueue(async () => {
     const file = await fetchFile();
@@ -71,7 +71,7 @@ function reset(to = firstChoice) {
   byId("field-curve", HTMLInputElement).placeholder = "A name or an equation";
 }
 
-/** @param {Partial<Choice>} change */
+/** @param {Partial<OldChoice>} change */
 function refit(change) {
   choice = { ...choice, ...change };
   const number = ++changes;
@@ -95,7 +95,7 @@ function show(fit) {
       ...[...suggestions, ...fit.columns.map((each) => each.name)].map((text) => new Option(text)),
     );
   }
-  showReport(byId("report"), fit.report, ...(fit.formula ? [formulaBox(fit.formula)] : []));
+  showReport(byId("report"), fit.report, { extra: fit.formula ? [formulaBox(fit.formula)] : [] });
 }
 
 /** @param {string} formula */
