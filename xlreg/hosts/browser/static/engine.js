@@ -1,30 +1,47 @@
 // The page's end of the worker.
 import { byId, showFailure } from "./dom.js";
 
-const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
 /** @type {Map<number, {resolve: (reply: any) => void, reject: (error: Error) => void}>} */
 const waiting = new Map();
-let [lastId, broken] = [0, ""];
+let [lastId, broken, worker] = [0, "", newWorker()];
+
+function newWorker() {
+  const made = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  made.onerror = () => giveUp("xlreg could not start. It needs a browser from 2023 or later, and all the site's files.");
+  made.onmessage = receive;
+  return made;
+}
+
+/** @param {Error} error */
+function failWaiting(error) {
+  for (const { reject } of waiting.values()) reject(error);
+  waiting.clear();
+}
 
 /** @param {string} cause */
 function giveUp(cause) {
   broken = cause;
   byId("starting").hidden = true;
   showFailure(cause);
-  for (const { reject } of waiting.values()) reject(new Error(cause));
-  waiting.clear();
+  failWaiting(new Error(cause));
 }
 
-worker.onerror = () =>
-  giveUp("xlreg could not start. It needs a browser from 2023 or later, and all the site's files.");
-worker.onmessage = ({ data }) => {
+/** Python cannot be interrupted, so its work is stopped by starting it afresh. */
+export function restart() {
+  worker.terminate();
+  [broken, worker] = ["", newWorker()];
+  failWaiting(new Error("Stopped."));
+}
+
+/** @param {MessageEvent} event */
+function receive({ data }) {
   if (data.broken) return giveUp(data.broken);
   if (data.progress) return void (byId("progress", HTMLProgressElement).value = data.progress);
   const { value, failure } = JSON.parse(data.json);
   if (failure) waiting.get(data.id)?.reject(new Error(failure));
   else waiting.get(data.id)?.resolve(data.file ? { ...value, file: data.file } : value);
   waiting.delete(data.id);
-};
+}
 
 /**
  * Call a function of engine/requests.py.
