@@ -4,8 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlreg.numerics.distributions import critical_t
+from xlreg.numerics.distributions import chi_square_p, critical_t
 from xlreg.numerics.precise import Array, quiet, unit_scale
+from xlreg.numerics.roots import find_roots
+
+MEDIAN_ERROR = 1.2533 * 1.4826  # of a median of normal values, in median absolute deviations over the root of n
 
 
 class Interval(NamedTuple):
@@ -60,14 +63,21 @@ def passing_bablok(x: Array, y: Array, level: float) -> tuple[Interval, ...]:
     slope = (ranked((count + 1) // 2) + ranked(count // 2 + 1)) / 2
     first = round((count - critical_t(np.inf, level) * np.sqrt(n * (n - 1) * (2 * n + 5) / 18)) / 2)
     lower, upper = ranked(first), ranked(count - first + 1)
-    ends = intercept(upper), intercept(lower)
-    return Interval(slope, lower, upper), Interval(intercept(slope), *(ends[::-1] if ends[0] > ends[1] else ends))
+    middle, (least, most) = intercept(slope), sorted((intercept(upper), intercept(lower)))
+    # Their limits follow from the slope's alone, and cover too little unless the median's own error is added.
+    own = critical_t(n - 2, level) * MEDIAN_ERROR * np.median(np.abs(y - slope * x - middle)) / np.sqrt(n)
+    widened = middle - np.hypot(middle - least, own), middle + np.hypot(most - middle, own)
+    return Interval(slope, lower, upper), Interval(middle, *widened)
 
 
 def bland_altman(differences: Array, level: float) -> tuple[Interval, ...]:
-    """The mean difference and the limits of agreement, each with its interval (Bland and Altman, 1999)."""
+    """The mean difference and the limits of agreement, whose intervals reach further out than in (Zou, 2013)."""
     n, mean, deviation = len(differences), differences.mean(), differences.std(ddof=1)
-    z, t = critical_t(np.inf, level), critical_t(n - 1, level)
-    margin = t * deviation * np.sqrt(1 / n + z * z / (2 * (n - 1)))
-    limits = (Interval.around(mean + side * z * deviation, margin) for side in (-1, 1))
-    return Interval.around(mean, t * deviation / np.sqrt(n)), *limits
+    z, tails = critical_t(np.inf, level), np.array([1 - level, 1 + level]) / 2
+    squares = find_roots(
+        lambda x, which: chi_square_p(x, n - 1) - tails[which], np.zeros(2), np.full(2, 3.0 * n + 99), 0
+    )
+    inward, outward = z * deviation * np.hypot(n**-0.5, np.sqrt((n - 1) / squares) - 1)
+    low, high = mean - z * deviation, mean + z * deviation
+    bias = Interval.around(mean, critical_t(n - 1, level) * deviation / np.sqrt(n))
+    return bias, Interval(low, low - outward, low + inward), Interval(high, high - inward, high + outward)
