@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from xlreg.design.matrix import value_text
 from xlreg.design.transform import Transform
-from xlreg.design.weights import WeightRule, replicate_scatter, weight_rule, without_blanks
+from xlreg.design.weights import Scatter, WeightRule, replicate_scatter, weight_rule, without_blanks
 from xlreg.errors import FitError, XlregError, quoted
 from xlreg.numerics.precise import Array, quiet
 from xlreg.numerics.sandwich import Sandwich
@@ -82,13 +82,18 @@ class Observations:
 
     def _by_rule(self, rule: WeightRule, values: Array) -> Array:
         """Between two levels, the scatter of replicates is read along a straight line."""
-        sizes = np.interp(values, *self.replicate_scatter) if rule.by_replicates else values
+        sizes = np.interp(values, *self.replicate_scatter[:2]) if rule.by_replicates else values
         return sizes ** -float(rule.power)
 
     @cached_property
-    def replicate_scatter(self) -> tuple[Array, Array]:
+    def replicate_scatter(self) -> Scatter:
         assert self.weight_rule
         return replicate_scatter(self.weight_rule.variable, self.observed)
+
+    @property
+    def most_df(self) -> float:
+        """Of its tests and intervals. Weights that come from the same rows leave fewer than the residuals have."""
+        return self.replicate_scatter.df if self.weight_rule and self.weight_rule.by_replicates else np.inf
 
     def _checked(self, weights: Array, source: Variable) -> Array:
         cure = f" Leave such rows out with {option_text('exclude')}, or change the weights."

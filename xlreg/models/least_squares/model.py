@@ -53,7 +53,7 @@ class LeastSquaresModel(Model):
     def inference(self) -> Inference:
         if self.options.errors == "quasi":
             raise XlregError(f"quasi errors are for counts. Those of {self.kind} follow the scatter already.")
-        return Inference(self.fit, self.sandwich)
+        return Inference(self.fit, self.sandwich, most_df=self.most_df)
 
     @cached_property
     def influence(self) -> Influence:
@@ -125,7 +125,7 @@ class LeastSquaresModel(Model):
         value = self.back_formula(fitted) if rule.variable is self.y else entries[rule.variable.name]
         if not rule.by_replicates:
             return f"{s}*IF(({value})^{rule.power}>0,SQRT(({value})^{rule.power}),NA())"
-        levels, sizes = (each.tolist() for each in self.replicate_scatter)
+        levels, sizes = (each.tolist() for each in self.replicate_scatter[:2])
         if len(levels) > MOST_LEVELS_IN_A_FORMULA:
             return "NA()"
         stretches = (

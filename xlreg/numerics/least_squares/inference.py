@@ -16,11 +16,13 @@ from xlreg.numerics.sandwich import Sandwich, root_of
 
 
 class Inference:
-    def __init__(self, fit: Fit, sandwich: Sandwich | None = None, coefficients: int | None = None) -> None:
+    def __init__(
+        self, fit: Fit, sandwich: Sandwich | None = None, coefficients: int | None = None, most_df: float = np.inf
+    ) -> None:
         """Robust errors are corrected for so many `coefficients`: by default, all that were fitted."""
         self.fit, self.sandwich = fit, sandwich
         self.coefficients = fit.n - fit.df if coefficients is None else coefficients
-        self.s, self.df = float(fit.s), float(fit.df)
+        self.s, self.df = float(fit.s), float(min(fit.df, most_df))
         self.by_lenth = not sandwich and is_saturated_factorial(fit)
         if self.by_lenth:
             self.s, self.df = pseudo_standard_error(fit.effects[1:]), fit.model_df / 3
