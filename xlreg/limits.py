@@ -33,6 +33,7 @@ AGREEMENT_ROWS = 5_000
 EQUATION_LENGTH = 1_000
 CURVE_PARAMETERS = 20
 CURVE_WORK = 250_000_000  # rows times parameters times (the equation's operations + parameters squared)
+SHARED_PARAMETERS = 400  # of all the groups together, in one fit with share or of POTENCY
 CURVE_SEARCHES = 1_000  # in one RESPONSES or GROUPS
 FORECAST_PERIODS = 10_000
 FORECAST_CELLS = 25_000_000  # forecast rows times the longest run of lags that are fed back

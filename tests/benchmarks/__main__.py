@@ -24,6 +24,10 @@ SECTIONS = {
     "outcome-card": ("outcomes", "run_card"),
     "curve-search": ("curves", "search"),
     "curve-card": ("curves", "card"),
+    "curve-coverage": ("laboratory", "parameters"),
+    "sample-coverage": ("laboratory", "samples"),
+    "weights-coverage": ("laboratory", "replicate_weights"),
+    "agreement-coverage": ("laboratory", "two_methods"),
     "forecast-coverage": ("series", "coverage"),
     "series-card": ("series", "card_rates"),
 }

@@ -81,3 +81,17 @@ def evaluate(equation: Equation, parameters: Array, columns: Array, by: Sequence
             if not equation.depends_on[operand].isdisjoint(places):
                 pending.append((operand, chain(outer, values[position], *inner)))
     return result
+
+
+@np.errstate(all="ignore")
+def rounding_errors(equation: Equation, parameters: Array, columns: Array) -> Array:
+    """How far rounding can move each value, sets × rows. It is large where huge parts cancel."""
+    values = step_values(equation, parameters, columns)
+    errors: list[Any] = []
+    for (operation, operands, _), value in zip(equation.steps, values, strict=True):
+        inner = [values[operand] for operand in operands]
+        error = 1.2e-16 * np.abs(value) if operands else 0.0
+        for operand, chain in zip(operands, _RULES[operation].chain if operands else (), strict=True):
+            error = error + np.abs(np.nan_to_num(chain(errors[operand], value, *inner), posinf=0, neginf=0))
+        errors.append(error)
+    return np.array(np.broadcast_to(errors[-1], (len(parameters), columns.shape[-1])))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from xlreg.cells.area import Range
 from xlreg.errors import XlregError, match_name, name_key
+from xlreg.language.curves import NAMED
 from xlreg.options.readers import (
     Option,
     choice,
@@ -29,18 +30,6 @@ if TYPE_CHECKING:
 WEIGHT_RULES = {"1/x": ("x", 1), "1/x^2": ("x", 2), "1/y": ("y", 1), "1/y^2": ("y", 2), "1/s^2": ("s", 2)}
 ERRORS = ("classical", "HC0", "HC1", "HC2", "HC3", "newey-west", "quasi")
 MODELS = ("linear", "logistic", "poisson")
-CURVES = (
-    "4PL",
-    "5PL",
-    "michaelis-menten",
-    "decay",
-    "growth",
-    "sigmoid",
-    "gompertz",
-    "power",
-    "gaussian",
-    "broken line",
-)
 DESIGNS = ("factorial", "screening", "central composite", "face-centred", "box-behnken")
 # Each is a folder of xlreg/tasks. Where several seem to suit a sheet, the last is preselected.
 TASKS = ("explain", "compare", "predict", "forecast", "calibrate", "agreement", "experiment")
@@ -141,7 +130,7 @@ def _read_weights(name: str, value: Any) -> Range | str:
 MODEL_OPTIONS = {
     "terms": Option('The model, such as "a + b + a:b", "poly(x,2)" or "ln(x) + factor(site)".', read_text),
     "model": one_of("linear, logistic (a yes or no) or poisson (a count). A y of two words is logistic.", *MODELS),
-    "curve": Option("A curve's name, such as 4PL or decay, or an equation, such as a*EXP(-k*x).", read_text, CURVES),
+    "curve": Option("A curve's name, such as 4PL or decay, or an equation, such as a*EXP(-k*x).", read_text, (*NAMED,)),
     "intercept": flag("TRUE (default), or FALSE for a fit through the origin."),
     "through": Option("A fixed value for the intercept.", read_number),
     "weights": Option(

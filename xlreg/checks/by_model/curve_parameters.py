@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from xlreg.language.curves import Named
 from xlreg.models.curve.limits import allowed_rise
 from xlreg.models.curve.minima import is_upside_down
-from xlreg.models.curve.named import Named
 from xlreg.models.curve.solution import unaided
 from xlreg.numerics.nonlinear.search import SAME
 from xlreg.results.card import CAUTION, OK, PROBLEM, Finding
@@ -34,7 +34,7 @@ def _unbounded(model: "CurveModel") -> Iterator[Finding]:
     definition, named = model.definition, model.definition.named
     is_open = np.isnan(model.profile_limits.sum(axis=1))
     loose = [definition.parameters[j] for j in definition.free if is_open[j]]
-    if loose and named and named.place == model.names[-1] and is_open[-1] and definition.with_derived_as_parameter():
+    if loose and named and named.place in definition.derived and is_open[model.names.index(named.place)]:
         loose.append(named.place)
     # One that has both limits but no best value, as in a step between two doses, can still be reported as a range.
     is_minor = set(loose) <= set(named.shape if named else ())

@@ -11,8 +11,8 @@ from xlreg.results.table import Rows
 def nonlinear(fit: Fitter, curve: str) -> Rows:
     """A named curve or your own equation, fitted with no starting values: its equation, statistics and parameters.
 
-    The names are 4PL, 5PL, michaelis-menten, decay, growth, sigmoid, gompertz, power, gaussian and broken line. In an
-    equation, a name that is no column is a parameter. Give the option curve to any other function to follow this fit.
+    The option curve lists the names. In an equation, a name that is no column is a parameter. Give that option to any
+    other function to follow this fit.
     """
     if fit.options.curve is not None:
         raise XlregError("NONLINEAR cannot use the option curve: its third argument gives it.")

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
 from xlreg.errors import XlregError, match_name, name_key, quoted
+from xlreg.language.curves import NAMED, Derived, Named
 from xlreg.language.equation import Equation, is_curve_name, parse_equation
 from xlreg.language.equation_settings import parse_settings
-from xlreg.language.equation_values import evaluate
-from xlreg.models.curve.named import NAMED, Derived, Named
+from xlreg.language.equation_values import evaluate, rounding_errors
 from xlreg.numerics.nonlinear.problem import Mask, Problem
 from xlreg.numerics.precise import Array, quiet
 from xlreg.spelling import option_text
@@ -47,53 +47,78 @@ class Definition:
         return np.array([settings.get(name, np.nan) for name in self.parameters])
 
     @property
-    def derived(self) -> Derived | None:
-        return self.named.derived if self.named else None
+    def derived(self) -> dict[str, Derived]:
+        return self.named.derived if self.named else {}
 
     @cached_property
     def names(self) -> list[str]:
-        """Of the parameters, and of any figure that follows from them."""
-        derived = [self.derived.name] if self.derived else []
+        """Of the parameters, and then of the figures that follow from them."""
         y0 = f"Y0 at {self.origin:.15g}" if self.origin else "Y0"
-        return [y0 if name == "Y0" else name for name in self.parameters] + derived
+        return [*(y0 if name == "Y0" else name for name in self.parameters), *self.derived]
+
+    def sources(self, figure: str) -> list[int]:
+        """The free parameters that a derived figure follows from."""
+        used = _formula(self.derived[figure].equation).parameters
+        return [j for j in self.free if self.parameters[j] in used]
+
+    @quiet
+    def figure(self, name: str, parameters: Array) -> tuple[Array, Array]:
+        """For many sets of parameters, a derived figure and its derivative by each of them."""
+        value, gradient = self._computed(self.derived[name].equation, parameters)
+        is_positive = self.named and name in self.named.logged  # what falls has no doubling time
+        return np.where(value > 0, value, np.nan) if is_positive else value, gradient
+
+    def _computed(self, text: str, parameters: Array) -> tuple[Array, Array]:
+        equation, gradient = _formula(text), np.zeros_like(parameters)
+        used = [self.parameters.index(name) for name in equation.parameters]
+        found = evaluate(equation, parameters[:, used], np.zeros((1, 1)), range(len(used)))[..., 0]
+        gradient[:, used] = found[:-1].T
+        return found[-1], gradient
 
     @quiet
     def with_derived(self, parameters: Array, roots: Array, tangled: Mask) -> tuple[Array, Array]:
         """For many fits, a value for each name, and its row of the covariance's root; NaN where it has no error."""
-        unknown, is_fixed = np.where(tangled, np.nan, 0), ~np.isin(range(len(self.parameters)), self.free)
-        if self.derived:
-            equation = _of_x(f"{self.derived.equation} + 0*x", ["x"])
-            used = [self.parameters.index(name) for name in equation.parameters]
-            *gradient, value = evaluate(equation, parameters[:, used], np.zeros((1, 1)), range(len(used)))[..., 0]
-            value = np.where(value > 0, value, np.nan)  # what falls has no doubling time
-            root = np.einsum("pr,rpf->rf", gradient, roots[:, used])
-            parameters, roots = np.column_stack([parameters, value]), np.concatenate([roots, root[:, None]], axis=1)
-            unknown = np.column_stack([unknown, unknown[:, used].sum(axis=1) + 0 * value])
-            is_fixed = np.append(is_fixed, is_fixed[used].all())
-        return parameters, roots + np.where(is_fixed, np.nan, unknown)[..., None]
+        is_fixed = np.isin(self.parameters, [*self.fixed])
+        values, rows = [parameters], [np.where((tangled | is_fixed)[..., None], np.nan, roots)]
+        for name in self.derived:
+            (value, gradient), sources = self.figure(name, parameters), self.sources(name)
+            root = np.einsum("rp,rpf->rf", gradient[:, sources], rows[0][:, sources])
+            root[np.isnan(value) | (not sources)] = np.nan
+            values.append(value[:, None])
+            rows.append(root[:, None])
+        return np.concatenate(values, axis=1), np.concatenate(rows, axis=1)
+
+    def in_terms_of(self, names: Sequence[str]) -> "tuple[Definition, list[int]] | None":
+        """The same curve, with a free parameter that stands for each of these names; None if there is no such form."""
+        instead: dict[str, str] = {}
+        wanted = [self.parameters[self.names.index(name)] for name in names if name not in self.derived]
+        for name in [name for name in reversed(self.derived) if name in names]:
+            if len(sources := self.sources(name)) == 1:
+                wanted.append(self.parameters[sources[0]])
+            else:
+                wanted.append(name)
+                instead |= self.derived[name].instead
+        form = self.rewritten(self.origin, **instead) if instead else self
+        if instead.keys() & self.fixed or not set(wanted) <= set(form.parameters) - self.fixed.keys():
+            return None
+        return form, sorted(set(map(form.parameters.index, wanted)))
+
+    def converted(self, parameters: Array, form: "Definition") -> Array:
+        """From sets of these parameters to those of another form of the curve."""
+        texts = {name: figure.equation for name, figure in self.derived.items()}
+        texts |= {name: text for figure in self.derived.values() for name, text in figure.helpers.items()}
+        return np.column_stack([self._computed(texts.get(name, name), parameters)[0] for name in form.parameters])
 
     def needs_origin(self, x: Array) -> bool:
         """EXP(K*x) overflows for years and dates, so a curve with a Y0 is then sought from the least x."""
         has_y0 = bool(self.named) and "Y0" in self.parameters and "Y0" not in self.fixed
         return has_y0 and not self.origin and np.abs(x).min() > np.ptp(x)
 
-    def reordered(self, values: Array, other: "Definition") -> Array:
-        """From a value for each of these names to one for each of the other's parameters."""
-        names = [*self.parameters, *self.names[len(self.parameters) :]]
-        return values[..., [names.index(name) for name in other.parameters]]
-
-    def with_derived_as_parameter(self) -> "Definition | None":
-        """The same curve. None if there is no such figure, or if the parameter that it would replace is fixed."""
-        if not self.derived or self.derived.replaces in self.fixed:
-            return None
-        return self.rewritten(self.origin, **{self.derived.replaces: self.derived.inverse})
-
     def problem(self, x: Array, y: Array, root_weights: Array | None) -> Problem:
         linear = self.equation.linear_among(self.free)
         nonlinear = [j for j in self.free if j not in linear]
-        return Problem(
-            partial(evaluate, self.equation), x, y, root_weights, linear, nonlinear, len(self.equation.steps)
-        )
+        curve, errors = partial(evaluate, self.equation), partial(rounding_errors, self.equation)
+        return Problem(curve, errors, x, y, root_weights, linear, nonlinear, len(self.equation.steps))
 
     def rewritten(self, origin: float, **replacements: str) -> "Definition":
         """A named curve with x measured from an origin, and with other text in the place of some parameters."""
@@ -102,6 +127,12 @@ class Definition:
         for name, piece in pieces.items():
             text = re.sub(rf"\b{name}\b", f"({piece})", text)
         return replace(self, equation=_of_x(text, self.equation.columns), origin=origin)
+
+
+@cache
+def _formula(text: str) -> Equation:
+    """The parser wants an equation to use a column."""
+    return parse_equation(f"{text} + 0*x", ["x"])
 
 
 def _of_x(text: str, columns: Sequence[str]) -> Equation:

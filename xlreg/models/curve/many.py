@@ -8,17 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from xlreg import limits
 from xlreg.design.observations import LARGEST
 from xlreg.errors import XlregError
 from xlreg.models.curve import refusals
-from xlreg.models.curve.definition import Definition
+from xlreg.models.curve.groups import group_fits, shared_deviance
 from xlreg.models.curve.solution import Solution, solve
 from xlreg.models.model import Brief
 from xlreg.numerics.distributions import f_p
 from xlreg.numerics.least_squares.groups import equal_coefficients_p
-from xlreg.numerics.nonlinear.problem import Trials
-from xlreg.numerics.nonlinear.sharing import shared_squares
 from xlreg.numerics.precise import Array, lengths, quiet
 from xlreg.results import glossary
 
@@ -31,7 +28,7 @@ def responses(models: Sequence["CurveModel"]) -> list[Brief | None]:
     """Each response has a weight of zero in the rows that it lacks."""
     first = models[0]
     definition, count = first.asked, len(first.asked.free)
-    _check_searches(1 if definition.named else len(models))
+    refusals.check_searches(1 if definition.named else len(models))
     x, y, weights = _side_by_side(models)
     is_used = weights > 0
     briefs: list[Brief | None] = [None] * len(models)
@@ -49,7 +46,7 @@ def responses(models: Sequence["CurveModel"]) -> list[Brief | None]:
         model.definition = solution.definition
     if solution.tangled.any(axis=1).all():
         models[places[0]].solution = solution.of_response(0)
-        models[places[0]].parameters  # noqa: B018  # refuses parameters that no data could tell apart
+        refusals.check_solution(models[places[0]])  # which refuses parameters that no data could tell apart
     for position, (place, brief) in enumerate(zip(places.tolist(), _briefs(first, solution, weights), strict=True)):
         if first.sandwich and brief:
             models[place].solution = solution.of_response(position)
@@ -101,46 +98,9 @@ def _briefs(model: "CurveModel", solution: Solution, weights: Array) -> list[Bri
     ]
 
 
-def _check_searches(count: int) -> None:
-    if count > limits.CURVE_SEARCHES:
-        raise XlregError(
-            f"That would take {count:,} searches for a curve; the limit is {limits.CURVE_SEARCHES:,}. "
-            "A named curve needs only one for all that share the same values of x."
-        )
-
-
-def group_models(model: "CurveModel", members: Sequence[NDArray[np.intp]]) -> list["CurveModel | None"]:
-    """All in one form, so that their parameters can be compared. None stands for a fit that failed."""
-    groups = [model.on_rows(positions) for positions in members]
-    batches: dict[bytes, list[CurveModel]] = {}
-    for group, positions in zip(groups, members, strict=True):
-        group.asked, group.sandwich = model.asked, model.sandwich and model.sandwich.on_rows(positions)
-        with suppress(XlregError):
-            refusals.check_data(group)
-            batches.setdefault(group.x.tobytes(), []).append(group)
-    _check_searches(len(batches) if model.asked.named else len(groups))
-    ready = [group for batch in batches.values() for group in batch]
-    _solve(model.definition, batches)
-    if not model.definition.origin and any(group.solution.definition.origin for group in ready):
-        _solve(model.definition.rewritten(float(model.x.min())), batches)
-    fitted = {id(group) for group in ready if group.solution.best.settled[0]}
-    if not fitted or all(group.solution.tangled.any() for group in ready):
-        model.parameters  # noqa: B018  # refuses a curve that no group could have
-    return [group if id(group) in fitted else None for group in groups]
-
-
-def _solve(definition: Definition, batches: dict[bytes, list["CurveModel"]]) -> None:
-    for batch in batches.values():
-        weights = None if batch[0].weights is None else np.sqrt(np.array([group.weights for group in batch]))
-        solution = solve(definition, batch[0].x, np.array([group.observed for group in batch]), weights)
-        for position, group in enumerate(batch):
-            group.solution = solution.of_response(position)
-            group.definition = solution.definition
-
-
 @quiet
 def by_group(model: "CurveModel", members: Sequence[NDArray[np.intp]]) -> tuple[list[Brief | None], Array]:
-    found = group_models(model, members)
+    found = group_fits(model, members)
     groups, chances = [group for group in found if group], np.full(len(model.names), np.nan)
     if len(groups) > 1 and any(group.deviance > 0 for group in groups):
         if model.sandwich:  # Wald's test, as for a line
@@ -155,18 +115,5 @@ def by_group(model: "CurveModel", members: Sequence[NDArray[np.intp]]) -> tuple[
 def _chances_of_sharing(groups: Sequence["CurveModel"]) -> Array:
     """For each name, the p of the F test that it has one value in all the groups, while the others are free."""
     df, squares = sum(group.residual_df for group in groups), sum(group.deviance for group in groups)
-    definition, values = groups[0].definition, np.array([group.reached.values for group in groups])
-    chances, tests = np.full(values.shape[1], np.nan), [(j, definition, j) for j in definition.free]
-    if (other := definition.with_derived_as_parameter()) and np.isfinite(values).all():
-        tests.append((-1, other, other.parameters.index(definition.names[-1])))
-    # A shorter group repeats its rows, with a weight of zero.
-    longest = max(group.n for group in groups)
-    rows = [np.arange(longest) % group.n for group in groups]
-    x = np.stack([group.x[:, own] for group, own in zip(groups, rows, strict=True)], axis=1)
-    y = np.array([group.observed[own] for group, own in zip(groups, rows, strict=True)])
-    roots = np.array([np.pad(group.fit.weighted(np.ones(group.n)), (0, longest - group.n)) for group in groups])
-    for place, form, j in tests:
-        apart = Trials.at(definition.reordered(values, form), np.arange(len(groups)), form.logged)
-        rise = max(shared_squares(form.problem(x, y, roots), apart, j) - squares, 0)
-        chances[place] = f_p(rise / (len(groups) - 1) / (np.float64(squares) / df), len(groups) - 1, df)
-    return chances
+    rises = np.maximum([shared_deviance(groups, [name]) - squares for name in groups[0].names], 0)
+    return np.array([f_p(rise / (len(groups) - 1) / (np.float64(squares) / df), len(groups) - 1, df) for rise in rises])

@@ -1,12 +1,14 @@
 """Which search a curve gets, and which of the minima that it finds is the fit."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from xlreg.errors import name_key
+from xlreg.language.curves import Named
 from xlreg.models.curve.definition import Definition
-from xlreg.models.curve.named import Named
+from xlreg.models.curve.grids import GRIDS
 from xlreg.models.curve.sizes import parameter_sizes
 from xlreg.numerics.nonlinear.descent import descend, polish
 from xlreg.numerics.nonlinear.problem import Problem, Trials
@@ -79,13 +81,16 @@ def _last_steps(problem: Problem) -> int:
 
 def _from_grid(definition: Definition, named: Named, problem: Problem) -> Trials:
     x = np.unique(problem.x)
-    axes = {j: named.axes[definition.parameters[j]](x) for j in problem.nonlinear}
-    if _can_be_turned(definition) and (hill := definition.parameters.index("Hill")) in axes:
+    axes = {j: GRIDS[named.grids[definition.parameters[j]]](x) for j in problem.nonlinear}
+    if named.mirrored and definition.fixed.keys() <= {named.place}:
+        hill = definition.parameters.index("Hill")
         axes[hill] = axes[hill][axes[hill] > 0]
     shape = [len(axis) for axis in axes.values()] or [1]
     grid = np.tile(np.nan_to_num(definition.values(definition.fixed)), (*shape, 1))
     for j, values in zip(axes, np.meshgrid(*axes.values(), indexing="ij"), strict=True):
         grid[..., j] = values
+    if named.rates:
+        grid[is_upside_down(definition, grid)] = np.nan
     return search_grid(problem, grid, definition.logged, named.starts)
 
 
@@ -106,34 +111,38 @@ def _from_draws(definition: Definition, problem: Problem, rounds: int) -> Trials
     return search_drawn(problem, draws, rounds)
 
 
-def _can_be_turned(definition: Definition) -> bool:
-    """A 4PL is the same curve with its plateaus swapped and Hill's sign changed, so one sign will do."""
-    return definition.name == "4PL" and definition.fixed.keys() <= {"EC50"}
-
-
 def _upright(definition: Definition, problem: Problem, trials: Trials) -> Trials:
-    """With Top above Bottom, wherever a change of one sign draws the same curve that way round."""
-    for j in reversed(problem.nonlinear):
-        if definition.named and definition.parameters[j] != "Hill":  # a negative EC50 is no dose
-            continue
+    """With Top above Bottom and the fast rate above the slow, wherever the same curve can be drawn that way round."""
+    for turn in _turns(definition, problem):
         which = np.flatnonzero(is_upside_down(definition, trials.parameters))
         if not len(which):
             break
         turned = trials.take(which)
-        turned.parameters[:, j] *= -1
-        turned = problem.in_batches(problem.projected, turned)
+        turned = problem.in_batches(problem.projected, turned._replace(parameters=turned.parameters @ turn))
         is_same = turned.squares <= trials.squares[which] * (1 + 1e-6) + 1e4 * problem.rounding(turned.response)
         is_same &= ~is_upside_down(definition, turned.parameters)
         trials.put(which[is_same], turned.take(is_same))
     return trials
 
 
+def _turns(definition: Definition, problem: Problem) -> Iterator[Array]:
+    """Each is a matrix that changes the sign of one parameter, or swaps two rates."""
+    named, same = definition.named, np.eye(len(definition.parameters))
+    for j in reversed(problem.nonlinear):
+        if not named or definition.parameters[j] == "Hill":  # a negative EC50 is no dose
+            yield same - 2 * np.diag(same[j])
+    if named and named.rates and len(problem.nonlinear) == 2:
+        first, second = same[problem.nonlinear]
+        yield same - np.outer(first - second, first - second)
+
+
 def is_upside_down(definition: Definition, parameters: Array) -> np.ndarray:
-    """A typed equation that uses these two names means the same by them."""
+    """A typed equation that uses the names Bottom and Top means the same by them."""
     names = [name_key(name) for name in definition.parameters]
-    if not {"bottom", "top"} <= {*names}:
-        return np.zeros(len(parameters), bool)
-    return np.asarray(parameters[:, names.index("top")] < parameters[:, names.index("bottom")])
+    low, high = map(name_key, (definition.named and definition.named.rates) or ("Bottom", "Top"))
+    if low not in names or high not in names:
+        return np.zeros(parameters.shape[:-1], bool)
+    return np.asarray(parameters[..., names.index(high)] < parameters[..., names.index(low)])
 
 
 def _ranked(definition: Definition, problem: Problem, trials: Trials) -> Trials:

@@ -1,12 +1,14 @@
 """Why a curve cannot be fitted, and what to try."""
 
+import re
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from xlreg import limits
 from xlreg.design.observations import LARGEST
-from xlreg.errors import FitError, XlregError, quoted
+from xlreg.errors import Choice, FitError, XlregError, quoted
+from xlreg.language.curves import NAMED
 from xlreg.language.equation_values import evaluate
 from xlreg.language.terms import Factor
 from xlreg.models.curve.sizes import parameter_sizes
@@ -20,7 +22,15 @@ from xlreg.wording import counted, joined
 if TYPE_CHECKING:
     from xlreg.models.curve.model import CurveModel
 
-ON_LOG_DOSES = "Bottom + (Top - Bottom)/(1 + 10^((LogEC50 - x)*Hill))"
+# How a header says that it holds logs, and the dose that x then stands for.
+_LOGS = {r"^\W*[-−]\s*(log|lg)": "10^(-x)", r"\bln(?![a-z])": "EXP(x)", r"\blog ?[2₂](?!\d)": "2^x"}
+_LOG10 = r"\b(log|lg)(?![a-z])|\blog(conc|dose|dil|m\b)"
+
+
+def dose_from_log(header: str) -> str:
+    """The dose as a formula of x, if the header says that x is its log."""
+    text = header.lower().replace("_", " ")
+    return next((dose for words, dose in (_LOGS | {_LOG10: "10^x"}).items() if re.search(words, text)), "")
 
 
 def check_predictors(model: "CurveModel") -> None:
@@ -44,9 +54,10 @@ def check_data(model: "CurveModel") -> None:
         raise XlregError(
             f"The fit would take too long: this curve's limit is {most:,} rows, and there are {model.n:,}."
         )
+    if definition.named and "Hill" in definition.parameters:
+        _check_doses(model)
     if definition.named and definition.named.of_doses and model.x.min() < 0:
-        on_logs = f" If x holds the logs of doses, use {option_text('curve', ON_LOG_DOSES)}."
-        cure = f" The {definition.name} curve needs an x of 0 or more." + on_logs * ("Hill" in definition.parameters)
+        cure = f" The {definition.name} curve needs an x of 0 or more."
         model.require(model.x[0] >= 0, "the curve", [*model.data.predictors.values()], cure)
     if len(model.x) == 1 and (distinct := len(np.unique(model.x))) < count:
         raise FitError(
@@ -59,10 +70,38 @@ def check_data(model: "CurveModel") -> None:
         raise FitError(f"{quoted(model.y.name)} is too large or too small to be squared. Give it in other units.")
 
 
+def _check_doses(model: "CurveModel") -> None:
+    """Logs that are fitted as doses, or in the wrong base, give a fair curve with the wrong EC50."""
+    name, column = model.asked.name, model.asked.equation.columns[0]
+    dose, takes_logs = dose_from_log(column), name == "log 4PL"
+    if (dose in ("", "10^x")) if takes_logs else (not dose and model.x.min() >= 0):
+        return
+    of_doses = NAMED["5PL" if name == "5PL" else "4PL"].equation
+    curve = "log 4PL" if dose in ("", "10^x") and name == "4PL" else of_doses.replace("/x", f"/{dose or '10^x'}")
+    choices = [Choice("They are logs of doses", {"curve": curve})]
+    if model.x.min() >= 0:
+        choices.append(Choice("They are doses", {"curve": of_doses}))
+    needs = "logs to base 10" if takes_logs else "doses"
+    found = "is headed as a log" if dose else f"is negative in row {model.rows[model.x[0].argmin()]}"
+    raise XlregError(
+        f"The {name} curve takes {needs}, but {quoted(column)} {found}{' of another kind' if takes_logs else ''}. "
+        f"If it holds the logs of doses, use {option_text('curve', curve)}.",
+        choices,
+    )
+
+
 @quiet
 def has_squares(y: Array, weights: Array | float) -> Mask:
     """For each row of y, whether its squares, and those of its rounding, are within the range of numbers."""
     return np.asarray(np.abs(np.log10(np.abs(y * np.sqrt(weights)).max(axis=-1))) < 135)
+
+
+def check_searches(count: int) -> None:
+    if count > limits.CURVE_SEARCHES:
+        raise XlregError(
+            f"That would take {count:,} searches for a curve; the limit is {limits.CURVE_SEARCHES:,}. "
+            "A named curve needs only one for all that share the same values of x."
+        )
 
 
 def check_solution(model: "CurveModel") -> None:

@@ -63,12 +63,20 @@ class Solution:
         return np.asarray(self.tangled | ((is_moving[:, None] | is_scale) & (errors > LOST * np.abs(best.parameters))))
 
     @cached_property
+    @quiet
     def has_no_estimate(self) -> Mask:
-        """As `runs_off`, for each of the definition's names. The EC50 of a 5PL stays put if only its shape runs off."""
+        """As `runs_off`, for each of the definition's names.
+
+        A derived figure stays put if only the curve's shape runs off, or if its own error is small.
+        """
         lost, definition = self.runs_off, self.definition
         if not (definition.named and definition.derived):
             return lost
-        return np.column_stack([lost, (lost & ~np.isin(definition.parameters, definition.named.shape)).any(axis=1)])
+        values, roots = definition.with_derived(self.best.parameters, self.roots, self.tangled)
+        errors = lengths(roots) * np.sqrt(self.best.squares / self.problem.y.shape[1])[:, None]
+        is_loose = ~(errors < np.abs(values))[:, len(definition.parameters) :]
+        is_adrift = (lost & ~np.isin(definition.parameters, definition.named.shape)).any(axis=1, keepdims=True)
+        return np.column_stack([lost, is_adrift & is_loose])
 
 
 @quiet

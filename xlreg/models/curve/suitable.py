@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from xlreg.errors import XlregError
+from xlreg.language.curves import NAMED
 from xlreg.language.terms import Factor
 from xlreg.models.curve.model import CurveModel
-from xlreg.models.curve.named import NAMED
+from xlreg.models.curve.refusals import dose_from_log
 from xlreg.models.least_squares.model import LeastSquaresModel
 from xlreg.numerics.least_squares.measures import length
 from xlreg.numerics.precise import quiet
@@ -20,7 +21,10 @@ CLEARLY_BETTER = 10  # in BIC: very strong evidence (Kass and Raftery, 1995)
 def suitable_curves(model: LeastSquaresModel, names: Iterable[str] = NAMED) -> Iterator[CurveModel]:
     """Fits to the data of a model with one predictor."""
     plain = tuple((Factor(name),) for name in model.values)
+    ((column, x),) = model.values.items()
     for name in names:
+        if name == "log 4PL" and not (dose_from_log(column) or x.max() <= 0):
+            continue  # ten to the power of a time or a temperature is no EC50
         curve = CurveModel(replace(model.data, terms=plain), replace(model.options, curve=name))
         try:
             if _suits(curve):
@@ -41,7 +45,7 @@ def _suits(curve: CurveModel) -> bool:
         and np.isfinite(curve.standard_errors[curve.asked.free]).all()
         and (not named.place or x.min() < values[named.place] < x.max())
         and all(2 * curve.critical_t * errors[name] < np.ptp(curve.observed) for name in named.plateaus)
-        and all(errors[name] < abs(values[name]) for name in named.axes if name != named.place)
+        and all(errors[name] < abs(values[name]) for name in named.grids if name != named.place)
     )
 
 

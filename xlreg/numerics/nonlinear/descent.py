@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xlreg.numerics.nonlinear.problem import Problem, Trials
+from xlreg.numerics.nonlinear.problem import Mask, Problem, Trials
 from xlreg.numerics.nonlinear.triangular import back_substitute, lengths, triangulate
 from xlreg.numerics.precise import Array, quiet
 
@@ -33,8 +33,7 @@ def _descend(problem: Problem, trials: Trials, steps: int) -> Trials:
         r = triangulate(problem.linearized(now, problem.free))[len(problem.linear) :, len(problem.linear) :]
         r[:, :-1] *= np.where(logged, values, 1)
         scales = np.fmax(scales, lengths(r[:, :-1].transpose(1, 2, 0)))
-        step = _damped_step(r, scales * np.sqrt(damping))
-        step /= np.maximum(1, np.abs(step * logged).max(axis=0) / LONGEST_LOG_STEP)
+        step = _bounded_step(r, scales * np.sqrt(damping), logged)
         change = (r[:, :-1] * step).sum(axis=1)
         before, promised = promised, (change * (2 * r[:, -1] - change)).sum(axis=0)
         worthless = SETTLED * now.squares + rounding
@@ -56,6 +55,18 @@ def _descend(problem: Problem, trials: Trials, steps: int) -> Trials:
             damping, growth, promised = damping[going], growth[going], promised[going]
     found.put(which, now)
     return found
+
+
+def _bounded_step(r: Array, penalties: Array, logged: Mask) -> Array:
+    """A parameter that is running off takes its longest step, and the others then do their best, so as not to lag."""
+    step = _damped_step(r, penalties)
+    is_long = np.abs(step * logged) > LONGEST_LOG_STEP
+    if len(r) > 1 and is_long.any():
+        taken, rest = np.where(is_long, np.sign(step) * LONGEST_LOG_STEP, 0), r.copy()
+        rest[:, -1] -= (r[:, :-1] * taken).sum(axis=1)
+        rest[:, :-1] *= ~is_long
+        step = np.where(is_long.sum(axis=0) == 1, taken + _damped_step(rest, penalties), step)
+    return np.asarray(step / np.maximum(1, np.abs(step * logged).max(axis=0) / LONGEST_LOG_STEP))
 
 
 def _damped_step(r: Array, penalties: Array) -> Array:
@@ -84,7 +95,7 @@ def _polish(problem: Problem, trials: Trials) -> Trials:
         now = found.take(which)
         now.parameters[:] += share[which, None] * steps[which]
         columns = problem.linearized(now, problem.free)
-        squares = np.vecdot(columns[-1], columns[-1])
+        squares = problem.at_worst(np.vecdot(columns[-1], columns[-1]), now.parameters, now.response)
         r = triangulate(columns)
         length = np.sqrt((r[:, -1] ** 2).sum(axis=0))
         better = (length < shortest[which]) & (squares <= ceiling[which])

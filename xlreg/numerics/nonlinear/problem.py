@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlreg.numerics.nonlinear.triangular import back_substitute, triangulate
+from xlreg.numerics.nonlinear.triangular import back_substitute, lengths, triangulate
 from xlreg.numerics.precise import Array
 
 Mask: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
 # From sets × parameters and columns × rows, the derivatives by some parameters and then the value, each sets × rows.
 Curve: TypeAlias = Callable[[Array, Array, Sequence[int]], Array]
+
+# Rounding is worth the cost of a look if a linear parameter is so many times the largest y, or another is so large.
+HUGE_LINEAR, HUGE_OTHER = 1e4, 1e7
 
 
 class Trials(NamedTuple):
@@ -47,6 +51,7 @@ class Trials(NamedTuple):
 @dataclass(frozen=True)
 class Problem:
     curve: Curve
+    rounding_errors: Callable[[Array, Array], Array]  # of the curve's values, from the same first two arguments
     x: Array  # columns × rows; for descent alone, it may be columns × responses × rows
     y: Array  # responses × rows
     root_weights: Array | None  # responses × rows, or one row for all; 0 leaves a row out
@@ -84,9 +89,28 @@ class Problem:
         y = self.weighted(self.y[response], response)
         return np.asarray(1e-30 * np.vecdot(y, y))
 
+    def _x_of(self, response: Indices) -> Array:
+        return self.x if self.x.ndim == 2 else self.x[:, response]
+
+    @cached_property
+    def _largest_y(self) -> Array:
+        return np.asarray(np.abs(self.y).max(axis=1))
+
+    def at_worst(self, squares: Array, parameters: Array, response: Indices) -> Array:
+        """The most that these sums of squares could be without rounding.
+
+        A curve with no plateau improves as its parameters grow, and would go on until it fitted rounding error.
+        """
+        is_huge = np.abs(parameters[:, self.linear]).max(axis=1, initial=0) > HUGE_LINEAR * self._largest_y[response]
+        is_huge |= np.abs(parameters[:, self.nonlinear]).max(axis=1, initial=0) > HUGE_OTHER
+        if self.nonlinear and is_huge.any():
+            errors = self.rounding_errors(parameters[is_huge], self._x_of(response[is_huge]))
+            squares[is_huge] = (np.sqrt(squares[is_huge]) + lengths(self.weighted(errors, response[is_huge]))) ** 2
+        return squares
+
     def linearized(self, trials: Trials, by: list[int]) -> Array:
         """The weighted derivatives by these parameters, and then the weighted residuals."""
-        columns = self.curve(trials.parameters, self.x if self.x.ndim == 2 else self.x[:, trials.response], by)
+        columns = self.curve(trials.parameters, self._x_of(trials.response), by)
         np.subtract(self.y if len(self.y) == 1 else self.y[trials.response], columns[-1], out=columns[-1])
         if trials.held.any():
             columns[:-1][trials.held[:, by].T] = 0
@@ -102,7 +126,7 @@ class Problem:
         parameters[:, self.linear] += solved.T
         # Huge parts that cancel leave a residual that is only rounding, which must not pass for a good fit.
         doubt = 4e-16 * np.abs(r[:, :-1] * solved).sum(axis=(0, 1))
-        squares = np.vecdot(columns[-1], columns[-1]) + doubt * doubt
+        squares = self.at_worst(np.vecdot(columns[-1], columns[-1]) + doubt * doubt, parameters, trials.response)
         defined = np.isfinite(squares + parameters.sum(axis=1))
         return trials._replace(parameters=parameters, squares=np.where(defined, squares, np.inf))
 

@@ -26,14 +26,15 @@ class Point(NamedTuple):
 
 @quiet
 def profile_limits(
-    problem: Problem, best: Trials, rise: float, covariance: Array, typical: Array, which: Sequence[int]
+    problem: Problem, best: Trials, rise: float, covariance: Array, typical: Array, which: Sequence[int], rivals: Array
 ) -> Array:
     """For these parameters, the lower and upper values at which the least sum of squares has risen by `rise`.
 
-    `covariance` is for a variance of 1. A limit that the profile never reaches is NaN.
+    `covariance` is for a variance of 1. A limit that the profile never reaches is NaN. Each refit also starts from
+    each set of parameters in `rivals`, for the least sum of squares may pass from one valley to another.
     """
     sides = [(j, side) for j in which for side in (-1, 1)]
-    affordable = WORK // (len(sides) * problem.work)
+    affordable = WORK // (len(sides) * (1 + len(rivals)) * problem.work)
     steps = int(np.clip(affordable // 10, *STEPS))
     tries = int(np.clip(affordable // steps, *REFITS))
     walks = [_walk(best, j, side, rise, covariance[j], typical[j], tries) for j, side in sides]
@@ -42,7 +43,13 @@ def profile_limits(
     while wanted:  # all the walks take each step together, as one batch
         guesses = Trials.at(np.concatenate([*wanted.values()]), 0, best.logged, held[[*wanted]].repeat(2, axis=0))
         squares = problem.in_batches(problem.projected, guesses).squares.reshape(-1, 2)
-        refits = descend(problem, guesses.take(2 * np.arange(len(wanted)) + squares.argmin(axis=1)), steps)
+        starts = guesses.take((2 * np.arange(len(wanted)) + squares.argmin(axis=1)).repeat(1 + len(rivals)))
+        for place, rival in enumerate(rivals, 1):
+            own = starts.take(slice(place, None, 1 + len(rivals)))
+            own.parameters[:] = np.where(own.held, own.parameters, rival)
+        refits = descend(problem, starts, steps)
+        lowest = refits.squares.reshape(len(wanted), -1).argmin(axis=1)
+        refits = refits.take((1 + len(rivals)) * np.arange(len(wanted)) + lowest)
         for position, place in enumerate([*wanted]):
             try:
                 wanted[place] = walks[place].send(refits.take(position))

@@ -1,38 +1,52 @@
-"""Several responses, or groups of rows, fitted with one parameter in common."""
+"""Several groups of rows, fitted with some parameters in common."""
 
 import numpy as np
 
-from xlreg.numerics.nonlinear.descent import descend
+from xlreg.numerics.nonlinear.descent import descend, polish
 from xlreg.numerics.nonlinear.problem import Problem, Trials
 from xlreg.numerics.nonlinear.triangular import triangulate
-from xlreg.numerics.precise import quiet
+from xlreg.numerics.precise import Array, quiet
 
 STEPS = 60
+DONORS = 5  # groups whose own values of the shared parameters are tried as a start
 
 
 @quiet
-def shared_squares(problem: Problem, apart: Trials, j: int) -> float:
-    """The least total sum of squares when parameter j has one value, and the others are free. `apart` has no such tie.
+def fit_shared(problem: Problem, apart: Trials, shared: list[int]) -> Trials:
+    """The best fit in which the shared parameters have one value each. `apart` has no such tie, and NaN for no fit.
 
-    With that value given, the responses are fitted each on its own, so the cost grows only as their number does.
+    With those values given, the groups are fitted each on its own, so the cost grows only as their number does.
     """
-    apart = apart._replace(held=apart.held | (np.arange(apart.held.shape[1]) == j))
-    by = [*(other for other in problem.free if other != j), j]
+    is_shared = np.isin(np.arange(apart.held.shape[1]), shared)
+    own = [j for j in problem.free if j not in shared]
 
-    def held_at(value: float, near: Trials) -> Trials:
-        parameters = near.parameters.copy()
-        parameters[:, j] = value
-        return descend(problem, near._replace(parameters=parameters), STEPS)
+    def refitted(common: Array, starts: Array) -> Trials:
+        return descend(
+            problem, apart._replace(parameters=np.where(is_shared, common, starts), held=apart.held | is_shared), STEPS
+        )
 
-    values = np.unique(np.quantile(apart.parameters[:, j], np.linspace(0, 1, 5)))
-    best = min((held_at(value, apart) for value in values), key=lambda trials: trials.squares.sum())
-    share = 1.0
+    def from_donor(donor: Array) -> Trials:
+        """A group whose own fit ran off does better from the donor's place."""
+        starts = apart.parameters, np.broadcast_to(donor, apart.parameters.shape)
+        best, other = (refitted(donor, each) for each in starts)
+        best.put(other.squares < best.squares, other.take(other.squares < best.squares))
+        return best
+
+    fitted = apart.parameters[np.isfinite(apart.parameters).all(axis=1)]
+    ranks = np.unique(np.linspace(0, len(fitted) - 1, DONORS).round().astype(int))
+    donors = [*fitted[np.argsort(fitted[:, shared[0]])[ranks]], np.median(fitted, axis=0)]
+    best, share = min(map(from_donor, donors), key=lambda trials: trials.squares.sum()), 1.0
     for _ in range(STEPS):
-        # The last row of R holds what the other parameters leave of this one's derivative, and the residual along it.
-        length, residual = triangulate(problem.linearized(best._replace(held=np.zeros_like(best.held)), by))[-1, -2:]
-        step = share * (length @ residual) / (length @ length)
-        if not step**2 * (length @ length) > 1e-12 * best.squares.sum():
+        # The last rows of R hold what each group's own parameters leave of the shared ones' derivatives and residuals.
+        r = triangulate(problem.linearized(best._replace(held=apart.held), own + shared))[len(own) :, len(own) :]
+        rows = np.nan_to_num(r.transpose(2, 0, 1).reshape(-1, len(shared) + 1))
+        sizes = np.abs(rows[:, :-1]).max(axis=0) + np.finfo(float).tiny
+        step = share * np.linalg.lstsq(rows[:, :-1] / sizes, rows[:, -1])[0] / sizes
+        if not ((rows[:, :-1] @ step) ** 2).sum() > 1e-14 * best.squares.sum():
             break
-        tried = held_at(best.parameters[0, j] + step, best)
+        common = best.parameters[0].copy()
+        now = common[shared]
+        common[shared] = np.where(best.logged[0, shared], now * np.exp(step / now), now + step)
+        tried = refitted(common, best.parameters)
         best, share = (tried, 1.0) if tried.squares.sum() < best.squares.sum() else (best, share / 4)
-    return float(best.squares.sum())
+    return polish(problem, best)

@@ -7,6 +7,7 @@ import xlreg
 from tests.samples import refusal, spilled
 from xlreg.errors import NA
 from xlreg.examples import ANSCOMBE, CALIBRATION
+from xlreg.numerics import agreement
 
 MODELS = [
     {},
@@ -95,12 +96,31 @@ def test_a_blank_under_a_weight_rule_is_left_out_on_the_receipt():
 
 def test_replicates_give_weights_to_the_standards_and_to_samples():
     x, y = np.array(WITH_BLANKS[1:]).T
-    weights = np.repeat(1 / y.reshape(-1, 2).var(axis=1, ddof=1), 2)
     model = xlreg.fit(x, y, weights="1/s^2")
-    assert_allclose(model.coef()["Std error"], xlreg.fit(x, y, weights=weights).coef()["Std error"])
-    table = model.calibrate(0.3)
-    assert_allclose(model.predict(table["Lower"])["PI upper"], 0.3)
-    assert "only one row" in refusal("COEF", x[1:], y[1:], "weights", "1/s^2")[1]
+    assert_allclose(model.predict(model.calibrate(0.3)["Lower"])["PI upper"], 0.3)
+    assert np.isfinite(xlreg.fit(x[1:], y[1:], weights="1/s^2").model.standard_errors).all()
+    assert "need replicates that differ" in refusal("COEF", x[::2], y[::2], "weights", "1/s^2")[1]
+
+
+def test_weights_from_duplicates_give_intervals_that_cover():
+    x, rng = np.repeat([1.0, 2, 5, 10, 20, 50], 2), np.random.default_rng(0)
+    fits = (xlreg.fit(x, 10 * x + rng.normal(0, np.hypot(0.5, 0.3 * x)), weights="1/s^2").model for _ in range(300))
+    assert np.mean([fit.limits[0][1] < 10 < fit.limits[1][1] for fit in fits]) >= 0.92
+
+
+def test_many_replicates_speak_for_themselves():
+    x, sizes = np.repeat([1.0, 2, 3, 4], 400), np.repeat([1, 4, 1, 2], 400)
+    model = xlreg.fit(x, x + np.random.default_rng(0).normal(0, sizes), weights="1/s^2").model
+    assert_allclose(model.weights**-0.5, sizes, rtol=0.1)
+
+
+@pytest.mark.parametrize(("blanks", "used"), [([-0.001, 0.001], 14), ([0.001, 0.002], 14), ([0.05, 0.054], 16)])
+def test_a_blank_that_was_subtracted_has_no_weight_under_one_over_y(blanks, used):
+    x = np.repeat([12.5, 6.25, 3.125, 1.5625, 0.78125, 0.390625, 0.1953125, 0], 2)
+    y = np.append(np.mean(blanks) + 2.3 * x[:14] / (4 + x[:14]) * np.resize([0.99, 1.01], 14), blanks)
+    model = xlreg.fit(x, y, curve="4PL", weights="1/y^2")
+    assert model.value("n") == used
+    assert model.coef().cell("EC50", "Coefficient") == pytest.approx(4, rel=0.02)
 
 
 def test_a_dilution_is_applied_in_further_columns():
@@ -159,6 +179,16 @@ def test_agreement_agrees_with_brute_force():
         np.mean(y - x) + 1.959964 * np.std(y - x, ddof=1)
     )
     assert "cannot use the option weights" in refusal("AGREEMENT", x, y, "weights", "1/x")[1]
+
+
+@pytest.mark.parametrize("n", [8, 20])
+def test_the_intervals_of_agreement_cover(n):
+    rng, hits = np.random.default_rng(0), []
+    for _ in range(600):
+        x, y = rng.uniform(-5, 25, n) + rng.normal(0, 1, (2, n))
+        intercept, limit = agreement.passing_bablok(x, y, 0.95)[1], agreement.bland_altman(y - x, 0.95)[2]
+        hits.append([intercept.lower <= 0 <= intercept.upper, limit.lower < 1.96 * 2**0.5 < limit.upper])
+    assert np.mean(hits, axis=0).min() >= 0.93
 
 
 def test_a_fan_that_is_left_under_one_weighting_is_met_with_another():

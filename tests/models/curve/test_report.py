@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import xlreg
-from tests.curves.test_fit import DECAY, DOSES, RESPONSE, TIMES, dose_curve, noise
+from tests.models.curve.test_fit import DECAY, DOSES, RESPONSE, TIMES, dose_curve, noise
 from tests.reports.reports import Report, columns, fitted
 from tests.reports.test_whatif import opened, results, typed_in
 from xlreg.cells.arrays import as_range

@@ -6,7 +6,7 @@ from scipy import optimize, stats
 
 import xlreg
 from tests import needs
-from tests.benchmarks import curves as simulation
+from tests import simulated_curves as simulation
 from xlreg.errors import NA, NUM, FitError, XlregError
 from xlreg.models.curve.suitable import best_curve
 
@@ -24,6 +24,7 @@ def dose_curve(x, bottom=0.1, top=2.0, ec50=3.0, hill=1.2):
 
 RESPONSE = dose_curve(DOSES) + noise(16, 0.03)
 DECAY = 1 + 4 * np.exp(-0.6 * TIMES) + noise(21, 0.05)
+PEAKED = 5 * (np.exp(-0.3 * TIMES) - np.exp(-1.5 * TIMES)) + noise(21, 0.05)
 
 
 def values(model, column="Coefficient"):
@@ -75,6 +76,14 @@ def test_a_falling_curve_keeps_top_above_bottom():
     [
         ("decay", TIMES, DECAY, "K", "p + a*EXP(-K*x)"),
         ("decay", TIMES, DECAY, "Half-life", "p + a*0.5^(x/[Half-life])"),
+        (
+            "rise and fall",
+            TIMES,
+            PEAKED,
+            "Peak",
+            "Peak*(EXP(-a*x) - EXP(-b*x))/((a/b)^(a/(b - a)) - (a/b)^(b/(b - a)))",
+        ),
+        ("rise and fall", TIMES, PEAKED, "Peak time", "a*(r^(-x/[Peak time]/(r - 1)) - r^(-r*x/[Peak time]/(r - 1)))"),
         ("5PL", DOSES, RESPONSE, "EC50", "b + (t - b)/(1 + (2^(1/s) - 1)*(EC50/x)^h)^s"),
     ],
 )
@@ -194,6 +203,62 @@ def test_too_much_work_is_refused_at_once():
     x = np.arange(100_000.0)
     with pytest.raises(XlregError, match="limit is"):
         xlreg.fit(x, np.sin(x), curve="+".join(f"a{j}*SIN(w{j}*x)" for j in range(10))).coef()
+
+
+@pytest.mark.parametrize(
+    ("header", "base"), [("log10 dose (nM)", 10), ("LogConc", 10), ("ln(dose)", np.e), ("log2_c", 2)]
+)
+def test_the_logs_of_doses_are_never_fitted_as_doses(header, base):
+    x = {header: np.log(100 * DOSES[2:]) / np.log(base)}
+    for curve in ("4PL", "log 4PL")[: 1 if base == 10 else 2]:
+        with pytest.raises(XlregError, match="headed as a log") as refused:
+            xlreg.fit(x, RESPONSE[2:], curve=curve).coef()
+        cured = values(xlreg.fit(x, RESPONSE[2:], **refused.value.choices[0].options))
+        assert cured["EC50"] == pytest.approx(100 * values(xlreg.fit(DOSES[2:], RESPONSE[2:], curve="4PL"))["EC50"])
+
+
+@pytest.mark.parametrize("header", ["Analog dose", "Logan units", "Kiln time"])
+def test_a_header_that_only_holds_those_letters_is_a_dose(header):
+    assert values(xlreg.fit({header: DOSES}, RESPONSE, curve="4PL"))["EC50"] == pytest.approx(3, rel=0.1)
+
+
+def test_the_ec50_of_logs_has_the_limits_of_the_doses():
+    logs, doses = (
+        xlreg.fit(np.log10(DOSES[2:]), RESPONSE[2:], curve="log 4PL"),
+        xlreg.fit(DOSES[2:], RESPONSE[2:], curve="4PL"),
+    )
+    for column in ("Coefficient", "Std error", "Lower 95%", "Upper 95%"):
+        assert values(logs, column)["EC50"] == pytest.approx(values(doses, column)["EC50"], rel=1e-6)
+
+
+@pytest.mark.parametrize("start", [None, "KFast = 0.2; KSlow = 3"])
+def test_the_fast_phase_is_the_faster(start):
+    y = 6 * np.exp(-3 * TIMES) + 2 * np.exp(-0.2 * TIMES)
+    found = values(xlreg.fit(TIMES, y, curve="two-phase decay", fix="Plateau = 0", start=start))
+    assert [*found.values()] == pytest.approx([0, 6, 3, 2, 0.2, np.log(2) / 3, np.log(2) / 0.2])
+
+
+@pytest.mark.parametrize(("curve", "fix"), [("4PL", "Hill = -1"), ("5PL", None), ("t - a*(1 - EXP(-k*x))", None)])
+def test_a_curve_with_no_plateau_fits_no_rounding_error(curve, fix):
+    x = np.geomspace(0.01, 100, 9)
+    for seed in range(8):
+        model = xlreg.fit(x, 100 - 20 * (x / 100) ** 1.5 + noise(9, 1, seed), curve=curve, fix=fix).model
+        nearby = model.fitted_at({"x": np.linspace(50, 50.01, 50)})
+        assert np.abs(np.diff(nearby, 2)).max() < 1e-4 * model.s
+
+
+def test_samples_are_read_from_the_limit_of_a_curve_with_no_plateau():
+    x, y = np.loadtxt(needs.shared("data/untidy/no_plateau.csv"), delimiter=",", skiprows=1).T
+    table = xlreg.fit(x, y, curve="4PL", fix="Hill = -1").calibrate([95, 94, 90, 88])
+    assert list(table["Estimate"]) == pytest.approx([30.25, 36.43, 61.13, 73.49], abs=0.01)
+    x, y = np.loadtxt(needs.shared("data/untidy/no_plateau_5pl.csv"), delimiter=",", skiprows=1).T
+    assert values(xlreg.fit(x, y, curve="5PL"))["Bottom"] == NA
+
+
+def test_a_profile_follows_the_knot_into_another_gap():
+    x, y, w = np.loadtxt(needs.shared("data/untidy/broken_line_limit.csv"), delimiter=",", skiprows=1).T
+    model = xlreg.fit(x, y, curve="broken line", weights=w, fix="Level = 50")
+    assert values(model, "Lower 95%")["After"] == pytest.approx(-2.265, abs=0.002)
 
 
 # The card

@@ -1,0 +1,89 @@
+"""How often the 95% intervals of a laboratory's answers hold the truth, at the sizes that laboratories use."""
+
+import numpy as np
+
+import xlreg
+from tests.simulated_curves import CURVES
+from xlreg.numerics import agreement
+
+STANDARDS = np.array([1.0, 2, 5, 10, 20, 50])
+DOSES = np.geomspace(0.03, 100, 8)
+TIMES = np.array([0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 8, 12, 24])
+SCATTERS = {"even": lambda y: 1 + 0 * y, "proportional": lambda y: 0.03 * y, "both": lambda y: np.hypot(0.5, 0.03 * y)}
+
+
+def holds(lower, upper, truth):
+    """A limit of #N/A is no limit."""
+    return not (isinstance(lower, float) and truth < lower) and not (isinstance(upper, float) and truth > upper)
+
+
+def shares(trial, sets):
+    rng = np.random.default_rng(2027)
+    return [f"{share:.1%}" for share in np.mean([trial(rng) for _ in range(sets)], axis=0)]
+
+
+def parameters(sets=300):
+    yield ["Curve", "Points", f"Each parameter and derived figure, in {sets:,} sets"]
+    peak = np.log(10) / 1.8
+    for name, x, truth, derived, scatter in (
+        ("4PL", DOSES, [0, 100, 2, 1.1], [], 3),
+        ("michaelis-menten", STANDARDS, [100, 6], [], 4),
+        ("decay", TIMES[3:10], [10, 100, 0.5], [np.log(2) / 0.5], 2),
+        ("two-phase decay", TIMES, [0, 60, 2, 40, 0.2], [np.log(2) / 2, np.log(2) / 0.2], 0.7),
+        ("rise and fall", TIMES, [100, 0.2, 2], [peak, CURVES["rise and fall"](peak, 100, 0.2, 2), np.log(2) / 0.2], 3),
+        ("broken line", np.arange(10.0), [50, 5, 5.5, -2], [], 1.5),
+    ):
+
+        def trial(rng, name=name, x=x, truth=truth, derived=derived, scatter=scatter):
+            table = xlreg.fit(x, CURVES[name](x, *truth) + rng.normal(0, scatter, len(x)), curve=name).coef()
+            return list(map(holds, table["Lower 95%"], table["Upper 95%"], truth + derived))
+
+        yield [name, str(len(x)), ", ".join(shares(trial, sets))]
+
+
+def samples(sets=300):
+    yield ["Standards", "Scatter", "Weights", f"A low, a middle and a high sample, in {sets:,} sets"]
+    line, sigmoid = lambda x: 10 * x, lambda x: CURVES["4PL"](x, 5, 300, 2, 1.1)
+    for curve, x, kind, weights in (
+        (None, STANDARDS, "even", None),
+        (None, STANDARDS.repeat(2), "proportional", "1/x^2"),
+        (None, STANDARDS.repeat(2), "both", "1/s^2"),
+        ("4PL", DOSES.repeat(2), "even", None),
+        ("4PL", DOSES.repeat(2), "proportional", "1/y^2"),
+        ("4PL", DOSES.repeat(2), "both", "1/s^2"),
+    ):
+        truth = np.array([0.2, 2, 10] if curve else [1.5, 8, 40])
+
+        def trial(rng, curve=curve, x=x, kind=kind, weights=weights, truth=truth):
+            y = (sigmoid if curve else line)(np.concatenate([x, truth, truth]))
+            y += SCATTERS[kind](y) * rng.normal(size=len(y))
+            table = xlreg.fit(x, y[:-6], curve=curve, weights=weights).calibrate(y[-6:].reshape(2, 3).T)
+            return list(map(holds, table["Lower"], table["Upper"], truth))
+
+        yield [f"{len(x)} on a {curve or 'line'}", kind, weights or "none", ", ".join(shares(trial, sets))]
+
+
+def replicate_weights(sets=1000):
+    yield ["Replicates", "Scatter", f"Intercept and slope under 1/s^2, with six standards, in {sets:,} sets"]
+    for replicates in (2, 3, 6):
+        for kind, scatter in SCATTERS.items():
+
+            def trial(rng, x=STANDARDS.repeat(replicates), scatter=scatter):  # noqa: B008
+                table = xlreg.fit(x, 10 * x + scatter(10 * x) * rng.normal(size=len(x)), weights="1/s^2").coef()
+                return list(map(holds, table["Lower 95%"], table["Upper 95%"], [0, 10]))
+
+            yield [str(replicates), kind, ", ".join(shares(trial, sets))]
+
+
+def two_methods(sets=2000):
+    yield ["Pairs", "Deming slope", "intercept", "Passing-Bablok slope", "intercept", "Bias", "Lower limit", "Upper"]
+    truths = [1, 2, 1, 2, 2, 2 - 1.959964 * 2**0.5, 2 + 1.959964 * 2**0.5]
+    for n in (8, 20, 40):
+
+        def trial(rng, n=n):
+            x, y = rng.uniform(10, 50, n) + rng.normal([[0], [2]], 1, (2, n))
+            found = *agreement.deming(x, y, 1, 0.95), *agreement.passing_bablok(x, y, 0.95)
+            found += agreement.bland_altman(y - x, 0.95)
+            return [holds(each.lower, each.upper, truth) for each, truth in zip(found, truths, strict=True)]
+
+        yield [str(n), *shares(trial, sets)]
