@@ -3,6 +3,7 @@ import subprocess
 from dataclasses import replace
 from datetime import date, timedelta
 from io import BytesIO
+from itertools import pairwise
 
 import numpy as np
 import openpyxl
@@ -85,7 +86,10 @@ def test_the_first_screen_answers_the_question(delivery):
     assert first[0][0] == "Regression of time on cases and distance"
     assert all(fact in first[1][0] for fact in ("Data!C1:C26", "Data!A1:A26", "25 rows used", "book.xlsx"))
     assert all([line] in first for line in (model.equation(), *model.explain()[1:4]))
-    assert first[-10:] == filled(xlreg.call("CHECK", DELIVERY, "time"))
+    lines = filled(xlreg.call("CHECK", DELIVERY, "time"))[1:]
+    assert all(line in first for line in lines if line[1] in ("Caution", "Problem"))
+    assert first[-1][:2] == ["Other checks", "OK"]
+    assert all(line[0] in first[-1][2] for line in lines if line[1] == "OK")
     assert sum(delivery.sheet.row_dimensions[row].height or 15.75 for row in range(1, end)) < 580
 
 
@@ -109,9 +113,24 @@ def test_it_has_its_notes_receipt_and_source(delivery):
     assert not delivery.book.defined_names
 
 
+def last_printed(report):
+    return int(report.sheet.print_area.rpartition("$")[2])
+
+
+@pytest.mark.parametrize(("rows", "points", "pages"), [(25, 0, 2), (3_000, 0, 2), (25, 300, 3)])
+def test_it_prints_on_two_pages_or_on_three_for_a_long_answer(rows, points, pages):
+    new_x = {"new_x": [["price"], *([3 + step / 100] for step in range(points))]} if points else {}
+    report = Report(fitted(shop(rows), terms="price"), **new_x)
+    ends = [0, *(cut.id for cut in report.sheet.row_breaks.brk), last_printed(report)]
+    assert len(ends) - 1 == pages
+    for top, bottom in pairwise(ends):  # so that no break is added by Excel
+        height = sum(report.sheet.row_dimensions[row].height or 15.75 for row in range(top + 1, bottom + 1))
+        assert 0 < height < 0.675 * 5.25 * (32 + 9 * 13 + 19)
+
+
 def test_the_working_is_shown_but_not_printed(delivery):
     working = delivery.row_of("Working")
-    assert delivery.sheet.print_area == f"'Regression'!$A$1:$K${working - 1}"
+    assert last_printed(delivery) < working
     assert not [row for row in delivery.sheet.row_dimensions.values() if row.hidden]
 
 
@@ -124,15 +143,11 @@ def test_without_an_intercept_it_says_that_r_squared_is_uncentred():
 
 def test_no_page_break_cuts_a_chart():
     report = Report(fitted(shop()))
-    breaks = [cut.id for cut in report.sheet.row_breaks.brk]
+    breaks = [*(cut.id for cut in report.sheet.row_breaks.brk), last_printed(report)]
     [drawing] = report.parts("xl/drawings/drawing")
     spans = [[int(row.text) for row in anchor.iterfind("*/{*}row")] for anchor in drawing]
     assert len(spans) == 9
     assert not [cut for cut in breaks for top, bottom in spans if top < cut < bottom]
-    page_tops = [max(cut for cut in [0, *breaks] if cut <= top) for top, _ in spans]
-    for page_top, (_, bottom) in zip(page_tops, spans, strict=True):  # so that no break is added by Excel
-        height = sum(report.sheet.row_dimensions[row].height or 15.75 for row in range(page_top + 1, bottom + 1))
-        assert height < 0.675 * 5.25 * (32 + 9 * 13 + 19)
     assert (report.sheet.page_setup.fitToWidth, report.sheet.page_setup.fitToHeight) == (1, 0)
 
 
@@ -140,6 +155,7 @@ def test_long_tables_go_on_in_further_sheets(monkeypatch):
     monkeypatch.setattr(render, "LAST_LONG_ROW", 250)
     monkeypatch.setattr(render, "FURTHER_SHEET_ROWS", 150)
     monkeypatch.setattr(render, "MOST_SHORT_ROWS", 20)
+    monkeypatch.setattr(render, "MOST_ON_THE_SHEET", 20)
     monkeypatch.setattr(prediction, "MOST_SHORT_ROWS", 20)
     model, points = fitted(shop(300), terms="price"), [["price"], *([3 + step / 10] for step in range(21))]
     report = Report(model, new_x=points)

@@ -24,7 +24,7 @@ def plan(inputs: Sequence[Path], request: Request, output: str | None, summary: 
         raise XlregError(f"{to} names a copy, and {in_place} makes none. Give one of the two.")
     if request.in_place:
         jobs = [Job(path, request.into or path) for path in inputs]
-    elif output is None or _is_folder(output):
+    elif output is None or is_folder(output):
         jobs = _default_names(inputs, request, output, taken=[*originals, *filter(None, [summary])])
     elif len(inputs) > 1:
         raise XlregError(f"{len(inputs)} inputs cannot share the output {quoted(output)}. Give {to} a folder.")
@@ -37,7 +37,7 @@ def plan(inputs: Sequence[Path], request: Request, output: str | None, summary: 
     return jobs
 
 
-def _is_folder(output: str) -> bool:
+def is_folder(output: str) -> bool:
     suffix = Path(output).suffix.lower()
     if Path(output).is_dir() or output.endswith(("/", os.sep)) or not suffix:
         return True

@@ -21,6 +21,8 @@ def report_on(book: Book, target: Book, job: Job, request: Request, command: str
     data = {name: getattr(request, name) for name in ("y", "x", "sheet", "range")}
     selection = _dated_as(target, select(book, data | request.options | request.questions))
     study = fit_study(selection)
+    if target is not book:  # a recipe reads nothing outside its own workbook
+        study = replace(study, recipe=None)
     report = compose(study, Source(book.name, command))
     outcome = replace(describe(job.input, study, report), passed_over=dict(selection.passed_over))
     if request.dry_run:

@@ -1,6 +1,8 @@
 """What finding ends in."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from xlreg.cells.area import Range
 from xlreg.errors import Choice, XlregError
@@ -19,6 +21,8 @@ class Selection:
     questions: Questions = Questions()  # noqa: RUF009  # it is frozen
     notes: tuple[str, ...] = ()  # each guess that was made, and what was passed over
     passed_over: tuple[tuple[str, str], ...] = ()  # the name of each such column, and the reason
+    asked: Mapping[str, Any] | None = None  # the user's choices, if a report can store them
+    growing: tuple[str, ...] = ()  # those whose addresses reach the last row of the data
 
 
 class HiddenRows(XlregError):

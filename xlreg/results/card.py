@@ -61,6 +61,19 @@ def card_table(card: Card) -> Table:
     )
 
 
+def card_lines(card: Card) -> list[tuple[str, Finding]]:
+    """As a report shows it: the worst first, and then the checks that pass in one line."""
+    flagged = sorted(card.items(), key=lambda line: (-line[1].severity, not line[1].is_cause))
+    lines = [(check.label, finding) for check, finding in flagged if finding.severity]
+    passed, untested = ([check.label for check in card if card[check].result == result] for result in (OK, NOT_TESTED))
+    rest = f" Not tested: {', '.join(untested)}." if untested else ""
+    if passed:
+        lines.append(("Other checks" if lines else "Checks", Finding(OK, f"{', '.join(passed)}.{rest}")))
+    elif untested:
+        lines.append(("Other checks" if lines else "Checks", Finding(NOT_TESTED, f"{', '.join(untested)}.")))
+    return lines
+
+
 def worst(card: Card) -> tuple[Field, Finding]:
     """Among equals, a cause goes before its symptoms."""
     return max(card.items(), key=lambda line: (line[1].severity, line[1].is_cause))

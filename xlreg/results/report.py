@@ -8,10 +8,11 @@ from xlreg.results.card import Card
 from xlreg.results.field import Field, Units
 from xlreg.results.glossary.sections import PLOTS
 from xlreg.results.plot import Plot
+from xlreg.results.recipe import Recipe
 from xlreg.results.table import Table, Value
 from xlreg.results.what_if import WhatIf
 
-MOST_SHORT_ROWS = 500  # a longer Table gets a sheet of its own
+MOST_SHORT_ROWS = 500  # of a table whose rows are each fitted to their text
 
 
 class Paragraph(NamedTuple):
@@ -62,6 +63,7 @@ class Report:
     sections: tuple[Section, ...]
     facts: tuple[str, ...] = ()  # what was fitted, in a few words each
     formula: str = ""  # that gives the same answer in a cell
+    recipe: Recipe | None = None
     formats: Mapping[Units, str] = field(default_factory=dict)  # of the cells, where they show money or dates
     date1904: bool = False
 

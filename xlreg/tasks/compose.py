@@ -30,6 +30,7 @@ def compose(study: Study, source: Source) -> Report:
         report_of_each(study) if study.parts else report_of(study),
         facts=_facts(study, source),
         formula=job.formula_groups(study) if study.parts else job.formula(study),
+        recipe=study.recipe,
         formats=_formats(study),
         date1904=model.data.date1904,
     )

@@ -15,6 +15,7 @@ from xlreg.spelling import option_text
 from xlreg.tasks.for_each import study_each
 from xlreg.tasks.groups import split
 from xlreg.tasks.one_fit import answered
+from xlreg.tasks.remembering import recipe_of, remembering
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import jobs_for, proposing, task_named, task_of
 
@@ -32,13 +33,13 @@ def select(book: Book, asked: Asked) -> Selection:
             raise
         choice = Choice(task_named(suggested).question, {"task": suggested})
         raise XlregError(f"{error} {_suggestion(suggested)}", [choice, *error.choices], error.places) from error
-    return _suggesting(selection, suggested)
+    return _suggesting(remembering(selection, book, asked), suggested)
 
 
 @quiet
 def fit_study(selection: Selection) -> Study:
     questions, datasets = selection.questions, read(selection)
-    jobs = jobs_for(questions)
+    jobs, recipe = jobs_for(questions), recipe_of(selection, datasets)
     if not questions.task and task_of(vars(questions)) == TASKS[0]:
         selection = _suggesting(selection, suited_task(selection, datasets[0]))
     if len(kinds := {proposed_kind(data, selection.options) for data in datasets}) == 1 and (kind := kinds.pop()):
@@ -52,8 +53,8 @@ def fit_study(selection: Selection) -> Study:
         if proposal := job.propose(selection, sample):
             selection, datasets = proposal, read(proposal)
 
-    responses = tuple(datasets) if len(datasets) > 1 else ()
-    study = Study(model_of(datasets[0], selection.options), selection.questions, selection.notes, responses=responses)
+    model, responses = model_of(datasets[0], selection.options), tuple(datasets) if len(datasets) > 1 else ()
+    study = Study(model, selection.questions, selection.notes, responses=responses, recipe=recipe)
     return study_each(study, datasets, by_group, by_response) if by_group or by_response else answered(study)
 
 

@@ -8,6 +8,7 @@ from xlreg.models.model import Model
 from xlreg.options import Questions
 from xlreg.reading.dataset import Dataset
 from xlreg.results.field import Field
+from xlreg.results.recipe import Recipe
 from xlreg.results.report import Report
 from xlreg.results.table import Table
 
@@ -31,3 +32,4 @@ class Study:
     whole: Model | None = None  # the fit to every row, where `model` leaves out the rows that test it
     responses: tuple[Dataset, ...] = ()  # one for each column of y, if there are several
     parts: tuple[Part, ...] = ()
+    recipe: Recipe | None = None

@@ -6,7 +6,7 @@ types, the workbook, its relationships and the styles. All others are copied as 
 
 import posixpath
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from itertools import count
 from xml.etree.ElementTree import Element
 
@@ -50,6 +50,7 @@ class TargetWorkbook:
         self._parts = parts
         self._opened: dict[str, Document] = {}
         self._written: dict[str, Entry] = {}
+        self._dropped: set[str] = set()
         self._workbook = self._open(parts.workbook)
         self._links = self._open(relationships_name(parts.workbook))
         self._types = self._open(CONTENT_TYPES)
@@ -64,7 +65,7 @@ class TargetWorkbook:
 
     @property
     def sheet_names(self) -> list[str]:
-        return [sheet.get("name", "") for sheet in self._workbook.iterfind("{*}sheets/{*}sheet")]
+        return [sheet.get("name", "") for sheet in self._sheet_entries()]
 
     @property
     def can_hold_macros(self) -> bool:
@@ -74,6 +75,52 @@ class TargetWorkbook:
         for sheet in new.sheets.values():
             self._list_sheet(sheet.name, self._adopt(sheet_part(sheet, self._styles)))
             self._add_names(sheet)
+
+    def replace(self, old: Sequence[str], new: Workbook) -> None:
+        """The first new sheet takes the place of the first old one, with its tab. The other old ones are deleted."""
+        before = self._sheet_entries()
+        first, *others = new.sheets.values()
+        entry, position = before[self.sheet_names.index(old[0])], self.sheet_names.index(old[0])
+        self._drop_parts([self._parts.sheets[name] for name in old])
+        part = sheet_part(first, self._styles)
+        # The macros of a workbook know a sheet by its code name.
+        if code_name := re.search(rb' codeName="\w+"', next(self._parts.chunks(self._parts.sheets[old[0]]))):
+            head, *rest = part.xml
+            part = part._replace(xml=[head.replace(b"<sheetPr", b"<sheetPr" + code_name[0], 1), *rest])
+        link = next(name for name in entry.attrib if name.endswith(":id"))
+        entry.set(link, self._link("worksheet", self._adopt(part)))
+        self._unlist([each for each in before if each.get("name") in old[1:]], forgetting=position)
+        self._add_names(first)
+        self.graft(Workbook(sheets={sheet.name: sheet for sheet in others}))
+
+    def _sheet_entries(self) -> list[Element]:
+        return self._workbook.findall("{*}sheets/{*}sheet")
+
+    def _drop_parts(self, sheets: Sequence[str]) -> None:
+        """With all that only they use, and the order of calculation, which lists their cells. Excel makes that anew."""
+        starts = [*sheets, *self._parts.related(self._parts.workbook, "calcChain")]
+        dropped = set().union(*map(self._parts.reached_from, starts)) - self._parts.reached_from("", avoiding=starts)
+        links = {link.id for link in self._parts.relationships(self._parts.workbook) if link.target in dropped}
+        self._links[:] = [link for link in self._links if link.get("Id") not in links]
+        for part in (*dropped, *map(relationships_name, dropped)):
+            self._dropped.add(self._parts.find(part) or part)
+            if (declared := self._declarations.pop(f"/{part.lower()}", None)) is not None:
+                self._types.remove(declared)
+
+    def _unlist(self, deleted: Sequence[Element], forgetting: int) -> None:
+        """Names and views know a sheet by its position. Those names that belong to these sheets go with them."""
+        kept = [at for at, entry in enumerate(self._sheet_entries()) if entry not in deleted]
+        moved = {str(old): str(new) for new, old in enumerate(kept)}
+        for sheets in self._workbook.iterfind("{*}sheets"):
+            sheets[:] = [entry for entry in sheets if entry not in deleted]
+        for view in self._workbook.iterfind("{*}bookViews/*"):
+            for key in view.attrib.keys() & {"activeTab", "firstSheet"}:
+                view.set(key, moved.get(view.attrib[key], moved[str(forgetting)]))
+        del moved[str(forgetting)]
+        for names in self._workbook.iterfind("{*}definedNames"):
+            names[:] = [name for name in names if name.get("localSheetId") in (None, *moved)]
+            for name in names.iterfind("*[@localSheetId]"):
+                name.set("localSheetId", moved[name.attrib["localSheetId"]])
 
     def open_on(self, name: str, hiding: Container[str]) -> None:
         """Only for a workbook in which no tab is selected, or both would be."""
@@ -96,7 +143,8 @@ class TargetWorkbook:
         with naming_damage():
             opened = {name: deflated(name, [document.serialized()]) for name, document in self._opened.items()}
         opened[self._styles_part] = deflated(self._styles_part, [self._styles.xml()])
-        return list((self._parts.entries | opened | self._written).values())
+        entries = self._parts.entries | opened | self._written
+        return [entry for name, entry in entries.items() if name not in self._dropped]
 
     def _open(self, part: str) -> Element:
         document = self._opened[self._parts.find(part) or part] = self._parts.document(part)
@@ -164,7 +212,9 @@ class TargetWorkbook:
             self._declarations[f"/{part.lower()}"] = own
 
     def _link(self, kind: str, part: str) -> str:
-        taken = {link.get("Id") for link in self._links}
+        taken = {link.get("Id") for link in self._links} | {
+            link.id for link in self._parts.relationships(self._parts.workbook)
+        }
         free = next(f"rId{number}" for number in count(len(taken) + 1) if f"rId{number}" not in taken)
         target = _relative(part, self._parts.workbook)
         add(self._links, "Relationship", Id=free, Type=f"{self._link_namespace}/{kind}", Target=target)
@@ -180,10 +230,13 @@ class TargetWorkbook:
         entry.set("r:id", self._link("worksheet", part))
 
     def _add_names(self, sheet: Sheet) -> None:
-        """The print area and the filtered cells of the last sheet. A workbook keeps them as names of that sheet."""
+        """The print area and the filtered cells. A workbook keeps them as names of that sheet."""
         for name, cells, hidden in ("Print_Area", sheet.print_area, "0"), ("_FilterDatabase", sheet.filtered, "1"):
             if cells:
-                names, position = placed_child(self._workbook, "definedNames", _BEFORE_NAMES), len(self.sheet_names) - 1
+                names, position = (
+                    placed_child(self._workbook, "definedNames", _BEFORE_NAMES),
+                    self.sheet_names.index(sheet.name),
+                )
                 entry = add(names, "definedName", name=f"_xlnm.{name}", localSheetId=str(position), hidden=hidden)
                 entry.text = f"{quote_sheetname(sheet.name)}!{absolute_coordinate(str(cells))}"
 

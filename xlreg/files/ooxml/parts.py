@@ -2,7 +2,7 @@
 
 import posixpath
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from io import BytesIO
@@ -104,6 +104,24 @@ class ZippedParts:
 
     def related(self, part: str, kind: str) -> list[str]:
         return [link.target for link in self.relationships(part) if link.kind == kind]
+
+    def reached_from(self, start: str, avoiding: Iterable[str] = ()) -> set[str]:
+        """That part and every one that its links lead to, by way of none of those to avoid."""
+        seen, waiting = set(avoiding), [start]
+        reached = set()
+        while waiting:
+            if (part := waiting.pop()) not in seen and (not part or part in self.entries):
+                seen.add(part)
+                reached.add(part)
+                waiting += (link.target for link in self.relationships(part))
+        return reached
+
+    @cached_property
+    def sheets(self) -> dict[str, str]:
+        """The part of each sheet, by the sheet's name, in the order of the tabs."""
+        targets = {link.id: link.target for link in self.relationships(self.workbook)}
+        listed = self.xml(self.workbook).iterfind("{*}sheets/{*}sheet")
+        return {sheet.get("name", ""): targets.get(relationship_id(sheet), "") for sheet in listed}
 
     @cached_property
     def workbook(self) -> str:

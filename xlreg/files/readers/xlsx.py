@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from xlreg.cells.address import Address, column_number
 from xlreg.cells.references import ExcelTable, parse_address
-from xlreg.files.ooxml.parts import ZippedParts, relationship_id
+from xlreg.files.ooxml.parts import ZippedParts
 from xlreg.files.readers.extent import Extent
 from xlreg.files.readers.facts import BookFacts, SheetFacts
 from xlreg.files.readers.number_formats import SAMPLE_BYTES, column_formats, style_formats
@@ -36,11 +36,7 @@ class XlsxFacts(BookFacts):
         styles = filter(parts.find, parts.related(parts.workbook, "styles"))
         self.formats = next(map(style_formats, map(parts.read, styles)), {})
         root = parts.xml(parts.workbook)
-        targets = {link.id: link.target for link in parts.relationships(parts.workbook)}
-        self.sheets: dict[str, str] = {
-            sheet.get("name", ""): targets.get(relationship_id(sheet), "")
-            for sheet in root.iterfind("{*}sheets/{*}sheet")
-        }
+        self.sheets = parts.sheets
         scopes = {str(position): name for position, name in enumerate(self.sheets)}
         self.names = {
             (scopes.get(name.get("localSheetId", "")), name.get("name", "")): name.text or ""

@@ -32,6 +32,7 @@ def parse(arguments: Any) -> argparse.Namespace:
         return command
 
     _report(add("report", "Fit each input's data, and save a copy of it with a report sheet."))
+    _refresh(add("refresh", "Make each report of a workbook again, from its data as it is now."))
     _eval(add("eval", "Print what a REG formula would show in a workbook."))
     _plan(add("plan", "List the designs that fit an experiment, and write the run sheet of one."))
     _web(add("web", "Serve the page that runs xlreg in a browser, or write its files."))
@@ -65,6 +66,13 @@ def _report(parser: argparse.ArgumentParser) -> None:
     add("--dry-run", action="store_true", help="Fit and print, but write no file.")
     add("--jobs", metavar="N", type=int, default=cores(), help="Inputs at once. By default one a core.")
     _value(output, "summary", "BOOK", "Also write a workbook with a row for each input.", type=Path)
+
+
+def _refresh(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("books", metavar="BOOK", nargs="+", help="A workbook, a folder or a pattern.")
+    add("-o", "--output", metavar="PATH", action=_Once, help="A copy, or a folder for copies. By default, in place.")
+    add("--force", action="store_true", help="Replace a copy that has been edited, or that another workbook made.")
 
 
 def _eval(parser: argparse.ArgumentParser) -> None:

@@ -24,7 +24,7 @@ class Inputs(NamedTuple):
 
 def find_inputs(typed: Sequence[str], into: Path | None = None, summary: Path | None = None) -> Inputs:
     """A shell may have expanded a pattern already, so a file given by name is skipped too, unless all would be."""
-    matches = {text: _expand(text) for text in typed}
+    matches = {text: expand(text) for text in typed}
     found = {os.path.realpath(path): path for paths in matches.values() for path in paths}
     real_into, real_summary = (book and os.path.realpath(book) for book in (into, summary))
     files = [
@@ -36,7 +36,7 @@ def find_inputs(typed: Sequence[str], into: Path | None = None, summary: Path | 
     return Inputs(files, len(found) - len(files), [text for text, paths in matches.items() if not (paths and files)])
 
 
-def _expand(text: str) -> list[Path]:
+def expand(text: str) -> list[Path]:
     """A name that exists is no pattern, whatever brackets it has."""
     if os.path.isdir(text):  # noqa: PTH112 (Path.is_dir raises for a name that is too long or out of reach)
         text = str(Path(glob.escape(text), "*"))
@@ -57,7 +57,6 @@ def _is_own(path: Path, is_the_summary: bool) -> bool:
 
 def _sheet_names(path: Path) -> list[str]:
     try:
-        parts = ZippedParts(path.read_bytes())
-        return [sheet.get("name", "") for sheet in parts.xml(parts.workbook).iterfind("{*}sheets/{*}sheet")]
+        return list(ZippedParts(path.read_bytes()).sheets)
     except (XlregError, OSError):  # reading it as an input will name the cause
         return []

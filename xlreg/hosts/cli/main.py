@@ -50,6 +50,13 @@ def _report(call: Namespace) -> bool:
         return report_all(call)
 
 
+def _refresh(call: Namespace) -> bool:
+    with tuned_process():
+        from xlreg.hosts.cli.refresh import refresh_all
+
+        return refresh_all(call)
+
+
 def _eval(call: Namespace) -> bool:
     with tuned_process():
         from xlreg.files.book import open_book
@@ -109,6 +116,7 @@ def _doctor(call: Namespace) -> bool:
 
 _COMMANDS = {
     "report": _report,
+    "refresh": _refresh,
     "eval": _eval,
     "plan": _plan,
     "web": _web,

@@ -8,8 +8,8 @@ from xlreg.reports.xlsx.charts import Placed, least_height
 from xlreg.reports.xlsx.measure import TALLEST_ROW
 from xlreg.reports.xlsx.page import Page, Piece
 from xlreg.reports.xlsx.rows import safe_text
-from xlreg.reports.xlsx.styles import HEADER, LABEL, LINK, NOTE, REMARK, RESULTS, TEXT, TINT, TITLE
-from xlreg.results.card import Card, card_table
+from xlreg.reports.xlsx.styles import LABEL, LINK, NOTE, REMARK, RESULTS, TEXT, TINT, TITLE
+from xlreg.results.card import Card, card_lines, closing_sentence
 from xlreg.results.cell_formats import figure_format
 from xlreg.results.plot_colours import GREY, INK, NAVY
 from xlreg.results.report import Report
@@ -62,6 +62,8 @@ def add_summary(page: Page, report: Report) -> Placed:
         page.line((Piece(value, style, each) for value, style in zip(figures.values(), styles, strict=True)), left)
     page.space(3)
     for sentence in summary.sentences:
+        if report.card and sentence == closing_sentence(report.card):  # the card, just below, says the same
+            continue
         page.line([Piece(safe_text(sentence, LONGEST_SENTENCE), TEXT.but(indent=1), span)], left)
         page.heights[page.row - 1] += BETWEEN_SENTENCES
     height = max(PICTURE_HEIGHT, least_height(summary.plot))
@@ -73,10 +75,6 @@ def add_card(page: Page, card: Card) -> None:
     """Where there is nothing to do, the evidence takes that room too."""
     page.space(6)
     page.start_part()
-    beside = HEADER.but(indent=1)
-    page.line(map(Piece, card_table(card).header, (HEADER, HEADER.but(across="center"), beside, beside), CARD_SPANS))
-    for check, (result, evidence, advice, *_) in card.items():
+    for label, (result, evidence, advice, *_) in card_lines(card):
         spans = CARD_SPANS if advice else (1, 1, len(page.widths) - 2)
-        page.line(
-            map(Piece, (check.label, str(result), evidence, advice), (LABEL, RESULTS[result], REMARK, REMARK), spans)
-        )
+        page.line(map(Piece, (label, str(result), evidence, advice), (LABEL, RESULTS[result], REMARK, REMARK), spans))

@@ -17,6 +17,7 @@ from xlreg.reports.xlsx.workbook import Workbook
 ROW_HEIGHT = 15.75
 FURTHER_WIDTH = 13  # of the columns to the right of the page
 SETTINGS = Settings(grid_lines=False, row_height=ROW_HEIGHT, column_width=FURTHER_WIDTH, paper="landscape")
+USUAL_PAGES, MOST_PAGES, MOST_PRINTED_ROWS = 2, 3, 400
 PAPER_SHAPE = 0.65  # height over width inside the margins of landscape A4, less a little; Letter is taller
 
 
@@ -89,23 +90,32 @@ class Page:
         """What is written from here to the next part is printed on one page, if one can hold it."""
         self._part_tops.append(self.row)
 
-    def end_printing(self) -> None:
-        """What is written from here on is not printed."""
-        right = max([len(self.widths), *(len(block.columns) for block in self.sheet.blocks)])
-        self.sheet.print_area = Address(1, 1, self.row - 1, right)
-        self.sheet.page_tops = self._page_tops()
+    def end_printing(self, end_of_answer: int) -> None:
+        """Two pages are printed, or three if the answer, which ends above that row, needs them."""
+        tops = self._page_tops()
+        pages = MOST_PAGES if len(tops) >= USUAL_PAGES and tops[USUAL_PAGES - 1] < end_of_answer else USUAL_PAGES
+        bottom = [*tops, *[self.row] * pages][pages - 1] - 1
+        self.sheet.print_area = Address(1, 1, bottom, len(self.widths))
+        self.sheet.page_tops = tops[: pages - 1]
 
     def finish(self) -> None:
         self.sheet.settings, self.sheet.widths = SETTINGS, self.widths
         self.sheet.heights = {row: height for row, height in self.heights.items() if height != ROW_HEIGHT}
 
     def _page_tops(self) -> list[int]:
+        """The first rows of the pages after page one, as far as any could be printed."""
         room = PAPER_SHAPE * sum(self.widths) * POINTS_PER_CHARACTER
-        tops, used = [], 0.0
+        tops: list[int] = []
+        used = 0.0
         for top, end in pairwise([*self._part_tops, self.row]):
-            height = sum(self.heights.get(row, ROW_HEIGHT) for row in range(top, min(end, top + 200)))
-            if used and used + height > room:
-                tops.append(top)
-                used = 0
-            used += height
+            heights = [self.heights.get(row, ROW_HEIGHT) for row in range(top, min(end, top + MOST_PRINTED_ROWS))]
+            # A part that no page can hold starts at once, if there is room for its heading and a few rows.
+            needed = sum(heights) if sum(heights) <= room else sum(heights[:5])
+            for row, height in enumerate(heights, top):
+                if used and used + (needed if row == top else height) > room:
+                    tops.append(row)
+                    used = 0
+                used += height
+            if len(tops) >= MOST_PAGES:
+                break
         return tops

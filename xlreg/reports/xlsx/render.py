@@ -1,6 +1,8 @@
 """A report as a worksheet, from the top down."""
 
 import math
+from collections.abc import Iterable
+from dataclasses import replace
 
 from xlreg import limits
 from xlreg.cells.address import Address
@@ -9,13 +11,16 @@ from xlreg.reports.xlsx import front
 from xlreg.reports.xlsx.charts import Placed, drawing, least_height
 from xlreg.reports.xlsx.measure import text_width
 from xlreg.reports.xlsx.page import ROW_HEIGHT, Page, Piece
+from xlreg.reports.xlsx.rows import CELL_TEXT
 from xlreg.reports.xlsx.styles import HEADING, LABEL, LINK, NOTE, REMARK, TEXT, TITLE
 from xlreg.reports.xlsx.tables import add_long_table, add_table
 from xlreg.reports.xlsx.what_if import WhatIfCells
 from xlreg.reports.xlsx.workbook import Workbook
 from xlreg.reports.xlsx.working import SheetWorking
-from xlreg.results import glossary
+from xlreg.results import glossary, recipe
+from xlreg.results.glossary import sections as titles
 from xlreg.results.plot import Plot
+from xlreg.results.recipe import Recipe
 from xlreg.results.report import MOST_SHORT_ROWS, Block, Charts, Definitions, Paragraph, Report, RowTable
 from xlreg.results.table import Table
 from xlreg.results.what_if import WhatIf
@@ -23,18 +28,20 @@ from xlreg.results.what_if import WhatIf
 NUMBER_WIDTH, NUMBER_COLUMNS = 13, 9
 CHART_ROWS = 16
 FRONT_CHART_ROWS = 13  # below the first picture, so that both fit a laptop's screen
+MOST_ABOVE_THE_CARD = 14  # rows; more would push it off page one
+MOST_ON_THE_SHEET = 2_000  # rows of an answer; a longer one gets a sheet of its own
 LAST_LONG_ROW = limits.SHEET_ROWS - 40_000  # leaves room for the notes and the working rows
 FURTHER_SHEET_ROWS = limits.SHEET_ROWS - 2
 
 
-def render(report: Report, name: str) -> Workbook:
-    """The report sheet, called `name`. Tables too long for it go on in sheets called "NAME (...)"."""
-    return _ReportSheet(report, name).laid_out()
+def render(report: Report, name: str, taken: Iterable[str] = ()) -> Workbook:
+    """The report sheet, called `name`. Tables too long for it go on in sheets called "NAME (...)", unless `taken`."""
+    return _ReportSheet(report, name, taken).laid_out()
 
 
 class _ReportSheet:
-    def __init__(self, report: Report, name: str) -> None:
-        self.report, self.workbook = report, Workbook(report.date1904)
+    def __init__(self, report: Report, name: str, taken: Iterable[str]) -> None:
+        self.report, self.workbook = report, Workbook(report.date1904, taken=list(taken))
         self.page = Page(self.workbook, name, _widths(report))
         self.charts: list[Placed] = []
         self.what_ifs: list[WhatIfCells] = []
@@ -44,17 +51,25 @@ class _ReportSheet:
         front.add_title(page, report)
         links_top = front.leave_room_for_links(page, len(report.sections))
         self.charts.append(front.add_summary(page, report))
+        is_brief = sum(map(_rows_of, report.summary.below)) <= MOST_ABOVE_THE_CARD
+        if not is_brief:
+            front.add_card(page, report.card)
         for block in report.summary.below:
             self._add(block, "results", after_another=True, chart_rows=FRONT_CHART_ROWS)
-        if report.card:
+        if is_brief:
             front.add_card(page, report.card)
+        end_of_answer = None
         for title, blocks in report.sections:
+            end_of_answer = end_of_answer or (page.row if title in titles.DETAILS else None)
             page.heading(title.label)
             for place, block in enumerate(blocks):
                 self._add(block, title.label.lower(), place > 0 and not isinstance(blocks[place - 1], Paragraph))
         front.add_links(page, links_top)
-        self._add_working()
+        page.end_printing(end_of_answer or page.row)
+        recipe_row = self._add_working()
         page.finish()
+        if report.recipe:
+            self._add_recipe(report.recipe, recipe_row)
         return self.workbook
 
     def _add(self, block: Block, subject: str, after_another: bool, chart_rows: int = CHART_ROWS) -> None:
@@ -65,6 +80,9 @@ class _ReportSheet:
         match block:
             case Table() if len(block) <= MOST_SHORT_ROWS:
                 add_table(page, block, self.report.formats)
+            case Table() if len(block) <= MOST_ON_THE_SHEET and len(block.fields) <= len(page.widths):
+                add_long_table(page, block, slice(None), self.report.formats)
+                page.notes(block.notes)
             case Table():
                 self._add_further_sheets(block, 0, subject)
                 page.notes(block.notes)
@@ -109,16 +127,34 @@ class _ReportSheet:
             self.page.text(f'From {label} on, the table is in the sheet "{page.name}".', LINK)
             self.page.link(self.page.row - 1, 1, to_row=1, to_sheet=page.name)
 
-    def _add_working(self) -> None:
+    def _add_working(self) -> int:
+        """Returns the row that is kept for the recipe."""
         page = self.page
-        page.end_printing()
         page.line([Piece("Working", HEADING, len(page.widths))], least=33)
-        page.notes(["These rows hold the values that the charts and the what-if block draw on. They are not printed."])
+        page.notes(["These rows hold what Refresh, the charts and the what-if block draw on."])
+        recipe_row = page.row
+        page.line([Piece(recipe.LABEL if self.report.recipe else None, NOTE)])
         working = SheetWorking(page)
         page.sheet.drawing = drawing(self.charts, working, page.name, self.report.date1904)
         for cells in self.what_ifs:
             cells.connect(working)
         working.finish()
+        return recipe_row
+
+    def _add_recipe(self, made_by: Recipe, row: int) -> None:
+        """It comes last, since it holds the fingerprint of all the rest."""
+        own, *further = self.workbook.sheets.values()
+        inputs = [row for cells in self.what_ifs for row in cells.rows.values()]
+        prints = {"": own.fingerprint([(row, 2) for row in inputs])} | {
+            each.name: each.fingerprint() for each in further
+        }
+        text = replace(made_by, inputs=inputs, fingerprints=prints).text()
+        if len(text) <= CELL_TEXT:
+            own.put(row, 2, text, NOTE.but(wrap=False), len(self.page.widths) - 1)
+
+
+def _rows_of(block: Block) -> int:
+    return len(block) if isinstance(block, Table) else FRONT_CHART_ROWS if isinstance(block, Charts) else 1
 
 
 def _widths(report: Report) -> list[float]:

@@ -4,20 +4,29 @@ openpyxl's own cells would keep 16 digits of a float, take text that starts with
 formula's value.
 """
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from openpyxl.utils import quote_sheetname
 from openpyxl.workbook.child import INVALID_TITLE_REGEX, avoid_duplicate_name
 from openpyxl.worksheet.table import Table
 
 from xlreg.cells.address import Address
+from xlreg.cells.area import Cell
+from xlreg.cells.sheet_column import SheetColumn
+from xlreg.errors import NA
+from xlreg.reports.fingerprint import Fingerprint, Place, fingerprint
 from xlreg.reports.xlsx.part import Part
-from xlreg.reports.xlsx.rows import Content, LongColumns
+from xlreg.reports.xlsx.rows import Content, Contents, LongColumns, safe_text
 from xlreg.reports.xlsx.settings import Settings
 from xlreg.reports.xlsx.styles import PLAIN, Style
+from xlreg.results.what_if import Formula
 
 LONGEST_SHEET_NAME = 31
 
@@ -69,16 +78,52 @@ class Sheet:
     def link(self, row: int, column: int, to_sheet: str, to_row: int = 1, file: str | None = None) -> None:
         self.links.append(Link(row, column, f"{quote_sheetname(to_sheet)}!A{to_row}", file))
 
+    def fingerprint(self, ignored: Collection[Place] = ()) -> Fingerprint:
+        """The same as that of its cells, when they are read back from a file or a spreadsheet."""
+        formulas: dict[Place, str] = {}
+        columns = []
+        for _, run in groupby(enumerate(sorted(self.cells)), lambda pair: pair[1] - pair[0]):
+            rows = [row for _, row in run]
+            for column in {column for row in rows for column in self.cells[row]}:
+                written = [self.cells[row].get(column, (None,))[0] for row in rows]
+                columns.append(((rows[0], column), _as_stored(written, (rows[0], column), formulas)))
+        for block in self.blocks:
+            for column, contents in enumerate(block.columns, 1):
+                columns.append(((block.top, column), _as_stored(contents, (block.top, column), formulas, block.blank)))
+        return fingerprint(columns, formulas, len(self.drawing.links) if self.drawing else 0, ignored)
+
+
+def _as_stored(
+    contents: Contents, first: Place, formulas: dict[Place, str], blank: NDArray[np.bool_] | bool = False
+) -> SheetColumn:
+    """The values that a file holds for these. Any formulas among them are added to `formulas`."""
+    if isinstance(contents, np.ndarray) and contents.dtype.kind in "fi":
+        is_blank = blank if isinstance(blank, bool) else blank[: len(contents)]
+        errors = np.flatnonzero(~np.isfinite(contents) & ~np.asarray(is_blank))
+        return SheetColumn(contents.astype(float), errors, [NA] * len(errors))
+    cells: list[Cell] = []
+    for at, content in enumerate(contents.tolist() if isinstance(contents, np.ndarray) else contents):
+        if isinstance(content, Formula):
+            formulas[first[0] + at, first[1]], content = content.text, None
+        elif isinstance(content, str):
+            content = safe_text(content) if content else None
+        elif isinstance(content, float):
+            content = float(content) if math.isfinite(content) else NA
+        cells.append(content)
+    return SheetColumn.of(cells)
+
 
 @dataclass
 class Workbook:
     date1904: bool = False
     title: str | None = None
     sheets: dict[str, Sheet] = field(default_factory=dict)
+    taken: Sequence[str] = ()  # the names of the sheets that these will join
 
     def add_sheet(self, name: str) -> Sheet:
         """Under the nearest name that Excel takes."""
         name = INVALID_TITLE_REGEX.sub("_", name)[:LONGEST_SHEET_NAME]
-        if name.casefold() in map(str.casefold, self.sheets):
-            name = avoid_duplicate_name(list(self.sheets), name[: LONGEST_SHEET_NAME - 3])
+        names = [*self.taken, *self.sheets]
+        if name.casefold() in map(str.casefold, names):
+            name = avoid_duplicate_name(names, name[: LONGEST_SHEET_NAME - 3])
         return self.sheets.setdefault(name, Sheet(name))
