@@ -6,7 +6,7 @@ from zipfile import ZipFile
 import numpy as np
 import openpyxl
 import pytest
-from openpyxl.chart import Reference, LineChart, Series
+from openpyxl.chart import LineChart, Reference, Series
 from openpyxl.comments import Comment
 from openpyxl.workbook.defined_name import DefinedName
 

@@ -42,6 +42,7 @@ Block: TypeAlias = Table | RowTable | Paragraph | Definitions | Charts | WhatIf
 class Section(NamedTuple):
     title: Field
     blocks: tuple[Block, ...]
+    is_answer: bool = False  # it comes first, and may take a third printed page
 
 
 @dataclass(frozen=True)

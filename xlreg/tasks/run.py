@@ -26,13 +26,17 @@ def select(book: Book, asked: Asked) -> Selection:
     asked |= read_options([("task", asked.get("task"))], QUESTIONS)
     name = task_of(asked)
     suggested = recognised_task(book, asked) if name == TASKS[0] and "task" not in asked else None
+    # An empty choice is looked for on the sheet, so this word is how a user declines the group that was found.
+    has_no_group = asked.get("group") == "none"
     try:
-        selection = task_named(name).find(book, asked)
+        selection = task_named(name).find(book, {**asked, "group": None} if has_no_group else asked)
     except XlregError as error:
         if not suggested:
             raise
         choice = Choice(task_named(suggested).question, {"task": suggested})
         raise XlregError(f"{error} {_suggestion(suggested)}", [choice, *error.choices], error.places) from error
+    if has_no_group:
+        selection = replace(selection, questions=replace(selection.questions, group=None))
     return _suggesting(remembering(selection, book, asked), suggested)
 
 

@@ -18,7 +18,6 @@ from xlreg.reports.xlsx.what_if import WhatIfCells
 from xlreg.reports.xlsx.workbook import Workbook
 from xlreg.reports.xlsx.working import SheetWorking
 from xlreg.results import glossary, recipe
-from xlreg.results.glossary import sections as titles
 from xlreg.results.plot import Plot
 from xlreg.results.recipe import Recipe
 from xlreg.results.report import MOST_SHORT_ROWS, Block, Charts, Definitions, Paragraph, Report, RowTable
@@ -58,14 +57,14 @@ class _ReportSheet:
             self._add(block, "results", after_another=True, chart_rows=FRONT_CHART_ROWS)
         if is_brief:
             front.add_card(page, report.card)
-        end_of_answer = None
-        for title, blocks in report.sections:
-            end_of_answer = end_of_answer or (page.row if title in titles.DETAILS else None)
+        end_of_answer = page.row
+        for title, blocks, is_answer in report.sections:
             page.heading(title.label)
             for place, block in enumerate(blocks):
                 self._add(block, title.label.lower(), place > 0 and not isinstance(blocks[place - 1], Paragraph))
+            end_of_answer = page.row if is_answer else end_of_answer
         front.add_links(page, links_top)
-        page.end_printing(end_of_answer or page.row)
+        page.end_printing(end_of_answer)
         recipe_row = self._add_working()
         page.finish()
         if report.recipe:
@@ -162,7 +161,7 @@ def _widths(report: Report) -> list[float]:
     terms = {
         str(name)[:100] for table in report.tables() if table.fields[0] == glossary.TERM for name in table.columns[0]
     }
-    long_tables = (block.table for _, blocks in report.sections for block in blocks if isinstance(block, RowTable))
+    long_tables = (block.table for each in report.sections for block in each.blocks if isinstance(block, RowTable))
     notes = {str(note) for table in long_tables for note in set(table.columns[-1])}
     needs = [*(text_width(name, LABEL) for name in terms), *(text_width(note, REMARK) + NUMBER_WIDTH for note in notes)]
     first = math.ceil(min(max([32, *needs]), 46))

@@ -16,6 +16,3 @@ PLOTS = Field("plots", "Plots")
 RESIDUALS = Field("residuals", "Residuals")
 NOTES = Field("notes", "Notes")
 ABOUT = Field("about", "About")
-
-# These tell of the model and its making. Any other section is part of a task's answer.
-DETAILS = (STATISTICS, COEFFICIENTS, ANOVA, EFFECTS, UNUSUAL, WHAT_IF, EACH_GROUP, PLOTS, RESIDUALS, NOTES, ABOUT)
