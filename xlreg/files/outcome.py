@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from xlreg.errors import Choice
+
 Record: TypeAlias = dict[str, float | str | None]  # by label; None is #N/A
 
 
@@ -20,6 +22,7 @@ class Answer(NamedTuple):
 class Outcome:
     input: Path
     error: str | None = None
+    choices: tuple[Choice, ...] = ()  # the cures of that error, or else the remedies of the checks
     output: Path | None = None  # None when no file was written
     sheet: str | None = None  # the report's, in the output
 

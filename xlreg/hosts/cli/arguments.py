@@ -16,7 +16,8 @@ class _Once(argparse.Action):
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
         if getattr(namespace, self.dest) is not self.default:
-            parser.error(f"{option_string} is given twice. Give it once, or run the command once for each.")
+            several = ', as -y "a; b" for a fit of each' if self.dest == "y" else ", or run the command once for each"
+            parser.error(f"{option_string} is given twice. Give it once{several}.")
         setattr(namespace, self.dest, values)
 
 
@@ -49,7 +50,7 @@ def _report(parser: argparse.ArgumentParser) -> None:
     parser.usage = "xlreg report INPUT... [options]"
     parser.add_argument("inputs", metavar="INPUT", nargs="+", help="A workbook, CSV or TSV file, folder or pattern.")
     data = parser.add_argument_group("the data")
-    _value(data, "y", "COLUMN", "The response: a header, letter or range. By default xlreg proposes one.")
+    _value(data, "y", "COLUMN", "The response: a header, letter or range. Several, with ; between, each get a fit.")
     _value(data, "x", "COLUMN", "A predictor; repeat it for more. By default the other columns.")
     _value(data, "sheet", "NAME", "The sheet that holds the data.")
     _value(data, "range", "RANGE", "The data: an address, a table or a defined name.")

@@ -49,7 +49,9 @@ def _attempt(job: Job, request: Request) -> Outcome:
 
         return run(job, request, command_text(request, job.input))
     except Exception as error:
-        return Outcome(job.input, error=explained(error))
+        return Outcome(
+            job.input, error=explained(error), choices=error.choices if isinstance(error, XlregError) else ()
+        )
 
 
 def _in_workers(jobs: Sequence[Job], request: Request, workers: int) -> Iterator[tuple[int, Outcome]]:

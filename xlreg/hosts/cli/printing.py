@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from io import StringIO
 from typing import TYPE_CHECKING
 
-from xlreg.errors import NA
+from xlreg.errors import NA, Choice
 from xlreg.files.outcome import Answer, Outcome
+from xlreg.hosts.cli.command_text import flag, on_the_command_line
 
 if TYPE_CHECKING:
     from xlreg.results.table import Rows, Value
@@ -31,14 +32,30 @@ def described(outcome: Outcome) -> str:
         ", ".join(f"{label} {_shown(value)}" for label, value in outcome.figures.items()),
         *outcome.sentences,
         f"Checks: {outcome.worst_check}. {outcome.finding}".strip(),
+        *offered(outcome.choices),
         *(line for answer in outcome.answers.values() for line in _answered(answer)),
         f"Report: {outcome.output}, sheet {outcome.sheet}" if outcome.output else "Dry run: no file was written.",
     ]
     return "\n  ".join(map(printable, [str(outcome.input), *filter(None, lines)]))
 
 
+def offered(choices: Sequence[Choice]) -> list[str]:
+    """Each cure as flags to paste."""
+    flags = [" ".join(on_the_command_line(*pair) for pair in choice.options.items()) for choice in choices]
+    return [printable(f"{choice.label}:  {text}") for choice, text in zip(choices, flags, strict=True)]
+
+
+def _flags(choice: Choice) -> list[str]:
+    """As the words of a command, which need no quotes."""
+    words = []
+    for name, value in choice.options.items():
+        words += [f"{flag(name)}={value}"] if str(value).startswith("-") else [flag(name), str(value)]
+    return words
+
+
 def json_line(outcome: Outcome) -> str:
     line = {name: value for name, value in vars(outcome).items() if name != "answers"}  # each has a key of its own
+    line["choices"] = [{"label": choice.label, "flags": _flags(choice)} for choice in outcome.choices]
     answers = {key: answer.rows for key, answer in outcome.answers.items()}
     notes = {"notes": [*outcome.notes, *(note for answer in outcome.answers.values() for note in answer.notes)]}
     return json.dumps(line | answers | notes, allow_nan=False, default=os.fspath)
@@ -64,7 +81,7 @@ def _answered(answer: Answer) -> list[str]:
     shown = answer.rows[:_ROWS_SHOWN]
     columns = [[label, *(_shown(row[label]) for row in shown)] for label in next(iter(shown), ())]
     columns = [[text.ljust(max(map(len, column))) for text in column] for column in columns if any(column[1:])]
-    more = [f"and {len(answer.rows) - len(shown):,} more"] * (len(answer.rows) > len(shown))
+    more = [f"and {len(answer.rows) - len(shown):,} more"] if len(answer.rows) > len(shown) else []
     lines = [*("  ".join(row).rstrip() for row in zip(*columns, strict=True)), *more, *answer.notes]
     return [f"{answer.title}:", *(f"  {line}" for line in lines)]
 

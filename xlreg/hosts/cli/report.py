@@ -15,7 +15,7 @@ from xlreg.files.request import Request
 from xlreg.files.saving import check_replaceable
 from xlreg.hosts.cli.batch import run_all
 from xlreg.hosts.cli.inputs import SUFFIXES, find_inputs
-from xlreg.hosts.cli.printing import described, json_line, printable
+from xlreg.hosts.cli.printing import described, json_line, offered, printable
 from xlreg.options import MODEL_OPTIONS, QUESTIONS, model_options, read_options
 from xlreg.options.readers import read_count
 
@@ -75,7 +75,8 @@ def _tell(outcomes: Iterable[Outcome], total: int, as_json: bool) -> list[Outcom
     told = []
     for outcome in outcomes:
         if outcome.error:
-            write(printable(f"xlreg: {outcome.input}: {outcome.error}"), file=sys.stderr)
+            message = printable(f"xlreg: {outcome.input}: {outcome.error}")
+            write("\n  ".join([message, *offered(outcome.choices)]), file=sys.stderr)
         if as_json or not outcome.error:
             write(json_line(outcome) if as_json else described(outcome))
         sys.stdout.flush()
