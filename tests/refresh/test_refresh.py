@@ -67,7 +67,7 @@ def sheets(path):
     "given", [{}, {"range": "A1:C21"}, {"y": "C1:C21", "x": "A1:B21"}, {"y": "yield", "x": ["dose", "site"]}]
 )
 def test_new_rows_are_included_and_the_options_are_remembered(tmp_path, given):
-    path = with_report(tmp_path, level=90, transform="sqrt", **given)
+    path = with_report(tmp_path, level=90, transform="sqrt", weights="1/y", **given)
     add_rows(path, 20, 25)
     before = ZippedParts(path.read_bytes())
     (result,) = refresh_file(path)

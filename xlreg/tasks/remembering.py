@@ -9,6 +9,7 @@ from xlreg.cells.area import Range
 from xlreg.cells.contents import cell_text
 from xlreg.cells.references import parse_address, split_sheet, split_union
 from xlreg.cells.sheet_column import crop
+from xlreg.errors import XlregError
 from xlreg.finding.book import Book
 from xlreg.finding.find import Asked
 from xlreg.finding.selection import Selection
@@ -84,7 +85,10 @@ def _storable(value: Any) -> Any:
 def _boxes(value: Any, sheet: str, book: Book) -> Iterator[Address]:
     """The addresses in a choice, if it holds nothing else. A table or a defined name grows by itself."""
     texts = [value] if isinstance(value, str) else value if isinstance(value, list) else []
-    references = [split_sheet(each) for text in texts if isinstance(text, str) for each in split_union(text)]
+    try:
+        references = [split_sheet(each) for text in texts if isinstance(text, str) for each in split_union(text)]
+    except XlregError:  # a header, or a rule such as 1/x
+        return
     boxes = [(own or sheet, parse_address(cells) if ":" in cells else None) for own, cells in references]
     if all(box and box.bottom and box.right and name in book.sheet_names for name, box in boxes):
         yield from (box.on(name) for name, box in boxes if box)
