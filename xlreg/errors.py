@@ -1,9 +1,13 @@
 """Excel's error values, and the one exception that users see."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 from unicodedata import normalize
+
+LISTED = 8  # more than this many of anything are summed up
+_WITH_UNIT = re.compile(r"([^(\[]+)[(\[].*[)\]]")
 
 
 @dataclass(frozen=True)
@@ -53,13 +57,18 @@ def quoted(value: object) -> str:
     return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
 
 
+def listed(names: Sequence[str]) -> str:
+    rest = f" and {len(names) - LISTED:,} more" if len(names) > LISTED else ""
+    return ", ".join(map(quoted, names[:LISTED])) + rest
+
+
 def name_key(name: str) -> str:
     """What two spellings of a name share: names match whatever their case and outer spaces."""
     return normalize("NFC", name.strip().casefold())  # a Mac may store é as e and an accent
 
 
-def match_name(typed: str, names: Iterable[str], kind: str) -> str:
-    """The name that was meant, or a refusal that suggests the nearest."""
+def match_name(typed: str, names: Iterable[str], kind: str, option: str = "") -> str:
+    """The name that was meant, or a refusal that suggests the nearest. With `option`, it offers them as choices."""
     names = list(names)
     if typed in names:
         return typed
@@ -69,8 +78,20 @@ def match_name(typed: str, names: Iterable[str], kind: str) -> str:
 
     from difflib import get_close_matches
 
+    nearest = [by_key[key] for key in get_close_matches(name_key(typed)[:100], by_key, n=1, cutoff=0.5)]
     message = f"There is no {kind} {quoted(typed)}."
-    for nearest in get_close_matches(name_key(typed)[:100], by_key, n=1, cutoff=0.5):
-        raise XlregError(f"{message} Did you mean {quoted(by_key[nearest])}?")
-    choices = ", ".join(map(quoted, names[:8])) + (", ..." if len(names) > 8 else "")
-    raise XlregError(f"{message} Choose from {choices}." if names else message)
+    if nearest:
+        message += f" Did you mean {quoted(nearest[0])}?"
+    elif names:
+        message += f" Choose from {listed(names)}."
+    offered = nearest or (names if len(names) <= LISTED else [])
+    raise XlregError(message, [Choice(f"Use {quoted(name)}", {option: name}) for name in offered if option])
+
+
+def full_name(typed: str, names: Collection[str]) -> str:
+    """Temp (C) for Temp, if no other column is called Temp. Otherwise the name stays as it was typed."""
+    key = name_key(typed)
+    if typed in names or key in map(name_key, names):
+        return typed
+    with_units = {name for name in names if (found := _WITH_UNIT.fullmatch(name)) and name_key(found[1]) == key}
+    return with_units.pop() if len(with_units) == 1 else typed

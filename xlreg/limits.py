@@ -37,5 +37,7 @@ SHARED_PARAMETERS = 400  # of all the groups together, in one fit with share or 
 CURVE_SEARCHES = 1_000  # in one RESPONSES or GROUPS
 FORECAST_PERIODS = 10_000
 FORECAST_CELLS = 25_000_000  # forecast rows times the longest run of lags that are fed back
+NUMBERED_LEVELS = 100  # a report takes more stores or subjects than this for IDs, and fewer for a category
+MARKED_CELLS = 1_000  # of a column, whose addresses a refusal carries
 BROWSER_FILE_BYTES = 50_000_000
 BROWSER_CELLS = 2_000_000  # of one sheet or range: a browser gives Python a 32-bit heap

@@ -37,6 +37,12 @@ def test_xlsx(tmp_path):
     assert (sheet.hidden_rows, sheet.hidden_columns) == ([5], [2, 8, 9])
 
 
+def test_the_header_of_a_hidden_column_is_in_no_outcome(tmp_path):
+    outcome = xlreg.report(hiding(tmp_path / "book.xlsx"), hidden="keep", dry_run=True)
+    assert outcome.passed_over["column B"] == "hidden"
+    assert "salary" not in repr(outcome)
+
+
 @pytest.mark.system
 def test_other_formats(other_format):
     sheet = open_book(other_format).sheet("Data")

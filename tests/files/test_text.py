@@ -1,8 +1,10 @@
 import csv
 
 import numpy as np
+import openpyxl
 import pytest
 
+import xlreg
 from tests.files.books import BODY, CLEAN, dataset, text_file, values
 from xlreg import XlregError
 from xlreg.examples import DELIVERY
@@ -172,3 +174,35 @@ def test_columns_that_only_spaces_part(path):
 def test_numbers_with_units_are_refused_by_their_cell(path):
     with pytest.raises(XlregError, match=r'B2, in "length", holds "62 cm"'):
         read(path, "mass,length\n2 kg,62 cm\n3 kg,74 cm\n5 kg,71 cm\n")
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [
+        ["900000000000000001", "900000000000000002", "900000000000000003"],
+        ["1.1", "1.10", "1.2"],
+        ["02130", "2130", "9"],
+    ],
+)
+@pytest.mark.parametrize("choices", [{"absorb": "Key"}, {"terms": "x + factor(Key)"}])
+def test_a_code_keeps_its_text(path, codes, choices):
+    text_file(path, [["Key", "x", "y"], *([codes[n % 3], n, n * n % 7] for n in range(12))])
+    data = dataset(path, y="y", **choices)
+    assert sorted(data.every_row["Key"].levels) == sorted(codes)
+
+
+def test_the_copy_of_a_text_file_keeps_its_codes(path):
+    rows = [
+        ["Account ID", "Zip", "x", "y"],
+        *([f"41111111111111111{n:02}", f"0213{n % 3}", n, n * n % 7] for n in range(9)),
+    ]
+    saved = openpyxl.load_workbook(xlreg.report(text_file(path, rows)).output)
+    assert list(map(list, saved.worksheets[0].values)) == rows
+
+
+@pytest.mark.parametrize(
+    "doses", [["0.5", "0.50", "2"], ["1.10", "1.25", "2.50"], ["1", "1.0", "1.00"], ["1.1", "1.10", "07"]]
+)
+def test_numbers_that_look_like_codes_are_still_numbers(path, doses):
+    text_file(path, [["dose", "y"], *([doses[n % 3], n * n % 7] for n in range(12))])
+    assert values(dataset(path))["dose"] == list(map(float, doses)) * 4

@@ -51,8 +51,9 @@ def test_a_visible_table_of_groups_wins_over_a_hidden_one_of_numbers(path):
 
 def test_equally_likely_tables_are_listed_until_a_choice_settles_it(path):
     workbook(path, March=DELIVERY, April=[["a", "b", "c"], *BODY[:20]])
-    with pytest.raises(XlregError, match=r'March!A1:C26, April!A1:C21\. Give "sheet" or "range"'):
+    with pytest.raises(XlregError, match=r"March!A1:C26, April!A1:C21\. Choose one") as refusal:
         chosen(path)
+    assert [sheet_of(chosen(path, **choice.options)) for choice in refusal.value.choices] == ["March", "April"]
     for choices in {"sheet": "april"}, {"range": "April!A:C"}, {"y": "C", "x": ["a"]}, {"y": "April!C1:C21"}:
         assert sheet_of(chosen(path, **choices)) == "April"
 

@@ -162,7 +162,6 @@ def test_a_column_that_is_passed_over_still_labels_totals_and_rows_to_exclude():
         ([HEADER, ["7 cases", "560 ft", "17 min"], *BODY], "C2"),
         ([HEADER], "No table was found"),
         ([["name", "mass"], ["a", 1], ["b", 3], ["c", 2]], 'No predictor is left in A1:B4: y is "mass"'),
-        (list(zip(*STUDY_HOURS, strict=True)), '"x", "A1:G1" "y", "A2:G2"'),
         ([*DELIVERY, [], *DELIVERY[:4]], "2 tables are equally likely: A1:C26, A28:C31"),
         ([["dose", "y"], *([None if n % 3 else n + 1, n * n] for n in range(12))], "first row of each group"),
         ([["site", *HEADER], *([{0: "N", 7: "S"}.get(n), *row] for n, row in enumerate(BODY))], "Fill it down"),

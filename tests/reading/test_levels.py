@@ -3,6 +3,7 @@ import pytest
 
 from tests.reading.support import column, entries, left_out, read, refused, table
 from xlreg.cells.arrays import as_range
+from xlreg.cells.levels import likely_event
 from xlreg.options import Options
 from xlreg.reading.points import read_points
 
@@ -82,3 +83,31 @@ def test_names_that_differ_in_case_are_two():
 def test_a_flag_typed_as_a_tick_or_nothing_is_asked_about(tick):
     with refused('"x"', "1 and 0"):
         column([tick, None, tick, tick, None, tick, tick])
+
+
+@pytest.mark.parametrize(
+    ("event", "other"),
+    [
+        ("Fraud", "Not fraud"),
+        ("Default", "no_default"),
+        ("Churned", "No"),
+        ("Bought", "Didn't buy"),
+        ("Paid", "Unpaid"),
+        ("Active", "Inactive"),
+        ("Compliant", "Non-compliant"),
+        ("Ja", "Nein"),
+        ("Yes", "Zero"),
+        ("North", "East"),
+        ("Infected", "Healthy"),
+    ],
+)
+def test_a_negation_is_not_the_event(event, other):
+    values = sorted([event, other], key=str.casefold)
+    assert values[likely_event(values)] == event
+
+
+@pytest.mark.parametrize("words", [["1Story", "2Story", "1.5Fin"], ["2WD", "4WD", "2WD"], ["1 Bed", "2 Bed", "3 Bed"]])
+def test_a_word_may_start_with_a_digit(words):
+    assert set(column(words * 3).levels) == set(words)
+    with refused("not a number"):
+        column(["5mg", "10mg", "20 mg"] * 3)

@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import xlreg
 from tests.reading.support import HOURS, MARKS, read, refused, table
 from xlreg.cells.area import Area, Range
 from xlreg.cells.arrays import as_range
+from xlreg.errors import NA
 from xlreg.options import Options
 from xlreg.reading.points import read_points
 
@@ -63,14 +65,14 @@ def test_points_run_across_when_the_data_does():
     [
         (SIMPLE, ["hourz", 9], ['Did you mean "hours"']),
         (SIMPLE, [[1, 2], [3, 4]], ["2 columns", "1 predictor"]),
-        (SIMPLE, [9, "4o"], ["row 2", "4o"]),
+        (SIMPLE, ["4o"], ["row 1", "4o"]),
         (SIMPLE, [None], ["no values"]),
         (SIMPLE, [], ["no cells"]),
         (MIXED, 9, ["1 column", '"hours", "site"']),
         (MIXED, ["hours", 9], ['no column for "site"']),
         (MIXED, [["h", "s"], [9, "north"]], ['no column "h"']),
         (MIXED, [["hours", "site", "age"], [9, "north", 1]], ['no column "age"']),
-        (MIXED, [["hours", "site"], [9, "north"], [4, "east"]], ["row 3", '"east"', '"north", "south"']),
+        (MIXED, [["hours", "site"], [9, "west"], [4, "east"]], ["row 2", '"east"', '"north", "south"']),
         (MIXED, [[9, "east"]], ["row 1", '"east"']),
         (read(table(a=HOURS, b=HOURS, y=MARKS), "y", terms="a"), [[9, 4]], ["may be 2 values"]),
     ],
@@ -95,4 +97,31 @@ def test_new_dates_in_bare_digits():
     data = read(["Month", *range(202401, 202407)], ["y", *MARKS])
     assert points(data, [202403, 45352]) == [[45352], [45352]]
     with refused("202413", "no date"):
-        points(data, [202406, 202413])
+        points(data, [202413])
+
+
+@pytest.mark.parametrize(
+    ("cells", "note"),
+    [
+        ([9, "east"], 'site is "east", a level that the fitted rows do not have'),
+        (["ND", "north"], 'hours is "ND", which is no number'),
+        (["#DIV/0!", "north"], 'hours is "#DIV/0!", which is no number'),
+    ],
+)
+@pytest.mark.parametrize("header", [[], [["hours", "site"]]])
+def test_a_cell_that_cannot_be_read_costs_only_its_point(cells, note, header):
+    model = xlreg.fit(table(hours=HOURS, site=["north", "south"] * 3), ["marks", *MARKS])
+    found = model.predict([*header, cells, [4, "south"]])
+    assert (found.cell("1", "Fitted"), found.cell("1", "Note")) == (NA, note)
+    assert found.cell("2", "Fitted") == model.predict([[4, "south"]]).cell("1", "Fitted")
+
+
+@pytest.mark.parametrize(("terms", "note"), [("factor(x)", "a level never seen"), ("ln(x)", "Cannot compute")])
+def test_a_point_that_the_terms_cannot_take_costs_only_itself(terms, note):
+    model = xlreg.fit([1, 1, 2, 2, 3, 3], MARKS, terms=terms)
+    found = model.predict([-1, 2])
+    assert found.cell("1", "Fitted") == NA
+    assert note in found.cell("1", "Note")
+    assert found.cell("2", "Fitted") == model.predict([2]).cell("1", "Fitted")
+    with refused(note):
+        model.predict([-1])

@@ -8,7 +8,10 @@ import pytest
 import xlreg
 from tests.reading.support import HOURS, MARKS, column, entries, left_out, on_sheet, read, refused, table, values
 from xlreg.cells.area import Area
+from xlreg.cells.arrays import as_range
 from xlreg.errors import NA, CellError
+from xlreg.options import Options
+from xlreg.reading.points import read_points
 
 MARCH_2 = 45353  # of 2024
 
@@ -207,7 +210,7 @@ def test_minutes_and_seconds():
         ("Date", [240113, 240114, 240201], "bare digits"),
         ("Date", [13012024, 14012024, 1022024], "bare digits"),
         ("Week", [202401, 202402, 202403], "bare digits"),
-        ("Dilution", ["1:10", "1:20", "1:40"], "a ratio"),
+        ("Mix ratio", ["1:10", "1:20", "1:40"], "a ratio"),
     ],
 )
 def test_text_that_only_looks_like_a_known_date(header, cells, cause):
@@ -247,3 +250,18 @@ def test_months_written_year_first_say_nothing_of_the_order_in_a_new_x():
     model = xlreg.fit(months, [["y"], *([number + number % 3] for number in range(14))])
     with refused("day or the month first"):
         model.predict("03/04/2023")
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "factors"),
+    [
+        ("Dilution", ["1:10", "1:20", "1:40"], [10, 20, 40]),
+        ("Serum titre", ["Neat", "1:2", "1 : 4"], [1, 2, 4]),
+        ("Serum", ["1:50", "1:100", "1:12800"], [50, 100, 12800]),
+        ("Time", ["1:12", "1:30", "1:48"], [0.05, 0.0625, 0.075]),
+    ],
+)
+def test_a_dilution_is_its_factor(header, cells, factors):
+    data = read([header, *cells], ["y", 3, 1, 2])
+    assert data.predictors[header].values == pytest.approx(factors)
+    assert read_points(data, as_range(cells[1]), Options())[header] == pytest.approx(factors[1:2])

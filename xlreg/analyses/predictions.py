@@ -6,6 +6,7 @@ from xlreg.design.observations import Points
 from xlreg.errors import XlregError, quoted
 from xlreg.models.model import Model
 from xlreg.models.prediction import Prediction
+from xlreg.reading.points import NewPoints
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.table import Column, Table
@@ -14,9 +15,14 @@ from xlreg.wording import notes
 
 def prediction_table(model: Model, points: Points) -> Table:
     """With the intervals for their mean (CI) and, where the model has one, for one new value (PI)."""
+    points, faults = _readable(model, points)
     prediction = model.predict(points)
     missing = np.logical_or.reduce([np.isnan(values) for values in points.values()])
-    _check_points(model, points, prediction, missing)
+    for point in np.flatnonzero(np.isnan(prediction.fitted) & ~missing).tolist():
+        found = ", ".join(f"{quoted(name)} is {points[name][point]:.15g}" for name in model.numeric)
+        faults[point] = f"Cannot compute the terms where {found}"
+    if faults and np.isnan(prediction.fitted).all():
+        raise XlregError(f"In row {min(faults) + 1} of the new points: {faults[min(faults)]}.")
     columns: dict[Field, Column] = {
         glossary.POINT: np.arange(1, len(missing) + 1),
         glossary.FITTED: model.back(prediction.fitted),
@@ -26,18 +32,21 @@ def prediction_table(model: Model, points: Points) -> Table:
     if prediction.scatter is not None:
         columns[glossary.PI_LOWER], columns[glossary.PI_UPPER] = map(model.back, prediction.prediction_limits())
     columns[glossary.LEVERAGE] = prediction.leverage
-    columns[glossary.NOTE] = _point_notes(model, points, prediction, missing)
+    usual = _point_notes(model, points, prediction, missing)
+    columns[glossary.NOTE] = [faults.get(point, note) for point, note in enumerate(usual)]
     return Table.of_columns(columns)
 
 
-def _check_points(model: Model, points: Points, prediction: Prediction, missing: np.ndarray) -> None:
+def _readable(model: Model, points: Points) -> tuple[Points, dict[int, str]]:
+    """The points, with NaN for a level that was never seen, and why each faulty point has no prediction."""
+    faults = dict(points.faults) if isinstance(points, NewPoints) else {}
+    known = dict(points)
     for name, levels in model.levels.items():
-        for point in np.flatnonzero(~np.isin(points[name], [level.value for level in levels]) & ~missing):
-            level = model.shown(name, points[name][point])
-            raise XlregError(f"In row {point + 1} of the new points, {quoted(name)} is {level}, a level never seen.")
-    for point in np.flatnonzero(np.isnan(prediction.fitted) & ~missing):
-        found = ", ".join(f"{quoted(name)} is {points[name][point]:.15g}" for name in model.numeric)
-        raise XlregError(f"Cannot compute the terms in row {point + 1} of the new points, where {found}.")
+        unseen = ~np.isin(points[name], [level.value for level in levels]) & ~np.isnan(points[name])
+        known[name] = np.where(unseen, np.nan, points[name])
+        for point in np.flatnonzero(unseen).tolist():
+            faults[point] = f"{quoted(name)} is {model.shown(name, points[name][point])}, a level never seen"
+    return known, faults
 
 
 def extrapolation_notes(model: Model, points: Points, prediction: Prediction) -> np.ndarray:

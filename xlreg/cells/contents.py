@@ -13,7 +13,7 @@ import numpy as np
 
 from xlreg.cells.text.dates import EPOCH, date_text, is_date, serial, time_value
 from xlreg.cells.text.numerals import CURRENCY, SPACES, numeral
-from xlreg.cells.vocabulary import MISSING_MARKS, NA_ERRORS
+from xlreg.cells.vocabulary import MISSING_MARKS, NA_ERRORS, UNIT
 from xlreg.errors import NA, CellError
 
 
@@ -26,9 +26,10 @@ class Kind:
     WORD = 256  # any other text
     MARK = 512  # NA, n/a, a dash and the like
     NA, EMPTY, ERROR = 1024, 2048, 4096
+    DILUTION = 8192  # 1:100, in a column of them
 
     DATES = DATE | DATE_TEXT
-    VALUES = NUMBER | BOOLEAN | TIME | NUMERAL | TIME_TEXT | DATES
+    VALUES = NUMBER | BOOLEAN | TIME | NUMERAL | TIME_TEXT | DATES | DILUTION
     TEXT = MEASURE | WORD
     MISSING = MARK | NA | EMPTY
 
@@ -48,6 +49,7 @@ _MAY_BE_NUMERIC = re.compile(r"[\d<>−–-]")
 _CODE = re.compile(r"[a-zA-Z]\d+[a-zA-Z]")  # in no number or date, so that hashes and the like are told at once
 _AMOUNT = r"[.,]?\d[\d.,]* ?(?!(st|nd|rd|th)\b)((sq|cu|fl)\.? )?([^\d\s.,:_-]{1,12}[23]?\.?)?"
 _MEASURE = re.compile(rf"[<>≤≥~≈=±+−-]* ?({CURRENCY})? ?{_AMOUNT}( {_AMOUNT}){{0,2}}|[<>] ?[A-Z]{{2,4}}")
+_NUMBERED_NAME = re.compile(r"\d[\d.]*([A-Za-z]{2,}| [A-Z][a-z]+)")
 _LONGEST_VALUE = 100
 
 
@@ -90,9 +92,15 @@ def text_kind(text: str) -> int:
             return Kind.TIME_TEXT
         if is_date(stripped):
             return Kind.DATE_TEXT
-        if _MEASURE.fullmatch(" ".join(stripped.split())):
+        if _MEASURE.fullmatch(" ".join(stripped.split())) and not _is_name(stripped):
             return Kind.MEASURE
     return _SPELLINGS.get(stripped.lower(), Kind.WORD)
+
+
+def _is_name(text: str) -> bool:
+    """1Story, 2 Story and 4WD start with a number, but what follows is no unit."""
+    found = _NUMBERED_NAME.fullmatch(text)
+    return bool(found and not UNIT.fullmatch(found[1].strip()))
 
 
 def _reader_of(cell_type: type) -> tuple[int, Callable[[Any], float]]:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from xlreg.cells.vocabulary import MONTHS, NO, REGIONS, SAME_ANSWERS, WEEKDAYS, YES
+from xlreg.cells.vocabulary import MONTHS, NEGATING_PREFIXES, NEGATION, NO, REGIONS, SAME_ANSWERS, WEEKDAYS, YES
 
 _GENOTYPE = re.compile(r"(?:([a-z]\d?)[/ ]?\1[ ;]?)+", re.IGNORECASE)  # letters in pairs, such as Aa or AaBb
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
@@ -54,6 +54,21 @@ def is_level_among(words: Sequence[str], mark: str) -> bool:
     if mark in ("Na", "Nan"):
         return all(word.istitle() and word.lower() not in YES | NO for word in words)
     return mark in ("-", "–") and "+" in words
+
+
+def likely_event(values: Sequence[str]) -> int:
+    """Which of y's two values counts: a word for yes, else the one that is no negation, else the later."""
+    first, second = map(level_key, values)
+    if (first in YES) != (second in YES):
+        return int(second in YES)
+    return int(_negates(first, second) or not _negates(second, first))
+
+
+def _negates(value: str, other: str) -> bool:
+    """As No, Not fraud and Unpaid do, beside Churned, Fraud and Paid."""
+    letters, others = (re.sub(r"[\W_]", "", text) for text in (value, other))
+    has_prefix = any(letters == prefix + others for prefix in NEGATING_PREFIXES)
+    return has_prefix or value in NO or bool(NEGATION.fullmatch(value.replace("_", " ")))
 
 
 def sorted_positions(levels: Sequence[str]) -> list[int]:

@@ -1,5 +1,6 @@
 """One pass over a column, which tells the kind of each cell."""
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -15,11 +16,13 @@ from xlreg.cells.contents import Kind, Word, cell_text, reader_of, text_kind
 from xlreg.cells.levels import is_level_among, level_keys
 from xlreg.cells.text.dates import DAYS_TO_1904, date_text, is_date
 from xlreg.cells.text.numerals import SPACES
+from xlreg.cells.vocabulary import TITRE_HEADER, UNDILUTED
 from xlreg.limits import DESIGN_CELLS
 
 Mask: TypeAlias = NDArray[np.bool_]
 _Key = TypeVar("_Key", bound=Hashable)
 _PLAIN_TYPES = {float, int, type(None)}
+_DILUTION = re.compile(r"1 ?: ?([1-9]\d{0,14})")
 _LONGEST_SHAPE = 200  # any longer text is a word
 # These two are views of one value, so a clean column costs no memory.
 _ALL_NUMBERS = np.broadcast_to(np.uint16(Kind.NUMBER), DESIGN_CELLS)
@@ -96,6 +99,22 @@ def scan(cells: Cells, dated: bool = False, date1904: bool = False) -> Scan:
         return scanned
     days = scanned.where(Kind.NUMBER)
     return replace(scanned.relabelled(days, Kind.DATE), numbers=scanned.numbers + days * date1904 * DAYS_TO_1904)
+
+
+def with_dilutions(scanned: Scan, header: str) -> Scan:
+    """1:100 is 100, in a column of such cells, if the header says so or one of them can be no time and no score."""
+    texts = Kind.WORD | Kind.TIME_TEXT
+    if not scanned.present & texts or scanned.present & ~(texts | Kind.MISSING):
+        return scanned
+    is_named = bool(TITRE_HEADER.fullmatch(header))
+    if not (is_named or "1:111" in scanned.shapes):
+        return scanned
+    codes, spellings = scanned.spellings
+    found = [_DILUTION.fullmatch("1:1" if text.lower() in UNDILUTED else text) for text in spellings]
+    factors = [float(each[1]) for each in found if each]
+    if len(factors) < len(found):
+        return scanned
+    return replace(scanned.relabelled(codes >= 0, Kind.DILUTION), numbers=np.array([*factors, np.nan])[codes])
 
 
 def factorize(keys: Sequence[_Key]) -> tuple[NDArray[np.intp], list[_Key]]:

@@ -57,47 +57,12 @@ YES = frozenset({"yes", "y", "true", "ja", "oui", "sí", "si", "sì", "sim"})
 NO = frozenset({"no", "n", "false", "nein", "non", "não", "nee"})
 LOW_SETTINGS = NO | {"-", "−", "–", "low", "lo", "l", "min", "off"}  # of an experiment's factor
 SAME_ANSWERS = dict.fromkeys(("yes", "y", "true"), "yes") | dict.fromkeys(("no", "n", "false"), "no")
-OUTCOMES = (
-    YES
-    | NO
-    | frozenset(
-        [
-            "pass",
-            "passed",
-            "fail",
-            "failed",
-            "success",
-            "failure",
-            "alive",
-            "survived",
-            "dead",
-            "died",
-            "won",
-            "lost",
-            "win",
-            "loss",
-            "churned",
-            "stayed",
-            "accepted",
-            "admitted",
-            "approved",
-            "rejected",
-            "denied",
-            "pos",
-            "neg",
-            "t",
-            "f",
-            "wahr",
-            "falsch",
-            "vrai",
-            "faux",
-            "positive",
-            "negative",
-            "present",
-            "absent",
-        ]
-    )
+OUTCOME = _pattern(  # a value of y, beside those for yes and no
+    r"pass(ed)?|fail(ed|ure)?|success|alive|survived|dead|died|won|lost|win|loss|churned|stayed|accepted|admitted"
+    r"|approved|rejected|denied|pos(itive)?|neg(ative)?|t|f|wahr|falsch|vrai|faux|present|absent"
 )
+NEGATION = _holding(r"not?|non|none|never|without|\w+n['’]t|nicht|keine?|pas|sin|não|niet|geen")
+NEGATING_PREFIXES = ("non", "not", "no", "un", "in", "im", "dis")  # as in Nonsmoker, beside Smoker
 REGIONS = frozenset({"EU", "EMEA", "APAC", "LATAM"})  # beside which NA is North America
 TICKS = YES | {"1", "x", "*", "✓", "✔"}  # what people type in a column that they otherwise leave empty
 MISSING_MARKS = ("na", "n/a", "n.a.", "nan", "null", ".", "..", "...", ":", "-", "–", "—")
@@ -145,6 +110,15 @@ NUMBERING_HEADER = re.compile(
     r".*[a-z]N[or]|(?i:.+[ _.](no|nr|#|code)\.?|year|jahr|année|año|quarter|month|week|day|rank|key"
     r"|group|treatment|block|batch|lot|plot|site|store|subject|patient|customer|operator|run|trial|rep|replicate)"
 )
+KIND_HEADER = _pattern(  # names a kind of thing, so that its numbers are no amounts: Block, Lot No or Age group
+    r"(analyst|animal|batch|block|brand|cage|cent(re|er)|clinic|column|company|condition|customer|diet|district|farm"
+    r"|firm|genotype|hospital|instrument|judge|lab(oratory)?|litter|location|lot|machine|method|operator|participant"
+    r"|patient|plate|plot|product|region|rep(licate)?|row|run|school|shift|shop|site|species|store|strain|subject"
+    r"|supplier|team|treatment|trt|variety|zone|((?!.*\b(per|in|of|by|for)\b).*[ _])?(category|class|group|type))"
+    r"[ _.]*(id|#|no\.?|nr\.?|num|number|code)?"
+)
+NAME_HEADER = _pattern(r"(.*[ _])?(name|label)|analyte|compound|country|drug|gene|item|material|substance")
+CONTROL_HEADER = _pattern(r"(neg(ative)? )?(control|ctrl)|placebo|vehicle|untreated|sham|wild.?type")
 DESIGN_HEADER = _pattern(r"pt ?type|cent(er|re) ?pt")  # Minitab's bookkeeping
 Y_HEADER = _pattern(r"y( ?[(\[].*[)\]]| - .+| ?[:=].+)?")
 TAGGED_HEADER = _pattern(r".+\((y|x\d*)\)")  # as in Sales (Y) and Price (X1)
@@ -164,12 +138,13 @@ UNIT = re.compile(
     r"[(\[].*[)\]]|in .+|[^\w\s]+|.*[%°/²³$€£].*|[kMGcmµμun]?(m|g|[lL]|s|V|A|W|J|N|Pa|Hz|mol|M|Wh|B)[23]?|[hdnCKF]"
     r"|(?i:(units?|count|no|number|pc|piece|each|ea|sec|second|min|minute|hr|hour|day|week|month|yr|year|ft|feet|in|inch"
     r"|inches|yd|mi|mile|met(er|re)|lit(er|re)|gram|ton|lb|oz|gal|mph|mpg|rpm|psi|bar|ppm|ppb|deg|degree|percent|kcal"
-    r"|au|usd|eur|gbp|dollar|euro|point)s?\.?)"
+    r"|mmhg|iu|cc|hp|lbs|kph|au|usd|eur|gbp|dollar|euro|point)s?\.?)"
 )
 DATE_WORDS = frozenset({"date", "datum", "fecha", "month", "monat", "mois", "week", "ymd", "yyyymm", "yyyymmdd"})
 RATE_WORDS = frozenset({"per", "a", "each", "this", "last", "to", "by", "in", "for"})  # as in "Sales this week"
 MINUTES_HEADER = _pattern(r".*(?<![:\w])(mm?|min):(ss?|sec)\b.*")
-RATIO_HEADER = _pattern(r"(dilution|tit(er|re))s?\b.*|.*\bratio\b.*")
+RATIO_HEADER = _holding("ratio")
+TITRE_HEADER = _holding("dilutions?|dil|tit(er|re)s?")  # above cells such as 1:40
 
 # Headers in a laboratory's tables
 SAMPLE_HEADER = _pattern(r"(sample|specimen|vial|well|tube|position|run|no|nr|number)s?\W*(no|nr|number|name|code)?\W*")

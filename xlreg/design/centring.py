@@ -45,7 +45,7 @@ def centred(least: float, most: float) -> Coding:
 
 def movable(terms: Sequence[Term], intercept: bool) -> set[str]:
     """The predictors whose every power has the next lower one beside it, so that their zero is immaterial."""
-    present = {frozenset(term) for term in (*terms, *[()] * intercept)}
+    present = {frozenset(term) for term in ((*terms, ()) if intercept else terms)}
 
     def has_lower_power(term: Term, factor: Factor) -> bool:
         lower = set() if factor.power == 1 else {replace(factor, power=factor.power - 1)}

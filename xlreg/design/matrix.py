@@ -12,12 +12,13 @@ from xlreg import limits
 from xlreg.cells.text.dates import date_text
 from xlreg.design import centring
 from xlreg.errors import XlregError, match_name, quoted
-from xlreg.language.terms import HINGES, Factor, Term, distinct, term_label
+from xlreg.language.terms import HINGES, SHIFT, Factor, Term, distinct, term_label
 from xlreg.numerics import precise
 from xlreg.numerics.precise import Array, Pair, quiet
 from xlreg.numerics.recentring import Recentring
 from xlreg.options import Options
 from xlreg.reading.dataset import Dataset, Variable
+from xlreg.spelling import option_text
 
 INTERCEPT = "Intercept"
 FUNCTIONS = {"ln": np.log, "log10": np.log10, "sqrt": np.sqrt, "exp": np.exp}
@@ -57,8 +58,9 @@ class Design:
 
         choices = self._choices(options.intercept)
         count = self.intercept + sum(math.prod(map(len, parts)) for parts in choices)
-        _check_size(count, self.rows)
-        self.columns: list[Recipe] = [()] * self.intercept
+        widest = max(self.levels, key=lambda name: len(self.levels[name]), default="")
+        _check_size(count, self.rows, widest, len(self.levels.get(widest, ())))
+        self.columns: list[Recipe] = [()] if self.intercept else []
         self.term_columns: dict[Term, list[int]] = {}
         for term, parts in zip(self.terms, choices, strict=True):
             start = len(self.columns)
@@ -144,7 +146,7 @@ class Design:
         """The reference comes first."""
         variable = self.variables[factor.column]
         values = range(len(variable.levels)) or np.unique(variable.values).tolist()
-        _check_size(len(values) - 1, len(variable.values))
+        _check_size(len(values) - 1, len(variable.values), variable.name, len(values))
         names = variable.levels or [value_text(variable, value, self.date1904) for value in values]
         levels = {name: Level(factor.column, name, value) for name, value in zip(names, values, strict=True)}
         if factor.reference is None:
@@ -157,7 +159,7 @@ class Design:
 
         R's rule: a category goes without its reference level when the rest of its term is in the model too.
         """
-        present = {frozenset(term) for term in self.terms + ((),) * has_baseline}
+        present = {frozenset(term) for term in ((*self.terms, ()) if has_baseline else self.terms)}
 
         def parts(factor: Factor, term: Term) -> list[Part]:
             if not self.is_category(factor):
@@ -183,6 +185,8 @@ class _Parts(dict[Part, Pair]):
             self[part] = Pair(np.where(np.isnan(column), np.nan, column == part.value))
         elif part.power == 1 and part.function in HINGES:
             self[part] = Pair(np.maximum(column - part.knot if part.function == "above" else part.knot - column, 0))
+        elif part.power == 1 and part.function == SHIFT:
+            self[part] = centring.Coding(part.knot).apply(*precise.as_typed(column))
         elif part.power == 1:
             self[part] = Pair(FUNCTIONS[part.function](column))
         elif part.power > 1 and part.power == int(part.power):
@@ -202,10 +206,16 @@ def value_text(variable: Variable, value: float, date1904: bool) -> str:
     return date_text(value, date1904) if variable.is_date else repr(float(value)).removesuffix(".0")
 
 
-def _check_size(coefficients: int, rows: int) -> None:
+def _check_size(coefficients: int, rows: int, category: str, levels: int) -> None:
+    """`category` is the one with the most levels, which is usually the cause."""
+    cause = ""
+    if levels**2 > coefficients:
+        cause = f" {quoted(category)} has {levels:,} levels: go without it, or use {option_text('absorb', category)}."
     if coefficients > limits.COEFFICIENTS:
-        raise XlregError(f"The model has at least {coefficients:,} coefficients; the limit is {limits.COEFFICIENTS:,}.")
+        raise XlregError(
+            f"The model has at least {coefficients:,} coefficients; the limit is {limits.COEFFICIENTS:,}.{cause}"
+        )
     if coefficients * rows > limits.DESIGN_CELLS:
         raise XlregError(
-            f"{rows:,} rows times {coefficients:,} coefficients is past the limit of {limits.DESIGN_CELLS:,}."
+            f"{rows:,} rows times {coefficients:,} coefficients is past the limit of {limits.DESIGN_CELLS:,}.{cause}"
         )

@@ -162,11 +162,14 @@ class Observations:
 
     def require_rows(self, coefficients: int) -> None:
         if coefficients > self.n:
+            message = f"Too few rows: {coefficients} coefficients need at least {coefficients}, and there "
+            message += "is 1" if self.n == 1 else f"are {self.n}"
             left_out = len(self.data.rows) - self.n
-            raise FitError(
-                f"Too few rows: {coefficients} coefficients need at least {coefficients}, and there "
-                f"{'is' if self.n == 1 else 'are'} {self.n}" + (f", after leaving out {left_out}." if left_out else ".")
-            )
+            message += f", after leaving out {left_out}." if left_out else "."
+            widest = max(self.data.predictors.values(), key=lambda variable: len(variable.levels), default=None)
+            if widest and len(widest.levels) > 2:
+                message += f" {quoted(widest.name)} has {len(widest.levels):,} levels."
+            raise FitError(message)
 
 
 def data_on_rows(data: Dataset, positions: NDArray[np.intp]) -> Dataset:

@@ -66,7 +66,7 @@ class Book:
         """With none typed, the first sheet that is not hidden."""
         if typed is None:
             return (self.visible_sheets or self.sheet_names)[0]
-        return match_name(typed, self.sheet_names, "sheet")
+        return match_name(typed, self.sheet_names, "sheet", "sheet")
 
     def sheet(self, name: str) -> Area:
         """All the cells of a sheet, from its first filled row and column."""

@@ -67,4 +67,4 @@ class CellsAtHand:
             if own.top <= box.top <= box.bottom <= own.bottom and own.left <= box.left <= box.right <= own.right:
                 rows = range(box.top - area.top, box.bottom + 1 - area.top)
                 return crop(area, rows, range(box.left - own.left, box.right + 1 - own.left))
-        raise XlregError(f"{quoted(reference)} is not among the cells that were selected. Pick it with the mouse.")
+        raise XlregError(f"{quoted(reference)} is not among the cells that were selected. Select it too.")

@@ -1,65 +1,77 @@
 """The one way from cells, and the user's few choices, to what a report fits and is asked."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from xlreg.cells.address import column_letters
 from xlreg.cells.area import Area, Range
 from xlreg.cells.contents import Kind
 from xlreg.cells.sheet_column import crop
-from xlreg.errors import XlregError, name_key, quoted
+from xlreg.errors import XlregError, full_name, name_key, quoted
 from xlreg.finding import new_cells
 from xlreg.finding.book import Book, CellsAtHand
-from xlreg.finding.merged import filled_down, unfilled
 from xlreg.finding.passed_over import Why
 from xlreg.finding.picking import Picker, letters, listed_names, typed_range
-from xlreg.finding.roles import assign_roles
+from xlreg.finding.roles import Given, Roles, assign_roles, with_numbered_categories
 from xlreg.finding.selection import HiddenRows, Selection
-from xlreg.finding.table import Table, areas_of, columns_in, overlap, passed_over
+from xlreg.finding.table import Table, areas_of, columns_in, filled_down, overlap, passed_over, unfilled
 from xlreg.finding.tables import likeliest, plain_tables, rivals, tables_in, whole_table
+from xlreg.finding.wide import groups_of_curves, groups_to_compare
 from xlreg.options import MODEL_OPTIONS, QUESTIONS, Options, Questions, read_options
-from xlreg.reading.columns import Column
-from xlreg.reading.layout import lay_out
+from xlreg.reading.layout import GROUP, lay_out
 from xlreg.reading.totals.labelled import unproven
-from xlreg.spelling import option_text
-from xlreg.wording import joined
 
-Choice = str | Range  # a header, a letter or an address as typed, or cells that were picked
+Picked: TypeAlias = str | Range  # a header, a letter or an address as typed, or cells that were picked
 Asked: TypeAlias = Mapping[str, Any]  # all that a user chose, by name: y, x, sheet, range, and any option or question
+Stacker: TypeAlias = Callable[[Given], Roles | None]  # reads a wide table, and leaves any other alone
 
 
-def find(book: Book, asked: Asked) -> Selection:
+def find(book: Book, asked: Asked, stacker: Stacker | None = None) -> Selection:
     """y and x may be cells, or the text of one or more columns with ; between."""
-    x = asked.get("x", ())
     return find_selection(
         book,
         Options(**read_options(pair for pair in asked.items() if pair[0] in MODEL_OPTIONS)),
         y=asked.get("y"),
-        x=[x] if isinstance(x, str) else x,
+        x=asked.get("x", ()),
         sheet=asked.get("sheet"),
         range=asked.get("range"),
         questions={name: value for name, value in asked.items() if name in QUESTIONS},
+        stacker=stacker,
     )
+
+
+def find_groups(book: Book, asked: Asked) -> Selection:
+    """As `find`, but groups may stand in columns or in a two-way grid. Group is then the last predictor."""
+    return find(book, asked, groups_to_compare)
+
+
+def find_curves(book: Book, asked: Asked) -> Selection:
+    """As `find`, but each group may have its own columns of y beside x. The question `group` is then Group."""
+    selection = find(book, asked, None if asked.get("group") else groups_of_curves)
+    if selection.options.stacked:
+        return replace(selection, questions=replace(selection.questions, group=GROUP))
+    return selection
 
 
 def find_selection(
     source: Book | Area | None,
     options: Options,
     *,
-    y: Choice | None = None,
-    x: Sequence[str] | Range = (),
+    y: Picked | None = None,
+    x: Picked | Sequence[str] = (),
     sheet: str | None = None,
     range: str | None = None,
     questions: Mapping[str, Any] = MappingProxyType({}),
+    stacker: Stacker | None = None,
 ) -> Selection:
     """`source` is a workbook, or the cells at hand. None will do when y and x are both cells."""
     book = CellsAtHand(source or Area([])) if source is None or isinstance(source, Area) else source
-    asked = {name: value for name, value in questions.items() if isinstance(value, Range) or _is_given(value)}
-    selection = _find(book, options, y, [x] if isinstance(x, Range) else list(x), sheet, range, asked)
+    asked = {name: value for name, value in questions.items() if _is_given(value)}
+    selection = _Search(book, options, y, [x] if isinstance(x, Picked) else list(x), asked, stacker).find(sheet, range)
     if options.hidden is None and (count := _hidden_rows(selection)):
         raise HiddenRows(count)
     return selection
@@ -69,109 +81,127 @@ def _is_given(value: Any) -> bool:
     return value is not None and not (isinstance(value, str) and not value.strip())
 
 
-def _find(
-    book: Book,
-    options: Options,
-    y: Choice | None,
-    x: Sequence[Choice],
-    sheet: str | None,
-    range: str | None,
-    asked: Mapping[str, Any],
-) -> Selection:
-    chosen = [*x] if y is None else [y, *x]
-    typed = [name for text in chosen if isinstance(text, str) for name in dict.fromkeys([text, *listed_names(text)])]
-    sheets = book.visible_sheets if sheet is None else [book.sheet_name(sheet)]
-    tables = [_given_table(book, range, sheet, options)] if range else tables_in(book, sheets, typed, options)
-    samples = new_cells.cells_by_sheet(book, asked.get("calibrate"))
-    tables = new_cells.other_tables(tables, new_cells.cells_by_sheet(book, asked.get("predict")), samples)
+@dataclass(frozen=True)
+class _Search:
+    book: Book
+    options: Options
+    y: Picked | None
+    x: Sequence[Picked]
+    questions: Mapping[str, Any]
+    stacker: Stacker | None
 
-    headers = {name_key(name) for table in tables for name in table.area.names or ()}
-    if sheet is None and any(name_key(text) not in headers and ";" not in text for text in typed):
-        # An address that names no sheet is on the first that has the headers typed, and is no cover sheet.
-        likely = rivals(_best_matches(tables if range else plain_tables(book, sheets, options), typed, []))
-        sheet = next((table.area.sheet for table in likely), None)
-    ranges = [
-        each if isinstance(each, Range) else None if name_key(each) in headers else typed_range(book, each, sheet)
-        for each in chosen
-    ]
-    areas = [area for cells in ranges if cells for area in cells.areas]
-    tables = _best_matches(tables, typed, areas)
-    are_all_cells = y is not None and x and range is None and all(ranges)
-    if are_all_cells and (y_cells := ranges[0]) and (typed or not any(_holds_exactly(each, areas) for each in tables)):
-        return _of_ranges(book, Range(tuple(areas[len(y_cells.areas) :])), y_cells, options, asked)
-    is_series = bool(asked.get("ahead") or asked.get("validate") or options.terms)
-    hidden = [
-        quoted(name) for name in book.sheet_names if name not in book.visible_sheets and len(sheets) > bool(sheet)
-    ]
-    hint = f" A hidden sheet ({joined(hidden)}) is read only if {option_text('sheet')} names it." if hidden else ""
-    table = likeliest(tables, is_series, hint)
-    return _of_table(book, replace(table, area=_in_rows_of(areas, table.area)), y, x, options, asked, is_series)
+    @cached_property
+    def picked(self) -> list[Picked]:
+        return [*self.x] if self.y is None else [self.y, *self.x]
+
+    @cached_property
+    def typed(self) -> list[str]:
+        texts = [text for text in self.picked if isinstance(text, str)]
+        return [name for text in texts for name in dict.fromkeys([text, *listed_names(text)])]
+
+    @cached_property
+    def samples(self) -> new_cells.CellsBySheet:
+        return new_cells.cells_by_sheet(self.book, self.questions.get("calibrate"))
+
+    @property
+    def is_series(self) -> bool:
+        return bool(self.questions.get("ahead") or self.questions.get("validate") or self.options.terms)
+
+    def find(self, sheet: str | None, block: str | None) -> Selection:
+        book, options, typed = self.book, self.options, self.typed
+        sheets = book.visible_sheets if sheet is None else [book.sheet_name(sheet)]
+        tables = [_given_table(book, block, sheet, options)] if block else tables_in(book, sheets, typed, options)
+        new_x = new_cells.cells_by_sheet(book, self.questions.get("predict"))
+        tables = new_cells.other_tables(tables, new_x, self.samples)
+        headers = [name for table in tables for name in table.area.names or ()]
+        keys = set(map(name_key, headers))
+
+        def is_header(text: str) -> bool:
+            return name_key(full_name(text, headers)) in keys
+
+        hidden = [name for name in book.sheet_names if sheet is None and name not in book.visible_sheets]
+        if sheet is None and not all(is_header(text) or ";" in text for text in typed):
+            # An address that names no sheet is on the first that has the headers typed, and is no cover sheet.
+            likely = rivals(_best_matches(tables if block else plain_tables(book, sheets, options), typed, []))
+            sheet = next((table.area.sheet for table in likely), None)
+
+        def cells_of(picked: Picked) -> Range | None:
+            if isinstance(picked, Range):
+                return picked
+            return None if is_header(picked) else typed_range(book, picked, sheet)
+
+        ranges = [cells for cells in map(cells_of, self.picked) if cells]
+        areas = [area for cells in ranges for area in cells.areas]
+        tables = _best_matches(tables, typed, areas)
+        are_all_cells = self.y is not None and self.x and not block and len(ranges) == len(self.picked)
+        if are_all_cells and (typed or not any(_holds_exactly(table, areas) for table in tables)):
+            return self.of_ranges(Range(tuple(areas[len(ranges[0].areas) :])), ranges[0])
+        table = likeliest(tables, self.is_series, hidden)
+        return self.of_table(replace(table, area=_in_rows_of(areas, table.area)))
+
+    def of_ranges(self, x: Range, y: Range) -> Selection:
+        """As a formula would take them, but for numbered categories."""
+        layout = lay_out(x, y, Options(header=self.options.header))
+        picker = Picker(self.book, y.areas[0], [], [column.name for column in layout.x])
+        options, questions = picker.resolved(self.options), picker.questions(self.questions)
+        given = Given([*layout.x, *layout.y], options, layout.y, layout.x, [])
+        predictors = [column for column in layout.x if column in given.free and column.name != questions.group]
+        roles = (self.stacker and self.stacker(given)) or with_numbered_categories(Roles(layout.y, options, predictors))
+        return Selection(x, y, roles.options, questions, roles.notes)
+
+    def of_table(self, table: Table) -> Selection:
+        as_saved, table, y = table.area, filled_down(table), self.y
+        is_grid = self.stacker is groups_to_compare
+        columns = columns_in(table.area, self.options, self.typed, is_grid)
+        sample_columns = new_cells.sample_columns(columns, self.samples)
+        if not self.picked and not self.options.terms:
+            y = new_cells.response_name([column for column in columns if column not in sample_columns], self.samples)
+        if not sample_columns and (above := new_cells.above_samples(table, columns, self.samples, self.options)):
+            table, columns = above, columns_in(above.area, self.options)
+        if columns[0].across:
+            table = table.noting("The data runs across, with a row for each variable.")
+
+        picker = Picker(self.book, table.area, columns)
+        y_columns = [] if y is None else picker.columns(y, "y")
+        x_columns = list(dict.fromkeys(column for each in self.x for column in picker.columns(each)))
+        options, questions = picker.resolved(self.options), picker.questions(self.questions)
+        given = Given(columns, options, y_columns, x_columns, [*picker.taken(options, questions), *sample_columns])
+        roles = (self.stacker and self.stacker(given)) or with_numbered_categories(assign_roles(given, self.is_series))
+        if questions.predict:
+            new_x = new_cells.under_headers(questions.predict, roles.x, roles.y, columns)
+            questions = replace(questions, predict=new_x)
+        roles, questions = _with_a_curve_for_each(roles, questions)
+
+        notes = [*table.notes, *roles.notes]
+        if options.totals is None and options.exclude is None:
+            notes += filter(None, [unproven(columns, ~roles.y[0].scan.where(Kind.MISSING))])
+        unused = roles.passed_over.items()
+        notes += passed_over([f"{c.shown_name if c.is_hidden else quoted(c.name)} ({why})" for c, why in unused])
+        return Selection(
+            Range(areas_of(roles.x), areas_of(roles.beside)),
+            Range(tuple(unfilled(area, as_saved) for area in areas_of(roles.y))),
+            replace(roles.options, header=True) if columns[0].across else roles.options,
+            questions,
+            tuple(notes),
+            tuple((column.shown_name, str(why)) for column, why in unused),
+        )
 
 
-def _of_ranges(book: Book, x: Range, y: Range, options: Options, asked: Mapping[str, Any]) -> Selection:
-    """As a formula would take them."""
-    names = [column.name for column in lay_out(x, y, Options(header=options.header)).x]
-    picker = Picker(book, y.areas[0], [], names)
-    return Selection(x, y, picker.resolved(options), Questions(**read_options(picker.answered(asked), QUESTIONS)))
-
-
-def _of_table(
-    book: Book,
-    table: Table,
-    y: Choice | None,
-    x: Sequence[Choice],
-    options: Options,
-    asked: Mapping[str, Any],
-    is_series: bool,
-) -> Selection:
-    as_saved, table = table.area, filled_down(table)
-    columns, samples = columns_in(table.area, options), new_cells.cells_by_sheet(book, asked.get("calibrate"))
-    sample_columns = new_cells.sample_columns(columns, samples)
-    if y is None and not x and not options.terms:
-        y = new_cells.response_name([column for column in columns if column not in sample_columns], samples)
-    if not sample_columns and (above := new_cells.above_samples(table, columns, samples, options)):
-        table, columns = above, columns_in(above.area, options)
-
-    picker = Picker(book, table.area, columns)
-    y_columns = [] if y is None else picker.columns(y)
-    x_columns = list(dict.fromkeys(column for each in x for column in picker.columns(each)))
-    options, questions = picker.resolved(options), Questions(**read_options(picker.answered(asked), QUESTIONS))
-    taken = [*picker.taken(options, questions), *sample_columns]
-    roles = assign_roles(columns, options, y_columns, x_columns, taken, is_series)
-
-    x_cells = Range(areas_of(roles.x), areas_of(roles.beside))
-    if questions.predict:
-        questions = replace(questions, predict=new_cells.under_headers(questions.predict, roles.x, roles.y, columns))
-    unused, guesses = roles.passed_over, roles.notes
-    categories = [column for column, why in unused.items() if why is Why.CATEGORY]
-    if len(categories) == 1 and not (questions.group or questions.calibrate or questions.predict):
-        questions = replace(questions, group=Range(areas_of(categories)))
-        unused = {column: why for column, why in unused.items() if why is not Why.CATEGORY}
-        guesses += (f"Each level of {quoted(categories[0].name)} gets a curve of its own.",)
-    if options.totals is None and options.exclude is None:
-        guesses += tuple(filter(None, [unproven(columns, ~roles.y[0].scan.where(Kind.MISSING))]))
-    passed = tuple((column.name, str(why)) for column, why in unused.items())
-    notes = (
-        *table.notes,
-        *guesses,
-        *passed_over([f"{_as_shown(column, why)} ({why})" for column, why in unused.items()]),
-    )
-    y_cells = Range(tuple(unfilled(area, as_saved) for area in areas_of(roles.y)))
-    return Selection(x_cells, y_cells, roles.options, questions, notes, passed)
-
-
-def _as_shown(column: Column, why: Why) -> str:
-    """The report may go to someone else, so even the header of a hidden column stays out of it."""
-    return f"column {column_letters(column.number)}" if why is Why.HIDDEN else quoted(column.name)
+def _with_a_curve_for_each(roles: Roles, questions: Questions) -> tuple[Roles, Questions]:
+    """A curve can take no category, so the table's only one gives the groups."""
+    categories = [column for column, why in roles.passed_over.items() if why is Why.CATEGORY]
+    if len(categories) != 1 or questions.group or questions.calibrate or questions.predict:
+        return roles, questions
+    others = {column: why for column, why in roles.passed_over.items() if why is not Why.CATEGORY}
+    note = f"Each level of {quoted(categories[0].name)} gets a curve of its own."
+    roles = replace(roles, passed_over=others, notes=(*roles.notes, note))
+    return roles, replace(questions, group=Range(areas_of(categories)))
 
 
 def _given_table(book: Book, text: str, sheet: str | None, options: Options) -> Table:
     areas = book.range(text, sheet).areas
     if len(areas) > 1:
-        raise XlregError(
-            f"{option_text('range')} must be one block of cells, but {quoted(text)} is {len(areas)}. "
-            f"Use {option_text('y')} and {option_text('x')}."
-        )
+        raise XlregError(f"A table is one block of cells, but {quoted(text)} is {len(areas)}. Choose y and x instead.")
     return whole_table(areas[0], options)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlreg.cells.area import Area
-from xlreg.cells.contents import Kind
+from xlreg.cells.contents import Kind, cell_kind
 from xlreg.cells.levels import level_key
 from xlreg.cells.sheet_column import crop
 from xlreg.cells.vocabulary import MONTHS, NO_RESULT, QUARTER, UNIT
@@ -40,6 +40,12 @@ def heading_of(cells: Kinds, numeric: Mask, texts: Callable[[int], Texts], heade
         start = rows.pop()  # such as Blank, ND
     if _has_years_below(*(list(compress(texts(row), numeric)) for row in (rows[-1], start))):
         rows, start = [*rows, start], start + 1
+    if _numbers_the_replicates(texts(rows[-1]), texts(start)):
+        names = [
+            above or ("" if below.isdecimal() else below)
+            for above, below in zip(texts(rows[-1]), texts(start), strict=True)
+        ]
+        return Heading(names, [rows[-1], start], start + 1)
     if _numbers_the_columns(texts(start)):
         start += 1
     names, used = _names(list(map(texts, rows)))
@@ -82,6 +88,13 @@ def _numbers_the_columns(row: Texts) -> bool:
     """As (1), (2), (3) do in official tables. They would be read as negative numbers."""
     texts = list(filter(None, row))
     return len(texts) > 1 and texts == [f"({number + 1})" for number in range(len(texts))]
+
+
+def _numbers_the_replicates(upper: Texts, lower: Texts) -> bool:
+    """As 1, 2, 3 do under each name that is merged over its columns."""
+    counts = list(accumulate(upper, lambda count, text: 1 if text else count + 1, initial=0))[1:]
+    numbers = [(text, str(count)) for text, count in zip(lower, counts, strict=True) if cell_kind(text) & Kind.VALUES]
+    return [text for text, _ in numbers].count("2") > 1 and all(text == count for text, count in numbers)
 
 
 def _has_years_below(upper: Texts, lower: Texts) -> bool:

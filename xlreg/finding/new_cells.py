@@ -13,6 +13,7 @@ from xlreg.cells.sheet_column import crop
 from xlreg.cells.vocabulary import AMOUNT_HEADER, RESPONSE_HEADER
 from xlreg.errors import name_key
 from xlreg.finding.book import Book
+from xlreg.finding.picking import cells_or_values
 from xlreg.finding.table import Table, overlap, passed_over
 from xlreg.finding.tables import whole_table
 from xlreg.options import Options
@@ -25,7 +26,7 @@ CellsBySheet: TypeAlias = Callable[[str | None], Sequence[Area]]  # an address t
 
 def cells_by_sheet(book: Book, given: Any) -> CellsBySheet:
     if isinstance(given, str):
-        return cache(lambda sheet: book.range(given, sheet).areas)
+        return cache(lambda sheet: [area for area in cells_or_values(book, given, sheet).areas if area.left])
     return lambda _: [area for area in given.areas if area.left] if isinstance(given, Range) else ()
 
 
@@ -51,7 +52,9 @@ def above_samples(table: Table, columns: Sequence[Column], samples: CellsBySheet
     for cells in samples(area.sheet):
         if overlap(area, cells) and cells.top > area.top + 1 and _bottom(cells) >= _bottom(area):
             first = cells.top - columns[0].first_row
-            if not all(column.scan.where(Kind.VALUES)[first - 1 : first + 1].all() for column in _numeric(columns)):
+            if not columns[0].across and not all(
+                column.scan.where(Kind.VALUES)[first - 1 : first + 1].all() for column in _numeric(columns)
+            ):
                 rest = whole_table(crop(area, range(cells.top - area.top), range(area.width)), options)
                 note = passed_over([f"{row_spans(np.arange(cells.top, _bottom(area)))} (the samples to calibrate)"])
                 return replace(rest, notes=table.notes + note)
@@ -93,7 +96,7 @@ def under_headers(new_x: Range, x: Sequence[Column], y: Sequence[Column], table:
     if len(new_x.areas) > 1 or cells.names or not (cells.left and cells.height and x) or cells.sheet != area.sheet:
         return new_x
     wanted = {column.name: column.number - cells.left for column in x}
-    if cells.top < table[0].first_row or not set(wanted.values()) <= set(range(cells.width)):
+    if table[0].across or cells.top < table[0].first_row or not set(wanted.values()) <= set(range(cells.width)):
         return new_x
     full = {column.number for column in _numeric(table) if np.count_nonzero(column.scan.where(Kind.VALUES)) > 1}
     numbers = {cells.left + at for at, column in enumerate(cells.columns) if cell_kind(column[0]) & Kind.VALUES}
@@ -111,7 +114,7 @@ def _numeric(columns: Sequence[Column]) -> list[Column]:
 def _is_within(column: Column, cells: Area) -> bool:
     rows = column.first_row + np.flatnonzero(column.scan.where(Kind.VALUES))
     filled = replace(column.area, columns=[column.cells], left=column.number)
-    return overlap(filled, cells) and bool(cells.top <= rows[0] and rows[-1] < _bottom(cells))
+    return not column.across and overlap(filled, cells) and bool(cells.top <= rows[0] and rows[-1] < _bottom(cells))
 
 
 def _holds(cells: Area, table: Table) -> bool:

@@ -5,16 +5,16 @@ from enum import StrEnum
 
 import numpy as np
 
+from xlreg import limits
 from xlreg.cells.contents import Kind
 from xlreg.cells.scan import Mask
 from xlreg.cells.vocabulary import COUNTER_HEADER, DESIGN_HEADER, ID_HEADER, NOTES_HEADER, WORKING_HEADER
-from xlreg.errors import XlregError, quoted
+from xlreg.errors import XlregError, name_key, quoted
 from xlreg.finding.worked_out import is_log_of, sources_of
 from xlreg.options import Options
-from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind, are_distinct_and_whole, is_ticked
+from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind, are_distinct_and_whole, is_ticked, numbered_kinds
 from xlreg.reading.columns import Column
 from xlreg.reading.text_values import plain_numbers
-from xlreg.spelling import option_text
 
 FEWEST_GROUPS = 3  # to see a pattern in
 
@@ -46,7 +46,7 @@ def unwanted(columns: Sequence[Column], y: Sequence[Column], options: Options) -
         if is_open and _heads_groups(column, rows):
             raise XlregError(
                 f"{quoted(column.name)} is filled only in the first row of each group, as merged cells or a pivot "
-                f"table leave it. Fill it down, or name the predictors with {option_text('x')}."
+                "table leave it. Fill it down, or choose the predictors."
             )
     has_headers = bool(y[0].header)
     tests: dict[Why, Callable[[Column], object]] = {
@@ -65,12 +65,13 @@ def unwanted(columns: Sequence[Column], y: Sequence[Column], options: Options) -
     if len(left := [column for column in columns if column not in reasons]) == 2 and _names_values_of(*left):
         reasons[left[0]] = Why.NAMES
     if options.curve:
-        reasons |= {column: Why.CATEGORY for column in columns if column not in reasons and column.kind in TEXT_KINDS}
+        categories = [column for column in columns if column.kind in TEXT_KINDS or is_numbered(column)]
+        reasons = dict.fromkeys(categories, Why.CATEGORY) | reasons
     return {column: reasons[column] for column in columns if column in reasons}
 
 
 def never_used(column: Column) -> Why | None:
-    if is_hidden(column):
+    if column.is_hidden:
         return Why.HIDDEN
     if not column.scan.present & ~Kind.MISSING:
         return Why.EMPTY
@@ -83,8 +84,9 @@ def never_used(column: Column) -> Why | None:
     return {ColumnKind.LABELS: Why.LABELS, ColumnKind.CROWDED: Why.CROWDED}.get(column.kind)
 
 
-def is_hidden(column: Column) -> bool:
-    return column.number in column.area.hidden_columns
+def is_numbered(column: Column) -> bool:
+    """Whether it numbers a few things, such as blocks, and so is a category."""
+    return 0 < numbered_kinds(column.scan, column.header) <= limits.NUMBERED_LEVELS
 
 
 def is_constant(column: Column) -> bool:
@@ -97,7 +99,12 @@ def is_constant(column: Column) -> bool:
 
 
 def is_id(column: Column) -> bool:
-    """Whole numbers under a header that says so, whether or not they repeat."""
+    """Whole numbers under a header that says so, or that number too many things for a category."""
+    count = numbered_kinds(column.scan, column.header)
+    if count > limits.NUMBERED_LEVELS:
+        return True
+    if count and name_key(column.header) == "row":  # of a Latin square, where the rows of a sheet would not repeat
+        return False
     if column.kind != ColumnKind.NUMBERS or not ID_HEADER.fullmatch(column.header):
         return False
     return not np.nansum(plain_numbers(column.scan) % 1)

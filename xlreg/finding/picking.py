@@ -7,17 +7,17 @@ from typing import Any
 
 from xlreg.cells.address import Address
 from xlreg.cells.area import Area, Range
-from xlreg.cells.contents import Kind
+from xlreg.cells.contents import Kind, cell_kind
 from xlreg.cells.levels import level_key
 from xlreg.cells.references import parse_address
-from xlreg.errors import XlregError, match_name, name_key, quoted
+from xlreg.errors import XlregError, full_name, match_name, name_key, quoted
 from xlreg.finding.book import Book
 from xlreg.finding.table import areas_of, overlap
-from xlreg.options import MODEL_OPTIONS, Options, Questions
+from xlreg.options import MODEL_OPTIONS, QUESTIONS, Options, Questions, read_options
 from xlreg.options.readers import single
 from xlreg.reading.columns import Column, header_text
+from xlreg.reading.exclude import row_spans_in
 from xlreg.reading.layout import given_roles
-from xlreg.spelling import option_text
 
 COLUMN_QUESTIONS = ("group", "validate")
 
@@ -46,6 +46,17 @@ def typed_range(book: Book, text: str, sheet: str | None) -> Range | None:
     return cells if any(area.height * area.width > 1 for area in cells.areas) else None
 
 
+def cells_or_values(book: Book, text: str, sheet: str | None) -> Range:
+    """The cells at an address; or numbers as they were typed, such as 1.5, or 2; 4; 8 for three points.
+
+    A comma parts two numbers only before a space, so that 12,500 and 0,25 are left to the rules for cells.
+    """
+    values = [value for value in re.split(r";|,\s|\n", text) if value.strip()]
+    if values and all(cell_kind(value) & (Kind.NUMERAL | Kind.DATE_TEXT) for value in values):
+        return Range((Area([values]),))
+    return book.range(text, sheet)
+
+
 @dataclass(frozen=True)
 class Picker:
     book: Book
@@ -53,8 +64,8 @@ class Picker:
     table: Sequence[Column]
     names: Sequence[str] = ()  # with no table, the headers of x, which the cell rules will find
 
-    def columns(self, choice: str | Range) -> list[Column]:
-        """For y or x."""
+    def columns(self, choice: str | Range, option: str = "") -> list[Column]:
+        """For y or x. With `option`, a name that is mistyped gets the nearest as a choice."""
         cells = choice
         if isinstance(choice, str):
             if found := self._named(choice) or self._at(letters(choice)):
@@ -62,15 +73,15 @@ class Picker:
             if ";" in choice:
                 return [column for name in listed_names(choice) for column in self.columns(name)]
             if not (typed := typed_range(self.book, choice, self.area.sheet)):
-                return self._named(match_name(choice, (column.name for column in self.table), "column"))
+                names = [column.name for column in self.table if not column.is_hidden]
+                return self._named(match_name(choice, names, "column", option))
             cells = typed
         assert isinstance(cells, Range)
         runs = [self._under(area) for area in cells.areas]
         if not all(runs):
             raise XlregError(
                 f"{quoted(choice if isinstance(choice, str) else cells.areas[0].address)} lies outside the table at "
-                f"{self.area.address}. Give both {option_text('y')} and {option_text('x')} as ranges, "
-                f"or give {option_text('range')}."
+                f"{self.area.address}. Give both y and x as ranges, or choose another table."
             )
         return [column for run in runs for column in run]
 
@@ -79,15 +90,18 @@ class Picker:
         typed = {role: text for role, text in given_roles(options).items() if isinstance(text, str)}
         cells = {role: self._cells(text) or text for role, text in typed.items() if MODEL_OPTIONS[role].takes_cells}
         text = single(options.exclude) if options.exclude and options.exclude.areas[0].left is None else None
-        is_column = isinstance(text, str) and not (re.fullmatch(r"[\d\s,;:]+", text) or self._is_label(text))
+        is_column = isinstance(text, str) and not (row_spans_in(text) or self._is_label(text))
         exclude = (is_column and self._cells(str(text))) or options.exclude
         return replace(options, exclude=exclude, **cells)  # type: ignore[arg-type]
 
-    def answered(self, questions: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    def questions(self, asked: Mapping[str, Any]) -> Questions:
+        return Questions(**read_options(self._answered(asked), QUESTIONS))
+
+    def _answered(self, questions: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
         """The questions, with cells for the addresses and columns that were typed."""
         for name, value in questions.items():
             if isinstance(value, str) and name in ("predict", "calibrate"):
-                yield name, self.book.range(value, self.area.sheet)
+                yield name, cells_or_values(self.book, value, self.area.sheet)
             elif isinstance(value, str) and name in COLUMN_QUESTIONS and not value.strip().isdecimal():
                 yield name, self._cells(value) or value
             else:
@@ -114,6 +128,7 @@ class Picker:
         return self.book.range(str(Address(top, numbers[0], bottom, numbers[-1], area.sheet)))
 
     def _named(self, text: str) -> list[Column]:
+        text = full_name(text, [column.name for column in self.table])
         exact = [column for column in self.table if column.name == text]
         return exact or [column for column in self.table if name_key(column.name) == name_key(header_text(text))][:1]
 
@@ -123,6 +138,8 @@ class Picker:
         return found if len(found) == len(numbers) else []
 
     def _under(self, area: Area) -> list[Column]:
+        if self.table and self.table[0].across:
+            return [row for row in self.table if area.top <= row.area.top + row.index < area.top + area.height]
         left = area.left or 1
         return self._at(range(left, left + area.width)) if area.left and overlap(self.area, area) else []
 

@@ -11,14 +11,16 @@ from xlreg.cells.vocabulary import (
     DESIGN_HEADER,
     MARKER_HEADER,
     MEAN_HEADER,
+    NO,
     NUMBERING_HEADER,
+    OUTCOME,
     OUTCOME_HEADER,
-    OUTCOMES,
     REPEAT_HEADER,
     RESPONSE_HEADER,
     TAGGED_HEADER,
     WORKING_HEADER,
     Y_HEADER,
+    YES,
 )
 from xlreg.errors import XlregError, name_key
 from xlreg.finding.passed_over import counts_rows, is_constant, is_id, may_be_source, never_used
@@ -26,7 +28,6 @@ from xlreg.finding.worked_out import sources_of
 from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind
 from xlreg.reading.columns import Column
 from xlreg.reading.text_values import plain_numbers
-from xlreg.spelling import option_text
 
 FEWEST_VALUES = 3  # that a line can be judged on
 # Repeats of one measurement differ far less within a row than between rows. Scores in successive exams do not.
@@ -42,7 +43,7 @@ def likely_y(free: Sequence[Column], table: Sequence[Column]) -> Column:
     headed = [column for column in possible if Y_HEADER.fullmatch(column.header)] or _tagged_y(possible)
     possible = [column for column in possible if is_numeric(column) or _is_outcome(column)] or two_words
     if not (headed or possible):
-        raise XlregError(f"{table[0].area.address} has no column left that can be y. Give {option_text('y')}.")
+        raise XlregError(f"{table[0].area.address} has no column left that can be y. Choose one.")
     if headed:
         return headed[0]
     likely = [column for column in possible if not _is_aside(column, has_headers, len(possible))] or possible
@@ -76,7 +77,9 @@ def is_numeric(column: Column) -> bool:
 def _is_outcome(column: Column) -> bool:
     """Two words under a header such as Result; or mostly yes and no, so that a stray Maybe is refused as a typo is."""
     codes, levels = column.scan.levels
-    known = [code for code, level in enumerate(levels) if level_key(level) in OUTCOMES]
+    known = [
+        code for code, level in enumerate(levels) if level_key(level) in YES | NO or OUTCOME.fullmatch(level_key(level))
+    ]
     if len(levels) == 2 and OUTCOME_HEADER.fullmatch(column.header):
         return True
     return len(known) > 1 and bool(np.isin(codes, known).sum() >= 0.8 * np.count_nonzero(codes >= 0))

@@ -1,14 +1,15 @@
 """Which of a table's columns is y, which are predictors, and which are passed over."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from xlreg.cells.vocabulary import MEAN_HEADER, WORKING_HEADER
-from xlreg.errors import XlregError, quoted
-from xlreg.finding.passed_over import Why, is_hidden, never_used, unwanted
+from xlreg.errors import Choice, XlregError, quoted
+from xlreg.finding.passed_over import Why, is_numbered, never_used, unwanted
 from xlreg.finding.response import are_beyond_doubt, likely_y, replicates_of
 from xlreg.language.equation import is_curve_name
-from xlreg.language.terms import Factor
+from xlreg.language.terms import Factor, typed_name
 from xlreg.language.time_terms import derived
 from xlreg.options import Options
 from xlreg.options.roles import ROLES
@@ -22,121 +23,166 @@ from xlreg.wording import joined
 
 
 @dataclass(frozen=True)
-class Roles:
-    y: list[Column]  # several are replicates
-    x: list[Column]
-    beside: list[Column]
-    passed_over: dict[Column, Why]
+class Given:
+    """A table's columns, and what the user has said of them."""
+
+    columns: Sequence[Column]
     options: Options
-    notes: tuple[str, ...]
+    y: Sequence[Column]
+    x: Sequence[Column]
+    taken: Sequence[Column]  # they serve an option as cells
+
+    @cached_property
+    def has_headers(self) -> bool:
+        return any(column.header for column in self.columns)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Those of the terms or the equation, but for a name that may well be y's: in lag(), or before an =."""
+        terms, curve = self.options.terms, self.options.curve
+        if curve and not is_curve_name(curve) and not terms:
+            return typed_words(curve.rpartition("=")[2])
+        if not isinstance(terms, str):
+            return [factor.column for term in terms or () for factor in term]
+        typed = typed_words(terms)
+        return [word for at, word in enumerate(typed) if "".join(typed[max(at - 2, 0) : at]).lower() != "lag("]
+
+    @cached_property
+    def in_terms(self) -> list[Column]:
+        return called(self.words, self.columns) if self.has_headers else []
+
+    @cached_property
+    def in_options(self) -> list[Column]:
+        """The columns that an option such as absorb names in its text."""
+        headers = [column.name for column in self.columns]
+        texts = {role: text for role, text in given_roles(self.options).items() if isinstance(text, str)}
+        names = [name for role, text in texts.items() for name in ROLES[role].names_in(text, headers)]
+        return called(names, self.columns)
+
+    @cached_property
+    def free(self) -> list[Column]:
+        """The columns that serve no option, and are no mere spacers."""
+        columns = [column for column in self.columns if column not in (*self.taken, *self.in_options)]
+        return [column for column in columns if column.header or never_used(column) != Why.EMPTY]
+
+    def beside(self, roles: "Roles") -> list[Column]:
+        """The other columns, which label rows or may be named. A hidden one must be asked for."""
+        asked_for = {*self.in_terms, *self.in_options}
+        others = [column for column in self.columns if column not in (*roles.y, *roles.x)]
+        return [column for column in others if column in asked_for or not (column.is_hidden or column in self.taken)]
 
 
-def assign_roles(
-    columns: Sequence[Column],
-    options: Options,
-    y: Sequence[Column],
-    x: Sequence[Column],
-    taken: Sequence[Column],
-    is_series: bool,
-) -> Roles:
-    """Choose what is not given. The columns `taken` serve an option. A series can do without a predictor."""
-    has_headers = any(column.header for column in columns)
-    absorbed = _named_by_options(options, columns)
-    free = [c for c in columns if c not in (*taken, *absorbed) and (c.header or never_used(c) != Why.EMPTY)]
-    typed = _typed_words(options)
-    named = called(typed, columns) if has_headers else []
-    y, repeats, notes = _choose_y(y, [c for c in free if c not in x], named, columns, options, bool(x))
-    if both := [column for column in y if column in x]:
-        raise XlregError(f"{quoted(both[0].name)} is y, so it cannot also be among x.")
-    options = replace(options, replicates=len(y) > 1) if options.replicates or notes else options
-    free, named = [c for c in free if c not in y], [c for c in named if c not in y]
-
-    passed: dict[Column, Why] = {}
-    if named and "." not in typed:
-        predictors = list(dict.fromkeys([*x, *named]))
-    elif x:
-        predictors = list(x)
-    else:
-        passed = repeats | unwanted([column for column in free if column not in repeats], y, options)
-        predictors = [column for column in free if column not in passed]
-    if not (options.terms or options.curve):
-        predictors, options = _with_terms(predictors, bool(x), passed, options)
-    if not (predictors or named or is_series or options.terms):
-        why = "".join(f"; {quoted(column.name)} is passed over ({why})" for column, why in list(passed.items())[:3])
-        cure = f"Give {option_text('y')} and {option_text('x')}."
-        raise XlregError(f"No predictor is left in {y[0].area.address}: y is {quoted(y[0].name)}{why}. {cure}")
-    needed = {*named, *absorbed}
-    beside = [c for c in columns if c not in (*y, *predictors) and (c in needed or not (is_hidden(c) or c in taken))]
-    passed = {column: why for column, why in passed.items() if column not in (*named, *predictors)}
-    roles = Roles(y, predictors, beside, passed, options, notes)
-    return roles if has_headers else _named_by_position(roles)
+@dataclass(frozen=True)
+class Roles:
+    y: list[Column]
+    options: Options
+    x: list[Column] = field(default_factory=list)
+    beside: list[Column] = field(default_factory=list)
+    passed_over: Mapping[Column, Why] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
 
 
-def _named_by_options(options: Options, columns: Sequence[Column]) -> list[Column]:
-    """The columns that an option such as absorb names in its text. They stay beside x, for the cell rules to find."""
-    headers = [column.name for column in columns]
-    texts = {role: text for role, text in given_roles(options).items() if isinstance(text, str)}
-    return called([name for role, text in texts.items() for name in ROLES[role].names_in(text, headers)], columns)
+def assign_roles(given: Given, is_series: bool) -> Roles:
+    """Choose what is not given. A series can do without a predictor."""
+    roles = _with_predictors(_with_y(given), given)
+    if not (given.options.terms or given.options.curve):
+        roles = _with_labels_as_terms(roles, bool(given.x))
+    if not (roles.x or is_series or roles.options.terms):
+        raise _no_predictor(roles)
+    passed_over = {
+        column: why for column, why in roles.passed_over.items() if column not in (*given.in_terms, *roles.x)
+    }
+    roles = replace(roles, beside=given.beside(roles), passed_over=passed_over)
+    return roles if given.has_headers else _named_by_position(roles)
 
 
-def _typed_words(options: Options) -> list[str]:
-    """Those of the terms or the equation, but for a name that may well be y's: in lag(), or before an =."""
-    if options.curve and not is_curve_name(options.curve) and not options.terms:
-        return typed_words(options.curve.rpartition("=")[2])
-    if not isinstance(options.terms, str):
-        return [factor.column for term in options.terms or () for factor in term]
-    typed = typed_words(options.terms)
-    return [word for at, word in enumerate(typed) if "".join(typed[max(at - 2, 0) : at]).lower() != "lag("]
-
-
-def _choose_y(
-    given: Sequence[Column],
-    free: Sequence[Column],
-    named: Sequence[Column],
-    table: Sequence[Column],
-    options: Options,
-    x_is_given: bool,
-) -> tuple[list[Column], dict[Column, Why], tuple[str, ...]]:
-    """y, the columns that only say it again, and a note."""
-    free = [column for column in free if column not in named]
-    y = list(given) or [likely_y(free, table)]
-    run = y if len(y) > 1 else replicates_of(y[0], table if x_is_given and not given else free, options.replicates)
-    run = [column for column in run if column in free or column in y]
+def _with_y(given: Given) -> Roles:
+    """y, with its replicates. The columns that only say it again are passed over."""
+    options = given.options
+    free = [column for column in given.free if column not in (*given.x, *given.in_terms)]
+    y = list(given.y) or [likely_y(free, given.columns)]
+    neighbours = given.columns if given.x and not given.y else free
+    run = y if len(y) > 1 else replicates_of(y[0], neighbours, options.replicates)
+    run = [column for column in run if column in (*free, *y)]
     if len(run) < 2:
-        return y, {}, ()
+        return Roles(y, replace(options, replicates=False))
+
     names = joined(quoted(column.name) for column in run)
     y_is_their_mean = y[0] not in run
     if not (options.replicates or options.curve or y_is_their_mean or are_beyond_doubt(run)):
-        if given:
-            return y, {}, ()
+        if given.y:
+            return Roles(y, options)
         raise XlregError(
             f"{names} agree closely in each row. If they repeat one measurement, add "
-            f"{option_text('replicates', True)}. If not, give {option_text('y')}."
+            f"{option_text('replicates', True)}. If not, say which is y.",
+            [Choice("They repeat one measurement", {"replicates": True}), _y_is(y[0])],
         )
-    notes: tuple[str, ...] = ()
-    if not given or (options.replicates and len(given) == 1):
-        y = run
-        notes = (f"{names} are stacked, as replicates of y. For one of them alone, give {option_text('y')}.",)
-    figures = [
-        c for c in free if c not in y and (MEAN_HEADER.fullmatch(c.header) or WORKING_HEADER.fullmatch(c.header))
-    ]
-    figures = [column for column in figures if column.index > run[0].index]
-    repeats = dict.fromkeys([column for column in run if column not in y], Why.REPLICATE)
-    return y, repeats | dict.fromkeys(figures, Why.WORKED_OUT), notes
+    roles = Roles(y, options)
+    if not given.y or (options.replicates and len(given.y) == 1):
+        note = f"{names} are stacked, as replicates of y. For one of them alone, choose it as y."
+        roles = Roles(run, replace(options, replicates=True), notes=(note,))
+    figures = [column for column in free if column.index > run[0].index and is_figure(column)]
+    reasons = dict.fromkeys(run, Why.REPLICATE) | dict.fromkeys(figures, Why.WORKED_OUT)
+    return replace(roles, passed_over={column: why for column, why in reasons.items() if column not in roles.y})
 
 
-def _with_terms(
-    predictors: list[Column], are_given: bool, passed: dict[Column, Why], options: Options
-) -> tuple[list[Column], Options]:
+def is_figure(column: Column) -> bool:
+    """Whether its header calls it the mean, the SD or the like of other columns."""
+    return bool(MEAN_HEADER.fullmatch(column.header) or WORKING_HEADER.fullmatch(column.header))
+
+
+def _y_is(column: Column) -> Choice:
+    return Choice(f"{quoted(column.name)} is y", {"y": column.header or str(column.address)})
+
+
+def _with_predictors(roles: Roles, given: Given) -> Roles:
+    if both := [column for column in roles.y if column in given.x]:
+        raise XlregError(f"{quoted(both[0].name)} is y, so it cannot also be among x.")
+    named = [column for column in given.in_terms if column not in roles.y]
+    if named and "." not in given.words:
+        return replace(roles, x=list(dict.fromkeys([*given.x, *named])), passed_over={})
+    if given.x:
+        return replace(roles, x=list(given.x), passed_over={})
+    free = [column for column in given.free if column not in (*roles.y, *roles.passed_over)]
+    passed_over = {**roles.passed_over, **unwanted(free, roles.y, roles.options)}
+    return replace(roles, x=[column for column in free if column not in passed_over], passed_over=passed_over)
+
+
+def _with_labels_as_terms(roles: Roles, x_is_given: bool) -> Roles:
     """The terms are written out where the cell rules would take a predictor for row labels."""
-    if are_given and any(is_identifier(column.scan, column.header) for column in predictors):
-        wanted = [column for column in predictors if column.kind not in TEXT_KINDS or not never_used(column)]
-        return predictors, replace(options, terms=tuple((Factor(column.name),) for column in wanted))
-    unusable = predictors if are_given else [column for column, why in passed.items() if why != Why.HIDDEN]
-    periods = [column for column in unusable if never_used(column) and are_periods(column.scan)]
-    if periods and len(predictors) == are_given:
-        return periods[:1], replace(options, terms=((Factor(derived("trend", periods[0].name)),),))
-    return predictors, options
+    if x_is_given and any(is_identifier(column.scan, column.header) for column in roles.x):
+        wanted = [column for column in roles.x if column.kind not in TEXT_KINDS or not never_used(column)]
+        return replace(roles, options=replace(roles.options, terms=tuple((Factor(column.name),) for column in wanted)))
+    if x_is_given:
+        labels = roles.x if len(roles.x) == 1 else []
+    else:
+        labels = [] if roles.x else [column for column, why in roles.passed_over.items() if why != Why.HIDDEN]
+    for column in labels:
+        if never_used(column) and are_periods(column.scan):
+            return replace(roles, x=[column], options=_trend_in(column.name, roles.options))
+    return roles
+
+
+def _trend_in(name: str, options: Options) -> Options:
+    return replace(options, terms=((Factor(derived("trend", name)),),))
+
+
+def with_numbered_categories(roles: Roles) -> Roles:
+    """Blocks 1, 2 and 3 are no amounts. Terms that the user typed are taken at their word."""
+    names = [column.name for column in roles.x if is_numbered(column)]
+    if not names or isinstance(roles.options.terms, str) or roles.options.curve:
+        return roles
+    note = (
+        f"The numbers in {joined(map(quoted, names))} name things, so they are fitted as categories. "
+        f"For slopes, give {option_text('terms', ' + '.join(typed_name(column.name) for column in roles.x))}."
+    )
+    return replace(roles, options=replace(roles.options, categories=tuple(names)), notes=(*roles.notes, note))
+
+
+def _no_predictor(roles: Roles) -> XlregError:
+    y, passed_over = roles.y[0], list(roles.passed_over.items())[:3]
+    reasons = "".join(f"; {quoted(column.shown_name)} is passed over ({why})" for column, why in passed_over)
+    return XlregError(f"No predictor is left in {y.area.address}: y is {quoted(y.name)}{reasons}. Choose y and x.")
 
 
 def _named_by_position(roles: Roles) -> Roles:
@@ -150,6 +196,6 @@ def _named_by_position(roles: Roles) -> Roles:
 
     x, options = named(roles.x, "x"), roles.options
     if isinstance(options.terms, tuple) and len(x) == 1 and x[0].kind in TEXT_KINDS:
-        options = replace(options, terms=((Factor(derived("trend", "x")),),))
-    passed = {by_place(column): why for column, why in roles.passed_over.items()}
-    return Roles(named(roles.y, "y"), x, list(map(by_place, roles.beside)), passed, options, roles.notes)
+        options = _trend_in("x", options)
+    passed_over = {by_place(column): why for column, why in roles.passed_over.items()}
+    return Roles(named(roles.y, "y"), options, x, list(map(by_place, roles.beside)), passed_over, roles.notes)

@@ -5,15 +5,14 @@ from dataclasses import replace
 
 from xlreg.cells.area import Area
 from xlreg.cells.sheet_column import SheetColumn, crop
-from xlreg.errors import XlregError, name_key
+from xlreg.errors import LISTED, Choice, XlregError, listed, name_key
 from xlreg.finding.blocks import DATA, Block, blocks, cell_kinds, of_kind
 from xlreg.finding.book import Book
 from xlreg.finding.foreign import is_report, without_toolpak_output
 from xlreg.finding.heading import without_margins
 from xlreg.finding.table import Table, passed_over
 from xlreg.options import Options
-from xlreg.reading.left_out import LISTED
-from xlreg.spelling import option_text
+from xlreg.wording import shortened
 
 MINOR = 5  # a table with this many times fewer values than another is no rival to it
 FEW_ROWS = 3  # a line needs as many to be judged
@@ -60,17 +59,21 @@ def whole_table(area: Area, options: Options) -> Table:
     return without_margins(area, cell_kinds(area), Block(range(area.width), range(area.height)), options)
 
 
-def likeliest(tables: Sequence[Table], one_column_will_do: bool, hint: str) -> Table:
+def likeliest(tables: Sequence[Table], one_column_will_do: bool, hidden_sheets: Sequence[str]) -> Table:
     """The table that has no rival. A note names the others."""
     best = rivals(tables) or [table for table in tables if table.numeric_columns and one_column_will_do]
     if not best:
+        message = "No table was found. One needs two columns or more, with numbers in at least one. Choose y and x."
+        if hidden_sheets:
+            message += f" A hidden sheet ({listed(hidden_sheets)}) is read only if it is chosen."
         raise XlregError(
-            "No table was found. One needs two columns or more, with numbers in at least one. "
-            f"Say where the data is with {option_text('y')} and {option_text('x')}.{hint}"
+            message, [Choice(f"Read the sheet {name}", {"sheet": name}) for name in hidden_sheets[:LISTED]]
         )
     if len(best) > 1:
-        cure = f"Give {option_text('sheet')} or {option_text('range')}."
-        raise XlregError(f"{len(best):,} tables are equally likely: {_listed(best)}. {cure}")
+        raise XlregError(
+            f"{len(best):,} tables are equally likely: {_listed(best)}. Choose one, by its sheet or its range.",
+            [_choice_of(table) for table in best[:LISTED]],
+        )
     others = [table for table in tables if table.is_usable or 2 * table.values >= best[0].area.height]
     others = [table for table in others if table is not best[0]]
     return best[0].noting(*passed_over([f"{_listed(others)} (less like data than this table)"] if others else []))
@@ -95,5 +98,16 @@ def rivals(tables: Sequence[Table]) -> list[Table]:
     return [table for table in tables if page(table) in pages]
 
 
+def _choice_of(table: Table) -> Choice:
+    place = str(table.area.address)
+    names = [
+        name
+        for at, name in enumerate(table.area.names or (), table.area.left or 1)
+        if name and at not in table.area.hidden_columns
+    ]
+    return Choice(f"{place} ({shortened(', '.join(names), 40)})" if names else place, {"range": place})
+
+
 def _listed(tables: Sequence[Table]) -> str:
-    return ", ".join(str(table.area.address) for table in tables[:LISTED]) + ", ..." * (len(tables) > LISTED)
+    places = ", ".join(str(table.area.address) for table in tables[:LISTED])
+    return f"{places}, ..." if len(tables) > LISTED else places

@@ -35,7 +35,7 @@ def compute(name: str, *arguments: Any, longest_text: int | None = None) -> Valu
     function, given = find(name), list(arguments)
     while given and given[-1] is None:
         given.pop()
-    if not given and function.options:
+    if not given and (function.options or not all(argument.optional for argument in function.arguments)):
         return help_rows(name)
     values, options = _bound(function, given)
     labels = options.pop("labels", True)

@@ -8,7 +8,17 @@ from typing import Any, NamedTuple, TypeVar
 from xlreg.errors import XlregError
 from xlreg.models.model import Model
 from xlreg.options import DESIGNS, MODEL_OPTIONS, OWN_OPTIONS
-from xlreg.options.readers import Option, choice, read_count, read_flag, read_number, read_test_rows, read_text, single
+from xlreg.options.readers import (
+    Option,
+    choice,
+    read_cells,
+    read_count,
+    read_flag,
+    read_number,
+    read_test_rows,
+    read_text,
+    single,
+)
 from xlreg.results.thresholds import USUAL_CUTOFF
 
 Body = TypeVar("Body", bound=Callable[..., Any])
@@ -82,6 +92,13 @@ ARGUMENTS = {
         takes_cells=True,
     ),
     "kind": Option(f"The design: {', '.join(DESIGNS)}.", _one(choice(*DESIGNS)), DESIGNS),
+    "cells": Option(
+        "A wide table, with its header: a column, or several, for each group.", read_cells, takes_cells=True
+    ),
+    "keep": Option(
+        "How many columns at the left to repeat. By default, those of text or dates.",
+        _one(lambda name, value: read_count(name, value, least=0)),
+    ),
     "goal": Option('"max", "min", or a target for y.', lambda _, value: single(value)),
 }
 COMMON_OPTIONS = MODEL_OPTIONS | {"labels": Option("FALSE leaves off the header row and the label column.", read_flag)}

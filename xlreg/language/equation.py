@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from xlreg import limits
-from xlreg.errors import XlregError, name_key, quoted
+from xlreg.errors import XlregError, full_name, name_key, quoted
 from xlreg.language.equation_settings import parse_settings
 from xlreg.language.tokens import BRACKETED, NUMBER, WORD, Tokens, unbracketed
 from xlreg.wording import joined
@@ -213,7 +213,9 @@ class _Parser(Tokens):
 
     def variable(self) -> int:
         name = unbracketed(self.token)
-        column = name if name in self.spelt else self.columns.get(name_key(name))
+        # A short name is more likely a parameter, as k is beside a column called K (mg/L).
+        meant = name if len(name) < 3 or name_key(name) in self.declared else full_name(name, self.spelt)
+        column = meant if meant in self.spelt else self.columns.get(name_key(name))
         if column is None and name not in self.parameters:
             self.check_parameter(name)
         self.take()

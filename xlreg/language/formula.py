@@ -27,7 +27,13 @@ class Constants(NamedTuple):
     rows: Sequence[Sequence[Any]]
 
 
-Argument: TypeAlias = str | float | Address | list[Address] | Constants | None  # None is left out
+class Nested(NamedTuple):
+    """Another REG formula, as an argument."""
+
+    formula: str
+
+
+Argument: TypeAlias = str | float | Address | list[Address] | Constants | Nested | None  # None is left out
 
 
 def formula_text(name: str, arguments: Iterable[Argument], options: Mapping[str, Argument]) -> str:
@@ -42,6 +48,8 @@ def argument_text(value: Argument) -> str:
     if isinstance(value, str):
         pieces = [value[start : start + LONGEST_CONSTANT] for start in range(0, len(value), LONGEST_CONSTANT)]
         return "&".join('"' + piece.replace('"', '""') + '"' for piece in pieces or [""])
+    if isinstance(value, Nested):
+        return value.formula.removeprefix("=")
     if isinstance(value, Constants):
         return "{" + ";".join(",".join(map(argument_text, row)) for row in value.rows) + "}"
     if isinstance(value, list):

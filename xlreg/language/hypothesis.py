@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlreg.errors import name_key
 from xlreg.language.tokens import NUMBER, TOKEN, Tokens
 from xlreg.numerics.precise import Array
 
@@ -67,13 +68,22 @@ class _Parser(Tokens):
             if self.token not in ("+", "-"):
                 return side
 
+    def coefficient(self) -> int:
+        """Its position. Where there is one besides the intercept, slope names it too."""
+        keys = list(map(name_key, self.names))
+        slopes = [place for place, key in enumerate(keys) if key != "intercept"]
+        if name_key(self.token) == "slope" and "slope" not in keys and len(slopes) == 1:
+            self.take()
+            return slopes[0]
+        return self.names.index(self.name(self.names, "coefficient"))
+
     def product(self) -> tuple[int, float]:
         place, multiplier = -1, 1.0
         while True:
             if re.fullmatch(NUMBER, self.token):
                 multiplier *= float(self.take())
             elif place < 0:
-                place = self.names.index(self.name(self.names, "coefficient"))
+                place = self.coefficient()
             else:
                 self.fail("a hypothesis cannot multiply two coefficients.")
             while self.accept("/"):

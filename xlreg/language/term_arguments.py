@@ -53,7 +53,7 @@ class Arguments(Tokens):
     def knot(self, function: str) -> float:
         has_decimal_comma = self.token == ";"
         self.expect_comma(f"a number, as in {function}(x,65)")
-        sign = "-" * self.accept("-")
+        sign = "-" if self.accept("-") else ""
         digits = self.take() if re.fullmatch(NUMBER, self.token) else ""
         if has_decimal_comma and digits.isdecimal() and self.following.isdecimal() and self.accept(","):
             digits += "." + self.take()

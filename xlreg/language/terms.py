@@ -1,5 +1,6 @@
 """The language of `terms`. Text is parsed, never evaluated."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from xlreg.spelling import option_text
 
 FUNCTIONS = ("ln", "log10", "sqrt", "exp")
 HINGES = ("above", "below")
+SHIFT = "shift"  # the column less its knot, as in 1/(x+273.15)
 
 
 @dataclass(frozen=True)
@@ -22,14 +24,18 @@ class Factor:
     """One column, or a function of it, raised to a power."""
 
     column: str  # a Derived, for trend(date), lag(sales,1) and the like
-    function: str = ""  # one of FUNCTIONS or HINGES, or "factor"
+    function: str = ""  # one of FUNCTIONS or HINGES, SHIFT, or "factor"
     power: float = 1
     reference: str | None = None
-    knot: float = 0  # where a hinge bends
+    knot: float = 0  # where a hinge bends, or where a shifted column is 0
 
     def written(self, column: str) -> str:
-        inside = f"{column},{self.knot:.15g}" if self.function in HINGES else column
-        text = f"{self.function}({inside})" if self.function in FUNCTIONS + HINGES else column
+        if self.function in HINGES:
+            text = f"{self.function}({column},{self.knot:.15g})"
+        elif self.function == SHIFT:
+            text = f"({column}{-self.knot:+.15g})"
+        else:
+            text = f"{self.function}({column})" if self.function in FUNCTIONS else column
         return text if self.power == 1 else f"1/{text}" if self.power == -1 else f"{text}^{self.power:.15g}"
 
     @property
@@ -133,7 +139,10 @@ class _Parser(Arguments):
         return distinct(products)
 
     def powered(self) -> list[Term]:
-        inverse = self.token == "1" and self.following == "/" and bool(self.take() + self.take())
+        inverse = (self.token, self.following) == ("1", "/")
+        if inverse:
+            self.take()
+            self.take()
         bracket = self.token == "("
         terms = self.atom()
         if not inverse and self.token != "^":
@@ -165,12 +174,25 @@ class _Parser(Arguments):
         if self.token == ".":
             return [(Factor(name),) for name in self.columns()]
         if self.token == "(":
-            return self.nested()
+            return [(self.shifted(),)] if self.at_shifted() else self.nested()
         if self.at_function() and name_key(self.token) not in DERIVED:
             return self.function()
         if self.token in ("0", "1") and self.token not in self.names:
             self.fail(f"the intercept is no term. To leave it out, use {option_text('intercept', False)}.")
         return [(Factor(self.column()),)]
+
+    def at_shifted(self) -> bool:
+        """Whether a column and a number follow, as in (x+273.15)."""
+        tokens = [token for _, token in self.pending[:-7:-1]]
+        if len(tokens) < 6 or tokens[2] not in "+-" or tokens[4] != ")" or tokens[3] in self.names:
+            return False
+        return bool(re.fullmatch(NUMBER, tokens[3])) and 0 < float(tokens[3]) < math.inf
+
+    def shifted(self) -> Factor:
+        self.expect("(")
+        column, sign, number = self.column(), self.take(), self.take()
+        self.expect(")")
+        return Factor(column, SHIFT, knot=-float(sign + number))
 
     def nested(self) -> list[Term]:
         self.depth += 1

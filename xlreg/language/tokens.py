@@ -1,11 +1,11 @@
 """The words, numbers and signs that xlreg's small languages share."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import NoReturn
 
 from xlreg import limits
-from xlreg.errors import XlregError, match_name, quoted
+from xlreg.errors import XlregError, full_name, match_name, quoted
 
 WORD = r"[^\W\d][\w.]*"
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
@@ -48,13 +48,13 @@ class Tokens:
     def fail(self, problem: str) -> NoReturn:
         raise XlregError(f"In {self.subject}, at position {self.pending[-1][0] + 1}: {problem}")
 
-    def name(self, names: Iterable[str], kind: str) -> str:
+    def name(self, names: Collection[str], kind: str) -> str:
         """Take a name, bare or in brackets."""
         typed = unbracketed(self.token)
         if not self.token:
             self.fail(f"a {kind} was expected.")
         try:
-            name = match_name(typed, names, kind)
+            name = match_name(full_name(typed, names), names, kind)
         except XlregError as error:
             self.fail(str(error))
         self.take()

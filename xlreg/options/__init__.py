@@ -65,6 +65,8 @@ class Options:
     cluster: Range | str | None = None
     absorb: str | None = None
     coded: bool = False
+    categories: tuple[str, ...] = ()  # columns of numbers that a report takes for categories. Users say so in `terms`.
+    stacked: tuple[str, ...] = ()  # the group of each column of y, where a report stacks them. Users have REG.STACK.
 
     def __post_init__(self) -> None:
         if self.lags is not None and self.errors != "newey-west":

@@ -7,7 +7,8 @@ import numpy as np
 from xlreg.cells.contents import Kind
 from xlreg.cells.levels import level_key
 from xlreg.cells.scan import Scan
-from xlreg.cells.vocabulary import ID_HEADER, MONTHS, QUARTER, TICKS
+from xlreg.cells.text.numerals import codes_among
+from xlreg.cells.vocabulary import ID_HEADER, KIND_HEADER, MONTHS, QUARTER, TICKS
 
 
 class ColumnKind(StrEnum):
@@ -67,6 +68,21 @@ def are_distinct_and_whole(scanned: Scan) -> bool:
     numbers = scanned.picked(scanned.where(Kind.VALUES))
     whole = (cell.strip().isdecimal() if isinstance(cell, str) else cell % 1 == 0 for cell in numbers)
     return bool(numbers) and len(set(numbers)) == len(numbers) and all(whole)
+
+
+def holds_codes(scanned: Scan) -> bool:
+    """Whether some of its numerals are codes, as 02130 is."""
+    return bool(scanned.present & Kind.NUMERAL and codes_among(scanned.spellings[1]))
+
+
+def numbered_kinds(scanned: Scan, header: str) -> int:
+    """How many things a column numbers: whole numbers or codes that repeat, under a header such as Block. Else 0."""
+    if not KIND_HEADER.fullmatch(header.strip()) or scanned.present & ~(Kind.NUMBER | Kind.NUMERAL | Kind.MISSING):
+        return 0
+    codes, texts = scanned.spellings
+    are_whole = all(text.isdecimal() for text in texts) and set(texts) != {"0", "1"}
+    repeat = 1 < len(texts) <= np.count_nonzero(codes >= 0) / 2
+    return len(texts) if repeat and (are_whole or holds_codes(scanned)) else 0
 
 
 def is_running(scanned: Scan) -> bool:

@@ -1,16 +1,25 @@
 """A column of cells that knows where it stands, so that a message can name any of them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from xlreg.cells.address import Address
+from xlreg import limits
+from xlreg.cells.address import Address, column_letters
 from xlreg.cells.area import Area, Cell, Cells
 from xlreg.cells.contents import Kind, cell_kind, cell_text
-from xlreg.cells.scan import Mask, Scan, scan
-from xlreg.errors import quoted
+from xlreg.cells.scan import Mask, Scan, scan, with_dilutions
+from xlreg.errors import LISTED, Choice, XlregError, quoted
 from xlreg.reading.column_kinds import ColumnKind, kind_of
+from xlreg.wording import joined
+
+
+class BadCells(XlregError):
+    """Cells that cannot be read. Leaving out their rows is always a cure."""
+
+    rows: Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +37,7 @@ class Column:
 
     @cached_property
     def scan(self) -> Scan:
-        return scan(self.cells, self.dated, self.area.date1904)
+        return with_dilutions(scan(self.cells, self.dated, self.area.date1904), self.header)
 
     @cached_property
     def kind(self) -> ColumnKind:
@@ -58,6 +67,19 @@ class Column:
     def number(self) -> int:
         """Its column on the worksheet, from 1, where it runs down."""
         return (self.area.left or 1) + self.index
+
+    @property
+    def is_hidden(self) -> bool:
+        if self.across:
+            return self.area.top + self.index in self.area.hidden_rows
+        return self.number in self.area.hidden_columns
+
+    @property
+    def shown_name(self) -> str:
+        """A report may go to someone else, so even the header of a hidden column stays out of it."""
+        if not self.is_hidden:
+            return self.name
+        return f"row {self.area.top + self.index}" if self.across else f"column {column_letters(self.number)}"
 
     def below_header(self, skipped: int = 0) -> "Column":
         """`skipped` cells stand above the header."""
@@ -128,6 +150,24 @@ class Column:
         place, text = self.place(position), quoted(cell_text(self.cells[position]))
         named = f", in {quoted(self.name)}," if self.origin and self.header else ""
         return f"The cell {'at' if self.origin else 'in'} {place}{named} holds {text}"
+
+    def refusal(self, cells: Mask, problem: str, choices: Iterable[Choice] = ()) -> "BadCells":
+        """Names all these cells. `problem` is the rest of the sentence about the first."""
+        positions = np.flatnonzero(cells)
+        first, *others = positions[: LISTED + 1].tolist()
+        message = self.holding(first) + problem
+        if others and (len(cells) <= LISTED or not cells.all()):  # else it is the column that is wrong, not some cells
+            shown = [f"{self.place(at)} ({quoted(cell_text(self.cells[at]))})" for at in others]
+            if len(positions) > LISTED + 1:
+                shown.append(f"{len(positions) - LISTED - 1:,} more")
+            message += f" The same goes for {joined(shown, LISTED)}."
+        error = BadCells(message, choices, self.places(cells))
+        error.rows = cells
+        return error
+
+    def places(self, cells: Mask) -> list[str]:
+        """Their addresses, for a host to mark. Bare values have none."""
+        return [self.place(at) for at in np.flatnonzero(cells)[: limits.MARKED_CELLS].tolist() if self.origin]
 
     def _span(self, first: int, last: int) -> Address | None:
         if not self.origin:

@@ -45,9 +45,9 @@ def with_compact_dates(variable: Variable, column: Column, date1904: bool) -> Va
 def as_dates(variable: Variable, column: Column, date1904: bool) -> Variable:
     """For values that are known to be dates: each is in bare digits, or in serial days already."""
     numbers, codes = np.unique(variable.values, return_inverse=True)
-    days = np.array(list(map(_serial, numbers.tolist())))[codes] - DAYS_TO_1904 * date1904
+    days = np.array(list(map(_serial, numbers.tolist())))[codes] - (DAYS_TO_1904 if date1904 else 0)
     if (wrong := np.isnan(days) & (variable.values > LATEST_SERIAL) & column.scan.where(Kind.NUMBER)).any():
-        raise XlregError(f"{column.holding(int(wrong.argmax()))}, which is no date. Correct or clear it.")
+        raise column.refusal(wrong, ", which is no date. Correct or clear it.")
     return replace(variable, values=np.where(np.isnan(days), variable.values, days), is_date=True)
 
 

@@ -18,6 +18,9 @@ from xlreg.reading.layout import Layout
 from xlreg.reading.values import Context, read_category, read_numbers
 from xlreg.reading.variable import Variable
 
+_SPAN = re.compile(r"(?:rows? *)?(\d+)(?: ?(?:[-–:]|to) ?(\d+))?", re.IGNORECASE)
+_ROWS = re.compile(rf"{_SPAN.pattern}(?:(?:[,; ]|and)+{_SPAN.pattern})*", re.IGNORECASE)
+
 
 def excluded_rows(layout: Layout, exclude: Range) -> tuple[Mask, Column | None]:
     """The rows, and the TRUE/FALSE column if there is one."""
@@ -30,7 +33,7 @@ def excluded_rows(layout: Layout, exclude: Range) -> tuple[Mask, Column | None]:
     for column in (*layout.x, *layout.beside) if len(named) == 1 else ():
         if name_key(column.name) == name_key(cell_text(named[0])) and column.scan.present & Kind.BOOLEAN:
             return _flagged(column), column
-    listed = [_row_spans(cell) for cell in named]
+    listed = [[] if _is_label(layout.columns, cell) else row_spans_in(cell) for cell in named]
     rows = _labelled(layout.columns, [cell_text(cell) for cell, spans in zip(named, listed, strict=True) if not spans])
     for first, last in (span for spans in listed for span in spans):
         low, high = sorted((_position(layout, first), _position(layout, last)))
@@ -38,19 +41,27 @@ def excluded_rows(layout: Layout, exclude: Range) -> tuple[Mask, Column | None]:
     return rows, None
 
 
-def _row_spans(cell: Cell) -> list[tuple[str, str]]:
-    """The first and last rows of 9, of 134:145, or of a list such as 9,22,30:35. A label has none."""
+def row_spans_in(cell: Cell) -> list[tuple[str, str]]:
+    """The first and last rows of 9, Row 9, 134:145, 67-69, or a list such as 9,22,30:35. A label has none."""
     text = cell_text(cell)
-    if isinstance(cell, str) and re.fullmatch(r"\d+( ?: ?\d+)?(\s*[,; ]\s*\d+( ?: ?\d+)?)*", text):
-        return [(first, last or first) for first, last in re.findall(r"(\d+)(?: ?: ?(\d+))?", text)]
+    if isinstance(cell, str) and _ROWS.fullmatch(text):
+        return [(first, last or first) for first, last in _SPAN.findall(text)]
     return [(text, text)] if cell_kind(cell) & (Kind.NUMBER | Kind.NUMERAL) else []
 
 
 def _flagged(flags: Column) -> Mask:
     others = ~(Kind.BOOLEAN | Kind.EMPTY) & flags.scan.present
     if others:
-        raise XlregError(f"{flags.holding(flags.scan.first(others))}, but exclude needs TRUE or FALSE there.")
+        raise flags.refusal(flags.scan.where(others), ", but exclude needs TRUE or FALSE there.")
     return np.equal(flags.scan.numbers, 1)
+
+
+def _is_label(columns: Sequence[Column], cell: Cell) -> bool:
+    """18-24 and Row 3 are row numbers only where no cell of the data says the same."""
+    if not isinstance(cell, str) or not _ROWS.fullmatch(cell.strip()) or re.fullmatch(r"[\d\s,;:]+", cell):
+        return False
+    texts = (column for column in columns if column.scan.present & (Kind.TEXT | Kind.DATES))
+    return any(level_key(cell) in map(level_key, column.scan.levels[1]) for column in texts)
 
 
 def _position(layout: Layout, text: str) -> int:
@@ -81,7 +92,10 @@ def _labelled(columns: Sequence[Column], labels: Sequence[str]) -> Mask:
 
 
 def with_excluded_values(variable: Variable, column: Column, excluded: Mask, context: Context) -> Variable:
-    """Only cells of the kinds that the other rows hold are read. If they cannot be, they stay missing."""
+    """No rule judges an excluded row, but it still tells a period. This adds its values that were typed as text.
+
+    Only cells of the kinds that the other rows hold are read. If they cannot be, they stay missing.
+    """
     rows: list[int] = np.flatnonzero(excluded & np.isnan(variable.values)).tolist() if excluded.any() else []
     if not len(rows):
         return variable

@@ -11,13 +11,14 @@ import numpy as np
 from xlreg.cells.area import Cell
 from xlreg.cells.contents import Kind, cell_kind, cell_text
 from xlreg.cells.scan import Mask, Scan, scan
-from xlreg.cells.vocabulary import SAMPLE_HEADER
-from xlreg.errors import XlregError, name_key
+from xlreg.cells.vocabulary import KIND_HEADER, NAME_HEADER, SAMPLE_HEADER
+from xlreg.errors import Choice, XlregError, name_key
 from xlreg.reading.column_kinds import ColumnKind, kind_of
 from xlreg.reading.columns import Column, header_text
 from xlreg.spelling import option_text
 
 SAMPLE = 200  # the cells below the first that show what a column is
+FEWEST_BELOW = 5  # numbers, from which the first can be told to stand apart
 _MOST_ABOVE = 1000  # rows above a header
 
 
@@ -30,24 +31,35 @@ def has_header(columns: Sequence[Column]) -> bool:
     titles = [column for column in titles if not _is_beyond_a_limit(column.cells[0])]  # <0.5 is refused in its turn
     title = next(filter(_is_numeric, titles), None)
     if title and (value := next(filter(_is_numeric, values), None)):
-        raise XlregError(f"{title.holding(0)}, like a header, but {value.place(0)} holds a number. {_cure()}")
+        raise _doubt(title, f"like a header, but {value.place(0)} holds a number")
     if title:
         return True
     if _are_years_above_other_numbers(values):
-        raise XlregError(f"{values[0].holding(0)}, which may be a year that names the column. {_cure()}")
-    if values and (title := next(filter(_names_the_rows, titles), None)):
-        raise XlregError(f"{title.holding(0)}, like a header, but {values[0].place(0)} holds a number. {_cure()}")
+        raise _doubt(values[0], "which may be a year that names the column")
+    for title in titles if values else ():
+        if not _recurs(title) and (names_the_rows(cell_text(title.cells[0])) or all(map(_stands_apart, values))):
+            raise _doubt(title, f"like a header, but {values[0].place(0)} holds a number")
     return bool(titles) and not any(map(_is_numeric, columns)) and not any(map(_recurs, titles))
 
 
-def _names_the_rows(column: Column) -> bool:
-    """As Sample does, above labels and beside wavelengths such as 450 and 540."""
-    return bool(SAMPLE_HEADER.fullmatch(name_key(cell_text(column.cells[0])))) and not _recurs(column)
+def names_the_rows(text: str) -> bool:
+    """As Sample or Compound does, above labels and beside wavelengths or doses."""
+    return any(header.fullmatch(text) for header in (SAMPLE_HEADER, KIND_HEADER, NAME_HEADER))
 
 
-def _cure() -> str:
-    return (
-        f"Say whether the first row holds names, with {option_text('header', True)} or {option_text('header', False)}."
+def _stands_apart(column: Column) -> bool:
+    """Whether the first number is further from the others than they are from each other."""
+    numbers = scan(column.cells[: SAMPLE + 1]).numbers
+    first, rest = numbers[0], numbers[1:][np.isfinite(numbers[1:])]
+    return len(rest) >= FEWEST_BELOW and bool(np.abs(rest - first).min() > np.ptp(rest))
+
+
+def _doubt(column: Column, reason: str) -> XlregError:
+    return XlregError(
+        f"{column.holding(0)}, {reason}. Say whether the first row holds names, "
+        f"with {option_text('header', True)} or {option_text('header', False)}.",
+        [Choice("The first row holds names", {"header": True}), Choice("The first row is data", {"header": False})],
+        [column.place(0)] if column.origin else [],
     )
 
 
@@ -110,10 +122,10 @@ def repeated_headers(columns: Sequence[Column]) -> Mask:
     return repeats
 
 
-def with_names(columns: Sequence[Column], defaults: Sequence[str]) -> list[Column]:
+def with_names(columns: Sequence[Column], defaults: Sequence[str], reserved: Sequence[str] = ()) -> list[Column]:
     """Each with a name that no other has, nor the intercept. A header has first claim, and t and T are two names."""
     names = [column.header or default for column, default in zip(columns, defaults, strict=True)]
-    wanted, taken, numbers = set(names), set[str](), Counter[str]()
+    wanted, taken, numbers = set(names), set(reserved), Counter[str]()
     for position in sorted(range(len(names)), key=lambda position: not columns[position].header):
         stem = name = names[position]
         while name in taken or (name != stem and name in wanted) or name_key(name) == "intercept":

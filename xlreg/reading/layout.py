@@ -8,14 +8,15 @@ from typing import TypeAlias
 import numpy as np
 
 from xlreg.cells.area import Area, Range
-from xlreg.cells.contents import Kind, cell_kind
+from xlreg.cells.contents import Kind, Word, cell_kind
 from xlreg.cells.scan import Mask
-from xlreg.errors import FitError, XlregError, match_name, name_key, quoted
+from xlreg.errors import FitError, XlregError, full_name, match_name, name_key, quoted
 from xlreg.options import WEIGHT_RULES, Options
 from xlreg.options.roles import ROLES
 from xlreg.reading.columns import Column, columns_of, header_text
 from xlreg.reading.header import default_names, has_header, rows_above_header, with_names
 
+GROUP, VALUE = "Group", "Value"  # the columns of a table that was stacked
 Columns: TypeAlias = Sequence[Column]  # those of one area
 
 
@@ -86,7 +87,11 @@ def lay_out(x: Range | None, y: Range | str | None, options: Options, **more: Ra
         length = column.filled_length(length)
     if not length:
         raise FitError("There are no rows of data in x and y.")
-    beside = [column for area in x.beside for column in columns_of(area)] if x else []
+    if options.stacked:
+        columns.insert(x_count, _group_column(length))
+        x_count += 1
+    beside = [column for area in x.beside for column in columns_of(area, across=area.names is None)] if x else []
+    beside = [column.below_header() if column.across else column for column in beside]
     defaults = [*default_names(y_count, "y"), *default_names(x_count), *default_names(len(beside), "other")]
     columns = with_names(cut_to([*columns[x_count:], *columns[:x_count], *beside], length, lead.first_row), defaults)
     layout = Layout(
@@ -99,6 +104,11 @@ def lay_out(x: Range | None, y: Range | str | None, options: Options, **more: Ra
         across=bool(y_areas) and y_areas[0][0].across,
     )
     return _with_roles(layout, y, options, more)
+
+
+def _group_column(length: int) -> Column:
+    """It holds the place of the groups among x, so that terms can name it. Its values come when y is stacked."""
+    return Column([Word(GROUP)] * length, Area([[]]), 0, header=GROUP, role=GROUP)
 
 
 def _y_runs_across(area: Area, x: Range | None) -> bool:
@@ -131,7 +141,7 @@ def _with_roles(
     by_name = {column.name: column for column in (*layout.x, *layout.beside)}
 
     def named(text: str) -> Column:
-        return by_name[match_name(header_text(text), by_name, "column")]
+        return by_name[match_name(full_name(header_text(text), by_name), by_name, "column")]
 
     given = given_roles(options, **more)
     if isinstance(options.weights, str) and options.weights.startswith("1/"):

@@ -8,9 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.cells.scan import Mask
-from xlreg.errors import FitError, quoted
-
-LISTED = 8  # more than this many of anything are summed up
+from xlreg.errors import LISTED, FitError, quoted
 
 
 class Cause(Enum):
@@ -78,4 +76,4 @@ def row_spans(rows: NDArray[np.int64]) -> str:
     firsts = np.append(0, lasts[:-1] + 1)
     spans = ", ".join(f"{a}-{b}" if a < b else str(a) for a, b in zip(rows[firsts], rows[lasts], strict=True))
     rest = len(rows) - 1 - lasts[-1]
-    return f"row{'s' * (len(rows) > 1)} {spans}" + (f" and {rest:,} more" if rest else "")
+    return f"{'rows' if len(rows) > 1 else 'row'} {spans}" + (f" and {rest:,} more" if rest else "")

@@ -1,34 +1,40 @@
 """New values of x to predict at, read by the rules that read the data."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.cells.area import Area, Range
-from xlreg.cells.contents import Kind, cell_kind
+from xlreg.cells.contents import Kind, cell_kind, cell_text
 from xlreg.cells.levels import level_key, level_keys
-from xlreg.errors import XlregError, match_name, name_key, quoted
+from xlreg.cells.vocabulary import NO_RESULT, TITRE_HEADER
+from xlreg.errors import XlregError, full_name, listed, match_name, name_key, quoted
 from xlreg.options import Options
-from xlreg.reading.columns import Column, columns_of, header_text
+from xlreg.reading.columns import BadCells, Column, columns_of, header_text
 from xlreg.reading.compact_dates import as_dates
 from xlreg.reading.dataset import Dataset, Variable
 from xlreg.reading.header import default_names, with_names
-from xlreg.reading.receipt import listed
 from xlreg.reading.values import Context, read_numbers, refuse_errors
 from xlreg.wording import counted
 
 
-def read_points(data: Dataset, new_x: Range, options: Options) -> dict[str, NDArray[np.float64]]:
-    """A value, or the position of a level, for each predictor at each point; NaN where it is missing.
+class NewPoints(dict[str, NDArray[np.float64]]):
+    """A value, or the position of a level, for each predictor at each point. It is NaN where the cell gives none."""
 
-    The exposure or the trials are there too, under their own name, if new_x has a column for them.
-    """
+    def __init__(self, values: Mapping[str, NDArray[np.float64]], faults: Mapping[int, str] | None) -> None:
+        super().__init__(values)
+        self.faults = faults or {}  # why a point could not be read, by its position
+
+
+def read_points(data: Dataset, new_x: Range, options: Options) -> NewPoints:
+    """The exposure or the trials are there too, under their own name, if new_x has a column for them."""
     by_name, wanted = point_columns(data, new_x), _wanted(data)
-    context = Context(options, list(by_name.values()), data.date1904)
-    return {name: read_like(wanted[name], by_name[name], context) for name in wanted if name in by_name}
+    context = Context(options, list(by_name.values()), data.date1904, faults={})
+    values = {name: read_like(wanted[name], by_name[name], context) for name in wanted if name in by_name}
+    return NewPoints(values, context.faults)
 
 
 def point_columns(data: Dataset, new_x: Range) -> dict[str, Column]:
@@ -78,6 +84,8 @@ def _is_header(data: Dataset, columns: Sequence[Column]) -> bool:
         return True
     if _first_row(words) & (names - levels):
         return True
+    if any(NO_RESULT.fullmatch(text) or cell_kind(text) == Kind.MEASURE for text in _first_row(words)):
+        return False
     some_numeric = not all(variable.levels for variable in data.predictors.values())
     return some_numeric and len(words) == len(columns) and len(columns[0].cells) > 1 and not _first_row(words) & levels
 
@@ -91,7 +99,7 @@ def _by_header(data: Dataset, columns: Sequence[Column]) -> dict[str, Column]:
     for column in with_names(below_headers(columns), default_names(len(columns))):
         if column.header or column.name in data.predictors:
             try:
-                name = match_name(column.name, known, "column")
+                name = match_name(full_name(column.name, known), known, "column")
             except XlregError as error:
                 raise XlregError(f"In the header of new_x: {error}") from None
             if name in by_name:
@@ -132,10 +140,31 @@ def trimmed(columns: Sequence[Column], role: str) -> list[Column]:
 
 
 def read_like(fitted: Variable, column: Column, context: Context) -> NDArray[np.float64]:
-    if not fitted.levels:
-        usual = replace(context, decimal=fitted.decimal, date_order=fitted.date_order, header=fitted.name)
-        variable = read_numbers(column, usual)
-        return (as_dates(variable, column, context.date1904) if fitted.is_date else variable).values
+    """With `context.faults`, a cell that cannot be read costs only its own point, unless no cell can be."""
+    column = replace(column, header=fitted.name) if TITRE_HEADER.fullmatch(fitted.name) else column
+    lost = np.zeros(len(column.cells), bool)
+    while True:
+        try:
+            values = _read_levels(fitted, column) if fitted.levels else _read_numbers(fitted, column, context)
+            return np.where(lost, np.nan, values)
+        except BadCells as error:
+            if context.faults is None or (error.rows | column.scan.where(Kind.MISSING)).all():
+                raise
+            for at in np.flatnonzero(error.rows).tolist():
+                is_level = fitted.levels and not column.scan.kinds[at] & Kind.ERROR
+                problem = "a level that the fitted rows do not have" if is_level else "which is no number"
+                context.faults.setdefault(at, f"{fitted.name} is {quoted(cell_text(column.cells[at]))}, {problem}")
+            lost |= error.rows
+            column = column.ignoring(lost)
+
+
+def _read_numbers(fitted: Variable, column: Column, context: Context) -> NDArray[np.float64]:
+    usual = replace(context, decimal=fitted.decimal, date_order=fitted.date_order, header=fitted.name)
+    variable = read_numbers(column, usual)
+    return (as_dates(variable, column, context.date1904) if fitted.is_date else variable).values
+
+
+def _read_levels(fitted: Variable, column: Column) -> NDArray[np.float64]:
     refuse_errors(column)
     scanned = column.scan  # alone, a level such as NA looks like the mark of a missing value
     marks = [code for code in scanned.shapes_of(Kind.MARK) if scanned.shapes[code].strip() in fitted.levels]
@@ -147,8 +176,6 @@ def read_like(fitted: Variable, column: Column, context: Context) -> NDArray[np.
     found = [exact.get(key, known.get(level_key(key), np.nan)) for key in keys[len(fitted.levels) :]]
     values = np.array([*found, np.nan])[codes]
     if (unseen := np.isnan(values) & ~column.scan.where(Kind.MISSING)).any():
-        raise XlregError(
-            f"In new_x: {column.holding(int(unseen.argmax()))}, a level that the fitted rows do not have. "
-            f"Choose from {listed(fitted.levels)}."
-        )
+        problem = f", a level that the fitted rows do not have. Choose from {listed(fitted.levels)}."
+        raise column.refusal(unseen, problem)
     return values

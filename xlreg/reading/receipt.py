@@ -11,11 +11,12 @@ import numpy as np
 from xlreg.cells.contents import Kind, cell_text
 from xlreg.cells.levels import level_key
 from xlreg.cells.scan import Mask, first_met
-from xlreg.errors import quoted
+from xlreg.cells.text.numerals import codes_among
+from xlreg.errors import LISTED, listed, quoted
 from xlreg.options.roles import ROLES
 from xlreg.reading.columns import Column
-from xlreg.reading.layout import Layout
-from xlreg.reading.left_out import LISTED, Rows, row_spans
+from xlreg.reading.layout import GROUP, Layout
+from xlreg.reading.left_out import Rows, row_spans
 from xlreg.reading.totals.labelled import unproven
 from xlreg.reading.variable import Variable
 from xlreg.wording import counted
@@ -55,11 +56,6 @@ class Reading(NamedTuple):
     variable: Variable
 
 
-def listed(names: Sequence[str]) -> str:
-    rest = f" and {len(names) - LISTED:,} more" if len(names) > LISTED else ""
-    return ", ".join(map(quoted, names[:LISTED])) + rest
-
-
 @dataclass(frozen=True)
 class Receipt:
     """What a receipt is written from. Most fits never ask for it."""
@@ -68,6 +64,7 @@ class Receipt:
     readings: Sequence[Reading]
     factors: Collection[str]  # the names inside factor()
     labels: Sequence[Column]
+    groups: Sequence[str]  # of the columns of y, if they were stacked as groups
 
     def entries(self, rows: Rows) -> Iterator[Entry]:
         replicates = len(rows.used) // self.layout.length
@@ -79,7 +76,9 @@ class Receipt:
     def _columns(self, used: Mask) -> Iterator[Entry]:
         for role, column, variable in self.readings:
             detail = variable.name
-            if variable.levels:
+            if column.role == GROUP:
+                detail += f", from the headers of y: {listed(list(dict.fromkeys(self.groups)))}"
+            elif variable.levels:
                 levels = variable.at(used & ~np.isnan(variable.values)).levels
                 detail += f", with {counted(len(levels), 'level')}: {listed(levels)}"
             elif variable.is_date:
@@ -101,9 +100,13 @@ class Receipt:
 
     def _rows(self, rows: Rows, replicates: int) -> Iterator[Entry]:
         layout, numbers = self.layout, rows.numbers
-        notes = ", below a header" * bool(layout.lead.start) + ", running across" * layout.across
-        notes += f", with {replicates} replicates to a row" * (replicates > 1)
-        detail = f"{np.count_nonzero(rows.used):,} of {len(numbers):,} used{notes}"
+        detail = f"{np.count_nonzero(rows.used):,} of {len(numbers):,} used"
+        if layout.lead.start:
+            detail += ", below a header"
+        if layout.across:
+            detail += ", running across"
+        if replicates > 1:
+            detail += f", with {replicates} {'values' if self.groups else 'replicates'} to a row"
         yield Entry(Item.ROWS, f"rows {numbers[0]}-{numbers[-1]}", detail)
         for reason, positions in rows.left_out.items():
             count = f" ({counted(len(positions), 'value' if replicates > 1 else 'row')})" if len(positions) > 1 else ""
@@ -117,7 +120,7 @@ class Receipt:
 
 
 def _levels(column: Column, variable: Variable) -> Iterator[Entry]:
-    if not column.scan.present & Kind.TEXT:
+    if not column.scan.present & (Kind.TEXT | Kind.NUMERAL):
         return
     (spelt, spellings), (codes, levels) = column.scan.spellings, column.scan.levels
     firsts = np.flatnonzero(first_met(spelt)).tolist()  # the first row of each spelling
@@ -131,6 +134,9 @@ def _levels(column: Column, variable: Variable) -> Iterator[Entry]:
     uses = Counter(map(level_key, levels))
     if alike := [level for level in variable.levels if uses[level_key(level)] > 1]:
         detail = f"{listed(alike)} differ only in case, and are kept apart as codes. If they are one, retype them."
+        yield Entry(Item.NOTE, str(column.address or ""), detail)
+    if codes_kept := sorted(codes_among(set(levels))):
+        detail = f"In {quoted(column.name)}, {listed(codes_kept)} keep their text, as codes, and are no numbers."
         yield Entry(Item.NOTE, str(column.address or ""), detail)
     if "NA" in levels:
         detail = f'"NA" is a level of {quoted(column.name)}, like its other codes. If it means missing, clear it.'
@@ -146,6 +152,7 @@ def _numbers(column: Column, variable: Variable) -> Iterator[Entry]:
         yield from _conversions(column, variable, Kind.NUMERAL, f"text read as a number{mark}")
         yield from _conversions(column, variable, Kind.DATE_TEXT, f"text read as a date{order}, in serial days")
         yield from _conversions(column, variable, Kind.TIME | Kind.TIME_TEXT, "a time, in days")
+        yield from _conversions(column, variable, Kind.DILUTION, "a dilution, read as its factor")
         yield from _conversions(column, variable, Kind.BOOLEAN, "TRUE is 1 and FALSE is 0")
 
 
@@ -163,4 +170,4 @@ def _conversions(column: Column, variable: Variable, kinds: int, what: str) -> I
     else:
         detail = f"{counted(len(positions), 'cell')} of {quoted(column.name)} ({what}): {reading(positions[0])}"
         place = str(column.address or row_spans(positions + column.first_row))
-        yield Entry(Item.CONVERTED, place, detail + ", and so on" * (len(positions) > 1))
+        yield Entry(Item.CONVERTED, place, f"{detail}, and so on" if len(positions) > 1 else detail)

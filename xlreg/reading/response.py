@@ -7,31 +7,36 @@ from functools import partial
 
 import numpy as np
 
+from xlreg.cells.scan import Mask, factorize
 from xlreg.errors import XlregError, name_key, quoted
 from xlreg.reading.column_kinds import TEXT_KINDS
 from xlreg.reading.columns import Column
 from xlreg.reading.dataset import Dataset
+from xlreg.reading.layout import VALUE
 from xlreg.reading.left_out import Rows, missing
 from xlreg.reading.receipt import Reading
 from xlreg.reading.values import Context, read_category, read_numbers
 from xlreg.reading.variable import Variable
 
 
-def read_y(column: Column, context: Context) -> Reading:
+def read_y(column: Column, context: Context) -> Variable:
     options = context.options
-    needs_numbers = options.curve or options.trials or options.transform or options.replicates
+    needs_numbers = options.curve or options.trials or options.transform or options.replicates or options.stacked
     if column.kind in TEXT_KINDS and not needs_numbers and options.model in (None, "logistic"):
-        return Reading("y", column, read_category(column))
-    return Reading("y", column, read_numbers(column, context, ": y must be numbers"))
+        return read_category(column)
+    return read_numbers(column, context, ": y must be numbers")
 
 
-def refuse_third_word(y: Variable) -> None:
+def refuse_third_word(y: Variable, column: Column, used: Mask) -> None:
     if len(y.levels) > 2:
         codes = y.values.astype(np.intp)
-        first, second, third = np.argsort(-np.bincount(codes), kind="stable")[:3]
-        raise XlregError(
-            f"{y.holding(int((codes == third).argmax()))}, a third value beside {quoted(y.levels[first])} and "
-            f"{quoted(y.levels[second])}. Correct or clear it: y must be numbers, or two words such as Yes and No."
+        first, second = np.argsort(-np.bincount(codes), kind="stable")[:2]
+        others = used.copy()
+        others[used] = (codes != first) & (codes != second)
+        raise column.refusal(
+            others,
+            f", a third value beside {quoted(y.levels[first])} and {quoted(y.levels[second])}. "
+            "Correct or clear it: y must be numbers, or two words such as Yes and No.",
         )
 
 
@@ -55,9 +60,13 @@ def shared_name(replicates: Sequence[Variable]) -> str:
     return (len(stems) == 1 and stems.pop()) or "y"
 
 
-def stacked(data: Dataset, replicates: Sequence[Variable]) -> Dataset:
-    """`data` has no y yet. The replicates have a value for every row, and an empty cell costs only itself."""
+def stacked(data: Dataset, replicates: Sequence[Variable], group: Variable | None = None) -> Dataset:
+    """`data` has no y yet. The replicates have a value for every row, and an empty cell costs only itself.
+
+    `group` has a value for each cell of y, row by row. It takes the place of the variable of the same name.
+    """
     times, y = len(replicates), _interleaved(replicates)
+    y = replace(y, name=VALUE) if group else y
     rows = Rows(data.rows, data.used, data.left_out).repeated(times)
     data = replace(
         data.with_each(partial(_repeated, times=times)),
@@ -71,7 +80,16 @@ def stacked(data: Dataset, replicates: Sequence[Variable]) -> Dataset:
         replicate_names=tuple(variable.name for variable in replicates),
         read_spare=partial(_each_repeated, data.read_spare, times),
     )
+    if group:
+        data = data.with_each(lambda variable: group.at(rows.used) if variable.name == group.name else variable)
+        data = replace(data, every_row={**data.every_row, group.name: group})
     return data.without(missing(y.name), np.isnan(y.values[rows.used]))
+
+
+def group_of_cells(name: str, groups: Sequence[str], rows: int) -> Variable:
+    """`groups` has one for each column of y. The levels keep the order of the columns."""
+    codes, levels = factorize(groups)
+    return Variable(name, np.tile(codes.astype(float), rows), tuple(levels))
 
 
 def _interleaved(replicates: Sequence[Variable]) -> Variable:

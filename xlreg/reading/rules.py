@@ -7,21 +7,22 @@ from functools import cached_property
 
 import numpy as np
 
+from xlreg import limits
 from xlreg.cells.area import Range
 from xlreg.cells.contents import Kind
 from xlreg.cells.scan import Mask
-from xlreg.errors import XlregError
+from xlreg.errors import LISTED, Choice, XlregError, listed
 from xlreg.options import Options
 from xlreg.options.roles import ROLES
-from xlreg.reading.columns import Column
+from xlreg.reading.columns import BadCells, Column
 from xlreg.reading.dataset import Dataset
 from xlreg.reading.exclude import excluded_rows, with_excluded_values
 from xlreg.reading.header import repeated_headers
-from xlreg.reading.layout import Layout, lay_out
-from xlreg.reading.left_out import EXCLUDED, HIDDEN, REPEATED_HEADER, TOTALS, WEIGHTLESS, Rows, missing
+from xlreg.reading.layout import GROUP, VALUE, Layout, lay_out
+from xlreg.reading.left_out import EXCLUDED, HIDDEN, REPEATED_HEADER, TOTALS, WEIGHTLESS, Rows, missing, row_spans
 from xlreg.reading.predictors import Predictors, choose_predictors, read_predictor, refuse_unlikely
 from xlreg.reading.receipt import Reading, Receipt
-from xlreg.reading.response import read_y, refuse_third_word, refuse_y_among_x, shared_name, stacked
+from xlreg.reading.response import group_of_cells, read_y, refuse_third_word, refuse_y_among_x, shared_name, stacked
 from xlreg.reading.totals import total_rows
 from xlreg.reading.values import Context, read_category, read_flags, read_numbers
 from xlreg.reading.variable import Variable
@@ -37,10 +38,11 @@ def read_dataset(
 ) -> Dataset:
     """With no x, the one term is trend(). `test` is a TRUE/FALSE column of the rows to test a model on."""
     layout = lay_out(x, y, options, group=group, test=test)
-    if len(layout.y) > 1 and not options.replicates:
+    if len(layout.y) > 1 and not (options.replicates or options.stacked):
         raise XlregError(
             f"y must be one column, but it has {len(layout.y)}. x comes first, then y. If these columns repeat one "
-            f"measurement, add {option_text('replicates', True)}. For a fit of each, use REG.RESPONSES."
+            f"measurement, add {option_text('replicates', True)}. For a fit of each, use REG.RESPONSES.",
+            [Choice("They repeat one measurement", {"replicates": True})],
         )
     table = _read_table(layout, options)
     return _dataset(table, table.layout.y)
@@ -63,7 +65,9 @@ def read_datasets(
     """One for each column of y, or one for them all if they are replicates."""
     table = _read_table(lay_out(x, y, options, group=group, test=test), options)
     columns = table.layout.y
-    return [_dataset(table, columns)] if options.replicates else [_dataset(table, [column]) for column in columns]
+    if options.replicates or options.stacked:
+        return [_dataset(table, columns)]
+    return [_dataset(table, [column]) for column in columns]
 
 
 @dataclass(frozen=True)
@@ -78,12 +82,46 @@ class _Table:
 
     @cached_property
     def roles(self) -> list[Reading]:
-        return [Reading(role, column, _read_role(role, column, self.context)) for role, column in self.layout.roles]
+        return [Reading(role, column, self.read(role, column)) for role, column in self.layout.roles]
 
     @cached_property
     def x(self) -> list[Reading]:
-        predictors = self.predictors
-        return [Reading("x", column, read_predictor(column, predictors, self.context)) for column in predictors.columns]
+        return [Reading("x", column, self.read("x", column)) for column in self.predictors.columns]
+
+    def read(self, role: str, column: Column) -> Variable:
+        if role == "y":
+            return read_y(column, self.context)
+        if role == "x":
+            return read_predictor(column, self.predictors, self.context)
+        if ROLES[role].holds == "numbers":
+            return read_numbers(column, self.context, f": {role} must be numbers")
+        return read_category(column) if ROLES[role].holds == "levels" else read_flags(column, role)
+
+    def refusal(self) -> XlregError:
+        """One refusal for the bad cells of all the columns, so that they can be mended in one go."""
+        roles = [*(("y", column) for column in self.layout.y), *self.layout.roles]
+        found: dict[Column, BadCells] = {}
+        for role, column in (*roles, *(("x", column) for column in self.predictors.columns)):
+            try:
+                self.read(role, column)
+            except BadCells as error:
+                found[column] = error
+            except XlregError:
+                continue  # a question, such as the decimal mark, waits until the cells are mended
+        errors = list(found.values())
+        sentences = [str(error) for error in errors[:LISTED]]
+        if others := [column.name for column in found][LISTED:]:
+            sentences.append(f"There are more such cells in {listed(others)}.")
+        choices = [*self._leaving_out(np.any([error.rows for error in errors], axis=0)), *errors[0].choices]
+        return XlregError(" ".join(sentences), choices, [place for error in errors for place in error.places])
+
+    def _leaving_out(self, bad: Mask) -> list[Choice]:
+        """The choice replaces the option `exclude`, so it lists the rows that are excluded already too."""
+        rows = np.union1d(np.flatnonzero(bad), self.rows.left_out.get(EXCLUDED, np.empty(0, np.intp)))
+        if 2 * np.count_nonzero(bad) >= len(bad) or len(rows) > limits.MARKED_CELLS:
+            return []
+        numbers = ", ".join(map(str, self.rows.numbers[rows].tolist()))
+        return [Choice(f"Leave out {row_spans(self.rows.numbers[bad])}", {"exclude": numbers})]
 
     def in_every_row(self, column: Column, variable: Variable) -> Variable:
         return with_excluded_values(variable, column, self.excluded, self.context)
@@ -119,16 +157,12 @@ def _read_table(layout: Layout, options: Options) -> _Table:
     return _Table(layout, rows, predictors, Context(options, layout.columns, layout.date1904), aside)
 
 
-def _read_role(role: str, column: Column, context: Context) -> Variable:
-    if ROLES[role].holds == "levels":
-        return read_category(column)
-    if ROLES[role].holds == "flags":
-        return read_flags(column, role)
-    return read_numbers(column, context, f": {role} must be numbers")
-
-
 def _dataset(table: _Table, y_columns: Sequence[Column]) -> Dataset:
-    y = [read_y(column, table.context) for column in y_columns]
+    try:
+        y = [Reading("y", column, table.read("y", column)) for column in y_columns]
+        readings = [*y, *table.roles, *table.x]
+    except BadCells:
+        raise table.refusal() from None
     for each in y:
         refuse_y_among_x(each, table.x)
     layout, responses = table.layout, [each.variable for each in y]
@@ -143,7 +177,9 @@ def _dataset(table: _Table, y_columns: Sequence[Column]) -> Dataset:
         roles[role] = (*roles.get(role, ()), used(variable))
     predictors = {column.name: used(variable) for _, column, variable in direct}
     others = (*layout.x, *layout.beside, *y_columns, *(column for _, column in layout.roles))
-    own_names = [y[0].column.name, *["y"] * (len(layout.y) > 1)] if len(y) == 1 else []
+    own_names = [y[0].column.name] if len(y) == 1 else []  # under which a lag finds y
+    if len(y) < len(layout.y):
+        own_names.append("y")
     own_past = {name: table.in_every_row(y[0].column, responses[0]) for name in own_names}
     data = Dataset(
         y=used(responses[0]) if len(y) == 1 else None,
@@ -160,24 +196,33 @@ def _dataset(table: _Table, y_columns: Sequence[Column]) -> Dataset:
         x_columns=tuple(column.name for column in layout.x),
         across=layout.across,
         read_spare=table.spare,
-        account=Receipt(layout, [*y, *table.roles, *table.x], table.predictors.factors, table.predictors.labels),
+        account=Receipt(
+            layout, readings, table.predictors.factors, table.predictors.labels, table.context.options.stacked
+        ),
     )
     if data.y:
-        refuse_third_word(data.y)
-    return stacked(data, responses) if len(y) > 1 else data
+        refuse_third_word(data.y, y[0].column, rows.used)
+    if len(y) < 2:
+        return data
+    name = next((column.name for column in layout.columns if column.role == GROUP), "")
+    return stacked(
+        data, responses, group_of_cells(name, table.context.options.stacked, layout.length) if name else None
+    )
 
 
 def _complete_rows(table: _Table, y: Sequence[Reading], predictors: Sequence[Reading]) -> Rows:
     if len(y) > 1:
         replicates = [each.variable for each in y]
         are_empty = np.all([np.isnan(each.values) for each in replicates], axis=0)
-        rows = table.rows.without(missing(shared_name(replicates)), are_empty)
+        rows = table.rows.without(
+            missing(VALUE if table.context.options.stacked else shared_name(replicates)), are_empty
+        )
     else:
         rows = _without_missing(table.rows, y)
     rows = _without_missing(rows, table.roles)
-    refuse_unlikely(table.predictors, {column: variable for _, column, variable in table.x}, rows.used)
+    refuse_unlikely(table.predictors, {column: variable for _, column, variable in table.x}, rows.used, table.context)
     rows = _without_missing(rows, predictors)
-    weights = next((variable for role, _, variable in table.roles if role == "weights"), None)
+    weights = next((reading for reading in table.roles if reading.role == "weights"), None)
     return _without_weightless(rows, weights) if weights else rows
 
 
@@ -188,11 +233,8 @@ def _without_missing(rows: Rows, readings: Sequence[Reading]) -> Rows:
     return rows
 
 
-def _without_weightless(rows: Rows, weights: Variable) -> Rows:
-    if (negative := rows.used & (weights.values < 0)).any():
-        row = int(negative.argmax())
-        raise XlregError(
-            f"{weights.holding(row)}, but the weight of row {rows.numbers[row]} cannot be negative. "
-            "Correct it, or make it 0 to leave the row out."
-        )
-    return rows.without(WEIGHTLESS, weights.values == 0)
+def _without_weightless(rows: Rows, weights: Reading) -> Rows:
+    if (negative := rows.used & (weights.variable.values < 0)).any():
+        problem = f", but the weight of row {rows.numbers[negative][0]} cannot be negative. "
+        raise weights.column.refusal(negative, problem + "Correct it, or make it 0 to leave the row out.")
+    return rows.without(WEIGHTLESS, weights.variable.values == 0)

@@ -11,8 +11,8 @@ from xlreg.cells.contents import Kind, cell_text, text_kind
 from xlreg.cells.scan import Mask, Scan, factorize
 from xlreg.cells.text.dates import ORDERS, date_text, date_values, doubtful_years, swapped, time_value
 from xlreg.cells.text.numerals import CURRENCY, Numeral, numeral, numeral_values
-from xlreg.cells.vocabulary import MINUTES_HEADER, RATIO_HEADER
-from xlreg.errors import XlregError, quoted
+from xlreg.cells.vocabulary import MINUTES_HEADER, RATIO_HEADER, TITRE_HEADER
+from xlreg.errors import Choice, XlregError, quoted
 from xlreg.reading.column_kinds import TEXT_KINDS
 from xlreg.reading.columns import Column
 from xlreg.spelling import option_text
@@ -23,12 +23,15 @@ def decimal_mark(column: Column, given: str | None, usual: str | None, neighbour
     shown = {mark: _first_of(column.scan, code) for mark, code in _shown_marks(column.scan).items()}
     if given and (other := shown.keys() - {given}):
         option = option_text("decimal", given)
-        raise XlregError(f"{column.holding(shown[other.pop()])}, which does not fit {option}. Change one.")
+        own = other.pop()
+        choice = Choice(f"Take {quoted(own)} for the decimal mark", {"decimal": own})
+        raise column.refusal(_only_with(column.scan, own), f", which does not fit {option}. Change one.", [choice])
     if len(shown) == 2:
-        raise XlregError(
-            f"{column.holding(shown[','])}, but {column.place(shown['.'])} has the other decimal mark. "
-            "Use one decimal mark in the column."
+        rarer, commoner = sorted(",.", key=lambda mark: np.count_nonzero(_only_with(column.scan, mark)))
+        problem = (
+            f", but {column.place(shown[commoner])} has the other decimal mark. Use one decimal mark in the column."
         )
+        raise column.refusal(_only_with(column.scan, rarer), problem)
     doubtful = [code for code, written in _numerals(column.scan).items() if written.ambiguous]
     if (mark := given or next(iter(shown), usual)) or not doubtful:
         return mark
@@ -37,7 +40,12 @@ def decimal_mark(column: Column, given: str | None, usual: str | None, neighbour
         return mark
     raise XlregError(
         f"{column.holding(_first_of(column.scan, doubtful[0]))}, which may have thousands or decimals. "
-        f"Name the decimal mark, with {option_text('decimal', '.')} or with {option_text('decimal', ',')}."
+        f"Name the decimal mark, with {option_text('decimal', '.')} or with {option_text('decimal', ',')}.",
+        [
+            Choice("1,234.5 has a decimal point", {"decimal": "."}),
+            Choice("1.234,5 has a decimal comma", {"decimal": ","}),
+        ],
+        column.places(np.isin(column.scan.shape_codes, doubtful)),
     )
 
 
@@ -68,6 +76,12 @@ def _numerals(scanned: Scan) -> dict[int, Numeral]:
 
 def _first_of(scanned: Scan, shape_code: int) -> int:
     return int(((scanned.shape_codes == shape_code) & scanned.where(Kind.NUMERAL)).argmax())
+
+
+def _only_with(scanned: Scan, mark: str) -> Mask:
+    """The numerals that can be read with this decimal mark alone."""
+    codes = [code for code, written in _numerals(scanned).items() if written.marks == mark]
+    return np.isin(scanned.shape_codes, codes) & scanned.where(Kind.NUMERAL)
 
 
 def _shown_marks(scanned: Scan) -> dict[str, int]:
@@ -101,8 +115,8 @@ def convert_times(column: Column, header: str, values: NDArray[np.float64]) -> N
     """1:30 is hours and minutes, as in Excel, unless the header says mm:ss."""
     at = column.scan.where(Kind.TIME_TEXT)
     codes, texts = factorize(column.scan.picked(at))
-    if RATIO_HEADER.fullmatch(header):
-        raise XlregError(f"{column.holding(int(at.argmax()))}, which is a ratio. Write it as one number.")
+    if RATIO_HEADER.fullmatch(header) or TITRE_HEADER.fullmatch(header):
+        raise column.refusal(at, ", which is a ratio. Write it as one number.")
     parts = 60 if MINUTES_HEADER.fullmatch(header) else 1
     values[at] = np.array([time_value(text) / (parts if text.count(":") == 1 else 1) for text in texts])[codes]
 
@@ -113,29 +127,34 @@ def convert_dates(column: Column, given: str | None, usual: str | None, values: 
     codes, texts = factorize(column.scan.picked(at))
     readings = dict(zip(ORDERS, np.array(list(map(date_values, texts))).T, strict=True))
 
-    def holding(among: Mask) -> str:
-        return column.holding(int(np.flatnonzero(at)[among[codes].argmax()]))
+    def cells(among: Mask) -> Mask:
+        """Those that hold these of the texts."""
+        found = at.copy()
+        found[at] = among[codes]
+        return found
 
     invalid = {order: np.isnan(days) for order, days in readings.items()}
     if (never := invalid["dmy"] & invalid["mdy"]).any():
-        raise XlregError(f"{holding(never)}, which is no date. Correct or clear it.")
+        raise column.refusal(cells(never), ", which is no date. Correct or clear it.")
     possible = [order for order in ([given] if given else ORDERS) if not invalid[order].any()]
     if not possible:
         order = given or min(ORDERS, key=lambda order: invalid[order].sum())
         source = f"{option_text('dates')} says" if given else "other dates in the column are"
-        raise XlregError(f"{holding(invalid[order])}, but {source} {order}. Write all the dates in one order.")
+        raise column.refusal(cells(invalid[order]), f", but {source} {order}. Write all the dates in one order.")
     settled = possible[0] if len(possible) == 1 else usual
     differ = readings["dmy"] != readings["mdy"]
     if not settled and differ.any() and not (settled := _monthly_order(readings)):
         raise XlregError(
-            f"{holding(differ)}, which may have the day or the month first. "
-            f"Say which, with {option_text('dates', 'dmy')} or with {option_text('dates', 'mdy')}."
+            f"{column.holding(int(cells(differ).argmax()))}, which may have the day or the month first. "
+            f"Say which, with {option_text('dates', 'dmy')} or with {option_text('dates', 'mdy')}.",
+            [Choice("The day comes first", {"dates": "dmy"}), Choice("The month comes first", {"dates": "mdy"})],
+            column.places(cells(differ)),
         )
     if not given:
         _refuse_doubtful_years(column, texts)
     values[at] = readings[settled or "dmy"][codes]
     if not given and (invalid["dmy"] | invalid["mdy"]).all():
-        _refuse_half_converted(column, values)
+        _refuse_half_converted(column, settled or "dmy", values)
     return settled
 
 
@@ -152,11 +171,13 @@ def _refuse_doubtful_years(column: Column, texts: Sequence[str]) -> None:
     if doubt := doubtful_years(texts):
         raise XlregError(
             f"{column.holding(column.scan.first(Kind.DATE_TEXT))}, which may be {doubt}. Write the dates in full, "
-            f"as in 2024-03-01, or give {option_text('dates')} if they are right."
+            f"as in 2024-03-01, or give {option_text('dates')} if they are right.",
+            [Choice("The dates end in their year", {"dates": "dmy"})],
+            column.places(column.scan.where(Kind.DATE_TEXT)),
         )
 
 
-def _refuse_half_converted(column: Column, values: NDArray[np.float64]) -> None:
+def _refuse_half_converted(column: Column, order: str, values: NDArray[np.float64]) -> None:
     """Excel, set to the other order, leaves 13/03 as text but turns 02/03 into 3 February. The column then jumps."""
     real, dates = column.scan.where(Kind.DATE), column.scan.where(Kind.DATES)
     mended = values.copy()
@@ -164,7 +185,9 @@ def _refuse_half_converted(column: Column, values: NDArray[np.float64]) -> None:
     if np.isfinite(mended[dates]).all() and 2 * _travel(mended[dates]) < _travel(values[dates]):
         raise XlregError(
             f"{column.holding(column.scan.first(Kind.DATE_TEXT))} as text, and the real dates around it seem to have "
-            f"day and month swapped. Import the column again, or give {option_text('dates')} if they are right."
+            f"day and month swapped. Import the column again, or give {option_text('dates')} if they are right.",
+            [Choice("The dates are right", {"dates": order})],
+            column.places(real),
         )
 
 
@@ -180,7 +203,8 @@ def refuse_two_scales(column: Column, values: NDArray[np.float64]) -> None:
             one, other = int(some.argmax()), int(others.argmax())
             raise XlregError(
                 f"{column.holding(one)}, but {column.place(other)} holds {quoted(cell_text(column.cells[other]))}. "
-                f"{mixture} may be on two scales: write the whole column in one way."
+                f"{mixture} may be on two scales: write the whole column in one way.",
+                places=column.places(min(some, others, key=np.count_nonzero)),
             )
 
     if scanned.present & Kind.DATES:

@@ -1,6 +1,6 @@
 """From a column of cells to numbers or levels. What cannot be read with certainty is refused."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from xlreg.cells.levels import level_key, sorted_positions
 from xlreg.cells.scan import Scan
 from xlreg.cells.text.dates import DAYS_TO_1904
 from xlreg.cells.vocabulary import NO, YES
-from xlreg.errors import XlregError
+from xlreg.errors import Choice
 from xlreg.options import Options
 from xlreg.reading import text_values
 from xlreg.reading.columns import Column
@@ -28,17 +28,19 @@ class Context:
     decimal: str | None = None  # for new points, those of the column that was fitted
     date_order: str | None = None
     header: str = ""
+    # For new points: why each could not be read, by its position. Without it, such a point is refused.
+    faults: dict[int, str] | None = None
 
 
-def read_numbers(column: Column, context: Context, cure: str = "") -> Variable:
-    """A value for every row, NaN where it is missing. `cure` ends the message for stray text."""
+def read_numbers(column: Column, context: Context, cure: str = "", choices: Iterable[Choice] = ()) -> Variable:
+    """A value for every row, NaN where it is missing. `cure` ends the message for stray text; `choices` offer it."""
     scanned = column.scan
     if not scanned.present & ~(Kind.NUMBER | Kind.MISSING):
         return _variable(column, scanned.numbers)
-    refuse_errors(column)
     if scanned.present & Kind.TEXT:
-        stray = column.holding(scanned.first(Kind.TEXT))
-        raise XlregError(f"{stray}, which is not a number or a date. Correct or clear it{cure}.")
+        problem = f", which is not a number or a date. Correct or clear it{cure}."
+        raise column.refusal(scanned.where(Kind.TEXT | Kind.ERROR), problem, choices)
+    refuse_errors(column)
     values, decimal, order = scanned.numbers.copy(), None, None
     if scanned.present & Kind.NUMERAL:
         decimal = text_values.decimal_mark(column, context.options.decimal, context.decimal, context.neighbours)
@@ -48,7 +50,7 @@ def read_numbers(column: Column, context: Context, cure: str = "") -> Variable:
     if scanned.present & Kind.TIME_TEXT:
         text_values.convert_times(column, context.header or column.name, values)
     if (unread := scanned.where(Kind.VALUES) & ~np.isfinite(values)).any():  # such as 1e999 or 10:75
-        raise XlregError(f"{column.holding(int(unread.argmax()))}, which is out of range. Correct or clear it.")
+        raise column.refusal(unread, ", which is out of range. Correct or clear it.")
     text_values.refuse_two_scales(column, values)
     is_date = bool(scanned.present & Kind.DATES)
     values -= DAYS_TO_1904 * (is_date and context.date1904)
@@ -69,7 +71,7 @@ def read_flags(column: Column, role: str) -> Variable:
     meanings = dict.fromkeys([*YES, "1"], 1.0) | dict.fromkeys([*NO, "0"], 0.0)
     values = np.array([*(meanings.get(level_key(text), np.nan) for text in texts), 0])[codes]
     if (unread := np.isnan(values)).any():
-        raise XlregError(f"{column.holding(int(unread.argmax()))}, but {role} needs TRUE or FALSE there.")
+        raise column.refusal(unread, f", but {role} needs TRUE or FALSE there.")
     return _variable(column, values)
 
 
@@ -102,5 +104,5 @@ def _numbered_levels(scanned: Scan) -> tuple[NDArray[np.float64], tuple[str, ...
 
 def refuse_errors(column: Column) -> None:
     if column.scan.present & Kind.ERROR:
-        error = column.holding(column.scan.first(Kind.ERROR))
-        raise XlregError(f"{error}. Correct it, or leave its row out by clearing it or making it #N/A.")
+        cure = ". Correct it, or leave its row out by clearing it or making it #N/A."
+        raise column.refusal(column.scan.where(Kind.ERROR), cure)

@@ -1,7 +1,7 @@
 """The formula that gives a report's tables again."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from itertools import chain
 from typing import Any
@@ -10,14 +10,15 @@ from xlreg.cells.address import Address
 from xlreg.cells.area import Range
 from xlreg.design.time.derived_columns import input_columns
 from xlreg.errors import name_key
-from xlreg.language.formula import Argument, Constants, argument_text, formula_text
-from xlreg.language.terms import terms_source
+from xlreg.language.formula import Argument, Constants, Nested, argument_text, formula_text
+from xlreg.language.terms import Factor, Term, terms_source
 from xlreg.language.time_terms import Derived, derived
 from xlreg.language.tokens import bracketed, unbracketed
 from xlreg.models.model import Model
 from xlreg.options.roles import ROLES
 from xlreg.reading.dataset import Dataset, Variable
 from xlreg.reading.header import default_names
+from xlreg.reading.layout import GROUP, VALUE
 from xlreg.reading.left_out import Cause
 from xlreg.wording import counted
 
@@ -40,6 +41,8 @@ def formula(
     **own_options: Argument | Variable | Range,
 ) -> str:
     """`arguments` follow x and y, and `responses` has every y if there are several. Empty if any is in no cells."""
+    if model.options.stacked:
+        return _of_stacked(model, function, arguments, own_options)
     data, options = model.data, _changed(model)
     cells = _given_columns(model)
     named = {role: data.roles[role] for role in options if role in data.roles and role not in cells}
@@ -57,13 +60,33 @@ def formula(
         places = [_body(place, data) for place in places]
         if "terms" in options:
             options["terms"] = terms_source(
-                tuple(replace(f, column=_renamed(f.column, names)) for f in term) for term in data.terms
+                tuple(replace(f, column=_renamed(f.column, names)) for f in term) for term in _terms(model)
             )
         options |= {role: _with_names(options[role], names) for role in named}
     options |= {name: _body(place, data) for name, place in others.items()} | {"exclude": _excluded(model)}
     typed = {name: value for name, value in options.items() if value is not None and not isinstance(value, Range)}
     x, y = places[: len(in_x)], places[len(in_x) :]
     return formula_text(function, [list(_runs(x)) if x else None, list(_runs(y)), *further], typed)
+
+
+def _of_stacked(model: Model, function: str, arguments: Sequence[Any], own_options: Mapping[str, Any]) -> str:
+    """REG.STACK takes one block, with x at its left. Its rows are not the sheet's, so none can be excluded."""
+    data, options = model.data, _changed(model)
+    places = [variable.address for variable in (*data.predictors.values(), model.y) if variable.address]
+    if not model.y.address or len(blocks := list(_runs(places))) > 1 or _given_columns(model) or data.across:
+        return ""
+    if len(data.left_out_for(Cause.EXCLUDED, Cause.HIDDEN)):
+        return ""
+
+    def by_name(value: Any) -> Argument:
+        return value.name if isinstance(value, Variable) else _argument(value, data)
+
+    options |= {name: by_name(value) for name, value in own_options.items()}
+    if data.group and "group" not in options and GROUP not in map(by_name, arguments):
+        return ""
+    long_table = Nested(formula_text("STACK", [blocks[0], len(places) - 1], {}))
+    typed = {name: value for name, value in options.items() if value is not None}
+    return formula_text(function, [long_table, VALUE, *map(by_name, arguments)], typed)
 
 
 def _argument(value: Argument | Variable | Range, data: Dataset) -> Argument:
@@ -85,9 +108,20 @@ def _renamed(column: str, names: dict[str, str]) -> str:
 
 
 def _changed(model: Model) -> dict[str, Any]:
+    """The options that differ from the default. A formula needs factor() for the numbers that are categories here."""
     values = {field: getattr(model.options, field.name) for field in fields(model.options)}
     changed = {field.name: value for field, value in values.items() if value != field.default}
-    return changed | ({"terms": terms_source(model.data.terms)} if "terms" in changed else {})
+    changed.pop("stacked", None)
+    if changed.pop("categories", None) or "terms" in changed:
+        changed["terms"] = terms_source(_terms(model))
+    return changed
+
+
+def _terms(model: Model) -> list[Term]:
+    def spelt(factor: Factor) -> Factor:
+        return replace(factor, function="factor") if factor.column in model.options.categories else factor
+
+    return [tuple(map(spelt, term)) for term in model.data.terms]
 
 
 def _given_columns(model: Model) -> dict[str, Variable]:
@@ -128,7 +162,7 @@ def _runs(places: Sequence[Address]) -> Iterator[Address]:
     """Neighbouring columns make one range."""
     run = places[0]
     for place in places[1:]:
-        if place == run._replace(left=run.right + 1, right=run.right + 1):
+        if place == run._replace(left=run.right + 1, right=place.right):
             run = run._replace(right=place.right)
         else:
             yield run

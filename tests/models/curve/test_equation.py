@@ -82,7 +82,7 @@ def test_written_for_a_worksheet(text, written):
         ("a*time +", "position 9: a number, a name"),
         ("2time + a", r"position 2: .*write \*"),
         ("a*EXP(-k*tiem)", 'position 10: there is no column "tiem". Did you mean "time"'),
-        ("a*dose", r'Did you mean "Dose \(mg\)"'),
+        ("a*dose_mg", r'Did you mean "Dose \(mg\)"'),
         ("a*LOG(time)", "position 3: LOG means"),
         ("a*SINH(time)", "position 3: there is no function"),
         ("a*time**2", r"written with \^"),

@@ -1,7 +1,7 @@
 """Numbers typed as text, such as 1.234,5 or ($3)."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ _NARROW = str.maketrans(_FULL_WIDTH | dict.fromkeys(DASHES, "-"))
 _TIDY = _NARROW | str.maketrans(dict.fromkeys(SPACES, " ") | {"’": "'"})
 _PARTS = re.compile(r"([^0-9.,]*)([0-9.,' ]*[0-9][.,]?)([eE][+-]?[0-9]+)?([^0-9]*)")
 _UNIT = re.compile(f"{CURRENCY}|%")
+WHOLE_CODE = re.compile(r" *(0[0-9]+|[0-9]{16,}) *")  # a number has no first zero, and only 15 digits
+_DOTTED = re.compile(r"([1-9][0-9]*)\.([0-9]+)")
 _SIGNS = ("#", "+#", "-#", "(#)")
 _DIGITS = {  # by decimal mark: no groups, groups of three, or India's 1,23,456
     ".": re.compile(r"(\d*|[1-9]\d{0,2}([,' ])\d{3}(\2\d{3})*|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?"),
@@ -49,6 +51,14 @@ def numeral(text: str) -> Numeral | None:
         return None
     marks = "".join(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits))
     return Numeral(marks, unit, ambiguous=len(marks) == 2 and bool(set(digits) & set(marks))) if marks else None
+
+
+def codes_among(texts: Collection[str]) -> set[str]:
+    """The numerals that would lose their meaning as numbers: 02130, an ID of 16 digits, or 1.10 beside 1.9."""
+    dotted = [found for found in map(_DOTTED.fullmatch, texts) if found]
+    fewest = {found[1]: len(found[2]) for found in sorted(dotted, key=lambda found: -len(found[2]))}
+    padded = {found[0] for found in dotted if found[2][-1] == "0" != found[2][0] and len(found[2]) > fewest[found[1]]}
+    return padded | set(filter(WHOLE_CODE.fullmatch, texts))
 
 
 def numeral_values(texts: Sequence[str], mark: str, units: Iterable[str]) -> NDArray[np.float64]:

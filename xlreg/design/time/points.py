@@ -16,7 +16,7 @@ from xlreg.numerics.precise import Array
 from xlreg.options import Options
 from xlreg.reading.columns import Column
 from xlreg.reading.dataset import Dataset, Variable
-from xlreg.reading.points import point_columns, read_like, read_points
+from xlreg.reading.points import NewPoints, point_columns, read_like, read_points
 from xlreg.reading.values import Context, read_category
 
 
@@ -31,9 +31,9 @@ def read_new_points(data: Dataset, new_x: Range, options: Options) -> dict[str, 
     inputs = {name: data.predictors.get(name) or data.every_row[name] for name in names}
     x_columns = tuple(dict.fromkeys((*data.x_columns, *names)))
     columns = point_columns(replace(data, predictors=inputs, x_columns=x_columns), new_x)
-    context = Context(options, list(columns.values()), data.date1904)
+    context = Context(options, list(columns.values()), data.date1904, faults={})
 
-    sizes = [size for size in (data.exposure, data.trials) if size and size.name in columns]
+    sizes = [size for size in data.sizes if size.name in columns]
     points = {size.name: read_like(size, columns[size.name], context) for size in sizes}
     for name, variable in data.predictors.items():
         column = columns[sources[name]]
@@ -44,7 +44,7 @@ def read_new_points(data: Dataset, new_x: Range, options: Options) -> dict[str, 
                 points[name] = _as_levels(name, points[name], variable, column)
         else:
             points[name] = read_like(variable, column, context)
-    return points
+    return NewPoints(points, context.faults)
 
 
 def _source(terms: TimeTerms, name: str) -> str:

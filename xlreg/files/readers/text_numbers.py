@@ -9,6 +9,7 @@ import numpy as np
 from xlreg.cells.area import Cell
 from xlreg.cells.sheet_column import SheetColumn
 from xlreg.cells.text.exact_numbers import numbers_from
+from xlreg.cells.text.numerals import WHOLE_CODE, codes_among
 
 END = "\0"  # follows each cell in a block of a column. One string for many cells is small, and quick to search.
 
@@ -51,18 +52,33 @@ def _converted(blocks: list[str], own: set[str], of_file: set[str]) -> SheetColu
     """The file's mark serves a column that shows none of its own, unless the other mark stands in it too."""
     marks = own or of_file | {mark for mark in ".," if of_file and any(mark in block for block in blocks)}
     mark = next(iter(marks)) if len(marks) == 1 else ""
-    return SheetColumn.stacked([_block_cells(block, mark) for block in blocks])
+    codes = _dotted_codes(blocks) if mark == "." else set()
+    return SheetColumn.stacked([_block_cells(block, mark, codes) for block in blocks])
 
 
-def _block_cells(block: str, mark: str) -> SheetColumn:
-    if not block.encode().translate(None, f"-+0123456789eE {mark}{END}".encode()):
+def _dotted_codes(blocks: list[str]) -> set[str]:
+    """Lots such as 1.9 and 1.10. Codes repeat, which spares most columns of measurements the search."""
+    first = blocks[0].split(END)
+    if 2 * len(set(first)) > len(first) + 2 or not any(f"0{END}" in block for block in blocks):
+        return set()
+    return codes_among(set("".join(blocks).split(END)))
+
+
+def _block_cells(block: str, mark: str, codes: set[str]) -> SheetColumn:
+    """A code keeps its text. Where it is wanted as a number, the cell rules read it as one."""
+    if not codes and not block.encode().translate(None, f"-+0123456789eE {mark}{END}".encode()):
         # As JSON, numbers are read five times as fast as float(). A second replace is for gaps that follow gaps.
         items = f",{block.replace(',', '.').replace(END, ',')}".replace(",,", ",null,").replace(",,", ",null,")
-        with suppress(ValueError):  # a dash, a date, or a number such as .5
-            return SheetColumn.of(np.array(numbers_from(f"[{items[1:-1]}]"), float))
+        with suppress(ValueError, OverflowError):  # a dash, a date, or a number such as .5 or 007
+            numbers = np.array(numbers_from(f"[{items[1:-1]}]"), float)
+            if not (numbers >= 1e15).any():
+                return SheetColumn.of(numbers)
+
+    def cell(text: str) -> Cell:
+        if _PLAIN[mark].fullmatch(text) and not (text in codes or WHOLE_CODE.fullmatch(text)):
+            return float(text.replace(",", "."))
+        return text or None
+
     texts = block.split(END)[:-1]
-    is_plain = _PLAIN[mark].fullmatch
-    cells: dict[str, Cell] = {
-        text: float(text.replace(",", ".")) if is_plain(text) else text or None for text in set(texts)
-    }
+    cells = {text: cell(text) for text in set(texts)}
     return SheetColumn.of([cells[text] for text in texts])

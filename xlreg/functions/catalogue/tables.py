@@ -3,6 +3,7 @@
 from typing import Any
 
 from xlreg.analyses.predictions import prediction_table
+from xlreg.cells.area import Range
 from xlreg.cells.arrays import as_points
 from xlreg.functions.help import help_rows, overview
 from xlreg.functions.registry import (
@@ -19,6 +20,7 @@ from xlreg.models.model import Model
 from xlreg.models.tables import receipt_table, vif_table
 from xlreg.models.terms_model import TermsModel
 from xlreg.reading.receipt import Item
+from xlreg.results.field import named
 from xlreg.results.table import Rows, Table, stacked
 
 
@@ -104,3 +106,15 @@ def data(model: Model) -> Table:
 def help(function: str | None = None) -> Table | Rows:
     """The list of functions, or the help for one."""
     return help_rows(function) if function else overview()
+
+
+@function(TABLES, "A1:C26, 1")
+def stack(cells: Range, keep: int | None = None) -> Table:
+    """A long table from a wide one: the first columns repeat, and the rest become Group and Value.
+
+    Treated 1 and Treated 2 are one group, and so are the columns under a header that is written once. Empty cells and
+    rows of totals are left out.
+    """
+    from xlreg.finding.wide import long_table
+
+    return Table.of_columns({named(name): column for name, column in long_table(cells, keep).items()})

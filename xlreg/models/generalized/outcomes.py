@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg.cells.levels import likely_event
 from xlreg.cells.vocabulary import NO, YES
 from xlreg.errors import FitError, XlregError, match_name, name_key, quoted
 from xlreg.numerics.likelihood.families import Binomial, Poisson
@@ -40,10 +41,9 @@ def event_of(y: Variable, asked: str | float | None) -> Event:
     values = [0.0, 1.0] if len(y.levels) == 2 else _two_numbers(y)
     names = list(y.levels) or [f"{value:.15g}" for value in values]
     if asked is None:
-        words = [name_key(name) for name in names]
-        place = 0 if (words[0] in YES and words[1] not in YES) else 1
+        place = likely_event(names)
     else:
-        place = names.index(match_name(_spelt_as(asked, names), names, f"value of {quoted(y.name)} called"))
+        place = names.index(match_name(_spelt_as(asked, names), names, f"value of {quoted(y.name)} called", "event"))
     return Event(names[place], names[1 - place], values[place])
 
 

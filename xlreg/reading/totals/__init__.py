@@ -8,10 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlreg.cells.scan import Mask
-from xlreg.errors import XlregError
+from xlreg.errors import Choice, XlregError
 from xlreg.reading.columns import Column
 from xlreg.reading.totals import labelled, unlabelled
-from xlreg.reading.totals.agreement import Figures
+from xlreg.reading.totals.agreement import PERHAPS_STALE, SURELY_STALE, Figures
 from xlreg.spelling import option_text
 
 
@@ -31,13 +31,17 @@ def total_rows(columns: Sequence[Column], judged: Sequence[Column], aside: Mask,
         if choice != "drop" and (doubtful := rows & ~aside & ~found).any():
             raise XlregError(
                 f"{finding.format(first_row + int(doubtful.argmax()))}. Use {option_text('totals', 'drop')} "
-                f"to leave such rows out, or {option_text('totals', 'keep')} if they are data."
+                f"to leave such rows out, or {option_text('totals', 'keep')} if they are data.",
+                [Choice("Leave the totals out", {"totals": "drop"}), Choice("They are data", {"totals": "keep"})],
+                figures.columns[0].places(doubtful) if figures.columns else (),
             )
         found[rows] = True
 
     if (labels := labelled.labels_in(columns)).any():
         subtotals = labelled.subtotals(figures, labels, ~found)
-        found |= labelled.foot(figures, labels, ~found, subtotals)
+        perhaps = labelled.foot(figures, labels, ~found, subtotals, PERHAPS_STALE)
+        found |= labelled.foot(figures, labels, ~found, subtotals, SURELY_STALE)
+        ask(perhaps, "Row {} is labelled like a total, and is large, but it is not the sum of the other rows")
         ask(labelled.head(figures, labels, ~found), "By its label and its numbers, row {} sums up the rows below")
         ask(subtotals, "The label of row {} calls it a total, and it sums up the rows next to it")
     if figures.columns:

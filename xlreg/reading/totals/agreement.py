@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property, partial
-from typing import SupportsFloat, TypeAlias
+from typing import NamedTuple, SupportsFloat, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,10 +47,21 @@ ANY_STATISTIC = [statistic for statistics in STATISTICS.values() for statistic i
 DISAGREEMENT = 20  # about one column in so many of a real summary holds something else, such as a rate
 # A sum that is over twice the largest of its parts lies where no data does, whatever its digits.
 FAR_SUM = 1e-6
-# The chance of one that is merely near the sum, as if typed before the last change. Few names are just "Total".
-STALE_SUM = {"plain total": 1e-5, "total": 1e-2}
 MOST_SETTINGS = 5  # of a factor, as in a central composite design
 FOOT = 12  # the last rows, among which a table's figures are sought
+
+
+class Stale(NamedTuple):
+    """A sum that is merely near, as if typed before the last change."""
+
+    chance: float
+    least: float  # the share of the true sum that it may be
+    most: float
+
+
+# By label. A large company that is called Total Energies looks like the second sort, so there the user is asked.
+SURELY_STALE = {"plain total": Stale(1e-5, 0.9, 1.1), "total": Stale(1e-2, 0.95, 1.05)}
+PERHAPS_STALE = {"plain total": Stale(1e-5, 0.6, math.inf), "total": Stale(1e-2, 0.6, math.inf)}
 
 
 @dataclass(frozen=True)
@@ -72,16 +83,16 @@ class Figures:
     def numbers(self) -> list[Values]:
         return [plain_numbers(column.scan) for column in self.columns]
 
-    def chance(self, row: int, rows: Positions, statistics: Sequence[Statistic], stale: float | None = None) -> float:
+    def chance(self, row: int, rows: Positions, statistics: Sequence[Statistic], stale: Stale | None = None) -> float:
         """The smaller with and without the rows aside, as SUM and SUBTOTAL differ under a filter."""
         choices = [rows, rows[~self.aside[rows]]] if self.aside[rows].any() else [rows]
         return min(_row_chance(((each[row], each[at]) for each in self.numbers), statistics, stale) for at in choices)
 
 
-def _row_chance(columns: Iterable[tuple[float, Values]], statistics: Sequence[Statistic], stale: float | None) -> float:
+def _row_chance(columns: Iterable[tuple[float, Values]], statistics: Sequence[Statistic], stale: Stale | None) -> float:
     """From each column's value in the row, and its values in the other rows. It is 1 unless most columns agree.
 
-    `stale` is the chance to give a sum that is out of date. One column that is clearly a sum is then enough, since a
+    `stale` allows a sum that is out of date. One column that is clearly a sum is then enough, since a
     labelled row of totals often has rates and IDs too.
     """
     filled = ((float(value), rows[~np.isnan(rows)]) for value, rows in columns if not math.isnan(value))
@@ -106,14 +117,14 @@ def may_agree(value: float, total: float, count: int) -> bool:
     return is_near and abs(value - mean) <= _rounding(value)
 
 
-def _chance(value: float, rows: Values, statistic: Statistic, stale: float | None) -> float:
+def _chance(value: float, rows: Values, statistic: Statistic, stale: Stale | None) -> float:
     """Infinite if they disagree."""
     expected, spread = float(statistic(rows)), float(np.ptp(rows))
     if statistic is SUM and abs(value) > 2 * np.abs(rows).max() > 0:
         if abs(value - expected) <= min(_rounding(value) * len(rows) ** 0.5, abs(expected) / 200 + 1e-9):
             return FAR_SUM  # its parts may each have been rounded
-        if stale and expected and value / expected >= 0.6:  # rows were added or changed since it was typed
-            return stale
+        if stale and expected and stale.least <= value / expected <= stale.most:
+            return stale.chance
     if not abs(value - expected) <= _rounding(value):
         return math.inf
     if len(rows) > 1 and not spread:  # a constant is always its own mean

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -13,7 +13,7 @@ from xlreg.cells.scan import Mask
 from xlreg.cells.vocabulary import SUMMARY_LABELS
 from xlreg.reading.column_kinds import ColumnKind
 from xlreg.reading.columns import Column
-from xlreg.reading.totals.agreement import FOOT, STALE_SUM, STATISTICS, SUM_OR_MEAN, Figures, Positions
+from xlreg.reading.totals.agreement import FOOT, PERHAPS_STALE, STATISTICS, SUM_OR_MEAN, Figures, Positions, Stale
 from xlreg.spelling import option_text
 
 Labels: TypeAlias = NDArray[np.int8]  # for each row, a position in _MEANINGS
@@ -44,7 +44,7 @@ def _label(text: str) -> int:
     return next(_MEANINGS.index(meaning) for meaning, label in SUMMARY_LABELS.items() if label.fullmatch(text))
 
 
-def foot(figures: Figures, labels: Labels, live: Mask, subtotals: Mask) -> Mask:
+def foot(figures: Figures, labels: Labels, live: Mask, subtotals: Mask, stale: Mapping[str, Stale]) -> Mask:
     """Of the labelled rows that end the table, those from the one where the evidence is strongest."""
     found = np.zeros(len(live), bool)
     valued = np.any([column.scan.where(Kind.VALUES) for column in figures.judged], axis=0)
@@ -55,7 +55,7 @@ def foot(figures: Figures, labels: Labels, live: Mask, subtotals: Mask) -> Mask:
     for at, start in enumerate(last):
         above = np.flatnonzero((live & ~subtotals & ~found)[:start])
         meanings = [(row, _MEANINGS[labels[row]]) for row in last[at:]]
-        chances = [figures.chance(row, above, STATISTICS[each], STALE_SUM.get(each)) for row, each in meanings]
+        chances = [figures.chance(row, above, STATISTICS[each], stale.get(each)) for row, each in meanings]
         if chances[0] < 1 and len(above) >= FEWEST_SUMMED - (labels[start] == _PLAIN_TOTAL):
             # Where rows of data have such labels too, the last needs as much evidence as one inside the table.
             is_common = (labels[above] == labels[start]).any()
@@ -109,7 +109,7 @@ def subtotals(figures: Figures, labels: Labels, live: Mask) -> Mask:
     if not len(plain):
         return found
     groups = np.split(plain, np.flatnonzero(np.diff(plain) > 1)[:GROUPS_JUDGED] + 1)[:GROUPS_JUDGED]
-    for label, stale in (_PLAIN_TOTAL, STALE_SUM["plain total"]), (_TOTAL, None), (_MEAN, None):
+    for label, stale in (_PLAIN_TOTAL, PERHAPS_STALE["plain total"]), (_TOTAL, None), (_MEAN, None):
         rows = np.flatnonzero(live & (labels == label))
         for step in (1, -1) if len(rows) and rows[0] < plain[-1] else ():
             pairs = [(row, group) for group in groups if (row := _next_to(group, rows, step)) is not None]

@@ -35,7 +35,9 @@ def at_either_end(figures: Figures, live: Mask) -> tuple[Mask, Mask]:
     for start in range(max(FEWEST_SUMMED - before, 1 if has_gap else len(last) - 2), len(last)):
         # Below a gap, a count or an SD may stand before the sum. With no gap, only one more figure may follow it.
         is_apart = last[start] > last[start - 1] + 1
-        for at in range(start, len(last)) if is_apart else [start] * (start >= len(last) - 2):
+        if not is_apart and start < len(last) - 2:
+            continue
+        for at in range(start, len(last) if is_apart else start + 1):
             above = rows[: before + start]
             is_close = may_agree(values[at], total - math.fsum(values[start:]), len(above))
             if (

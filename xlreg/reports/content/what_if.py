@@ -13,7 +13,7 @@ from xlreg.design.centring import Coding
 from xlreg.design.matrix import Level, Part
 from xlreg.design.observations import Points
 from xlreg.errors import NA
-from xlreg.language.terms import HINGES
+from xlreg.language.terms import HINGES, SHIFT
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.precise import Array, Pair, lengths, quiet
@@ -162,6 +162,8 @@ class _Formulas:
             base = numbers[part.column]
             if part.function in HINGES:
                 base = f"MAX({'' if part.function == 'above' else '-'}({base}-({part.knot!r})),0)"
+            elif part.function == SHIFT:
+                base = f"({base}-({part.knot!r}))"
             elif part.function:
                 base = f"{part.function.upper()}({base})"
             return base if part.power == 1 else f"{base}^({part.power!r})"

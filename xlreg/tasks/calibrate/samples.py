@@ -5,11 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from xlreg.cells.area import Range
-from xlreg.errors import XlregError
+from xlreg.errors import XlregError, listed
 from xlreg.models.model import Model
 from xlreg.numerics import calibration
 from xlreg.numerics.precise import Array, quiet
-from xlreg.reading.receipt import listed
 from xlreg.reading.samples import read_samples
 from xlreg.results import glossary
 from xlreg.results.field import Field

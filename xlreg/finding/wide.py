@@ -1,0 +1,183 @@
+"""Wide tables, which have a column or several for each group. REG.STACK and the tasks read them by the same rules."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlreg.cells.area import Range
+from xlreg.cells.contents import Kind, cell_text
+from xlreg.cells.text.dates import date_text
+from xlreg.cells.vocabulary import (
+    CONTROL_HEADER,
+    COUNTER_HEADER,
+    KIND_HEADER,
+    NAME_HEADER,
+    NUMBERING_HEADER,
+    REPEAT_HEADER,
+)
+from xlreg.errors import CellError, XlregError, name_key, quoted
+from xlreg.finding.passed_over import Why, counts_rows, is_id, is_numbered, never_used
+from xlreg.finding.response import is_numeric
+from xlreg.finding.roles import Given, Roles, is_figure
+from xlreg.finding.table import columns_in
+from xlreg.finding.tables import whole_table
+from xlreg.options import Options
+from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind
+from xlreg.reading.columns import Column
+from xlreg.reading.header import default_names, with_names
+from xlreg.reading.layout import GROUP, VALUE, lay_out
+from xlreg.wording import joined
+
+# A name, and then a replicate's number or letter: Treated 1, Treated_rep2, Treated (B).
+_TAGGED = re.compile(
+    r"(.*?\w\)?)(?:[ _.(-]+(?:rep(?:licate)?|r|#)[ _.#]*|[ _.(-]+|(?=\d+$))(\d+|[a-z])\)?", re.IGNORECASE
+)
+
+
+def groups_of(columns: Sequence[Column], has_x: bool) -> list[str]:
+    """The group of each column. A header that is written once holds for the unheaded columns after it."""
+    names: list[str] = []
+    for column in columns:
+        is_under_it = names and not column.header and columns[0].header
+        names.append(names[-1] if is_under_it else column.header or column.name)
+    stems = _stems(names)
+    if len(set(stems)) > 1:
+        return stems
+    # Lot 1 and Lot 2 are two groups, though Rep 1 and Rep 2, or Yield 1 and Yield 2, repeat one measurement.
+    is_measurement = names[0][-1].isdecimal() and not _names_a_kind(stems[0])
+    return stems if has_x and (is_measurement or REPEAT_HEADER.fullmatch(names[0])) else names
+
+
+def _stems(names: Sequence[str]) -> list[str]:
+    """Without their tags, if each name has one, and those of each stem count 1, 2, 3 or A, B, C."""
+    found = [each for each in map(_TAGGED.fullmatch, names) if each]
+    if len(found) < len(names):
+        return list(names)
+    spelt = {name_key(each[1]): each[1] for each in reversed(found)}
+    for key in spelt:
+        tags = [each[2].lower().lstrip("0") for each in found if name_key(each[1]) == key]
+        counts = [str(at + 1) for at in range(len(tags))], [chr(ord("a") + at) for at in range(len(tags))]
+        if len(tags) < 2 or tags not in counts:
+            return list(names)
+    return [spelt[name_key(each[1])] for each in found]
+
+
+def _names_a_kind(word: str) -> bool:
+    headers = KIND_HEADER, NAME_HEADER, NUMBERING_HEADER, COUNTER_HEADER
+    return len(word) == 1 or any(header.fullmatch(word) for header in headers)
+
+
+def are_named_as_groups(headers: Sequence[str]) -> bool:
+    """As Lot A and Lot B are, or Control beside others, or Treated 1, Treated 2, Untreated 1 and Untreated 2."""
+    stems = _stems(headers)
+    if stems != list(headers):
+        return len(set(stems)) > 1 or bool(KIND_HEADER.fullmatch(stems[0]))
+    return len(headers) > 1 and any(map(CONTROL_HEADER.fullmatch, headers))
+
+
+def groups_to_compare(given: Given) -> Roles | None:
+    """None for a long table. The labels at the left of a grid are its other category, or its blocks."""
+    usable = [column for column in given.free if never_used(column) in (None, Why.LABELS, Why.CROWDED)]
+    labels = list(given.x) or list(takewhile(_labels_rows, usable))
+    values = _values(given, [column for column in usable if column not in labels])
+    if len(values) < 2:
+        return None
+    is_long = any(map(_is_category, usable)) or any(_is_setting(column, values[-1]) for column in values)
+    is_merged = bool(values[0].header) and not all(column.header for column in values)
+    if is_long and not (is_merged or are_named_as_groups([column.header for column in values])):
+        return None
+    # Rows 1, 2, 3 merely count the values, but subjects 1, 2, 3 pair them.
+    x = [column for column in labels if given.x or is_numbered(column) or not _counts_values(column)]
+    roles = _stacked(given, x, values)
+    if not roles and x and not is_long:  # a group in each row, with its replicates beside it
+        note = f"{joined(quoted(column.name) for column in values)} are stacked, as replicates of y."
+        roles = Roles(values, replace(given.options, replicates=True), x, notes=(note,))
+    return roles and replace(roles, options=replace(roles.options, categories=tuple(column.name for column in x)))
+
+
+def groups_of_curves(given: Given) -> Roles | None:
+    """None for a long table, or for one curve. The first column of numbers is x."""
+    usable = [column for column in given.free if not never_used(column) and column not in given.y]
+    if not given.y and any(map(_is_category, usable)):
+        return None
+    measured = [column for column in usable if not _labels_rows(column)]
+    x = list(given.x) or given.in_terms or measured[:1]
+    return _stacked(given, x, _values(given, [column for column in measured if column not in x])) if x else None
+
+
+def _values(given: Given, columns: Sequence[Column]) -> list[Column]:
+    return list(given.y) or [column for column in columns if is_numeric(column) and not is_figure(column)]
+
+
+def _labels_rows(column: Column) -> bool:
+    is_numbering = is_id(column) or is_numbered(column) or counts_rows(column, has_headers=bool(column.area.names))
+    return column.kind in (*TEXT_KINDS, ColumnKind.DATES) or is_numbering or bool(KIND_HEADER.fullmatch(column.header))
+
+
+def _counts_values(column: Column) -> bool:
+    is_replicate = name_key(column.header).startswith(("rep", "run"))
+    return column.kind == ColumnKind.NUMBERS and (is_replicate or not KIND_HEADER.fullmatch(column.header))
+
+
+def _is_category(column: Column) -> bool:
+    return column.kind == ColumnKind.CATEGORY or is_numbered(column)
+
+
+def _is_setting(column: Column, last: Column) -> bool:
+    """Whether it has a few values that repeat, as doses do beside their results."""
+    own, others = (len(np.unique(each.scan.numbers[each.scan.where(Kind.VALUES)])) for each in (column, last))
+    return 2 * own <= min(others, int(column.scan.where(Kind.VALUES).sum()))
+
+
+def _stacked(given: Given, x: list[Column], values: list[Column]) -> Roles | None:
+    groups = groups_of(values, bool(x)) if values and not given.options.replicates else []
+    if len(set(groups)) < 2:
+        return None
+    names = joined(map(quoted, dict.fromkeys(groups)))
+    note = f"{names} are taken for groups, and stacked as {GROUP} and {VALUE}. If they are not, choose y and x."
+    unused = [column for column in given.free if column not in (*x, *values)]
+    passed_over = {column: never_used(column) or _why_unused(column) for column in unused if not given.y}
+    roles = Roles(values, replace(given.options, stacked=tuple(groups)), x, [], passed_over, (note,))
+    return replace(roles, beside=given.beside(roles))
+
+
+def _why_unused(column: Column) -> Why:
+    return Why.WORKED_OUT if is_figure(column) else Why.LABELS
+
+
+def long_table(cells: Range, keep: int | None) -> dict[str, list[Any]]:
+    """The columns of REG.STACK. By default, those of text or dates at the left are kept."""
+    if len(cells.areas) > 1:
+        columns = lay_out(cells, None, Options()).x
+    else:
+        columns = columns_in(whole_table(cells.areas[0], Options()).area, Options(), is_grid=not keep)
+    if keep is None:
+        keep = len(list(takewhile(lambda column: column.kind in (*TEXT_KINDS, ColumnKind.DATES), columns[:-1])))
+    kept = with_names(columns[:keep], default_names(keep)[: len(columns)], reserved=(GROUP, VALUE))
+    values = [column for column in columns[keep:] if column.header or column.scan.present != Kind.EMPTY]
+    if not values:
+        raise XlregError(f"keep is {keep}, which leaves no column to stack.")
+    filled = [np.flatnonzero(~column.scan.where(Kind.EMPTY)) for column in values]
+    rows = np.concatenate(filled)
+    return {
+        **{column.name: _plain_cells(column)[rows].tolist() for column in kept},
+        GROUP: np.array(groups_of(values, bool(kept)), object).repeat(list(map(len, filled))).tolist(),
+        VALUE: np.concatenate([_plain_cells(column)[at] for column, at in zip(values, filled, strict=True)]).tolist(),
+    }
+
+
+def _plain_cells(column: Column) -> NDArray[Any]:
+    """As a formula can return them. A date is written out, since a bare number would no longer be one."""
+    cells = np.array(column.scan.numbers, object)
+    for at in np.flatnonzero(~column.scan.where(Kind.NUMBER)).tolist():
+        cell, kind = column.cells[at], column.scan.kinds[at]
+        if kind == Kind.DATE:
+            cells[at] = date_text(column.scan.numbers.item(at))
+        elif kind != Kind.TIME:
+            cells[at] = cell if isinstance(cell, str | CellError) else cell_text(cell)
+    return cells
