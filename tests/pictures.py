@@ -30,7 +30,7 @@ REPORTS = {
 }
 SCREENSHOTS = {
     "calc": [ROOT / ".ci/calc", "python", "-m", "tests.calc.office.picture"],
-    "web": [sys.executable, "-m", "tests.browser.screenshot"],
+    "web": [sys.executable, "-m", "tests.browser.page.screenshot"],
 }
 DOTS_PER_INCH, MARGIN, COLOURS = 110, 12, 128
 FOOTER_INCHES = 0.55

@@ -15,10 +15,10 @@ from xlreg.files.new_workbook import zipped
 from xlreg.finding.selection import Selection
 from xlreg.hosts.browser.engine import charts, references
 from xlreg.hosts.browser.engine.number_text import number_text
-from xlreg.hosts.browser.engine.page import Page
+from xlreg.hosts.browser.engine.page.requests import Page
 from xlreg.hosts.browser.engine.pane import for_the_web
 from xlreg.hosts.browser.engine.requests import respond
-from xlreg.hosts.browser.examples import page_examples
+from xlreg.hosts.browser.site import page_examples
 from xlreg.options import Options
 from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
@@ -88,33 +88,6 @@ def test_a_variable_is_not_taken_for_the_defined_name_that_it_hides():
     assert references.written_for("SLOPE", 0, [references.tokens_of("=LET(one, C1:C9, REG.SLOPE(one*1, B1:B9))")]) == []
 
 
-def opened(text, encoding="utf-8"):
-    page, content = Page(), text.encode(encoding)
-    page.open("data.csv", len(content), content)
-    return page
-
-
-def roles(reply):
-    return {column["name"]: column["role"] for column in reply["columns"]}
-
-
-def test_a_column_that_is_no_predictor_can_still_be_chosen():
-    page = opened("a,b,w,y\n" + "".join(f"{n * 3 % 7},{n * n % 11},{1 + n % 2},{n * 5 % 13}\n" for n in range(12)))
-    reply = page.fit("", [], None, {"terms": "a + b"})
-    assert roles(reply) == {"a": "x", "b": "x", "w": "", "y": "y"}
-    a, b, _, _ = (column["id"] for column in reply["columns"])
-    assert roles(page.fit("", [a], [b], {})) == {"a": "y", "b": "x", "w": "", "y": ""}
-    refused = page.fit("", [a], [], {})
-    assert "Tick" in refused["failure"]
-    assert roles(refused) == {"a": "y", "b": "", "w": "", "y": ""}
-
-
-def test_a_text_file_can_be_read_again_in_another_encoding():
-    page = opened("цена,спрос\n1,9\n2,7\n4,4\n7,1\n", "cp1251")
-    assert page.fit("", [], None, {"encoding": "utf-8"})["failure"]
-    assert roles(page.fit("", [], None, {"encoding": "cp1251"})) == {"цена": "x", "спрос": "y"}
-
-
 def test_a_formula_whose_own_text_cannot_be_read_is_refused():
     def step(name, **parameters):
         return json.loads(respond(name, json.dumps(parameters))[0])["value"]
@@ -128,10 +101,10 @@ def test_a_formula_whose_own_text_cannot_be_read_is_refused():
 def test_the_charts_to_draw_on_the_web_are_the_reports_own(example):
     page, path = Page(), example_path(example["name"])
     page.open(path.name, 1, path.read_bytes())
-    view = page.fit(**example["choice"])["report"]
+    view = page.show(example["chosen"])["report"]
     blocks = [*view["below"], *(block for section in view["sections"] for block in section["blocks"])]
     plots = [view["plot"], *(plot for block in blocks for plot in block.get("plots", ()))]
-    xlsx = zipped(render(compose(fit_study(page.selection), Source(path.name)), "Regression"))
+    xlsx = zipped(render(compose(fit_study(page.reading.selection), Source(path.name)), "Regression"))
     for chart, plot in zip(charts.charts_of(xlsx), plots, strict=True):
         assert (chart.frame.sheet, chart.title, chart.x.is_log) == ("Regression", plot["title"], plot["x"]["is_log"])
         assert (chart.y.low, chart.y.high) == pytest.approx((plot["y"]["low"], plot["y"]["high"]))

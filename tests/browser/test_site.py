@@ -14,7 +14,6 @@ from tests.needs import program
 from xlreg.errors import XlregError
 from xlreg.functions import CATALOGUE
 from xlreg.hosts.browser import parts
-from xlreg.hosts.browser.examples import page_examples
 from xlreg.hosts.browser.manifest import functions_metadata, manifest
 from xlreg.hosts.browser.server import open_server
 from xlreg.hosts.browser.site import ENGINE, web, write
@@ -67,12 +66,6 @@ def test_the_server_is_on_loopback_and_moves_if_its_port_is_taken(tmp_path):
     with open_server(tmp_path, port=0) as first, open_server(tmp_path, first.server_port) as second:
         assert first.server_address[0] == second.server_address[0] == "127.0.0.1"
         assert first.server_port != second.server_port
-
-
-def test_an_example_asks_what_its_formulas_ask():
-    (choice,) = (each["choice"] for each in page_examples() if each["name"] == "calibration")
-    assert (choice["x"], choice["y"]) == (["Data!A1:A13"], ["B1:B13"])
-    assert choice["settings"] == {"weights": "1/x^2", "calibrate": "A16:D19"}
 
 
 def test_the_types_are_checked_against_the_versions_that_are_shipped():

@@ -12,14 +12,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from xlreg import limits
-from xlreg.actions.examples import example_path
+from xlreg.actions.examples import example_path, examples
 from xlreg.actions.form import REPORT_OPTIONS
-from xlreg.actions.plain import plain
 from xlreg.errors import XlregError
+from xlreg.files.book import open_book
 from xlreg.functions import CATALOGUE
 from xlreg.hosts.browser import parts
-from xlreg.hosts.browser.engine.page import page_fields
-from xlreg.hosts.browser.examples import page_examples
 from xlreg.hosts.browser.manifest import ICON_SIZES, functions_metadata, icon, manifest
 from xlreg.hosts.browser.server import address, open_server
 from xlreg.options import OWN_OPTIONS
@@ -30,7 +28,6 @@ STATIC = Path(__file__).with_name("static")
 ENGINE = "lib/xlreg.bin"  # a folder that holds this is a site that xlreg wrote
 # Pyodide's package has no licence texts, so static/licences holds those. Check them when its version changes.
 LICENCES = {"licences/chart.js.txt": "chart.js/LICENSE.md", "licences/kurkle-color.txt": "@kurkle/color/LICENSE"}
-CELLS_ONLY = ("exclude", "predict", "calibrate")  # the other options that take cells also take a column's name
 
 
 def web(to: str | PathLike[str] | None = None, url: str | None = None) -> Iterator[str]:
@@ -90,13 +87,22 @@ def _index() -> dict[str, Any]:
     """What the pages show before Python has started. static/generated.d.ts has its type."""
     return {
         "examples": page_examples(),
-        "fields": plain(page_fields()),
-        "columnOptions": [name for name, each in REPORT_OPTIONS.items() if each.takes_cells and name not in CELLS_ONLY],
         "closedLists": [name for name, option in (OWN_OPTIONS | REPORT_OPTIONS).items() if _is_closed_list(option)],
         "functions": [{"name": each.name, "group": each.group, "summary": each.summary} for each in CATALOGUE.values()],
         "mostBytes": limits.BROWSER_FILE_BYTES,
         "mostCells": limits.BROWSER_CELLS,
     }
+
+
+def page_examples() -> list[dict[str, Any]]:
+    """Each template opens as a user's own file would. The text above its formulas says what it is about."""
+    found = []
+    for name, title in examples().items():
+        book = open_book(example_path(name))
+        sheet = book.sheet_name(None)
+        words = next(cells for cells in book.sheet(sheet).columns if any(str(c).startswith("=REG.") for c in cells))
+        found.append({"name": name, "title": title, "about": words[0], "chosen": {"sheet": sheet}})
+    return [each for each in found if each["name"] != "blank"]
 
 
 def _is_closed_list(option: Option) -> bool:

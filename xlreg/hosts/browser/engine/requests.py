@@ -36,7 +36,7 @@ def _request(name: str) -> Callable[..., dict[str, Any]]:
     own: dict[str, Callable[..., dict[str, Any]]] = {"load": load, "begin": begin, "proceed": proceed}
     if name in own:
         return own[name]
-    from xlreg.hosts.browser.engine.page import REQUESTS  # brings the report, which formulas do without
+    from xlreg.hosts.browser.engine.page.requests import REQUESTS  # brings the report, which formulas do without
 
     return REQUESTS[name]
 

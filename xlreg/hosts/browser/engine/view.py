@@ -2,15 +2,16 @@
 
 import math
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from xlreg.errors import Choice
 from xlreg.hosts.browser.engine.number_text import number_text
-from xlreg.results.card import CAUTION, OK, PROBLEM, Card, Finding
+from xlreg.results.card import CAUTION, OK, PROBLEM, Card, Finding, card_lines, closing_sentence
 from xlreg.results.cell_formats import cell_formats, figure_format, long_column_format
+from xlreg.results.field import Units
 from xlreg.results.formats import DATE
 from xlreg.results.plot import Axis, Plot, Series
 from xlreg.results.report import Block, Charts, Definitions, Paragraph, Report, RowTable
@@ -18,6 +19,7 @@ from xlreg.results.table import Table
 from xlreg.wording import counted
 
 SHOWN_ROWS = 50  # of a long table
+NO_FORMATS: Mapping[Units, str] = {}
 
 View = dict[str, Any]
 
@@ -28,17 +30,18 @@ def report_view(report: Report) -> View:
         field.label: number_text(value, figure_format(field, value, report.formats), report.date1904)
         for field, value in summary.figures.items()
     }
-    sections = [(section.title.label, list(_blocks(section.blocks, report))) for section in report.sections]
+    in_order = sorted(report.sections, key=lambda section: not section.is_answer)
+    sections = [(section.title.label, list(_blocks(section.blocks, report))) for section in in_order]
     return {
         "title": report.title,
         "facts": report.facts,
         "plot": _plot(summary.plot, report),
         "headline": summary.headline,
         "figures": list(figures.items()),
-        "sentences": summary.sentences,
+        "sentences": [text for text in summary.sentences if not report.card or text != closing_sentence(report.card)],
         "below": list(_blocks(summary.below, report)),
         "verdict": _verdict(report.card),
-        "card": [_check(check.label, finding) for check, finding in report.card.items()],
+        "card": [_check(*line) for line in card_lines(report.card)],
         "sections": [{"title": title, "blocks": blocks} for title, blocks in sections if blocks],
     }
 
@@ -76,9 +79,9 @@ def _blocks(blocks: Iterable[Block], report: Report) -> Iterator[View]:
     for block in blocks:
         match block:
             case Table():
-                yield _table(block, report, is_long=False)
+                yield table_view(block, report.formats, report.date1904)
             case RowTable():
-                yield _table(block.table, report, is_long=True)
+                yield table_view(block.table, report.formats, report.date1904, is_long=True)
             case Paragraph():
                 yield {"kind": "text", "text": block.text, "is_note": block.is_note}
             case Definitions():
@@ -87,7 +90,9 @@ def _blocks(blocks: Iterable[Block], report: Report) -> Iterator[View]:
                 yield {"kind": "plots", "plots": [_plot(plot, report) for plot in block.plots]}
 
 
-def _table(whole: Table, report: Report, is_long: bool) -> View:
+def table_view(
+    whole: Table, units: Mapping[Units, str] = NO_FORMATS, date1904: bool = False, is_long: bool = False
+) -> View:
     table = whole.first(SHOWN_ROWS) if is_long else whole
     columns = []
     for place, field in enumerate(table.fields):
@@ -96,10 +101,10 @@ def _table(whole: Table, report: Report, is_long: bool) -> View:
         if not is_numeric:
             formats: list[str | None] = [None] * len(values)
         elif is_long:
-            formats = [long_column_format(table, place, report.formats)] * len(values)
+            formats = [long_column_format(table, place, units)] * len(values)
         else:
-            formats = cell_formats(table, place, report.formats)
-        texts = [number_text(*pair, report.date1904) for pair in zip(values, formats, strict=True)]
+            formats = cell_formats(table, place, units)
+        texts = [number_text(*pair, date1904) for pair in zip(values, formats, strict=True)]
         columns.append({"label": field.label, "meaning": field.meaning, "is_numeric": is_numeric, "texts": texts})
     cut = [f"These are the first {len(table):,} of {len(whole):,} rows."] if len(table) < len(whole) else []
     return {"kind": "table", "columns": columns, "notes": [*table.notes, *cut]}

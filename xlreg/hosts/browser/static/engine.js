@@ -58,7 +58,7 @@ export function request(name, parameters, bytes) {
   });
 }
 
-/** @param {"page" | "formulas"} module Of engine/, to import before the user needs it. */
+/** @param {string} module Of engine/, to import before the user needs it. */
 export const start = (module) => request("load", { module }).then(() => (byId("starting").hidden = true), showFailure);
 
 /**

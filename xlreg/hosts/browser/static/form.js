@@ -30,7 +30,7 @@ export function control(field, helper) {
   return element(
     "div",
     { className: "field" },
-    element("label", { htmlFor: id }, labelOf(name)),
+    element("label", { htmlFor: id }, field.label || labelOf(name)),
     element("div", { className: "row" }, ...parts),
     element("small", { id: `${id}-help` }, help),
   );

@@ -1,8 +1,6 @@
 // site.py writes generated.js.
 declare const site: {
-  examples: { name: string; title: string; about: string; choice: Partial<OldChoice> }[];
-  fields: Field[];
-  columnOptions: string[];
+  examples: { name: string; title: string; about: string; chosen: Chosen }[];
   closedLists: string[];
   functions: { name: string; group: string; summary: string }[];
   mostBytes: number;

@@ -16,7 +16,7 @@ const definitions = (pairs, className) =>
   );
 
 /** @type {(columns: Column[], title: string) => HTMLElement} */
-function table(columns, title) {
+export function table(columns, title) {
   const classes = columns.map(({ is_numeric, texts }) =>
     is_numeric ? "number" : texts.some((text) => text.length > 40) ? "prose" : "",
   );
@@ -52,16 +52,15 @@ function shown(block, title, { onRow }) {
 /** @type {(key: string, text: string) => HTMLElement} */
 const verdict = (key, text) => element("span", { className: `verdict ${key}` }, text);
 
-/** @type {(choices: (Choice | null)[], onChoice: Host["onChoice"]) => HTMLElement} */
+/** @type {(choices: Choice[], onChoice: Host["onChoice"]) => HTMLElement} */
 export function choiceButtons(choices, onChoice) {
-  const byLabel = new Map(choices.flatMap((choice) => (choice && onChoice ? [[choice.label, choice]] : [])));
-  const buttons = [...byLabel].map(([label, choice]) => element("button", { onclick: () => onChoice?.(choice) }, label));
+  const buttons = choices.map((choice) => onChoice && element("button", { onclick: () => onChoice(choice) }, choice.label));
   return element("div", { className: "cures" }, ...buttons);
 }
 
 /** @type {(line: ReportView["card"][number], host: Host) => HTMLElement} */
 function checkLine({ check, key, result, evidence, advice, remedy }, { onChoice }) {
-  const cure = choiceButtons([remedy], onChoice);
+  const cure = remedy && choiceButtons([remedy], onChoice);
   const words = element("div", {}, evidence, advice && element("p", { className: "advice" }, advice), cure);
   return element("li", {}, element("strong", {}, check), verdict(key, result), words);
 }
@@ -71,17 +70,20 @@ const section = (title, ...children) =>
   element("section", { className: "panel later", tabIndex: -1 }, element("h3", {}, title), ...children);
 
 /**
- * The host says what a click on a point or a remedy does. Its `extra` goes between the first screen and the checks.
+ * The host says what a click on a point or a remedy does. Its `extra` ends the first screen.
  * @type {(place: HTMLElement, report: ReportView | null, host?: Host) => void}
  */
 export function showReport(place, report, host = {}) {
   forgetPlots();
   if (!report) return place.replaceChildren();
-  const checks = report.card.map((line) => checkLine(line, host));
+  // Warnings come before the tables of the answer, and the checks that pass come after them.
+  const [warnings, passed] = [true, false].map((isWarning) => {
+    const lines = report.card.filter(({ key }) => ["PROBLEM", "CAUTION"].includes(key) === isWarning);
+    return lines.length > 0 && element("ul", { className: "checks" }, ...lines.map((line) => checkLine(line, host)));
+  });
   const sections = report.sections.map(({ title, blocks }) =>
     section(title, ...blocks.flatMap((block) => shown(block, title, host))),
   );
-  if (checks.length) sections.unshift(section("Checks", element("ul", { className: "checks" }, ...checks)));
   // A section out of sight is not laid out. It keeps the last one's height, so that the page does not jump.
   const heights = [...place.querySelectorAll(".later")].map((old) => old.clientHeight);
   sections.forEach((each, at) => heights[at] && each.style.setProperty("--height", `${heights[at]}px`));
@@ -95,10 +97,6 @@ export function showReport(place, report, host = {}) {
     element("p", { className: "headline" }, report.headline),
     definitions(report.figures, "figures"),
     ...report.sentences.map((sentence) => element("p", {}, sentence)),
-    choiceButtons(
-      report.card.map(({ remedy }) => remedy),
-      host.onChoice,
-    ),
   );
   place.replaceChildren(
     element("div", { className: "title" }, element("h2", {}, report.title), verdict(...report.verdict)),
@@ -108,7 +106,9 @@ export function showReport(place, report, host = {}) {
       "section",
       { className: "panel" },
       element("div", { className: "summary" }, figure(report.plot, host.onRow), answer),
+      warnings,
       ...report.below.flatMap((block) => shown(block, report.title, host)),
+      passed,
       ...(host.extra ?? []),
     ),
     ...sections,

@@ -8,6 +8,7 @@ type Field = {
   suggestions: string[];
   takes_cells: boolean;
   required: boolean;
+  label?: string;
   value: string;
 };
 
@@ -54,18 +55,4 @@ type ReportView = {
   verdict: [string, string];
   card: { check: string; key: string; result: string; evidence: string; advice: string; remedy: Choice | null }[];
   sections: { title: string; blocks: Block[] }[];
-};
-
-/** engine/page.py */
-type OldChoice = { sheet: string; y: string[]; x: string[] | null; settings: Record<string, string> };
-type Fit = {
-  sheets: string[];
-  sheet: string;
-  columns: { id: string; name: string; role: "x" | "y" | "" }[];
-  several_y: boolean;
-  model: string;
-  notes: string[];
-  failure: string;
-  formula: string;
-  report: ReportView | null;
 };

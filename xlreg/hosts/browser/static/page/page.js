@@ -1,147 +1,77 @@
-// The web page: a file, the controls, and the report that follows them. engine/page.py is the other end.
-import { showColumns } from "./columns.js";
-import { byId, element, showFailure } from "../dom.js";
-import { request, start } from "../engine.js";
-import { control, folds, valuesOf } from "../form.js";
+// The web page: the ways in for data, and the work that is open. Nothing that is opened replaces earlier work.
+import { byId, element } from "../dom.js";
+import { start } from "../engine.js";
 import site from "../generated.js";
-import { showReport } from "../report.js";
+import { enqueue, say, showScreen, tell } from "./frame.js";
+import { hasFactors } from "./plan.js";
+import { load, showWork } from "./workspace.js";
 
-const FIRST_FIELDS = ["model", "curve"];
-/** @type {OldChoice} */
-const UNSET = { sheet: "", y: [], x: null, settings: {} };
-const [columns, settings] = [byId("columns", HTMLFormElement), byId("settings", HTMLFormElement)];
-const [controls, narrow] = [byId("controls", HTMLDetailsElement), matchMedia("(max-width: 820px)")]; // as in style.css
-const [picker, download] = [byId("file", HTMLInputElement), byId("download", HTMLButtonElement)];
+/** @typedef {import("./workspace.js").Work} Work */
+/** @typedef {"welcome" | "planner" | number} Place A screen, or the number of a work. The browser's history has these. */
 
-/** @type {OldChoice} What the user has set. xlreg proposes the rest. */
-let choice = UNSET;
-/** @type {OldChoice} */
-let firstChoice = choice;
-let [queue, waiting, changes] = [Promise.resolve(), 0, 0];
+const PASTED = "Pasted cells";
+const picker = byId("file", HTMLInputElement);
+/** @type {Work[]} */
+const works = [];
 
-/**
- * Do one job after another, while the page shows that it is busy.
- * @param {() => Promise<unknown>} job
- */
-function enqueue(job) {
-  waiting++;
-  document.body.ariaBusy = "true";
-  queue = queue
-    .then(job)
-    .catch(showFailure)
-    .then(() => void (document.body.ariaBusy = String(--waiting > 0)));
+/** @param {Place | null} place */
+async function arrive(place) {
+  if (typeof place === "number" && works[place]) await showWork(works[place]);
+  else showScreen(place === "planner" ? place : "welcome");
 }
 
-/** @param {boolean} hasData */
-function showWorkspace(hasData) {
-  byId("welcome").hidden = hasData;
-  byId("workspace").hidden = byId("tools").hidden = !hasData;
-  showFailure("");
-  if (hasData) byId("report").before(byId("failure"));
-  else byId("welcome").querySelector(".drop")?.after(byId("failure"));
+/** @param {Place} place */
+async function go(place) {
+  if (place !== history.state) history.pushState(place, "");
+  await arrive(place);
 }
 
-/** @type {(name: string, fetchFile: () => Promise<Blob>, first?: Partial<OldChoice>) => void} */
+/** @type {(title: string, about: string, onclick: () => void) => HTMLElement} */
+const card = (title, about, onclick) =>
+  element("button", { onclick }, element("strong", {}, title), element("small", {}, about));
+
+/** @type {(name: string, fetchFile: () => Promise<Blob>, first?: Chosen) => void} */
 function open(name, fetchFile, first = {}) {
   enqueue(async () => {
-    const file = await fetchFile();
-    // Python refuses a file that is too large by its size, so one is never read.
-    const bytes = new Uint8Array(file.size > site.mostBytes ? [] : await file.arrayBuffer());
-    await request("open", { name, size: file.size }, bytes);
-    firstChoice = { ...UNSET, ...first };
-    byId("file-name").textContent = name;
-    reset();
-    const fit = await request("fit", choice);
-    showWorkspace(true);
-    controls.open = !narrow.matches || !fit.report; // on a narrow screen they would push the answer out of sight
-    show(fit);
-    scrollTo(0, 0);
-    byId("results").focus({ preventScroll: true });
+    const [file, before] = [await fetchFile(), history.state];
+    /** @type {Work} */
+    const work = { name, file, first, chosen: first, earlier: [] };
+    try {
+      await load(work);
+    } catch (error) {
+      await go("welcome");
+      throw new Error(`${name}: ${/** @type {Error} */ (error).message}`);
+    }
+    work.file = new Blob([await file.arrayBuffer()]); // the file on the disk may change, and then cannot be read again
+    const number = works.push(work) - 1;
+    const opened = `Opened at ${new Date().toLocaleTimeString([], { timeStyle: "short" })}`;
+    byId("works").prepend(card(name, opened, () => enqueue(() => go(number))));
+    byId("works-title").hidden = false;
+    await go(number);
+    if (name.startsWith(PASTED) && works[before] && !byId("failure").textContent)
+      tell("These are the cells that you pasted.", `Back to ${works[before].name}`, () => history.back());
   });
 }
-
-function reset(to = firstChoice) {
-  choice = to;
-  const fields = site.fields.map((field) => ({ ...field, value: choice.settings[field.name] ?? "" }));
-  const [first, rest] = [true, false].map((isFirst) =>
-    fields.filter(({ name }) => FIRST_FIELDS.includes(name) === isFirst),
-  );
-  const more = element("details", {}, element("summary", { id: "more" }), ...folds(rest));
-  settings.replaceChildren(...first.map((field) => control(field)), more);
-  byId("field-curve", HTMLInputElement).placeholder = "A name or an equation";
-}
-
-/** @param {Partial<OldChoice>} change */
-function refit(change) {
-  choice = { ...choice, ...change };
-  const number = ++changes;
-  enqueue(async () => {
-    const fit = number === changes && (await request("fit", choice));
-    if (number === changes) show(fit); // else a later change is waiting its turn
-  });
-}
-
-/** @param {Fit} fit */
-function show(fit) {
-  showColumns(columns, fit);
-  showFailure(fit.failure);
-  download.disabled = !fit.report;
-  const set = Object.keys(choice.settings).filter((name) => !FIRST_FIELDS.includes(name)).length;
-  byId("more").textContent = set ? `More options (${set} set)` : "More options";
-  const automatic = fit.model && !choice.settings.model ? `Automatic: ${fit.model}` : "Automatic";
-  byId("field-model", HTMLSelectElement).options[0].text = automatic;
-  for (const { name, suggestions } of site.fields.filter((field) => site.columnOptions.includes(field.name))) {
-    byId(`field-${name}-list`).replaceChildren(
-      ...[...suggestions, ...fit.columns.map((each) => each.name)].map((text) => new Option(text)),
-    );
-  }
-  showReport(byId("report"), fit.report, { extra: fit.formula ? [formulaBox(fit.formula)] : [] });
-}
-
-/** @param {string} formula */
-function formulaBox(formula) {
-  const copy = element("button", { type: "button" }, "Copy");
-  copy.onclick = () => navigator.clipboard.writeText(formula).then(() => (copy.textContent = "Copied"), showFailure);
-  return element(
-    "div",
-    { className: "formula" },
-    element("small", {}, "As a formula"),
-    element("code", {}, formula),
-    copy,
-  );
-}
-
-columns.onchange = ({ target }) => {
-  const [values, changed] = [new FormData(columns), /** @type {HTMLInputElement} */ (target).name];
-  const [sheet, y] = [String(values.get("sheet") ?? ""), values.getAll("y").map(String).filter(Boolean)];
-  if (changed !== "sheet") return refit({ sheet, y, x: changed === "y" ? null : values.getAll("x").map(String) });
-  reset(sheet === firstChoice.sheet ? firstChoice : { ...UNSET, sheet }); // options name the last sheet's columns
-  refit({});
-};
-settings.onchange = ({ target }) => {
-  const movesTable = ["range", "encoding"].includes(/** @type {HTMLInputElement} */ (target).name);
-  refit({ settings: valuesOf(settings), ...(movesTable && { y: [], x: null }) });
-};
-columns.onsubmit = settings.onsubmit = (event) => event.preventDefault();
-byId("reset").onclick = () => (reset(), refit({}));
-narrow.onchange = () => (controls.open ||= !narrow.matches);
-byId("home").onclick = () => showWorkspace(false);
-
-download.onclick = () =>
-  enqueue(async () => {
-    const { name, file } = await request("download", {});
-    const href = URL.createObjectURL(new Blob([file]));
-    element("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  });
 
 /** @param {File | undefined} file */
 const openFile = (file) => file && open(file.name, async () => file);
+
 /** @param {string} text */
-const openText = (text) =>
-  text.trim()
-    ? open("Pasted cells.txt", async () => new Blob(["\ufeff", text]))
-    : showFailure("Copy some cells first, with their headers.");
+function openText(text) {
+  if (!/[\t\n]/.test(text.trim())) return say("Copy a table first, with its headers, and then paste it.");
+  const count = works.filter(({ name }) => name.startsWith(PASTED)).length;
+  open(`${PASTED}${count ? ` ${count + 1}` : ""}.txt`, async () => new Blob(["\ufeff", text]));
+}
+
+history.replaceState("welcome", "");
+onpopstate = ({ state }) => enqueue(() => arrive(state));
+byId("home").onclick = () => enqueue(() => go("welcome"));
+byId("plan").onclick = () => go("planner");
+// The work is kept nowhere but in this page, so the browser asks before it is lost.
+onbeforeunload = (event) => {
+  if (hasFactors() || works.some(({ name, earlier }) => earlier.length || name.startsWith(PASTED)))
+    event.preventDefault();
+};
 
 byId("open").onclick = byId("open-another").onclick = () => picker.click();
 picker.onchange = () => (openFile(picker.files?.[0]), (picker.value = ""));
@@ -149,7 +79,7 @@ byId("paste").onclick = async () => {
   try {
     openText(await navigator.clipboard.readText());
   } catch {
-    showFailure("This browser did not let the page read the clipboard. Press Ctrl+V, or ⌘V on a Mac.");
+    say("This browser did not let the page read the clipboard. Press Ctrl+V, or ⌘V on a Mac.");
   }
 };
 document.onpaste = ({ target, clipboardData }) => {
@@ -170,9 +100,9 @@ document.ondrop = (event) => {
   openFile(event.dataTransfer?.files[0]);
 };
 
-for (const { name, title, about, choice: first } of site.examples) {
-  const onclick = () => open(`${name}.xlsx`, async () => (await fetch(`examples/${name}.xlsx`)).blob(), first);
-  byId("examples").append(element("button", { onclick }, element("strong", {}, title), element("small", {}, about)));
+for (const { name, title, about, chosen } of site.examples) {
+  const fetchFile = async () => (await fetch(`examples/${name}.xlsx`)).blob();
+  byId("examples").append(card(title, about, () => open(`${name}.xlsx`, fetchFile, chosen)));
 }
 
-start("page");
+start("page.requests");

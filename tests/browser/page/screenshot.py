@@ -1,4 +1,4 @@
-"""Rebuilds docs/images/web.png: python -m tests.browser.screenshot"""
+"""Rebuilds docs/images/web.png: python -m tests.browser.page.screenshot"""
 
 from tests.browser.driving import chromium, new_page, served_site, settle
 from tests.needs import ROOT

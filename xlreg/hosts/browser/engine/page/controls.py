@@ -1,0 +1,131 @@
+"""The controls beside the report: the task's own inputs, and all else under More options."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from xlreg.actions.form import REPORT_OPTIONS, Field, option_fields
+from xlreg.actions.plain import plain
+from xlreg.design.time.derived_columns import input_columns
+from xlreg.errors import name_key
+from xlreg.finding.picking import listed_names
+from xlreg.hosts.browser.engine.page.choices import TYPED, Chosen
+from xlreg.hosts.browser.engine.page.reading import Reading
+from xlreg.hosts.browser.engine.wording import in_a_form
+from xlreg.options import TASKS
+from xlreg.options.readers import Option, read_text
+from xlreg.options.roles import ROLES
+from xlreg.spelling import Setting, Spelling
+from xlreg.tasks.offers import DATA_OPTIONS, Input, questions
+from xlreg.tasks.task import task_named
+
+Control = dict[str, Any]
+
+FILE_OPTIONS = {
+    "range": Option("The block of cells that holds the table, such as A3:F120.", read_text),
+    "encoding": Option(
+        "Of a text file whose letters look wrong.", read_text, ("utf-8", "cp1252", "cp1251", "shift_jis")
+    ),
+}
+MORE_OPTIONS = {
+    name: option
+    for name, option in (REPORT_OPTIONS | DATA_OPTIONS | FILE_OPTIONS).items()
+    if name not in ("task", "agreement")  # the list of questions sets both
+}
+NO_GROUP = "none"
+
+
+def task_controls(reading: Reading) -> list[Control]:
+    controls = {each.name: _input_control(each, reading) for each in reading.offer.inputs}
+    y = controls.get("y", {}).get("picked", ())
+    for name in controls.keys() & {"x", "group"}:
+        if controls[name]["kind"] == "columns":
+            controls[name]["columns"] = [pair for pair in controls[name]["columns"] if pair[0] not in y]
+    return list(controls.values())
+
+
+def more_controls(chosen: Chosen, reading: Reading | None) -> list[Control]:
+    """Without a reading, the file is text that could not be read, perhaps for its encoding."""
+    shown = [each.name for each in reading.offer.inputs] if reading else set(MORE_OPTIONS) - {"encoding"}
+    options = {name: option for name, option in MORE_OPTIONS.items() if name not in shown}
+    texts = {name: _text(name, chosen.get(name, "")) for name in options}
+    return [_control(field, _label(field.name), reading) for field in option_fields(options, texts)]
+
+
+def labelled(labels: Mapping[str, str | Callable[..., str]]) -> Spelling:
+    """Advice names an option as its control is labelled just now."""
+
+    def spelling(name: str, value: Setting) -> str:
+        if name == "task":
+            return f"the question “{questions()[str(value)]}”" if value in TASKS else "another question"
+        if isinstance(label := labels.get(name), str):
+            return f"“{label}”" + in_a_form(name, value).removeprefix(in_a_form(name, None))
+        return in_a_form(name, value)
+
+    return spelling
+
+
+def spelling_for(chosen: Chosen) -> Spelling:
+    return labelled(task_named(chosen.get("task", TASKS[0])).inputs)
+
+
+def _input_control(given: Input, reading: Reading) -> Control:
+    name, option = given.name, given.option
+    control = _control(Field(name, option.help, "", option.suggestions, value=given.text), given.label, reading)
+    if name not in ("y", "x", "group") or not reading.columns:
+        return control
+    by_key = {name_key(text): column for column in reading.columns for text in (column.name, column.typed)}
+    names = [name for area in given.cells.areas for name in area.names or [""]] if given.cells else []
+    if not (names and set(map(name_key, names)) <= by_key.keys()):
+        names = [] if given.text == NO_GROUP else listed_names(given.text)
+    if reading.chosen.get(name) == []:
+        names = []
+    elif name == "x" and reading.columns_of_terms is not None:
+        names = reading.columns_of_terms
+    if not set(map(name_key, names)) <= by_key.keys():
+        return control  # cells that are no columns of the table, such as a plate's
+    return control | {
+        "kind": "columns",
+        "columns": [(column.typed, column.name) for column in reading.columns],
+        "picked": [by_key[name_key(each)].typed for each in names],
+        "none": NO_GROUP if name == "group" else "",
+    }
+
+
+def _control(field: Field, label: str, reading: Reading | None) -> Control:
+    control: Control = plain(field) | {"kind": "text", "label": label}
+    if reading and field.name in ROLES:
+        control["suggestions"] = [*field.suggestions, *(column.name for column in reading.columns)]
+    if reading and field.name in TYPED:
+        rows = reading.chosen.get(field.name)
+        rows = rows if isinstance(rows, list) else []
+        control |= {"kind": "grid", "columns": _grid_columns(field.name, reading, rows), "rows": rows}
+    return control
+
+
+def _grid_columns(name: str, reading: Reading, rows: list[dict[str, str]]) -> list[Control]:
+    if not (data := reading.data):
+        return [_grid_column(header) for header in (rows[0] if rows else ())]
+    groups = [data.group] if data.group else []
+    if name == "predict":
+        variables = [*groups, *input_columns(data), *data.sizes]
+        return [_grid_column(each.name, each.levels, "2025-12-31" if each.is_date else "") for each in variables]
+    assert data.y
+    return [
+        *(_grid_column(each.name, each.levels) for each in groups),
+        *map(_grid_column, ["Sample", *(data.replicate_names or [data.y.name])]),
+        _grid_column("Dilution", example="1"),
+    ]
+
+
+def _grid_column(name: str, levels: tuple[str, ...] = (), example: str = "") -> Control:
+    return {"name": name, "levels": levels, "example": example}
+
+
+def _label(name: str) -> str:
+    return in_a_form(name, None)
+
+
+def _text(name: str, value: str | list[Any]) -> str:
+    if isinstance(value, str):
+        return value
+    return "" if name in TYPED else "; ".join(value)

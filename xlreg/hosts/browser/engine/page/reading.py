@@ -1,0 +1,123 @@
+"""What xlreg makes of the open file, before any fit. Much of it is known even where something was refused."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from xlreg.cells.address import Address, column_letters
+from xlreg.cells.area import Area, Range
+from xlreg.cells.references import split_sheet
+from xlreg.errors import XlregError
+from xlreg.finding.selection import Selection
+from xlreg.finding.table import areas_of, columns_in
+from xlreg.finding.tables import tables_in, whole_table
+from xlreg.hosts.browser.engine.page.choices import Chosen, asked
+from xlreg.hosts.browser.engine.page.source import OpenFile
+from xlreg.language.terms import columns_read
+from xlreg.options import TASKS, Options
+from xlreg.reading.dataset import Dataset
+from xlreg.spelling import option_text
+from xlreg.tasks.offers import likeliest_task, offer
+from xlreg.tasks.run import read, select
+
+TABLE_CHOICES = ("sheet", "range", "y", "x", "header", "decimal", "dates", "totals", "exclude", "terms")
+
+
+class TableColumn(NamedTuple):
+    name: str
+    place: Address  # with its header
+
+    @property
+    def typed(self) -> str:
+        """As it is written in a list of columns, where ; parts one from the next."""
+        return f"${column_letters(self.place.left)}" if ";" in self.name else self.name
+
+
+class Reading:
+    def __init__(self, book: OpenFile, chosen: Chosen) -> None:
+        self.book, self.chosen, self.asked = book, chosen, asked(chosen)
+        self.offer = offer(book, self.asked, likeliest_task(book, self.asked))
+
+    def selection_to_fit(self) -> Selection:
+        for name in ("y", "x"):
+            if self.chosen.get(name) == []:
+                raise XlregError(f"Tick at least one column for {option_text(name)}.")
+        if self.offer.refusal:
+            raise self.offer.refusal
+        assert self.offer.selection
+        return self.offer.selection
+
+    @cached_property
+    def selection(self) -> Selection | None:
+        """The task's own or, if that was refused, a plain regression's, which still tells of the table."""
+        if self.offer.selection:
+            return self.offer.selection
+        plain = {name: value for name, value in self.asked.items() if name in TABLE_CHOICES}
+        with suppress(XlregError):
+            return select(self.book, plain | {"task": TASKS[0], "hidden": "keep"})
+        return None
+
+    @cached_property
+    def data(self) -> Dataset | None:
+        with suppress(XlregError):
+            return read(self.selection)[0] if self.selection else None
+        return None
+
+    @cached_property
+    def columns_of_terms(self) -> list[str] | None:
+        """The names of the predictors, if the user has given terms and they can be read."""
+        if "terms" not in self.chosen or not (self.data and self.data.y):
+            return None
+        names = columns_read(self.data.terms) - {self.data.y.name}
+        return [column.name for column in self.columns if column.name in names]
+
+    @cached_property
+    def sheet(self) -> str | None:
+        """None until the user or xlreg has chosen one."""
+        book, refusal = self.book, self.offer.refusal
+        sheets = [
+            *(split_sheet(place)[0] for place in (refusal.places if refusal else ())),
+            *(area.sheet for _, area in self.used),
+            self.chosen.get("sheet"),
+            book.visible_sheets[0] if len(book.visible_sheets) == 1 else None,
+        ]
+        return next(filter(None, sheets), None)
+
+    @cached_property
+    def used(self) -> list[tuple[str, Area]]:
+        """The cells of the sheets that have a role, each with the name of its option."""
+        if not (selection := self.selection):
+            return []
+        given = {"y": selection.y, "x": selection.x, **vars(selection.options), **vars(selection.questions)}
+        ranges = {name: cells for name, cells in given.items() if isinstance(cells, Range)}
+        return [(name, area) for name, cells in ranges.items() for area in cells.areas if area.left]
+
+    @cached_property
+    def columns(self) -> list[TableColumn]:
+        """Those of the table in use, or else of the sheet's largest, for the user to choose from."""
+        y = next((area for name, area in self.used if name == "y"), None)
+        if self.selection and y and y.names:
+            areas = [*(area for _, area in self.used), *self.selection.x.beside]
+            areas = [area for area in areas if (area.sheet, area.top, area.height) == (y.sheet, y.top, y.height)]
+        else:
+            areas = self._largest_table()
+        by_place = {column.place.left: column for area in areas for column in _columns_of(area)}
+        return [by_place[left] for left in sorted(by_place)]
+
+    def _largest_table(self) -> list[Area]:
+        with suppress(XlregError):
+            if block := self.chosen.get("range"):
+                tables = [whole_table(self.book.range(block, self.sheet).areas[0], Options())]
+            else:
+                tables = tables_in(self.book, [self.sheet], (), Options()) if self.sheet else []
+            if tables:
+                largest = max((table.area for table in tables), key=lambda area: area.height * area.width)
+                return list(areas_of(columns_in(largest, Options())))
+        return []
+
+
+def _columns_of(area: Area) -> Iterator[TableColumn]:
+    if box := area.address:
+        for left, name in enumerate(area.names or (), box.left):
+            yield TableColumn(name, box._replace(left=left, right=left))

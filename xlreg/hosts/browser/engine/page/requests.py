@@ -1,0 +1,157 @@
+"""The web page's requests: open a file, change a choice, show what follows, and hand the workbook back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+from xlreg import limits
+from xlreg.errors import XlregError
+from xlreg.files.readers.workbooks import is_workbook
+from xlreg.hosts.browser.engine.page import plan
+from xlreg.hosts.browser.engine.page.choices import MENDED, Chosen, changed, exclude_with_row_toggled, terms_for
+from xlreg.hosts.browser.engine.page.controls import labelled, more_controls, spelling_for, task_controls
+from xlreg.hosts.browser.engine.page.reading import Reading
+from xlreg.hosts.browser.engine.page.sheet import sheet_view, with_rows_left_out
+from xlreg.hosts.browser.engine.page.source import OpenFile
+from xlreg.hosts.browser.engine.view import View, choice_view, report_view
+from xlreg.reports.source import Source
+from xlreg.spelling import in_a_formula, spelled
+from xlreg.tasks.compose import compose
+from xlreg.tasks.offers import questions
+from xlreg.tasks.run import fit_study
+
+UNREAD: View = {"tasks": [], "task": "", "inputs": [], "sheets": [], "sheet": "", "data": None, "download": ""}
+
+
+@dataclass
+class Page:
+    """It holds the file. The choices stay in the browser, which can then stop this and start it again."""
+
+    name: str = ""
+    content: bytes = b""
+    book: OpenFile | None = None
+    reading: Reading | None = None  # of the last choices
+    refused: tuple[str, ...] = ()  # the addresses of cells
+
+    def open(self, name: str, size: float, content: bytes = b"") -> View:
+        """A text file is read only when it is shown, so that the user can still set its encoding."""
+        self.name, self.content, self.book, self.reading = name, content, None, None
+        if size > limits.BROWSER_FILE_BYTES:
+            most = limits.BROWSER_FILE_BYTES
+            raise XlregError(
+                f"The file has {size:,.0f} bytes; in a browser the limit is {most:,}. Use the xlreg command."
+            )
+        if not content or is_workbook(content):
+            self.book = OpenFile(name, content)
+        return {}
+
+    def change(self, chosen: Chosen, change: Chosen) -> View:
+        """Beside the options, a change may have a `row`, to leave out or to bring back."""
+        change = dict(change)
+        if "row" in change:
+            change["exclude"] = exclude_with_row_toggled(chosen, self._read(chosen).data, int(change.pop("row")))
+            if any(map(str.isalpha, chosen.get("exclude", ""))):  # a column that marked rows must not join x now
+                change |= self._as_shown(chosen, "x")
+        elif "terms" in chosen and isinstance(change.get("x", change.get("y")), list):
+            change |= self._terms_after(chosen, change)
+        if "x" in change and "y" not in {*chosen, *change}:
+            change |= self._as_shown(chosen, "y")
+        return {"chosen": changed(chosen, change)}
+
+    def show(self, chosen: Chosen, fits: bool = True, first_row: float = 0) -> View:
+        """All that the page draws. After a refusal there are still the controls and the data."""
+        view: View = {"report": None, "formula": "", "notes": [], "failure": "", "choices": []}
+        self.refused = ()
+        try:
+            reading = self._read(chosen)
+            if fits:
+                view |= self._fitted(reading)
+        except XlregError as error:
+            self.refused = error.places
+            view |= {"failure": str(error), "choices": [*map(choice_view, error.choices)]}
+        view["more"] = more_controls(chosen, self.reading)
+        if not self.reading:
+            return UNREAD | view | {"chosen": chosen, "failure": f"{self.name}: {view['failure']}"}
+        reading = self.reading
+        # What was guessed is now a choice, so that a later click cannot turn to another sheet or question.
+        settled = {"sheet": reading.sheet, "task": view["report"] and reading.offer.task}
+        return view | {
+            "chosen": dict(chosen) | {name: value for name, value in settled.items() if value},
+            "tasks": list(questions().items()),
+            "task": reading.offer.task,
+            "inputs": task_controls(reading),
+            "sheets": list(dict.fromkeys([*reading.book.visible_sheets, *filter(None, [reading.sheet])])),
+            "sheet": reading.sheet or "",
+            "download": _download_note(reading.book),
+            **self.rows(first_row),
+        }
+
+    def rows(self, first_row: float) -> View:
+        return {"data": self.reading and sheet_view(self.reading, self.refused, int(first_row))}
+
+    def download(self, chosen: Chosen) -> View:
+        from xlreg.files.attach import attach_report  # the first answer need not wait for the writer
+
+        book = self._read(chosen).book
+        with spelled(in_a_formula):  # the sheet is read in a spreadsheet, where the page's controls are not
+            study = fit_study(Reading(book, chosen).selection_to_fit())
+            report = compose(study, Source(self.name))
+        result = attach_report(book, study, report)
+        return {"name": f"{PurePath(self.name).stem}-report{result.suffix}", "file": result.content()}
+
+    def _read(self, chosen: Chosen) -> Reading:
+        if not self.reading or self.reading.chosen != chosen:
+            self.reading = None
+            if not self.book or (self.book.can_be_mended and self.book.encoding != chosen.get("encoding")):
+                self.book = OpenFile(self.name, self.content, chosen.get("encoding"))
+            self.book.mend(chosen.get(MENDED, {}))
+            with spelled(spelling_for(chosen)):
+                self.reading = Reading(self.book, chosen)
+        return self.reading
+
+    def _fitted(self, reading: Reading) -> View:
+        with spelled(labelled({each.name: each.label for each in reading.offer.inputs})):
+            study = fit_study(reading.selection_to_fit())
+            report = compose(study, Source(self.name))
+        report = report.with_summary(replace(report.summary, plot=with_rows_left_out(report.summary.plot, reading)))
+        return {"report": report_view(report), "formula": report.formula, "notes": study.notes}
+
+    def _terms_after(self, chosen: Chosen, change: Chosen) -> Chosen:
+        """The ticks of x show the columns that `terms` uses, so a click on one changes the terms."""
+        reading = self._read(chosen)
+        if not reading.data:
+            return {}
+        names = {column.typed: column.name for column in reading.columns}
+        x = [names[each] for each in change["x"]] if "x" in change else reading.columns_of_terms or []
+        y = [names[each] for each in change.get("y", ())]
+        if "y" in change and not set(x) & set(y):
+            return {}
+        return {"terms": terms_for(reading.data, [name for name in x if name not in y])}
+
+    def _as_shown(self, chosen: Chosen, name: str) -> Chosen:
+        """The columns that xlreg proposed for y or x, as a choice that stands."""
+        picked = {each["name"]: each.get("picked") for each in task_controls(self._read(chosen))}.get(name)
+        return {name: picked} if picked else {}
+
+
+def _download_note(book: OpenFile) -> str:
+    if book.parts:
+        return ""
+    if book.can_be_mended:
+        return "The download is a new workbook, with your data and the report."
+    return (
+        f"An {book.kind} file cannot take a new sheet, so the download is a new workbook, with the report and the "
+        "cells that it uses. To get your own workbook back with all its sheets, save it as xlsx first."
+    )
+
+
+_page = Page()
+REQUESTS: dict[str, Callable[..., View]] = {
+    "open": _page.open,
+    "change": _page.change,
+    "show": _page.show,
+    "rows": _page.rows,
+    "download": _page.download,
+    "plans": plan.plans,
+    "run sheet": plan.run_sheet,
+}

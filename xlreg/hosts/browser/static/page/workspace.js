@@ -1,0 +1,133 @@
+// One open file: its controls, and the report and the data that follow them. engine/page/requests.py is the other end.
+import { byId, element } from "../dom.js";
+import { request } from "../engine.js";
+import site from "../generated.js";
+import { showReport } from "../report.js";
+import { showControls } from "./controls.js";
+import { revealRefused, showData } from "./data.js";
+import { download, enqueue, say, showScreen, stop, tell } from "./frame.js";
+
+/** @typedef {{name: string, file: Blob, first: Chosen, chosen: Chosen, earlier: Chosen[]}} Work */
+
+const [controls, narrow] = [byId("controls", HTMLDetailsElement), matchMedia("(max-width: 820px)")]; // as in page.css
+/** @type {Work} */
+let work;
+/** @type {Work | null} The one whose file the engine has. */
+let loaded = null;
+let [firstRow, refits, downloadNote] = [0, 0, ""];
+
+/** @param {Work} wanted */
+export async function load(wanted) {
+  if (loaded === wanted) return;
+  loaded = null;
+  const { name, file } = wanted;
+  // Python refuses a file that is too large by its size, so one is never read.
+  const bytes = new Uint8Array(file.size > site.mostBytes ? [] : await file.arrayBuffer());
+  await request("open", { name, size: file.size }, bytes);
+  loaded = wanted;
+}
+
+/**
+ * The controls come before the fit, so that they are there if the user has to stop it.
+ * @param {Work} wanted
+ */
+export async function showWork(wanted) {
+  await load(wanted);
+  const unfitted = await request("show", { chosen: wanted.chosen, fits: false });
+  [work, firstRow] = [wanted, 0];
+  byId("file-name").textContent = work.name;
+  for (const id of ["inputs", "options", "data-rows"]) byId(id).replaceChildren();
+  showScreen("workspace");
+  controls.open = !narrow.matches; // on a narrow screen they would push the answer out of sight
+  byId("data", HTMLDetailsElement).open = !narrow.matches && innerHeight > 780;
+  byId("more", HTMLDetailsElement).open = !unfitted.task;
+  show(unfitted);
+  const number = refits;
+  const view = await request("show", { chosen: wanted.chosen });
+  if (number < refits) return;
+  show(view);
+  controls.open ||= !view.report && !view.choices.length && !view.data?.refused.length;
+  byId("results").focus({ preventScroll: true });
+}
+
+/** @param {(chosen: Chosen) => Promise<Chosen> | Chosen} next */
+function refit(next) {
+  const [own, number] = [work, ++refits];
+  enqueue(async () => {
+    if (own !== work) return;
+    await load(own);
+    own.chosen = await next(own.chosen);
+    if (number < refits) return; // a later change is waiting its turn
+    const view = await request("show", { chosen: own.chosen, first_row: firstRow });
+    if (number === refits) show(view);
+  });
+}
+
+/** @param {Chosen} change */
+function onChange(change) {
+  if ("sheet" in change) firstRow = 0;
+  refit(async (chosen) => {
+    const reply = await request("change", { chosen, change });
+    work.earlier.push(chosen);
+    return reply.chosen;
+  });
+}
+
+/** @param {number} first */
+function onRows(first) {
+  enqueue(async () => {
+    firstRow = first;
+    const { data } = await request("rows", { first_row: first });
+    if (!data) return refit((chosen) => chosen); // the engine was stopped
+    showData(data, { onChange, onRows });
+    byId("data-scroller").scrollTop = 0;
+  });
+}
+
+/** @param {View} view */
+function show(view) {
+  const onChoice = (/** @type {Choice} */ { options }) => onChange(options);
+  [work.chosen, downloadNote] = [view.chosen, view.download];
+  byId("undo", HTMLButtonElement).disabled = !work.earlier.length;
+  byId("download-kind").textContent = view.download ? " report" : " workbook";
+  showControls(view, onChange);
+  showData(view.data, { onChange, onRows });
+  say(view.failure, view.choices, onChoice);
+  showAnswer(view.report, { onChoice, onRow: (row) => onChange({ row }), extra: formulaBox(view.formula) });
+  if (!byId("data").contains(document.activeElement)) revealRefused();
+}
+
+/** @type {(report: ReportView | null, host?: import("../report.js").Host) => void} */
+function showAnswer(report, host) {
+  byId("download", HTMLButtonElement).disabled = !report;
+  byId("peek").replaceChildren(...(report ? [report.headline, element("b", {}, "See the report")] : []));
+  showReport(byId("report"), report, host);
+}
+
+/** @param {string} formula */
+function formulaBox(formula) {
+  const copy = element("button", { type: "button" }, "Copy");
+  copy.onclick = () => navigator.clipboard.writeText(formula).then(() => (copy.textContent = "Copied"), say);
+  const parts = [element("small", {}, "As a formula"), element("code", {}, formula), copy];
+  return formula ? [element("div", { className: "formula" }, ...parts)] : [];
+}
+
+byId("undo").onclick = () => refit((chosen) => work.earlier.pop() ?? chosen);
+byId("reset").onclick = () => refit((chosen) => (work.earlier.push(chosen), work.first));
+byId("peek").onclick = () => ((controls.open = false), scrollTo(0, 0));
+narrow.onchange = () => (controls.open ||= !narrow.matches);
+
+byId("stop").onclick = () => {
+  stop();
+  loaded = null;
+  if (byId("workspace").hidden) return say("Stopped.", [], undefined, true);
+  showAnswer(null);
+  byId("undo", HTMLButtonElement).disabled = !work.earlier.length;
+  tell("The fit was stopped. Change something, or undo your last change.", "Fit again", () => refit((same) => same));
+};
+
+byId("download").onclick = () =>
+  enqueue(async () => {
+    await download("download", { chosen: work.chosen });
+    if (downloadNote) say(downloadNote, [], undefined, true);
+  });
