@@ -99,7 +99,7 @@ def test_a_linear_report_loads_nothing_that_it_does_not_use(tmp_path):
         r"|hosts\.(excel|calc|browser|cli\.summary)|models\.(curve|generalized)|numerics\.(nonlinear|likelihood)"
         r"|files\.(evaluate|readers\.(ods|xls|xlsb|text)$)|tasks\.(?!explain|compare)\w+\.report)"
     )
-    assert "xlreg.models.linear.model" in loaded
+    assert "xlreg.models.linear" in loaded
     assert [name for name in loaded if re.match(unused, name)] == []
 
 

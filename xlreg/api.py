@@ -71,7 +71,7 @@ def _method(name: str) -> Callable[..., Any]:
             read = {key: (ARGUMENTS | OWN_OPTIONS)[key].read(key, value) for key, value in values}
             roles = marking(read.get("test"))
             model = self._read(**roles) if roles else self.model
-            return function.body(function.accepted(model, function.needs), **read)
+            return function.run(model=function.accepted(model, function.needs), **read)
 
     method.__doc__ = function.summary
     return method
@@ -83,5 +83,5 @@ def fit(x: Any, y: Any, **options: Any) -> Regression:
     with spelled(in_python):
         cells = None if x is None else as_range(x)
         fitted = Regression(partial(read_model, cells, cells_or_name(y) or as_range(y), model_options(**options)))
-        fitted.model.df  # noqa: B018  # a model that cannot be fitted is refused here, not at its first table
+        fitted.model.require_fit()
     return fitted

@@ -8,7 +8,7 @@ from scipy import stats
 import xlreg
 from tests.comparisons.studies import noise, staff
 from xlreg.errors import NA, XlregError
-from xlreg.numerics.tukey import alike_groups, tukey_critical, tukey_p
+from xlreg.numerics.multiple_comparisons import alike_groups, all_pairs
 
 STAFF = staff()
 
@@ -16,12 +16,14 @@ STAFF = staff()
 @pytest.mark.parametrize(("means", "df"), [(2, 7), (3, 1), (3, 40), (10, 5 / 3), (100, 12), (20, 3000), (5, np.inf)])
 def test_the_studentized_range_is_scipys(means, df):
     t = np.array([0.3, 2, 4, 9])
-    assert_allclose(tukey_p(t, means, df), stats.studentized_range.sf(t * 2**0.5, means, df), atol=1e-8)
-    assert stats.studentized_range.sf(tukey_critical(means, df, 0.99) * 2**0.5, means, df) == pytest.approx(0.01, 1e-6)
+    assert_allclose(all_pairs(means).p(t, df), stats.studentized_range.sf(t * 2**0.5, means, df), atol=1e-8)
+    assert stats.studentized_range.sf(all_pairs(means).critical(df, 0.99) * 2**0.5, means, df) == pytest.approx(
+        0.01, 1e-6
+    )
 
 
 def test_far_out_the_chances_of_the_pairs_add():
-    assert tukey_p(np.array([20.0]), 4, np.inf)[0] == pytest.approx(12 * stats.norm.sf(20), rel=1e-6, abs=0)
+    assert all_pairs(4).p(np.array([20.0]), np.inf)[0] == pytest.approx(12 * stats.norm.sf(20), rel=1e-6, abs=0)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy import stats
+from statsmodels.stats.oneway import anova_generic
 
 import xlreg
 
@@ -114,6 +115,12 @@ def test_groups_are_tested_in_the_pooled_model(seed):
             others = [each for place, three in enumerate(own) if place != at for each in three]
             statistic = problem.peer([sum(own[at]), *others]).deviance - free.deviance
             statistic /= free.pearson_chi2 / df if problem.errors == "quasi" else 1
+        elif problem.errors != "cluster":
+            errors = xlreg.call("REG.GROUPS", problem.x, problem.y, "site", *pairs, "show", "Std error")
+            values, spreads = (np.array([row[2 + at] for row in each[1:4]]) for each in (table, errors))
+            sizes = np.array([row[1] for row in table[1:4]]) - 2  # so that each has its residual df
+            close(got, anova_generic(values, sizes * spreads**2, sizes).pvalue)
+            continue
         else:
             steps = np.diff(np.eye(9)[3 * at : 3 * at + 3], axis=0)
             gaps = steps @ free.params

@@ -101,13 +101,10 @@ def test_faults_are_caught(fault):
     assert simulated.power(fault, 1000, 40) >= 0.9
 
 
-def test_the_sentences_give_average_predictions_and_then_the_odds_ratio():
+def test_the_sentences_give_the_adjusted_means_and_then_the_odds_ratio():
     model = xlreg.fit(CHURN, "churn")
     sentences = model.explain()
-    two_year, monthly = (
-        round(100 * model.predict([[level, *row[1:4]] for row in CHURN[1:]])["Fitted"].mean())
-        for level in ("Two year", "Monthly")
-    )
+    two_year, monthly = (round(100 * model.means("contract").cell(level, "Mean")) for level in ("Two year", "Monthly"))
     assert sentences[1].startswith(
         f'With contract "Two year", churn is Yes for {two_year} in 100, against {monthly} in 100 with "Monthly" '
         f"(odds ratio {model.value('Odds ratio of contract=Two year'):.2g}, 95% interval"

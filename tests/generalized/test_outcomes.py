@@ -7,9 +7,8 @@ import xlreg
 from xlreg.cells.area import Area
 from xlreg.errors import NA, NUM, VALUE
 from xlreg.examples.outcomes import CHURN, DEFECTS, DROP_TEST
-from xlreg.models.generalized import contrasts
 from xlreg.numerics.likelihood import newton
-from xlreg.reports.content import sections_of
+from xlreg.reports.sections import sections_of
 
 X, FLAGS = list(range(1, 11)), [0, 0, 1, 0, 0, 1, 0, 1, 1, 1]
 SLOPE = xlreg.fit(X, FLAGS, model="logistic").slope()
@@ -191,16 +190,6 @@ def test_without_an_intercept_even_chances_at_zero_are_no_finding():
     x = np.linspace(-3, 3, 40)
     model = xlreg.fit(x, x + np.tile([1.5, -1.5], 20) > 0, model="logistic", intercept=False)
     assert not [sentence for sentence in model.explain() if "chances are even" in sentence]
-
-
-def test_the_sentences_of_a_wide_model_use_walds_tests(monkeypatch):
-    chance = np.random.default_rng(0)
-    x = chance.normal(size=(600, 6))
-    model = xlreg.fit(x, chance.random(600) < 1 / (1 + np.exp(-x @ [2, 1.8, 1.6, 1.4, 0.6, 0])), model="logistic")
-    monkeypatch.setattr(contrasts, "MOST_REFIT_WORK", 0)
-    tests = [contrasts.link_test(model.model, name).p for name in model.model.values]
-    assert tests == pytest.approx(list(model.coef()["p"][1:]))
-    assert "x1 matters most" in " ".join(model.explain())
 
 
 def test_effects_past_its_limit_is_refused_and_left_out_of_the_report(monkeypatch):

@@ -9,7 +9,7 @@ from tests.reports.reports import Report, fitted
 from tests.reports.test_whatif import opened, typed_in
 from xlreg.errors import XlregError
 from xlreg.examples.outcomes import CHURN, DEFECTS, DROP_TEST
-from xlreg.reports.content import sections_of, summary_of
+from xlreg.reports.sections import sections_of, summary_of
 
 CUSTOMER = {"contract": "One year", "months": 7.0, "bill": 88.0, "calls": 4.0}
 CASES = {
@@ -59,7 +59,7 @@ def test_it_leads_with_the_odds_ratios_or_the_curve():
     plot = summary_of(model.model).plot
     drawn = dict(zip(plot.y.levels, plot.series[-1].x, strict=True))
     assert drawn["contract: Two year"] == pytest.approx(model.value("Odds ratio of contract=Two year"))
-    assert drawn["calls: 3 vs 0"] == pytest.approx(model.value("Odds ratio of calls") ** 3)
+    assert drawn["calls: 4 vs 0"] == pytest.approx(model.value("Odds ratio of calls") ** 4)
     titles = " | ".join(
         chart.title for part in sections_of(model.model) if part.title.key == "plots" for chart in part.blocks[1].plots
     )

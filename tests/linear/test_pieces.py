@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
+from statsmodels.stats.oneway import anova_generic
 
 import xlreg
 from tests.samples import plant, sheet, spilled
@@ -56,11 +57,14 @@ def test_groups_match_their_own_fits_and_the_pooled_model(errors):
         assert_allclose(
             list(table[site].values()), [20, *own.model.fit.coefficients, own.model.measures.r_squared, own.model.fit.s]
         )
-    kind = "nonrobust" if errors == "classical" else errors
-    pooled = smf.wls("y ~ site * (a + b)", pd.DataFrame(data), weights=data["w"]).fit(cov_type=kind, use_t=True)
+    pooled = smf.wls("y ~ site * (a + b)", pd.DataFrame(data), weights=data["w"]).fit()
+    own_errors = spilled("GROUPS", sheet(**data), "y", "site", weights="w", errors=errors, show="Std error")
     for name, term in {"Intercept": "site", "a": "site:a", "b": "site:b"}.items():
-        rows = np.eye(9)[pooled.model.data.model_spec.term_name_slices[term]]
-        assert_allclose(table["p (groups equal)"][name], pooled.f_test(rows).pvalue)
+        expected = pooled.f_test(np.eye(9)[pooled.model.data.model_spec.term_name_slices[term]]).pvalue
+        if errors != "classical":
+            values, spreads = ([each[site][name] for site in ("east", "north", "west")] for each in (table, own_errors))
+            expected = anova_generic(np.array(values), 18 * np.square(spreads), np.full(3, 18)).pvalue  # on 17 df each
+        assert_allclose(table["p (groups equal)"][name], expected)
 
 
 def test_a_group_that_cannot_be_fitted_spoils_no_other():
@@ -70,13 +74,13 @@ def test_a_group_that_cannot_be_fitted_spoils_no_other():
     assert table["p (groups equal)"] == spilled("GROUPS", x[:6], y[:6], [*"aaabbb"])["p (groups equal)"]
 
 
-def test_a_group_that_fits_exactly_counts_under_robust_errors():
+def test_a_group_with_no_row_to_spare_has_no_robust_errors_to_be_tested_by():
     data = sheet(
         x=[1, 2, 3, 4, 5] * 2 + [1, 2], y=[1.1, 2, 2.9, 4.2, 5, 1, 2.1, 3.1, 3.9, 5.1, 9, 1], g=[*"aaaaabbbbbcc"]
     )
-    hc1, hc3 = (spilled("GROUPS", data, "y", "g", errors=errors)["p (groups equal)"]["x"] for errors in ("HC1", "HC3"))
-    assert_allclose(hc1, spilled("EFFECTS", data, "y", terms="x*g", errors="HC1")["x:g"]["p"], rtol=1e-6)
-    assert hc3 == spilled("EFFECTS", data, "y", terms="x*g", errors="HC3")["x:g"]["p"] == NA
+    for errors in ("HC1", "HC3"):
+        with_it, without = (spilled("GROUPS", rows, "y", "g", errors=errors) for rows in (data, data[:-2]))
+        assert with_it["p (groups equal)"]["x"] == without["p (groups equal)"]["x"] > 0.5
 
 
 def test_each_response_is_fitted_on_its_own_complete_rows():

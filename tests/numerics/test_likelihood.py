@@ -1,6 +1,7 @@
 """The logistic and Poisson solver, against closed forms, exact arithmetic and linear programming."""
 
 from decimal import Decimal, localcontext
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from scipy import optimize, stats
 
 from xlreg.numerics.likelihood.families import Binomial, Poisson
 from xlreg.numerics.likelihood.fit import LikelihoodFit
+from xlreg.numerics.likelihood.links import LOGIT, PROBIT
 from xlreg.numerics.likelihood.ranking import Confusion, Ranking
 from xlreg.numerics.precise import Pair
 
@@ -23,7 +25,7 @@ def errors(fit):
 
 
 def coin_flips(rng, eta):
-    return rng.random(len(eta)) < Binomial.mean(eta)
+    return rng.random(len(eta)) < LOGIT.mean(eta)
 
 
 def test_a_two_by_two_table_has_its_closed_form():
@@ -117,21 +119,22 @@ def separated_by_linear_programming(x, sides):
 
 
 @pytest.mark.parametrize("seeds", [range(130, 170), pytest.param(range(3000), marks=pytest.mark.system)])
-def test_separated_rows_are_those_of_a_linear_programme(seeds):
+@pytest.mark.parametrize("link", [LOGIT, PROBIT])
+def test_separated_rows_are_those_of_a_linear_programme(seeds, link):
     separated = 0
     for seed in seeds:
         rng = np.random.default_rng(seed)
-        n, k, family = rng.integers(6, 60), rng.integers(1, 6), [Binomial, Poisson][seed % 2]
+        n, k, family = rng.integers(6, 60), rng.integers(1, 6), [partial(Binomial, link=link), Poisson][seed % 2]
         kinds = ([rng.normal(size=n), rng.integers(0, 4, n), rng.random(n) < 0.2][rng.integers(3)] for _ in range(k))
         x = np.array(list(kinds), float).T
         eta = x @ rng.normal(size=k) * rng.choice([1, 3]) - 2 * rng.random()
         size = rng.choice([1, 1, 5, 1000])
-        y = rng.poisson(size * np.exp(np.minimum(eta - 1, 8))) if seed % 2 else rng.binomial(size, Binomial.mean(eta))
+        y = rng.poisson(size * np.exp(np.minimum(eta - 1, 8))) if seed % 2 else rng.binomial(size, LOGIT.mean(eta))
         fit = fitted((x * 10.0 ** rng.integers(-6, 7, k) if seed % 5 else x + 2e5).T, y, family, size)
         expected = separated_by_linear_programming(np.c_[np.ones(n), x], fit.counts.sides)
         assert (fit.separated == expected).all(), seed
-        firth_term = fit.is_separated * fit.leverage * fit.counts.variance_slopes(fit.eta)[0] / 2
-        assert np.abs(fit.coordinates @ (fit.residuals + firth_term)).max() < 1e-8, seed
+        firth_term = fit.is_separated * fit.leverage * fit.counts.information_slopes(fit.eta) / 2
+        assert np.abs(fit.coordinates @ (fit.scores + firth_term)).max() < 1e-8, seed
         separated += fit.is_separated
     assert 0.1 < separated / len(seeds) < 0.5
 
@@ -167,7 +170,8 @@ def test_counts_of_very_different_sizes():
 def test_log_likelihoods_are_scipys():
     events, sizes, eta = np.array([0.0, 3, 10, 1500]), np.array([4.0, 10, 10, 4000]), np.array([-1, 0.3, 2, -0.5])
     for counts, expected in [
-        (Binomial(events, sizes), stats.binom.logpmf(events, sizes, Binomial.mean(eta))),
+        (Binomial(events, sizes), stats.binom.logpmf(events, sizes, LOGIT.mean(eta))),
+        (Binomial(events, sizes, PROBIT), stats.binom.logpmf(events, sizes, stats.norm.cdf(eta))),
         (Poisson(events, sizes), stats.poisson.logpmf(events, sizes * np.exp(eta))),
     ]:
         np.testing.assert_allclose(counts.best_log_likelihoods() - counts.deviances(eta) / 2, expected, rtol=1e-11)

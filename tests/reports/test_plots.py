@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from tests.reports.reports import Report, columns, fitted, shop
 from xlreg.examples import DELIVERY, STUDY_HOURS
+from xlreg.plots import plots_of
 from xlreg.results.axes import date_scale, number_scale
 
 
@@ -16,7 +17,7 @@ def by_name(plot):
 
 def test_one_predictor_gets_its_curve_and_both_bands_in_ys_units():
     model = fitted(STUDY_HOURS, transform="ln", terms="ln(hours)")
-    series = by_name(model.model.plots.main())
+    series = by_name(plots_of(model.model).main())
     predicted = model.predict(series["Fitted"].x)
     assert (series["Fitted"].x.min(), series["Fitted"].x.max()) == (2, 10)
     np.testing.assert_allclose(series["Fitted"].y, predicted["Fitted"])
@@ -26,7 +27,7 @@ def test_one_predictor_gets_its_curve_and_both_bands_in_ys_units():
 
 def test_a_category_gets_a_line_for_each_level():
     model = fitted(shop(), terms='price*factor(site,"west")')
-    series = by_name(model.model.plots.main())
+    series = by_name(plots_of(model.model).main())
     for level in "north", "south", "west":
         line = series[f"{level}, fitted"]
         points = [["price", "site"], *([price, level] for price in line.x.tolist())]
@@ -36,7 +37,7 @@ def test_a_category_gets_a_line_for_each_level():
 
 
 def test_the_diagnostics_label_unusual_rows():
-    plots = fitted(DELIVERY).model.plots.diagnostics()
+    plots = plots_of(fitted(DELIVERY).model).diagnostics()
     subjects = ["Fitted time", "Normal score", "Row", "Leverage", "cases", "distance"]
     assert [plot.x.title for plot in plots] == subjects
     assert {by_name(plot)["Unusual row"].labels for plot in plots} == {("10", "23")}
@@ -45,7 +46,7 @@ def test_the_diagnostics_label_unusual_rows():
 
 
 def test_equal_residuals_get_normal_scores_of_their_own():
-    scores = by_name(fitted(columns(x=[1, 1, 1, 1, 2, 2, 2, 2], y=[0, 0, 2, 2] * 2)).model.plots.diagnostics()[1])[
+    scores = by_name(plots_of(fitted(columns(x=[1, 1, 1, 1, 2, 2, 2, 2], y=[0, 0, 2, 2] * 2)).model).diagnostics()[1])[
         "Data"
     ].x
     assert len(set(scores)) == 8
@@ -58,7 +59,7 @@ def test_thinning_keeps_the_extreme_the_unusual_and_the_rare():
     y = x + random.normal(size=30_000)
     y[12_345] += 9
     kind[777:779] = "rare"
-    plots = fitted(columns(x=x, kind=kind, y=y)).model.plots
+    plots = plots_of(fitted(columns(x=x, kind=kind, y=y)).model)
     assert 2_000 < len(plots.shown) == len(set(plots.shown)) < 3_000
     assert {12_345, 777, x.argmin(), x.argmax(), y.argmin(), y.argmax()} <= set(plots.shown)
     assert f"{len(plots.shown):,} of the 30,000 rows" in plots.thinning_note

@@ -1,1 +1,1 @@
-"""Tables that know a model only through its protocol."""
+"""Questions that are put to a fitted model: its means, groups, hypotheses, predictions and searches."""

@@ -14,6 +14,7 @@ from xlreg.numerics.precise import quiet
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.table import Table
+from xlreg.tables.anova import test_cells
 
 Same = TypeVar("Same", bound=TermsModel)
 
@@ -22,7 +23,7 @@ def comparison_table(first: Same, second: Same) -> Table:
     """Two models of the same rows, with a test if one is nested in the other."""
     smaller, larger = sorted((first, second), key=lambda model: -model.residual_df)
     test = larger.test_against(smaller)
-    cells: dict[Field, Any] = larger.test_cells(test or JointTest(0, 0, 0, 0))
+    cells: dict[Field, Any] = test_cells(larger, test or JointTest(0, 0, 0, 0))
     cells.pop(glossary.MS, None)
     return Table.of_records(
         [
@@ -42,6 +43,7 @@ def comparison_table(first: Same, second: Same) -> Table:
 @quiet
 def hypothesis_table(model: Model, text: str) -> Table:
     """Wald's test of linear equations about the coefficients, such as "a - b = 0; Intercept = 0", or of "a > 1"."""
+    model.require_errors()
     multipliers, values, sign = parse_hypothesis(text, model.names)
     for column in np.flatnonzero(np.isnan(model.coefficients.values) & multipliers.any(axis=0)):
         raise FitError(f"{quoted(model.names[column])} has no coefficient to test. REG.COEF says why.")

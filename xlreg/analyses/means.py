@@ -1,17 +1,22 @@
-"""The adjusted mean of each level of a category, and Tukey's comparison of each pair."""
+"""The adjusted mean of each level of a category, and the comparison of each pair: REG.MEANS and REG.PAIRS."""
 
+import re
+from contextlib import suppress
 from functools import cached_property
+from itertools import product
+from math import prod
 from string import ascii_uppercase
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xlreg import limits
-from xlreg.errors import NA, FitError, XlregError, name_key, quoted
-from xlreg.models.held import Held, levels_of, partners_of
+from xlreg.analyses.marginal_means import Differences, MarginalMeans, levels_of, partners_of
+from xlreg.errors import NA, FitError, XlregError, match_name, name_key, quoted
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import Estimates
+from xlreg.numerics.multiple_comparisons import against_control, alike_groups
 from xlreg.numerics.precise import Array, quiet
-from xlreg.numerics.tukey import alike_groups, tukey_critical, tukey_p
 from xlreg.results import glossary
 from xlreg.results.field import Field, Units
 from xlreg.results.glossary import comparisons, outcomes
@@ -23,39 +28,35 @@ SMALL_STEP = 1e-4  # in standard errors: it gives a slope to about nine digits
 
 
 class Comparison:
+    """The levels of a category, or the combinations of a product of categories such as wool:tension."""
+
     @quiet
     def __init__(self, model: TermsModel, category: str) -> None:
-        self.model, self.name = model, _category(model, category)
-        self.levels = levels_of(model, self.name)
-        if len(self.levels) > limits.COMPARED_LEVELS:
+        self.model, self.categories = model, _categories(model, category)
+        self.name = ":".join(self.categories)
+        levels = [levels_of(model, name) for name in self.categories]
+        if (count := prod(map(len, levels))) > limits.COMPARED_LEVELS:
             raise XlregError(
-                f"{quoted(self.name)} has {len(self.levels):,} levels, and up to {limits.COMPARED_LEVELS} can be "
+                f"{quoted(self.name)} has {count:,} levels, and up to {limits.COMPARED_LEVELS} can be "
                 "compared. Merge some, or try REG.COEF."
             )
-        if len(self.levels) < 2:
+        if count < 2:
             raise FitError(f"{quoted(self.name)} has only one level in the rows used, so there is nothing to compare.")
-        self.held = Held(model, {self.name: np.array(list(self.levels.values()))})
-        self.earlier, self.later = np.triu_indices(len(self.levels), 1)
-        self.differences = self.held.differences(self.later, self.earlier)
-        is_known = np.isfinite(self.differences.values)
-        self.compared = len({*self.earlier[is_known].tolist(), *self.later[is_known].tolist()})
+        self.levels = [":".join(names) for names in product(*levels)]
+        settings = np.array(list(product(*(each.values() for each in levels))))
+        self.marginal = MarginalMeans(model, dict(zip(self.categories, settings.T, strict=True)))
+        self.earlier, self.later = np.triu_indices(count, 1)
 
     @cached_property
-    @quiet
-    def t(self) -> Array:
-        errors = self.differences.errors
-        return np.where(errors > 0, self.differences.values / errors, np.nan)
-
-    @cached_property
-    def p(self) -> Array:
-        return tukey_p(self.t, self.compared, self.model.df)
+    def pairs(self) -> Differences:
+        return Differences(self.model, self.marginal.differences(self.later, self.earlier), self.marginal.all_pairs)
 
     @quiet
     def means_table(self) -> Table:
         model, level = self.model, self.model.options.level
-        (means, lower, upper), fitted = self.held.in_own_units(), self.held.means()
+        (means, lower, upper), fitted = self.marginal.in_own_units(), self.marginal.means()
         columns: dict[Field, Column] = {
-            comparisons.LEVEL: list(self.levels),
+            comparisons.LEVEL: self.levels,
             comparisons.ADJUSTED_MEAN: means,
             glossary.STD_ERROR.in_units(None if model.y.is_date else Units.Y): _own_errors(model, fitted),
             glossary.LOWER.at(level).in_units(Units.Y): lower,
@@ -64,28 +65,42 @@ class Comparison:
         }
         return self._noted(columns, means, f"Turned back from a mean of {model.y_label}").with_notes(model.errors_note)
 
+    def pairs_table(self, control: str | None = None) -> Table:
+        """Every pair by Tukey's method, or each level against a control by Dunnett's."""
+        self.model.require_errors()
+        if control is None:
+            return self._differences_table(self.later, self.earlier, self.pairs, "Tukey's")
+        place = self.levels.index(match_name(control, self.levels, f"level of {quoted(self.name)} called"))
+        others = np.delete(np.arange(len(self.levels)), place)
+        controls = np.full_like(others, place)
+        estimates = self.marginal.differences(others, controls)
+        family = against_control(estimates.root[estimates.errors > 0])
+        return self._differences_table(others, controls, Differences(self.model, estimates, family), "Dunnett's")
+
     @quiet
-    def pairs_table(self) -> Table:
-        model, level, names = self.model, self.model.options.level, list(self.levels)
-        values, errors = self.differences.values, self.differences.errors
-        margin = tukey_critical(self.compared, model.df, level) * errors
-        interval = np.array([values, values - margin, values + margin])
+    def _differences_table(
+        self, later: NDArray[np.intp], earlier: NDArray[np.intp], found: Differences, method: str
+    ) -> Table:
+        model, level, names = self.model, self.model.options.level, self.levels
+        interval = np.array([found.values, *found.limits])
         units = None if model.y.is_date or self._is_rescaled else Units.FIT
         columns: dict[Field, Column] = {
-            comparisons.PAIR: [f"{names[a]} - {names[b]}" for a, b in zip(self.later, self.earlier, strict=True)],
-            comparisons.DIFFERENCE.in_units(units): values,
-            glossary.STD_ERROR.in_units(units): errors,
-            glossary.Z if model.df == np.inf else glossary.T: self.t,
-            glossary.P: self.p,
+            comparisons.PAIR: [f"{names[a]} - {names[b]}" for a, b in zip(later, earlier, strict=True)],
+            comparisons.DIFFERENCE.in_units(units): found.values,
+            glossary.STD_ERROR.in_units(units): found.errors,
+            **({glossary.DF: found.df} if isinstance(found.df, np.ndarray) else {}),
+            glossary.Z if np.isinf(found.df).all() else glossary.T: found.t,
+            glossary.P: found.p,
             glossary.LOWER.at(level).in_units(units): interval[1],
             glossary.UPPER.at(level).in_units(units): interval[2],
             **_relative(model, interval),
         }
         if self._is_rescaled:
-            means = self.held.in_own_units()[0]
-            columns[comparisons.OWN_DIFFERENCE] = means[self.later] - means[self.earlier]
-        method = "Each p and interval allows for the number of levels, by Tukey's method."
-        return self._noted(columns, values, f"Difference is in {model.y_label}").with_notes(method, model.errors_note)
+            means = self.marginal.in_own_units()[0]
+            columns[comparisons.OWN_DIFFERENCE] = means[later] - means[earlier]
+        note = f"Each p and interval allows for the number of levels, by {method} method."
+        table = self._noted(columns, found.values, f"Difference is in {model.y_label}")
+        return table.with_notes(note, model.errors_note)
 
     @property
     def _is_rescaled(self) -> bool:
@@ -94,8 +109,10 @@ class Comparison:
     def _letters(self, means: Array) -> list[Value]:
         """A goes to the highest mean. A level with no mean or no test has none."""
         alike, tested = np.eye(len(means), dtype=bool), np.zeros(len(means), bool)
-        alike[self.earlier, self.later] = alike[self.later, self.earlier] = ~(self.p <= 1 - self.model.options.level)
-        tested[self.earlier[np.isfinite(self.p)]] = tested[self.later[np.isfinite(self.p)]] = True
+        alike[self.earlier, self.later] = alike[self.later, self.earlier] = ~(
+            self.pairs.p <= 1 - self.model.options.level
+        )
+        tested[self.earlier[np.isfinite(self.pairs.p)]] = tested[self.later[np.isfinite(self.pairs.p)]] = True
         order = [place for place in np.argsort(-means, kind="stable") if tested[place] and np.isfinite(means[place])]
         letters = [""] * len(means)
         for number, group in enumerate(alike_groups(alike[np.ix_(order, order)])):
@@ -106,10 +123,12 @@ class Comparison:
 
     def _noted(self, columns: dict[Field, Column], values: Array, scale: str) -> Table:
         """Warnings go in a column, since a formula shows nothing below its table."""
-        partners = joined(partners_of(self.model, self.name))
-        average = f"An average, which may mislead: the gap depends on {partners}, by a product" * bool(partners)
+        every = (partner for name in self.categories for partner in partners_of(self.model, name))
+        partners = joined(partner for partner in dict.fromkeys(every) if partner not in self.categories)
+        average = f"An average, which may mislead: the gap depends on {partners}, by a product" if partners else ""
         unknown = "Unknown: a combination has no rows, or another predictor moves with this one"
-        warnings = [notes(average, scale * self._is_rescaled) if known else unknown for known in np.isfinite(values)]
+        warning = notes(average, scale if self._is_rescaled else "")
+        warnings = [warning if known else unknown for known in np.isfinite(values)]
         return Table.of_columns(columns | ({glossary.NOTE: warnings} if any(warnings) else {}))
 
 
@@ -129,6 +148,14 @@ def _relative(model: TermsModel, interval: Array) -> dict[Field, Column]:
         fields = comparisons.PERCENT_DIFFERENCE, comparisons.PERCENT_LOWER, comparisons.PERCENT_UPPER
         return dict(zip(fields, 100 * (model.back(interval) - 1), strict=True))
     return {}
+
+
+def _categories(model: TermsModel, typed: str) -> list[str]:
+    """A column's own name may hold a colon, so the whole text is tried first."""
+    with suppress(XlregError):
+        return [_category(model, typed)]
+    parts = re.findall(r"(?:\[[^\]]*\]|[^:*])+", typed) or [typed]
+    return list(dict.fromkeys(_category(model, part) for part in parts))
 
 
 def _category(model: TermsModel, typed: str) -> str:

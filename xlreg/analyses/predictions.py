@@ -8,7 +8,7 @@ from xlreg.models.model import Model
 from xlreg.models.prediction import Prediction
 from xlreg.reading.points import NewPoints
 from xlreg.results import glossary
-from xlreg.results.field import Field
+from xlreg.results.field import Field, named
 from xlreg.results.table import Column, Table
 from xlreg.wording import notes
 
@@ -23,18 +23,30 @@ def prediction_table(model: Model, points: Points) -> Table:
         faults[point] = f"Cannot compute the terms where {found}"
     if faults and np.isnan(prediction.fitted).all():
         raise XlregError(f"In row {min(faults) + 1} of the new points: {faults[min(faults)]}.")
-    columns: dict[Field, Column] = {
-        glossary.POINT: np.arange(1, len(missing) + 1),
-        glossary.FITTED: model.back(prediction.fitted),
-        glossary.STD_ERROR: prediction.standard_error,
-    }
-    columns[glossary.CI_LOWER], columns[glossary.CI_UPPER] = map(model.back, prediction.confidence_limits())
-    if prediction.scatter is not None:
-        columns[glossary.PI_LOWER], columns[glossary.PI_UPPER] = map(model.back, prediction.prediction_limits())
-    columns[glossary.LEVERAGE] = prediction.leverage
     usual = _point_notes(model, points, prediction, missing)
-    columns[glossary.NOTE] = [faults.get(point, note) for point, note in enumerate(usual)]
-    return Table.of_columns(columns)
+    return Table.of_columns(
+        {
+            glossary.POINT: np.arange(1, len(missing) + 1),
+            **(_probabilities(model, points) if model.outcome_levels else _values(model, prediction)),
+            glossary.NOTE: [faults.get(point, note) for point, note in enumerate(usual)],
+        }
+    )
+
+
+def _probabilities(model: Model, points: Points) -> dict[Field, Column]:
+    return dict(zip(map(named, model.outcome_levels), model.probabilities(points).T, strict=True))
+
+
+def _values(model: Model, prediction: Prediction) -> dict[Field, Column]:
+    columns: dict[Field, Column] = {glossary.FITTED: model.back(prediction.fitted)}
+    if model.has_errors:
+        columns[glossary.STD_ERROR] = prediction.standard_error
+        columns[glossary.CI_LOWER], columns[glossary.CI_UPPER] = map(model.back, prediction.confidence_limits())
+    if model.has_errors and prediction.scatter is not None:
+        columns[glossary.PI_LOWER], columns[glossary.PI_UPPER] = map(model.back, prediction.prediction_limits())
+    if prediction.leverage is not None:
+        columns[glossary.LEVERAGE] = prediction.leverage
+    return columns
 
 
 def _readable(model: Model, points: Points) -> tuple[Points, dict[int, str]]:
@@ -67,7 +79,8 @@ def _point_notes(model: Model, points: Points, prediction: Prediction, missing: 
     has_scatter = prediction.scatter is not None and model.residual_df > 0
     unweighable = np.isnan(prediction.margin()) & ~np.isnan(prediction.standard_error) & has_scatter
     warnings, scale = extrapolation_notes(model, points, prediction), model.prediction_note
+    no_weights = np.where(unweighable, "No PI: this point's weight is unknown", "").tolist()
     return [
-        "A value is missing" if absent else notes(warning, scale, "No PI: this point's weight is unknown" * unknown)
-        for absent, warning, unknown in zip(missing.tolist(), warnings, unweighable.tolist(), strict=True)
+        "A value is missing" if absent else notes(warning, scale, no_weight)
+        for absent, warning, no_weight in zip(missing.tolist(), warnings, no_weights, strict=True)
     ]

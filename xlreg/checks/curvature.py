@@ -15,7 +15,7 @@ from xlreg.results.glossary import diagnosis
 from xlreg.wording import p_text, percent
 
 if TYPE_CHECKING:
-    from xlreg.models.linear.model import LinearModel
+    from xlreg.models.linear import LinearModel
 
 CURVATURE = Sizes(0.005, 0.02)  # the share of the residual sum of squares that the bend takes
 

@@ -6,15 +6,15 @@ import numpy as np
 
 from xlreg.checks.residuals import LOOK_INTO
 from xlreg.language.time_terms import SEASONS, Derived
-from xlreg.models.least_squares.diagnostics import ONE_ROW_DECIDES
 from xlreg.numerics.distributions import critical_t, t_p
 from xlreg.numerics.least_squares.influence import Influence
 from xlreg.numerics.precise import quiet
 from xlreg.results.card import CAUTION, OK, PROBLEM, PROBLEM_P, Finding
+from xlreg.tables.residuals import ONE_ROW_DECIDES
 from xlreg.wording import number, p_text
 
 if TYPE_CHECKING:
-    from xlreg.models.linear.model import LinearModel
+    from xlreg.models.linear import LinearModel
 
 SUSPECTS = 200  # the most influential rows are searched for one that changes a conclusion
 ROBUST_CELLS = 2_000_000  # with robust errors each suspect costs a pass over the data, so much data allows fewer

@@ -19,7 +19,7 @@ from xlreg.results.glossary import diagnosis
 from xlreg.spelling import option_text
 
 if TYPE_CHECKING:
-    from xlreg.models.linear.model import LinearModel
+    from xlreg.models.linear import LinearModel
 
 CURVE_ROWS = 200  # enough to tell one shape from another
 MOST_ADDED = 5

@@ -8,14 +8,14 @@ from xlreg.checks.data import check_missing, rows_used
 from xlreg.checks.row_order import in_sorted_order, is_one_series, may_be_periods
 from xlreg.language.terms import FUNCTIONS, Factor
 from xlreg.language.time_terms import derived
-from xlreg.models.least_squares.diagnostics import OUTLYING
-from xlreg.models.least_squares.model import LeastSquaresModel
+from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.numerics.least_squares.influence import Influence
 from xlreg.results.card import CAUTION, CAUTION_P, NOT_TESTED, OK, PROBLEM, Card, Finding, Sizes, Verdict
 from xlreg.results.glossary import diagnosis
 from xlreg.results.thresholds import SIGNIFICANT
 from xlreg.spelling import option_text
+from xlreg.tables.residuals import OUTLYING
 from xlreg.wording import number, p_text
 
 # The least sizes that matter, for a Caution and for a Problem.

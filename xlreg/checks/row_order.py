@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from xlreg.design.time.timeline import dated_timeline
-from xlreg.models.least_squares.model import LeastSquaresModel
+from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.numerics.least_squares.assumptions import unit_range
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Variable

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from xlreg.design.observations import data_on_rows
 
 if TYPE_CHECKING:
-    from xlreg.models.linear.model import LinearModel
+    from xlreg.models.linear import LinearModel
 
 TRIAL_ROWS = 2000  # enough to see any departure that matters
 TRIAL_LEVELS = 200  # of a category: a fit of that many columns takes some hundredths of a second

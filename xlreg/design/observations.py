@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.design.matrix import value_text
+from xlreg.design.time.timeline import places_in_time
 from xlreg.design.transform import Transform
 from xlreg.design.weights import Scatter, WeightRule, replicate_scatter, weight_rule, without_blanks
 from xlreg.errors import FitError, XlregError, quoted
@@ -106,12 +107,13 @@ class Observations:
         if (self.options.lags or 0) >= self.n:
             raise XlregError(f"lags must be below the number of rows, which is {self.n}.")
         if cluster := self.data.cluster:
-            sandwich = Sandwich("clustered", clusters=cluster.values.astype(np.intp))
-            if sandwich.cluster_count < 2:
+            if len(cluster.levels) < 2:
                 raise FitError(f"Clustered errors need two clusters or more, but {quoted(cluster.name)} has one.")
-            return sandwich
+            return Sandwich("clustered", clusters=cluster.values.astype(np.intp))
+        if self.options.errors == "newey-west":
+            return Sandwich(self.options.errors, self.options.lags, times=places_in_time(self.data))
         is_robust = self.options.errors not in ("classical", "quasi")
-        return Sandwich(self.options.errors, self.options.lags) if is_robust else None
+        return Sandwich(self.options.errors) if is_robust else None
 
     @property
     def errors_note(self) -> str:

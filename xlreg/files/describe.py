@@ -14,6 +14,8 @@ from xlreg.results.field import Field
 from xlreg.results.glossary import laboratory, sections
 from xlreg.results.report import Report
 from xlreg.results.table import Table, Value, as_value
+from xlreg.tables.coefficients import coefficient_table
+from xlreg.tables.statistics import statistics_table
 from xlreg.tasks.study import Study
 
 _MAIN_COLUMNS = (laboratory.ESTIMATE, glossary.FITTED)  # of an answer that has a row for each point
@@ -46,7 +48,7 @@ def describe(path: Path, study: Study, report: Report) -> Outcome:
 
 
 def _with_fit(outcome: Outcome, model: Model) -> Outcome:
-    terms, estimates = model.coefficient_table(), zip(model.names, model.coefficients.values.tolist(), strict=True)
+    terms, estimates = coefficient_table(model), zip(model.names, model.coefficients.values.tolist(), strict=True)
     return replace(
         outcome,
         dropped=tuple(name for name, value in estimates if math.isnan(value) and model.dependency_notes()),
@@ -54,7 +56,7 @@ def _with_fit(outcome: Outcome, model: Model) -> Outcome:
         coefficients=_by_row(terms, glossary.COEFFICIENT),
         std_errors=_by_row(terms, glossary.STD_ERROR),
         p_values=_by_row(terms, glossary.P),
-        stats=_by_row(model.statistics_table(), glossary.VALUE),
+        stats=_by_row(statistics_table(model), glossary.VALUE),
     )
 
 

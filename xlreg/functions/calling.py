@@ -48,7 +48,7 @@ def compute(name: str, *arguments: Any, longest_text: int | None = None) -> Valu
             function,
         )
         values |= {"model": fit.of_kind(function.needs, test=values.get("test"))} if function.needs else {"fit": fit}
-    result = function.body(**values, **options)
+    result = function.run(**values, **options)
 
     if isinstance(result, Table):
         rows = result.rows() if labels else [row[1:] for row in result.body()] or [[""]]

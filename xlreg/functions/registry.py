@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from xlreg.errors import XlregError
-from xlreg.models.model import Model
+from xlreg.models.model import Lacking, Model
 from xlreg.options import DESIGNS, MODEL_OPTIONS, OWN_OPTIONS
 from xlreg.options.readers import (
     Option,
@@ -84,7 +84,7 @@ ARGUMENTS = {
         takes_cells=True,
     ),
     "periods": Option("How many periods to forecast. Leave it out for the empty rows at the foot.", _one(read_count)),
-    "category": Option("The name of the category whose levels are compared.", _text),
+    "category": Option('The category whose levels are compared, or a product such as "wool:tension".', _text),
     "list": Option("The terms of each model, one in each cell.", _cells, takes_cells=True),
     "factors": Option(
         'A row for each factor, of name, low and high; or text such as "Temp: 150 to 200; Catalyst: A or B".',
@@ -132,6 +132,12 @@ class Function:
         if not isinstance(model, needs):
             raise XlregError(f"REG.{self.name} has no meaning for {model.kind}. Try REG.{self.instead}.")
         return model
+
+    def run(self, **values: Any) -> Any:
+        try:
+            return self.body(**values)
+        except Lacking as error:
+            raise XlregError(f"{error} So REG.{self.name} cannot be used. Try REG.{self.instead}.") from None
 
 
 CATALOGUE: dict[str, Function] = {}

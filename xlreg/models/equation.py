@@ -1,29 +1,21 @@
 """A sum of terms as text, in the data's own names."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from xlreg.design.centring import Coding
-from xlreg.design.matrix import Level, Part
-from xlreg.models.terms_model import TermsModel
-from xlreg.numerics.precise import quiet
+from xlreg.design.matrix import Level, Part, Recipe
+from xlreg.numerics.precise import Array, quiet
 
 FEWEST_DIGITS, ALL_DIGITS = 6, 17  # 17 tell any two floats apart
 
 
-def right_side(model: TermsModel, tolerance: float) -> str:
-    """With the fewest digits that move no fitted value by the tolerance.
-
-    No digits would do for the powers of a date, so those are written about their centre.
-    """
-    codings, form = model.centred() if model.design.recentring else (model.design.codings, model)
-    digits = needed_digits(form, tolerance)
-    parts = [f"{model.offset:.15g}"] * bool(model.offset) + [
-        "*".join([rounded(form.coefficients.values[at], digits), *(_part(p, codings) for p in form.design.columns[at])])
-        for at in form.kept
-    ]
-    return parts[0] + "".join(f" - {part[1:]}" if part[0] == "-" else f" + {part}" for part in parts[1:])
+def sum_text(constant: float, products: Sequence[tuple[str, Recipe]], codings: Mapping[str, Coding]) -> str:
+    """A constant, unless it is zero, and each coefficient times the parts of its column."""
+    parts = ["*".join([coefficient, *(_part(part, codings) for part in recipe)]) for coefficient, recipe in products]
+    first, *others = [f"{constant:.15g}", *parts] if constant else parts
+    return first + "".join(f" - {part[1:]}" if part[0] == "-" else f" + {part}" for part in others)
 
 
 def rounded(value: float, digits: int) -> str:
@@ -31,9 +23,8 @@ def rounded(value: float, digits: int) -> str:
 
 
 @quiet
-def needed_digits(model: TermsModel, tolerance: float) -> int:
-    fit = model.column_fit
-    coefficients, sizes = model.coefficients.values[fit.kept], np.maximum(fit.most, -fit.least)[fit.kept]
+def needed_digits(coefficients: Array, sizes: Array, tolerance: float) -> int:
+    """The fewest that move no fitted value by the tolerance, given the greatest size of each coefficient's column."""
     for digits in range(FEWEST_DIGITS, ALL_DIGITS):
         if np.abs([float(rounded(value, digits)) - value for value in coefficients]) @ sizes <= tolerance:
             return digits

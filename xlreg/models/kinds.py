@@ -5,7 +5,7 @@ from importlib import import_module
 import numpy as np
 
 from xlreg.cells.area import Range
-from xlreg.design.time.derived_columns import with_time_terms
+from xlreg.design.time.derived_columns import with_lags_transformed, with_time_terms
 from xlreg.errors import XlregError
 from xlreg.models.model import Model
 from xlreg.options import Options
@@ -13,11 +13,12 @@ from xlreg.reading.dataset import Dataset
 from xlreg.reading.rules import read_dataset
 
 HOMES = {
-    "linear": ("xlreg.models.linear.model", "LinearModel"),
-    "logistic": ("xlreg.models.generalized.model", "LogisticModel"),
-    "poisson": ("xlreg.models.generalized.model", "PoissonModel"),
+    "linear": ("xlreg.models.linear", "LinearModel"),
+    "logistic": ("xlreg.models.generalized.binary", "LogisticModel"),
+    "probit": ("xlreg.models.generalized.binary", "ProbitModel"),
+    "poisson": ("xlreg.models.generalized.poisson", "PoissonModel"),
     "curve": ("xlreg.models.curve.model", "CurveModel"),
-    "panel": ("xlreg.models.panel.model", "PanelModel"),
+    "panel": ("xlreg.models.panel", "PanelModel"),
 }
 # With no `model`, each of these options chooses one.
 IMPLIED_BY = {"curve": "curve", "trials": "logistic", "event": "logistic", "exposure": "poisson", "absorb": "panel"}
@@ -36,7 +37,7 @@ def model_of(data: Dataset, options: Options) -> Model:
     for option in PARTICULAR_OPTIONS:
         if option not in model_class.own_options and getattr(options, option) != getattr(Options, option):
             raise XlregError(f"The option {option} has no meaning for {model_class.kind}.")
-    return model_class(with_time_terms(data), options).settled()
+    return model_class(with_lags_transformed(with_time_terms(data), options.transform), options).settled()
 
 
 def kind_of(data: Dataset, options: Options) -> str:

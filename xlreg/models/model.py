@@ -1,8 +1,10 @@
-"""What every fitted model offers. The shared tables, the functions and the report know no more of it than this."""
+"""What every fitted model offers. The tables, checks, sentences, plots and reports know no more of it than this."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from enum import Enum, auto
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -15,12 +17,38 @@ from xlreg.design.observations import Observations, Points, data_on_rows
 from xlreg.design.time.points import read_new_points
 from xlreg.errors import XlregError
 from xlreg.models.prediction import Prediction
-from xlreg.numerics.distributions import critical_t, t_p
-from xlreg.numerics.estimates import Estimates, JointTest
+from xlreg.numerics.distributions import critical_t, critical_ts, t_p
+from xlreg.numerics.estimates import Estimates, JointTest, RowInfluence
 from xlreg.numerics.precise import Array, quiet
 from xlreg.results import glossary
+from xlreg.results.card import Card
 from xlreg.results.field import Field
-from xlreg.results.table import Table, Value
+from xlreg.results.glossary.outcomes import DEVIANCE
+from xlreg.results.table import Value
+
+
+class Quantity(Enum):
+    """What a model predicts."""
+
+    MEASUREMENT = auto()
+    PROBABILITY = auto()
+    COUNT = auto()
+
+
+class Lacking(XlregError):
+    """A model was asked for something that its kind does not have."""
+
+    def __init__(self, kind: str, what: str) -> None:
+        super().__init__(f"{kind[0].upper()}{kind[1:]} has no {what}.")
+
+
+class Source(NamedTuple):
+    """A source of variation, as a row of the ANOVA shows it."""
+
+    name: Field
+    df: int
+    deviance: float
+    test: JointTest | None = None
 
 
 class Brief(NamedTuple):
@@ -30,107 +58,202 @@ class Brief(NamedTuple):
     names: Sequence[str]
     coefficients: Array
     errors: Array
-    df: float
-    figures: Mapping[Field, float]
+    df: float | Array
+    figures: Mapping[Field, Value]
+    limits: Array | None = None  # the lower and the upper, only where they are asked for
 
 
 class Model(Observations, ABC):
-    """Making one costs nothing: each part is computed when it is first needed."""
+    """A model gives its coefficients, with their covariance, and its predictions. It declares more by overriding.
 
+    Making one costs nothing, because each part is computed when it is first needed.
+    """
+
+    key: ClassVar[str]  # its name in kinds.HOMES
     kind: ClassVar[str]  # for messages, such as "a linear model"
     title: ClassVar[str] = "Regression"  # of its report
     own_options: ClassVar[frozenset[str]]  # which of kinds.PARTICULAR_OPTIONS it takes
-    deviance_field: ClassVar[Field]
+    quantity: ClassVar[Quantity] = Quantity.MEASUREMENT
+    has_errors: ClassVar[bool] = True  # without them it has no p values or limits either
+    has_log_axes: ClassVar[bool] = False  # whether a predictor that suits a log axis is plotted on one
+    coefficient_field: ClassVar[Field] = glossary.COEFFICIENT
+    deviance_field: ClassVar[Field] = DEVIANCE
+    ratio_field: ClassVar[Field | None] = None  # what exp of a coefficient is called, where that has a meaning
 
-    # The estimates
+    # What each model must give
 
     @property
     @abstractmethod
     def names(self) -> list[str]:
-        """Of the coefficients."""
+        """The names of the coefficients. A smoother may have none."""
 
     @property
     @abstractmethod
     def coefficients(self) -> Estimates:
-        """With their covariance; NaN for one that the data does not determine."""
-
-    @property
-    @abstractmethod
-    def residual_df(self) -> int: ...
-
-    @property
-    @abstractmethod
-    def df(self) -> float:
-        """Of its tests and intervals. It is infinite where they use z and chi-square."""
-
-    @property
-    @abstractmethod
-    def deviance(self) -> float: ...
-
-    @property
-    @abstractmethod
-    def r_squared(self) -> float:
-        """One less the deviance over that of a model with no predictors."""
-
-    @abstractmethod
-    def criterion(self, name: str) -> float:
-        """AIC, AICc or BIC."""
+        """The coefficients with their covariance. One that the data does not determine is NaN."""
 
     @abstractmethod
     def predict(self, points: Points) -> Prediction: ...
 
-    @abstractmethod
-    def by_group(self, members: Sequence[NDArray[np.intp]]) -> tuple[list[Brief | None], Array]:
-        """A fit for each set of rows, or None; and for each coefficient, the p that it is the same in all."""
+    # What a model may lack. A function that asks for one of these then says so.
 
-    # What it says
+    @property
+    def deviance(self) -> float:
+        raise Lacking(self.kind, "deviance")
 
-    @abstractmethod
-    def equation(self) -> str: ...
+    @property
+    def r_squared(self) -> float:
+        """One less the deviance over that of a model with no predictors."""
+        raise Lacking(self.kind, "R-squared")
 
-    @abstractmethod
-    def coefficient_table(self) -> Table: ...
+    def criterion(self, name: str) -> float:
+        """The AIC, AICc or BIC."""
+        raise Lacking(self.kind, name)
 
-    @abstractmethod
-    def statistics_table(self) -> Table: ...
+    def probabilities(self, points: Points) -> Array:
+        """The probability of each of `outcome_levels` (across) at each point (down)."""
+        raise Lacking(self.kind, "probability for each level")
 
-    @abstractmethod
-    def anova_table(self) -> Table: ...
+    def require_errors(self) -> None:
+        if not self.has_errors:
+            raise Lacking(self.kind, "standard errors")
 
-    @abstractmethod
-    def residual_table(self) -> Table: ...
+    # What else it may declare
 
-    @abstractmethod
-    def unusual_table(self) -> Table: ...
+    @property
+    def outcome_levels(self) -> Sequence[str]:
+        """The levels of y, where the model gives a probability for each."""
+        return ()
 
-    # What follows from those, unless a model knows better
+    @property
+    def influence(self) -> RowInfluence | None:
+        return None
+
+    @property
+    def overall(self) -> JointTest | None:
+        """The test of all the predictors together."""
+        return None
+
+    @property
+    def sources(self) -> list[Source]:
+        """The rows of its ANOVA."""
+        return []
+
+    @property
+    def statistics(self) -> dict[Field, Value]:
+        """The rows of REG.STATS."""
+        return {**self.figures, glossary.OBSERVATIONS: self.n, glossary.LEFT_OUT: len(self.data.rows) - self.n}
+
+    @property
+    def figures(self) -> dict[Field, Value]:
+        """The one or two statistics that stand beside its coefficients, in a table of many fits."""
+        return {}
+
+    @property
+    def headline_figures(self) -> dict[Field, Value]:
+        """Up to three statistics for the first screen of its report."""
+        overall = self.overall
+        return self.figures | ({glossary.P.labelled("p of the model"): overall.p} if overall else {})
+
+    @property
+    def further_figures(self) -> dict[Field, Value]:
+        """What REG.VALUE gives beyond the statistics and the coefficients."""
+        return {glossary.RESIDUAL_DF: self.residual_df}
+
+    @property
+    def slope_figures(self) -> dict[Field, Array]:
+        """Further columns of REG.COEF, with a value for each coefficient. The intercept's is not shown."""
+        return {}
+
+    @property
+    def row_figures(self) -> dict[Field, Array]:
+        """Further columns of REG.RESIDUALS, with a value for each row used."""
+        influence = self.influence
+        return {glossary.LEVERAGE: influence.leverage, glossary.COOKS_D: influence.cooks_d} if influence else {}
+
+    @property
+    def fixed(self) -> Mapping[str, float]:
+        """The coefficients that were given, and not estimated."""
+        return {}
+
+    def notes_on(self, table: Field) -> list[str]:
+        """The sentences that go below one of its tables, which is named by its title in `glossary.sections`."""
+        return []
+
+    def dependency_notes(self) -> list[str]:
+        """A sentence for each term that has no coefficient."""
+        return []
+
+    def own_findings(self) -> Card:
+        """The lines of the card that only this model can give."""
+        return {}
+
+    def prediction_scores(self, positions: NDArray[np.intp], predicted: Array) -> dict[Field, float]:
+        """Its own measures of some predictions of these rows, in y's units, such as the AUC of a yes or no."""
+        return {}
+
+    def scatter_formula(self, entries: Mapping[str, str], fitted: str) -> str | None:
+        """The standard deviation of one new y, as a worksheet formula; None for a model with no such y."""
+        return None
+
+    def equation(self) -> str:
+        return f"{self.y_label}, by {self.kind}"
+
+    # Errors and tests
+
+    @property
+    def residual_df(self) -> int:
+        return self.n - int(np.isfinite(self.coefficients.values).sum())
+
+    @property
+    def df(self) -> float:
+        """The df of its tests and intervals. It is infinite where they use z and chi-square."""
+        return np.inf
+
+    def df_of(self, estimates: Estimates) -> float | Array:
+        """The df of some sums of the coefficients. An array gives each its own, as Satterthwaite's method does."""
+        return self.df
+
+    @property
+    def dispersion(self) -> float:
+        """What a fall in the deviance is measured against: S squared, or 1 where the likelihood sets the scatter."""
+        return 1.0
+
+    def require_fit(self) -> Estimates:
+        """Fit the model now, so that one that cannot be fitted is refused."""
+        return self.coefficients
 
     @cached_property
     def critical_t(self) -> float:
         return critical_t(self.df, self.options.level)
 
     @cached_property
+    def coefficient_df(self) -> float | Array:
+        return self.df_of(self.coefficients)
+
+    @cached_property
     def standard_errors(self) -> Array:
         return self.coefficients.errors
 
     @cached_property
-    @quiet
     def t(self) -> Array:
-        return np.where(self.standard_errors > 0, self.coefficients.values / self.standard_errors, np.nan)
+        return self.coefficients.t
 
     @cached_property
     def p(self) -> Array:
-        return np.asarray(t_p(self.t, self.df))
+        return np.asarray(t_p(self.t, self.coefficient_df))
 
     @cached_property
     @quiet
     def limits(self) -> tuple[Array, Array]:
-        margin = self.critical_t * self.standard_errors
+        margin = critical_ts(self.coefficient_df, self.options.level) * self.standard_errors
         return self.coefficients.values - margin, self.coefficients.values + margin
+
+    # Fitted values and predictions
 
     @property
     def levels(self) -> dict[str, list[Level]]:
-        """Of each predictor that is used as a category, the reference first."""
+        """The levels of each predictor that is used as a category, the reference first."""
         return {}
 
     @property
@@ -141,29 +264,51 @@ class Model(Observations, ABC):
     @property
     def points(self) -> Points:
         """The rows used, as `predict` takes them."""
-        return self.values
+        return {**self.values, **{size.name: size.values for size in self.data.sizes}}
 
     def read_points(self, new_x: Range) -> Points:
         return read_new_points(self.data, new_x, self.options)
 
     def forward(self, y: Array) -> Array:
-        """From y's own units to the scale of the fit."""
+        """Go from y's own units to the scale of the fit."""
         return self.transform.forward(y)
 
     def back(self, fitted: Array) -> Array:
         return self.transform.back(fitted)
 
-    def scatter_formula(self, entries: Mapping[str, str], fitted: str) -> str | None:
-        """The standard deviation of one new y, as a worksheet formula; None for a model with no such y."""
-        return None
+    def back_formula(self, fitted: str) -> str:
+        """`back`, as a worksheet formula."""
+        return self.transform.back_formula(fitted)
 
     def fitted_at(self, points: Points) -> Array:
         return self.predict(points).fitted
 
-    @property
+    @cached_property
     def fitted(self) -> Array:
-        """For the rows used, on the scale of the fit."""
+        """The fitted value of each row used, on the scale of the fit."""
         return self.fitted_at(self.points)
+
+    @cached_property
+    def means(self) -> Array:
+        """The fitted values in y's own units."""
+        return self.back(self.fitted)
+
+    @property
+    def misses(self) -> Array:
+        """What each row's y has beyond its fitted value. Under a transform it is on the transformed scale."""
+        return self.observed - self.fitted
+
+    @property
+    def residuals(self) -> Array:
+        """The misses, each over its own scatter, up to a common factor."""
+        return self.misses if self.weights is None else self.misses * np.sqrt(self.weights)
+
+    @cached_property
+    def equation_tolerance(self) -> float:
+        """How far rounding may move a fitted value: a hundredth of the scatter, within a billionth and a
+        hundred-thousandth of y's range."""
+        span = np.ptp(self.observed)
+        return float(np.clip(0.01 * np.abs(self.misses).mean(), 1e-9 * span, 1e-5 * span))
 
     def unsupported(self, points: Points) -> NDArray[np.bool_]:
         """The points whose prediction rests on a coefficient that the data does not determine."""
@@ -173,41 +318,7 @@ class Model(Observations, ABC):
     def prediction_note(self) -> str:
         return f"Median of {self.y.name}; Std error is of {self.y_label}" if self.transform else ""
 
-    def dependency_notes(self) -> list[str]:
-        """A sentence for each term that has no coefficient."""
-        return []
-
-    def test_cells(self, test: JointTest) -> dict[Field, Value]:
-        statistic = glossary.CHI_SQUARE if self.df == np.inf else glossary.F
-        return {glossary.DF: test.df, statistic: test.statistic, glossary.P: test.p}
-
-    @property
-    def figures(self) -> dict[Field, float]:
-        """The one or two that stand beside its coefficients, in a table of many fits."""
-        return {glossary.R_SQUARED: self.r_squared}
-
-    def further_figures(self) -> dict[Field, Value]:
-        """That REG.VALUE gives, beyond the statistics and the coefficients."""
-        return {glossary.RESIDUAL_DF: self.residual_df}
-
-    def prediction_scores(self, positions: NDArray[np.intp], predicted: Array) -> dict[Field, float]:
-        """Measures of its own for predictions of these rows, in y's units, such as the AUC of a yes or no."""
-        return {}
-
-    def brief(self) -> Brief:
-        return Brief(self.n, self.names, self.coefficients.values, self.standard_errors, self.df, self.figures)
-
-    @classmethod
-    def briefs(cls, models: Sequence[Self]) -> list[Brief | None]:
-        """For the same predictors and many responses. None stands for a fit that failed."""
-
-        def attempt(model: Self) -> Brief | None:
-            try:
-                return model.brief()
-            except XlregError:
-                return None
-
-        return list(map(attempt, models))
+    # The same model, fitted again
 
     def settled(self) -> Self:
         """The model to show to a user, where its first fit tells of a better way to state it."""
@@ -219,3 +330,41 @@ class Model(Observations, ABC):
     def on_rows(self, positions: NDArray[np.intp]) -> Self:
         """The same model, fitted to some of the rows used."""
         return type(self)(data_on_rows(self.data, positions), self.options)
+
+    def group_fits(self, members: Sequence[NDArray[np.intp]]) -> Sequence[Self | None]:
+        """The model in each of these sets of rows, with coefficients that can be compared; None where it fails."""
+        fits: list[Self | None] = [None] * len(members)
+        for place, positions in enumerate(members):
+            with suppress(XlregError):
+                fit = self.in_group(positions)
+                fit.require_fit()
+                fits[place] = fit
+        return fits
+
+    def in_group(self, positions: NDArray[np.intp]) -> Self:
+        part = self.on_rows(positions)
+        if self.sandwich and self.sandwich.times is not None and part.n == len(positions):
+            part.sandwich = self.sandwich.on_rows(positions)  # a part of the data has lost its dates
+        return part
+
+    def shared_deviance(self, fits: Sequence[Self], names: Sequence[str]) -> float | None:
+        """The least total deviance of some `group_fits` when these coefficients are common to them all.
+
+        None leaves the groups to be compared by their errors alone.
+        """
+        return None
+
+    def brief(self) -> Brief:
+        values = self.coefficients.values
+        return Brief(self.n, self.names, values, self.standard_errors, self.coefficient_df, self.figures)
+
+    @classmethod
+    def briefs(cls, models: Sequence[Self]) -> list[Brief | None]:
+        """The fits of many responses on the same predictors; None where one fails."""
+
+        def attempt(model: Self) -> Brief | None:
+            with suppress(XlregError):
+                return model.brief()
+            return None
+
+        return list(map(attempt, models))

@@ -15,10 +15,10 @@ class Prediction:
     """On the scale of the fit. `Model.back` gives y's own units."""
 
     estimates: Estimates  # so that sums and differences of predictions get their errors too
-    critical_t: float
-    scatter: Array | None  # the standard deviation of one new y; NaN where its weight is unknown; None for no such y
-    leverage: Array
-    remote: NDArray[np.bool_]  # further from the centre of the data than any row is
+    critical_t: float | Array
+    scatter: Array | None = None  # the standard deviation of one new y, which is NaN where its weight is unknown
+    leverage: Array | None = None
+    remote: NDArray[np.bool_] | bool = False  # further from the centre of the data than any row is
     variance: Array | None = None  # of one new y in its own units, where it has no scatter on the scale of the fit
 
     @property

@@ -1,87 +1,83 @@
 """A model whose predictor is a sum of terms, each times its coefficient."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlreg import limits
 from xlreg.design import centring
 from xlreg.design.hierarchy import containing
 from xlreg.design.matrix import Design, Level
 from xlreg.design.observations import LARGEST, Points
-from xlreg.errors import XlregError
+from xlreg.errors import FitError, XlregError, quoted
 from xlreg.language.terms import Term
+from xlreg.models.equation import needed_digits, rounded, sum_text
 from xlreg.models.model import Model
-from xlreg.models.refitting import RefittingScorer
+from xlreg.models.prediction import Prediction
 from xlreg.numerics import precise
+from xlreg.numerics.distributions import critical_ts
 from xlreg.numerics.estimates import Estimates, JointTest
 from xlreg.numerics.least_squares.fit import Fit
-from xlreg.numerics.precise import Pair
-from xlreg.numerics.stepwise import Scorer
-from xlreg.options import Options
-from xlreg.reading.dataset import Dataset
+from xlreg.numerics.least_squares.measures import variance_inflation
+from xlreg.numerics.precise import Array, Pair
+from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.wording import joined
 
-CELLS_OF_ANY_FIT = 20_000  # setting up a fit takes as long as this many cells of its design do, as measured
-
 
 class TermsModel(Model):
-    ratio_field: ClassVar[Field | None] = None  # what exp of a coefficient is called, where the terms sum to a log
-
-    def __init__(self, data: Dataset, options: Options) -> None:
-        super().__init__(data, options)
-        self.design = Design(self.data, options)
-        self.numeric = self.design.numeric
-        self.offset = options.through or 0.0  # a fixed intercept
-
-    @abstractmethod
-    def estimate(self, columns: Sequence[Pair]) -> Estimates:
-        """The predictor at rows of `design.matrix`, or at averages of them."""
-
-    @abstractmethod
-    def test_terms(self, terms: Sequence[Term], absent: Sequence[Term] = ()) -> JointTest:
-        """Of these terms, in the model that lacks the absent ones."""
-
-    @abstractmethod
-    def test_against(self, smaller: Self) -> JointTest | None:
-        """Of all that this model adds to another of the same rows; None unless that one is nested in it."""
+    """It gives `design_coefficients`. Its predictions, tests and equation follow from those, unless it knows better."""
 
     @property
     @abstractmethod
+    def design_coefficients(self) -> Estimates:
+        """The coefficients of `columns`, with their covariance. They are NaN for each of `dependencies`."""
+
+    # The design
+
+    @cached_property
+    def design(self) -> Design:
+        return Design(self.data, self.options)
+
+    @cached_property
+    def columns(self) -> list[Pair]:
+        """The design's columns in the rows used. Powers of a variable that is far from zero are centred."""
+        columns = self.design.matrix(self.values)
+        parts = ((at, part) for at, recipe in enumerate(self.design.columns) for part in recipe)
+        computed = (at for at, part in parts if not isinstance(part, Level) and (part.function or part.power != 1))
+        self.require_finite(columns, sorted(set(computed)))
+        return columns
+
+    @cached_property
     def column_fit(self) -> Fit:
-        """A least squares fit on the design's columns, with the weights of the model's last step. Any y will do.
+        """A least squares fit on the design's columns, which tells how they overlap. Any y will do.
 
-        It tells how the columns overlap, and must exist even with too few rows or no y.
+        It exists even with too few rows or no y.
         """
-
-    @abstractmethod
-    def back_formula(self, fitted: str) -> str:
-        """`back`, as a worksheet formula."""
+        y = Pair(np.zeros(self.n))
+        return Fit(self.columns, y, self.design.intercept, self.working_weights, recentring=self.design.recentring)
 
     @property
-    def can_test_each_term(self) -> bool:
-        """In a reasonable time."""
-        return True
+    def working_weights(self) -> Array | None:
+        """The weights of the model's last step."""
+        return self.weights
 
-    def scorer(self, direction: str) -> Scorer[Any]:
-        """For a stepwise search."""
-        terms = len(self.design.terms)
-        if terms**2 * (self.n * len(self.names) + CELLS_OF_ANY_FIT) > limits.REFITTING_WORK:
-            raise XlregError(
-                f"STEPWISE fits {self.kind} again for each term at each step, which would take too long with "
-                f"{terms:,} terms and {self.n:,} rows. Name fewer terms, or search a sample of the rows."
-            )
-        return RefittingScorer(self)
+    @cached_property
+    def numeric(self) -> list[str]:
+        return self.design.numeric
 
-    def score_figures(self, score: Any) -> dict[Field, float]:
-        """What a step of that search shows."""
-        return dict(score.model.figures)
+    @property
+    def offset(self) -> float:
+        """A fixed intercept."""
+        return self.options.through or 0.0
+
+    @property
+    def fixed(self) -> Mapping[str, float]:
+        return {} if self.options.through is None else {glossary.INTERCEPT.label: self.options.through}
 
     @property
     def names(self) -> list[str]:
@@ -121,6 +117,10 @@ class TermsModel(Model):
             variables = [self.data.predictors[part.column] for part in self.design.columns[column]]
             self.require(np.abs(columns[column].high) < LARGEST, self.names[column], variables)
 
+    def no_predictor_varies(self) -> FitError:
+        names = ", ".join(map(quoted, self.data.predictors))
+        return FitError(f"No predictor varies: each of the {self.n} rows has the same value of {names}.")
+
     def unsupported(self, points: Points) -> NDArray[np.bool_]:
         if not self.dependencies:
             return super().unsupported(points)
@@ -128,7 +128,7 @@ class TermsModel(Model):
 
     def dependency_notes(self) -> list[str]:
         def cause(others: list[int]) -> str:
-            if others == [0] * self.design.intercept or not others:
+            if not others or (self.design.intercept and others == [0]):
                 return "does not vary"
             return f"is determined exactly by {joined(self.names[other] for other in others)}"
 
@@ -145,9 +145,84 @@ class TermsModel(Model):
     def terms_of(self, name: str) -> list[Term]:
         return [term for term in self.design.terms if any(factor.column == name for factor in term)]
 
+    # Coefficients, predictions and tests
+
+    def in_own_units(self, values: Array) -> Array:
+        """Turn coefficients of the centred columns, or the rows of their root, into those of the data's own."""
+        return self.design.recentring.original(values, self.dependencies) if self.design.recentring else values
+
+    @cached_property
+    def coefficients(self) -> Estimates:
+        return Estimates(*map(self.in_own_units, self.design_coefficients))
+
+    @cached_property
+    def inflation(self) -> Array:
+        """The VIF of each column. The intercept's has no meaning."""
+        return variance_inflation(self.column_fit)
+
+    @property
+    def slope_figures(self) -> dict[Field, Array]:
+        return {glossary.VIF: self.inflation}
+
+    def estimate(self, columns: Sequence[Pair]) -> Estimates:
+        """The sum of the terms at rows of `design.matrix`, or at averages of them."""
+        values, root = self.design_coefficients.part(self.kept)
+        rows = np.array([columns[column].rounded for column in self.kept]).T
+        return Estimates(rows @ values + self.offset, rows @ root)
+
+    def predict(self, points: Points) -> Prediction:
+        estimates = self.estimate(self.design.matrix(points))
+        return Prediction(estimates, critical_ts(self.df_of(estimates), self.options.level))
+
+    @property
+    def can_test_each_term(self) -> bool:
+        """Whether it can do so within the stated limits."""
+        return self.has_errors
+
+    def test_terms(self, terms: Sequence[Term], absent: Sequence[Term] = ()) -> JointTest:
+        """Test these terms, in the model that lacks the absent ones. This is Wald's test, which needs no refit."""
+        self.require_errors()
+        tested, given = (
+            self.design_coefficients.part([at for at in self.design.columns_of(each) if at not in self.dependencies])
+            for each in (terms, absent)
+        )
+        return tested.given_zero(given).all_zero_test(self.df)
+
     def test_of(self, name: str) -> JointTest:
-        """Of all the terms that use a predictor."""
+        """Test all the terms that use a predictor."""
         return self.test_terms(self.terms_of(name))
+
+    def test_against(self, smaller: Self) -> JointTest | None:
+        """Test all that this model adds to another of the same rows; None unless that one is nested in it."""
+        added = [term for term in self.design.terms if term not in smaller.design.terms]
+        return self.test_terms(added) if added and set(smaller.design.columns) <= set(self.design.columns) else None
+
+    # The equation
+
+    @cached_property
+    def equation_digits(self) -> int:
+        fit = self.column_fit
+        sizes = np.maximum(fit.most, -fit.least)[fit.kept]
+        return needed_digits(self.coefficients.values[fit.kept], sizes, self.equation_tolerance)
+
+    @cached_property
+    def right_side(self) -> str:
+        """No digits would do for the powers of a date, so those are written about their centre."""
+        codings, form = self.centred() if self.design.recentring else (self.design.codings, self)
+        values, digits = form.coefficients.values, form.equation_digits
+        products = [(rounded(values[column], digits), form.design.columns[column]) for column in form.kept]
+        return sum_text(self.offset, products, codings)
+
+    def equation(self) -> str:
+        return f"{self.y_label} = {self.right_side}"
+
+    # The same model, fitted again
+
+    def in_group(self, positions: NDArray[np.intp]) -> Self:
+        """It keeps the whole model's reference levels and coded units."""
+        part = super().in_group(positions)
+        part.design = self.design
+        return part
 
     def with_terms(self, terms: Iterable[Term]) -> Self:
         """Another model of the same rows, with the same weights."""

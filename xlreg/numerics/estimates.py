@@ -1,8 +1,9 @@
 """Estimates with their covariance, and the tests that need no more than those."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xlreg.numerics.distributions import f_p
 from xlreg.numerics.precise import Array, lengths, quiet
@@ -17,15 +18,36 @@ class JointTest(NamedTuple):
     p: float
 
 
+@quiet
+def deviance_test(gain: float, df: int, dispersion: float = 1.0, residual_df: float = np.inf) -> JointTest:
+    """Compare a fit with a freer one, which has `df` more coefficients and a deviance that is lower by `gain`.
+
+    Where the dispersion was measured, on `residual_df`, it is the F test. Otherwise it is the likelihood ratio's.
+    """
+    gain = max(gain, 0.0)
+    f = float(gain / np.float64(dispersion) / (df or np.nan))
+    return JointTest(df, gain, f * df if residual_df == np.inf else f, f_p(f, df, residual_df))
+
+
 class Estimates(NamedTuple):
     """The covariance is kept as a root, root root', whose combinations lose half as many digits."""
 
     values: Array
     root: Array  # a row for each value
 
+    @classmethod
+    def without_errors(cls, values: Array) -> "Estimates":
+        return cls(values, np.full((len(values), 1), np.nan))
+
     @property
     def errors(self) -> Array:
         return lengths(self.root)
+
+    @property
+    @quiet
+    def t(self) -> Array:
+        errors = self.errors
+        return np.where(errors > 0, self.values / errors, np.nan)
 
     @property
     def covariance(self) -> Array:
@@ -43,6 +65,15 @@ class Estimates(NamedTuple):
         return Estimates(values, root)
 
     @quiet
+    def given_zero(self, others: "Estimates") -> "Estimates":
+        """What these estimates would be if some others from the same fit were held at zero."""
+        if not (len(others.values) and np.isfinite(others.root).all() and np.isfinite(self.root).all()):
+            return self
+        errors = others.errors
+        shares = np.linalg.lstsq((others.root / errors[:, None]).T, self.root.T)[0].T / errors
+        return Estimates(self.values - shares @ others.values, self.root - shares @ others.root)
+
+    @quiet
     def all_zero_test(self, residual_df: float) -> JointTest:
         """Wald's test; undefined unless each value brings some variance of its own."""
         df, errors = len(self.values), self.errors
@@ -54,3 +85,26 @@ class Estimates(NamedTuple):
                 squares = float(z @ z)
         f = squares / (df or np.nan)
         return JointTest(df, np.nan, squares if residual_df == np.inf else f, f_p(f, df, residual_df))
+
+
+class RowInfluence(Protocol):
+    """What each row does to a fit's estimates."""
+
+    is_exact: bool  # otherwise the changes are those of one step from the whole fit
+
+    @property
+    def leverage(self) -> Array: ...
+
+    @property
+    def studentized(self) -> Array:
+        """Each row's residual over its own standard error, which reads as a z."""
+
+    @property
+    def cooks_d(self) -> Array: ...
+
+    @property
+    def pulls(self) -> Array:
+        """How far each row's residual (across) moves each coefficient (down). Robust errors are made of these."""
+
+    def changes_without(self, rows: NDArray[np.intp]) -> Array:
+        """The change in each coefficient (across) without each of these rows (down)."""

@@ -19,7 +19,8 @@ class Recentring(NamedTuple):
         """The coefficients of X from those of Z, or the rows of a root of their covariance."""
         dropped = list(dependencies)
         kept = np.setdiff1d(np.arange(len(centred)), dropped)
-        original: Array = self.to_original[:, kept] @ centred[kept]
+        mixing, unknown = self.to_original[:, kept], np.isnan(centred[kept])
+        original = np.where((mixing != 0) @ unknown, np.nan, mixing @ np.where(unknown, 0, centred[kept]))
         for column, others in dependencies.items():
             if self.to_original[column, kept].any():  # its share would belong to the columns that determine it
                 original[list(others)] = np.nan

@@ -20,20 +20,20 @@ class Score(Protocol):
 S = TypeVar("S", bound=Score)
 
 
-class Step(NamedTuple, Generic[S]):
+class Move(NamedTuple, Generic[S]):
     terms: Chosen
     score: S
     p: float = math.nan  # of the terms that moved
 
 
 class Scorer(Protocol[S]):
-    def steps_from(self, terms: Chosen, moves: Sequence[Chosen]) -> tuple[S, list[Step[S]]]:
+    def steps_from(self, terms: Chosen, moves: Sequence[Chosen]) -> tuple[S, list[Move[S]]]:
         """The score of these terms, and each of the moves that can be fitted."""
 
 
 def search(
     scorer: Scorer[S], start: Chosen, needs: Sequence[set[int]], direction: str, by: str, alpha: float
-) -> Iterator[Step[S]]:
+) -> Iterator[Move[S]]:
     """`needs` has, for each term, those that must be in while it is.
 
     They enter together with it, but only where no single term helps: else one strong part would carry in the rest.
@@ -45,7 +45,7 @@ def search(
         drops = [terms - {term} for term in free if direction != "forward"]
         adds = [terms | {term} | parts for term, parts in enumerate(needs) if term not in terms]
         score, moves = scorer.steps_from(terms, drops + adds * (direction != "backward"))
-        now = Step(terms, score, p)
+        now = Move(terms, score, p)
         yield now
         for choices in [step for step in moves if len(step.terms ^ terms) == 1], moves:
             best = _by_p(now, choices, alpha) if by == "p" else _by_criterion(now, choices, by)
@@ -54,7 +54,7 @@ def search(
         terms, _, p = best
 
 
-def _by_p(now: Step[S], moves: list[Step[S]], alpha: float) -> Step[S]:
+def _by_p(now: Move[S], moves: list[Move[S]], alpha: float) -> Move[S]:
     """A term enters below alpha, and leaves above twice that."""
     leaving = [step for step in moves if step.terms < now.terms and step.p > 2 * alpha]
     entering = [step for step in moves if step.terms > now.terms and step.p < alpha]
@@ -63,8 +63,8 @@ def _by_p(now: Step[S], moves: list[Step[S]], alpha: float) -> Step[S]:
     return min(entering, key=lambda step: (step.p, step.score.criterion("AIC")), default=now)  # a p can underflow
 
 
-def _by_criterion(now: Step[S], moves: list[Step[S]], name: str) -> Step[S]:
-    def badness(step: Step[S]) -> tuple[float, float]:
+def _by_criterion(now: Move[S], moves: list[Move[S]], name: str) -> Move[S]:
+    def badness(step: Move[S]) -> tuple[float, float]:
         """Where AICc is undefined, for want of rows, the way out is to drop terms."""
         value = step.score.criterion(name)
         return (step.score.rank + 1, step.score.deviance) if math.isnan(value) else (0, value)

@@ -29,10 +29,11 @@ if TYPE_CHECKING:
 # The variable of each, and its power. s is the standard deviation of the replicates.
 WEIGHT_RULES = {"1/x": ("x", 1), "1/x^2": ("x", 2), "1/y": ("y", 1), "1/y^2": ("y", 2), "1/s^2": ("s", 2)}
 ERRORS = ("classical", "HC0", "HC1", "HC2", "HC3", "newey-west", "quasi")
-MODELS = ("linear", "logistic", "poisson")
+MODELS = ("linear", "logistic", "probit", "poisson")
 DESIGNS = ("factorial", "screening", "central composite", "face-centred", "box-behnken")
 # Each is a folder of xlreg/tasks. Where several seem to suit a sheet, the last is preselected.
 TASKS = ("explain", "compare", "predict", "forecast", "calibrate", "agreement", "experiment")
+SHOWN = ("Coefficient", "Std error", "t", "p", "Lower", "Upper")
 TRANSFORMS = ("ln", "log10", "sqrt")
 
 
@@ -117,6 +118,11 @@ def _read_event(name: str, value: Any) -> str | float:
     return value if isinstance(value, str | bool) else read_number(name, value)
 
 
+def _read_label(name: str, value: Any) -> str:
+    """A level may be a number, such as a dose of 0."""
+    return str(value) if isinstance(value, str | bool) else repr(read_number(name, value)).removesuffix(".0")
+
+
 def marking(test: Range | str | int | None) -> dict[str, Any]:
     """Where a column marks the test rows, it must be read with the data."""
     return {"test": test} if isinstance(test, Range | str) else {}
@@ -131,7 +137,7 @@ def _read_weights(name: str, value: Any) -> Range | str:
 
 MODEL_OPTIONS = {
     "terms": Option('The model, such as "a + b + a:b", "poly(x,2)" or "ln(x) + factor(site)".', read_text),
-    "model": one_of("linear, logistic (a yes or no) or poisson (a count). A y of two words is logistic.", *MODELS),
+    "model": one_of("linear, logistic or probit (a yes or no), or poisson (a count). Two words are logistic.", *MODELS),
     "curve": Option("A curve's name, such as 4PL or decay, or an equation, such as a*EXP(-k*x).", read_text, (*NAMED,)),
     "intercept": flag("TRUE (default), or FALSE for a fit through the origin."),
     "through": Option("A fixed value for the intercept.", read_number),
@@ -171,7 +177,8 @@ OWN_OPTIONS = {
         "prediction (default), or confidence for standard addition and shelf life.", "prediction", "confidence"
     ),
     "per": one_of("A line for each row (default), each level, or each weighting.", "row", "level", "weighting"),
-    "show": one_of("Coefficient (default), Std error, t or p.", "Coefficient", "Std error", "t", "p"),
+    "show": one_of("Coefficient (default), Std error, t, p, Lower or Upper.", *SHOWN),
+    "control": Option("A level with which each of the others is compared, by Dunnett's method.", _read_label),
     "ratio": Option("For Deming's line, the variance of y's errors over that of x's: 1 by default.", read_number),
     "runs": Option("The runs of a fraction, such as 16, before centres and repeats.", read_count),
     "centres": Option("The runs at the centre, in each block.", lambda name, value: read_count(name, value, least=0)),

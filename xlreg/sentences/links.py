@@ -5,14 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 
+from xlreg.analyses.marginal_means import MarginalMeans, levels_of, partners_of
 from xlreg.language.terms import HINGES, Factor
 from xlreg.language.time_terms import Derived
-from xlreg.models.held import Held, levels_of, partners_of
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import change_text, doubt, flag_values, spoken, step_of, value_text, y_text
 from xlreg.numerics.estimates import Estimates
+from xlreg.numerics.multiple_comparisons import all_pairs
 from xlreg.numerics.precise import Array, quiet
-from xlreg.numerics.tukey import tukey_critical, tukey_p
 from xlreg.wording import joined, level_text, number, p_text
 
 LOGS = ("ln", "log10")
@@ -58,9 +58,9 @@ class _Link:
         model = self.model
         difference = self._estimate(start, end)
         value, error = times * difference.values[0], abs(times) * difference.errors[0]
-        margin = tukey_critical(means, model.df, model.options.level) * error if error else np.nan
+        margin = all_pairs(means).critical(model.df, model.options.level) * error if error else np.nan
         interval = np.array([value, value - margin, value + margin])
-        p = tukey_p(np.array([value / error]), means, model.df)[0] if error else np.nan
+        p = all_pairs(means).p(np.array([value / error]), model.df)[0] if error else np.nan
         return 100 * (model.back(interval) - 1) if self.in_percent else interval, doubt(p, model.options.level)
 
     def _estimate(self, start: float, end: float) -> Estimates:
@@ -68,7 +68,7 @@ class _Link:
         is_one_slope = model.terms_of(self.name) == [plain] and self.name in model.numeric
         if is_one_slope and not (model.dependencies or model.options.coded):  # the commonest case, and the quickest
             return model.coefficients.part(model.design.term_columns[plain]).combined(np.array([[end - start]]))
-        held = Held(model, {self.name: np.array([start, end], float)})
+        held = MarginalMeans(model, {self.name: np.array([start, end], float)})
         difference = held.differences(np.array([1]), np.array([0]))
         if np.isnan(difference.values[0]) and not self.partners:  # the coefficient speaks for a duplicate too
             difference = held.fitted.combined(np.array([[-1.0, 1.0]]))
@@ -106,7 +106,7 @@ class _Link:
     def _levels(self) -> str:
         """The highest against the lowest. They were picked by the data, so the interval is Tukey's."""
         name, levels = self.name, levels_of(self.model, self.name)
-        held = Held(self.model, {name: np.array(list(levels.values()))})
+        held = MarginalMeans(self.model, {name: np.array(list(levels.values()))})
         known = np.isfinite(held.means().values)
         order = [at for at in np.argsort(held.fitted.values, kind="stable") if known[at] or known.sum() < 2]
         lowest, *between, highest = (list(levels)[at] for at in order)
@@ -137,7 +137,7 @@ class _Link:
         """Its ends, and each peak and trough between them."""
         model, name = self.model, self.name
         grid = np.linspace(*model.ranges[name], CURVE_POINTS)
-        means = Held(model, {name: grid}).in_own_units()[0]
+        means = MarginalMeans(model, {name: grid}).in_own_units()[0]
         if not np.isfinite(means[[0, -1]]).all():
             return ""
         steps = np.diff(means)

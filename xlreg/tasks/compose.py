@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from xlreg import __version__
 from xlreg.design.time.derived_columns import input_columns
-from xlreg.models.tables import receipt_table
 from xlreg.numerics.precise import quiet
 from xlreg.reading.dataset import Variable
 from xlreg.reports import formula as recipe
@@ -14,6 +13,7 @@ from xlreg.results.field import Units
 from xlreg.results.formats import date_format
 from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Definitions, Paragraph, Report, Section
+from xlreg.tables.residuals import receipt_table
 from xlreg.tasks.for_each import report_of_each
 from xlreg.tasks.one_fit import report_of
 from xlreg.tasks.study import Study

@@ -5,7 +5,7 @@ from dataclasses import replace
 from xlreg.checks import card_of
 from xlreg.models.model import Model
 from xlreg.numerics.precise import quiet
-from xlreg.reports.content import sections_of, summary_of
+from xlreg.reports.sections import sections_of, summary_of
 from xlreg.results.report import Report
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import jobs_for

@@ -287,7 +287,7 @@ def test_a_parameter_that_runs_off_has_no_estimate_but_the_curve_still_predicts(
 
 def test_no_row_changes_a_parameter_that_runs_off():
     y = 2 * TIMES + 3 * (TIMES == 10) + noise(21, 0.1)
-    assert list(xlreg.fit(TIMES, y, curve="michaelis-menten").unusual()["Change without it"]) == [NA]
+    assert xlreg.fit(TIMES, y, curve="michaelis-menten").unusual().body()[0][-2:] == [NA, NA]
 
 
 def test_the_lower_limit_of_a_parameter_that_runs_off():

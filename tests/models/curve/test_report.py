@@ -8,8 +8,8 @@ from tests.reports.test_whatif import opened, results, typed_in
 from xlreg.cells.arrays import as_range
 from xlreg.examples.curves import ELISA_SAMPLES, ELISA_STANDARDS
 from xlreg.finding.selection import Selection
-from xlreg.models.plots import suits_a_log_axis
 from xlreg.options import Options, Questions
+from xlreg.plots.data import suits_a_log_axis
 from xlreg.reports.source import Source
 from xlreg.results.card import worst
 from xlreg.tasks.compose import compose

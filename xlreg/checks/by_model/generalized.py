@@ -17,7 +17,7 @@ from xlreg.spelling import option_text
 from xlreg.wording import counted, joined, number, p_text
 
 if TYPE_CHECKING:
-    from xlreg.models.generalized.base import GeneralizedModel
+    from xlreg.models.generalized.model import GeneralizedModel
 
 # Events for each slope. Ten is the customary rule (Peduzzi and others, 1996). Vittinghoff and McCulloch (2007) found
 # trouble uncommon from five, and frequent from two to four.

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from xlreg.models.least_squares.diagnostics import ONE_ROW_DECIDES
 from xlreg.numerics.distributions import f_p, t_p
 from xlreg.numerics.likelihood.adequacy import Departure
 from xlreg.numerics.likelihood.fit import LikelihoodFit, NoConvergence
 from xlreg.numerics.precise import Array, lengths
 from xlreg.results.card import CAUTION, NOT_TESTED, OK, PROBLEM, PROBLEM_P, Finding
 from xlreg.spelling import option_text
+from xlreg.tables.residuals import ONE_ROW_DECIDES
 from xlreg.wording import number, p_text
 
 if TYPE_CHECKING:
-    from xlreg.models.generalized.base import GeneralizedModel
+    from xlreg.models.generalized.model import GeneralizedModel
 
 SUSPECTS = 3  # each costs a refit
 MOST_WORK = 200_000_000  # rows times squared coefficients, past which only the worst suspect is refitted
@@ -53,7 +53,7 @@ def _without(model: "GeneralizedModel", position: int, times: float, cooks_d: fl
         other = LikelihoodFit(
             [column.part(rest) for column in fit.x], fit.counts.weighted(kept).part(rest), fit.intercept
         )
-        before, after = model.coefficients.values[columns], model.in_own_units(other.coefficients, other)[columns]
+        before, after = model.coefficients.values[columns], model.in_own_units(other.coefficients)[columns]
         moves = np.nan_to_num(np.abs(after - before) / model.standard_errors[columns])
         if cooks_d > 1 or moves.max() > 2:
             at = int(moves.argmax())
@@ -82,6 +82,6 @@ def _is_outlier(model: "GeneralizedModel", without: LikelihoodFit) -> bool:
 
 def _p_values(model: "GeneralizedModel", other: LikelihoodFit) -> Array:
     """Errors that are not classical are taken to stay the same multiple of the classical ones."""
-    before, after = (lengths(model.in_own_units(fit.root, fit)) for fit in (model.fit, other))
+    before, after = (lengths(model.in_own_units(fit.root)) for fit in (model.fit, other))
     errors = model.standard_errors * after / before
-    return np.asarray(t_p(model.in_own_units(other.coefficients, other) / errors, model.df))
+    return np.asarray(t_p(model.in_own_units(other.coefficients) / errors, model.df))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from xlreg.analyses.marginal_means import strongest_predictors
 from xlreg.errors import XlregError
 from xlreg.language.terms import Factor, Term, terms_source
 from xlreg.numerics.least_squares.assumptions import unit_range
@@ -24,7 +25,7 @@ from xlreg.spelling import option_text
 from xlreg.wording import p_text
 
 if TYPE_CHECKING:
-    from xlreg.models.generalized.base import GeneralizedModel
+    from xlreg.models.generalized.model import GeneralizedModel
 
 MISFIT = Sizes(0.05, 0.1)  # the typical error in the log of the odds or the rate: 0.1 puts a ratio out by a tenth
 MOST_PREDICTORS, MOST_IN_PRODUCTS = 30, 4  # which bound the tests, and the products that are fitted as cures
@@ -112,7 +113,7 @@ def _candidates(model: "GeneralizedModel", name: str | None) -> Iterator[list[Te
     terms = list(model.design.terms)
     if name is None:
         plain = {term[0].column: term[0] for term in reversed(terms) if len(term) == 1}
-        strongest = [plain[each] for each in model.contrasts if each in plain][:MOST_IN_PRODUCTS]
+        strongest = [plain[each] for each in strongest_predictors(model) if each in plain][:MOST_IN_PRODUCTS]
         products = ((a, b) for a, b in combinations(strongest, 2) if not {(a, b), (b, a)} & set(terms))
         yield from ([*terms, product] for product in products)
         return

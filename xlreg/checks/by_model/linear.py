@@ -14,7 +14,7 @@ from xlreg.results.card import CAUTION, NOT_TESTED, OK, PROBLEM, Card, Finding
 from xlreg.results.glossary import diagnosis
 
 if TYPE_CHECKING:
-    from xlreg.models.linear.model import LinearModel
+    from xlreg.models.linear import LinearModel
 
 FROM_RESIDUALS = (*SHAPE_CHECKS, diagnosis.INDEPENDENCE, diagnosis.OUTLIERS, diagnosis.INFLUENCE)
 BY_LENTH = Finding(

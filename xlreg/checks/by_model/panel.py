@@ -19,7 +19,7 @@ from xlreg.results.glossary import diagnosis
 from xlreg.wording import number, p_text, percent
 
 if TYPE_CHECKING:
-    from xlreg.models.panel.model import PanelModel
+    from xlreg.models.panel import PanelModel
 
 UNDERSTATED = Sizes(1.1, 1.2)  # how many times a standard error should be larger, as for the other independence tests
 LONG_SERIES = 30  # periods, which bring the bias of a lag of y down to about 0.05

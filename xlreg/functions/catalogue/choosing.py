@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from xlreg.analyses import shapes
 from xlreg.analyses.hypotheses import comparison_table, hypothesis_table
 from xlreg.analyses.stepwise import stepwise_table
+from xlreg.analyses.subsets import subsets_table
 from xlreg.errors import XlregError
 from xlreg.functions.cache import Fitter
 from xlreg.functions.registry import (
@@ -13,10 +15,8 @@ from xlreg.functions.registry import (
     function,
 )
 from xlreg.language.terms import terms_source
-from xlreg.models.least_squares.model import LeastSquaresModel
-from xlreg.models.linear import shapes
-from xlreg.models.linear.model import LinearModel
-from xlreg.models.linear.subsets import subsets_table
+from xlreg.models.least_squares import LeastSquaresModel
+from xlreg.models.linear import LinearModel
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.results.table import Table

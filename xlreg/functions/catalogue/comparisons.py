@@ -3,13 +3,13 @@
 from typing import Any
 
 from xlreg import limits
+from xlreg.analyses.importance import importance_table
 from xlreg.cells.arrays import as_range
 from xlreg.errors import XlregError, quoted
 from xlreg.functions.cache import Fitter
 from xlreg.functions.registry import COMPARISONS, PLANE, function
 from xlreg.language.terms import Term, terms_source
-from xlreg.models.linear.importance import importance_table
-from xlreg.models.linear.model import LinearModel
+from xlreg.models.linear import LinearModel
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.results.table import Table
@@ -29,14 +29,14 @@ def means(model: TermsModel, category: str) -> Table:
 
 
 @function(COMPARISONS, BY_WALK, instead="GROUPS")
-def pairs(model: TermsModel, category: str) -> Table:
+def pairs(model: TermsModel, category: str, *, control: str | None = None) -> Table:
     """The difference between each pair of adjusted means, with Tukey's p and limits.
 
     Under ln it also gives the percentage, and for a logistic or Poisson model the ratio.
     """
     from xlreg.analyses.means import Comparison
 
-    return Comparison(model, category).pairs_table()
+    return Comparison(model, category).pairs_table(control)
 
 
 @function(COMPARISONS, PLANE, instead="EFFECTS")
@@ -51,7 +51,7 @@ def importance(model: LinearModel) -> Table:
 @function(COMPARISONS, f'{PLANE}, {{"cases"; "cases + distance"}}', instead="CURVES")
 def models(fit: Fitter, list: Any) -> Table:
     """Several models of the same rows, side by side: each coefficient above its error, then the main statistics."""
-    from xlreg.analyses.side_by_side import models_table
+    from xlreg.tables.side_by_side import models_table
 
     if fit.options.terms is not None:
         raise XlregError("MODELS cannot use the option terms: its list gives them.")

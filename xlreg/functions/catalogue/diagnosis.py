@@ -1,19 +1,20 @@
 """Whether a fit should be believed, and what it says."""
 
 from xlreg import sentences
+from xlreg.analyses.assumptions import assumptions_table
 from xlreg.checks import card_of
 from xlreg.functions.registry import (
     DIAGNOSIS,
     PLANE,
     function,
 )
-from xlreg.models.least_squares.diagnostics import assumptions_table
-from xlreg.models.least_squares.model import LeastSquaresModel
+from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model
-from xlreg.models.tables import effects_table
 from xlreg.models.terms_model import TermsModel
 from xlreg.results.card import card_table
 from xlreg.results.table import Rows, Table
+from xlreg.tables.coefficients import effects_table
+from xlreg.tables.residuals import unusual_table
 
 
 @function(DIAGNOSIS, PLANE)
@@ -40,7 +41,7 @@ def assumptions(model: LeastSquaresModel) -> Table:
     return assumptions_table(model)
 
 
-@function(DIAGNOSIS, PLANE)
+@function(DIAGNOSIS, PLANE, instead="RESIDUALS")
 def unusual(model: Model) -> Table:
     """Outlying, high-leverage and influential rows, worst first, with the coefficient that each moves most."""
-    return model.unusual_table()
+    return unusual_table(model)

@@ -8,8 +8,8 @@ from xlreg.functions.registry import (
     LINE,
     function,
 )
-from xlreg.models.least_squares.model import LeastSquaresModel
-from xlreg.models.linear.model import LinearModel
+from xlreg.models.least_squares import LeastSquaresModel
+from xlreg.models.linear import LinearModel
 from xlreg.models.model import Model
 from xlreg.results.table import Table
 from xlreg.tasks.agreement.statistics import agreement_table

@@ -3,6 +3,7 @@
 from typing import Any
 
 from xlreg.analyses.many_fits import groups_table, responses_table
+from xlreg.analyses.rolling import rolling_table
 from xlreg.functions.cache import Fitter, cells_or_name
 from xlreg.functions.registry import (
     LINE,
@@ -11,8 +12,7 @@ from xlreg.functions.registry import (
     function,
 )
 from xlreg.models.kinds import model_of
-from xlreg.models.linear.model import LinearModel
-from xlreg.models.linear.pieces import rolling_table
+from xlreg.models.linear import LinearModel
 from xlreg.reading.rules import read_responses
 from xlreg.results.table import Table
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from xlreg.analyses.figures import figure
 from xlreg.functions.catalogue.tables import predict
 from xlreg.functions.registry import (
     LINE,
@@ -10,13 +9,15 @@ from xlreg.functions.registry import (
     PLANE,
     function,
 )
-from xlreg.models.least_squares.model import LeastSquaresModel
-from xlreg.models.linear.model import LinearModel
-from xlreg.models.linear.tables import correlations, signed_r
+from xlreg.models.least_squares import LeastSquaresModel
+from xlreg.models.linear import LinearModel
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.results import glossary
+from xlreg.results.field import named
+from xlreg.results.glossary.choosing import CORRELATION
 from xlreg.results.table import Rows, Table, Value, as_value
+from xlreg.tables.statistics import figure
 
 
 @function(ONE_VALUE, LINE, one_value=True, instead="COEF")
@@ -47,7 +48,10 @@ def steyx(model: LeastSquaresModel) -> Value:
 @function(ONE_VALUE, LINE, one_value=True, instead="RSQ")
 def correl(model: LinearModel) -> Value | Table:
     """The correlation r, with its sign; with several terms, the correlation matrix, y last."""
-    return correlations(model) if len(model.names[model.slopes]) > 1 else signed_r(model)
+    if len(model.names[model.slopes]) == 1:
+        return model.signed_r
+    names, first = [*model.names[model.slopes], model.y_label], model.slopes.start
+    return Table((CORRELATION, *map(named, names)), (names, *model.fit.correlations[first:, first:]))
 
 
 @function(ONE_VALUE, f"{LINE}, 12", one_value=True)

@@ -28,11 +28,11 @@ def logistic(fit: Fitter) -> Rows:
 @function(OTHER_MODELS, f"{YES_OR_NO}, 0.4")
 def classify(model: Model, cutoff: float = USUAL_CUTOFF) -> Table:
     """How often a logistic model calls each outcome rightly, if it predicts an event from this probability up."""
-    from xlreg.models.generalized.classification import classification_table
-    from xlreg.models.generalized.model import LogisticModel
+    from xlreg.models.generalized.binary import BinaryModel
+    from xlreg.tables.classification import classification_table
 
     if model.options.model is None and kind_of(model.data, model.options) == "linear":  # a y of 0 and 1
         model = model_of(model.data, replace(model.options, model="logistic"))
-    if not isinstance(model, LogisticModel):
+    if not isinstance(model, BinaryModel):
         raise XlregError(f"REG.CLASSIFY has no meaning for {model.kind}. Try REG.VALIDATE.")
     return classification_table(model, cutoff)

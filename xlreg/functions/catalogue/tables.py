@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from xlreg.analyses.by_hand import by_hand
 from xlreg.analyses.predictions import prediction_table
 from xlreg.cells.area import Range
 from xlreg.cells.arrays import as_points
@@ -12,34 +13,35 @@ from xlreg.functions.registry import (
     TABLES,
     function,
 )
-from xlreg.models.least_squares.diagnostics import press_figures
-from xlreg.models.least_squares.model import LeastSquaresModel
-from xlreg.models.linear.by_hand import by_hand
-from xlreg.models.linear.model import LinearModel
+from xlreg.models.least_squares import LeastSquaresModel, press_figures
+from xlreg.models.linear import LinearModel
 from xlreg.models.model import Model
-from xlreg.models.tables import receipt_table, vif_table
 from xlreg.models.terms_model import TermsModel
 from xlreg.reading.receipt import Item
 from xlreg.results.field import named
 from xlreg.results.table import Rows, Table, stacked
+from xlreg.tables.anova import anova_table
+from xlreg.tables.coefficients import coefficient_table, vif_table
+from xlreg.tables.residuals import receipt_table, residual_table
+from xlreg.tables.statistics import statistics_table
 
 
 @function(TABLES, PLANE)
 def coef(model: Model) -> Table:
     """The coefficients, with standard errors, t, p, confidence limits, VIF and standardised coefficients."""
-    return model.coefficient_table()
+    return coefficient_table(model)
 
 
-@function(TABLES, PLANE)
+@function(TABLES, PLANE, instead="STATS")
 def anova(model: Model) -> Table:
     """The analysis of variance: what the model explains, what it leaves, and the F test."""
-    return model.anova_table()
+    return anova_table(model)
 
 
 @function(TABLES, PLANE)
 def stats(model: Model) -> Table:
     """The figures of the whole fit: R-squared of three kinds, S, Durbin-Watson, PRESS, F, AIC and more."""
-    return model.statistics_table()
+    return statistics_table(model)
 
 
 @function(TABLES, "A1:B26", needs_y=False, instead="CHECK")
@@ -54,7 +56,7 @@ def vif(model: TermsModel) -> Table:
 @function(TABLES, PLANE, instead="VALIDATE")
 def press(model: LeastSquaresModel) -> Table:
     """PRESS and predicted R-squared: how well each row is predicted from the others."""
-    return Table.of_figures(press_figures(model))
+    return Table.of_figures(press_figures(model.influence.press_length, model.total_length))
 
 
 @function(TABLES, PLANE)
@@ -62,7 +64,8 @@ def summary(model: Model) -> Rows:
     """The equation, statistics, coefficients and ANOVA in one block, with any rows left out."""
     left_out = [entry for entry in model.data.receipt if entry.item is Item.LEFT_OUT]
     receipt = [Table.of_rows(receipt_table(model).fields, left_out)] if left_out else []
-    return stacked([model.equation(), stats(model), coef(model), anova(model), *receipt])
+    variation = [anova(model)] if model.sources else []
+    return stacked([model.equation(), stats(model), coef(model), *variation, *receipt])
 
 
 @function(TABLES, PLANE)
@@ -72,7 +75,7 @@ def residuals(model: Model) -> Table:
     Rows that were left out keep their lines, so the table lines up beside the data. Under a transform, all is on the
     transformed scale.
     """
-    return model.residual_table()
+    return residual_table(model)
 
 
 @function(TABLES, f"{PLANE}, {{8,275;25,100}}")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,11 +10,8 @@ from numpy.typing import NDArray
 from xlreg.design.observations import LARGEST
 from xlreg.errors import XlregError
 from xlreg.models.curve import refusals
-from xlreg.models.curve.groups import group_fits, shared_deviance
 from xlreg.models.curve.solution import Solution, solve
 from xlreg.models.model import Brief
-from xlreg.numerics.distributions import f_p
-from xlreg.numerics.least_squares.groups import equal_coefficients_p
 from xlreg.numerics.precise import Array, lengths, quiet
 from xlreg.results import glossary
 
@@ -96,24 +92,3 @@ def _briefs(model: "CurveModel", solution: Solution, weights: Array) -> list[Bri
         Brief(count, names, own, errors, spare, {glossary.R_SQUARED: share, s_field: scatter}) if settled else None
         for (settled, count, own, errors, spare), (share, scatter) in zip(each, figures, strict=True)
     ]
-
-
-@quiet
-def by_group(model: "CurveModel", members: Sequence[NDArray[np.intp]]) -> tuple[list[Brief | None], Array]:
-    found = group_fits(model, members)
-    groups, chances = [group for group in found if group], np.full(len(model.names), np.nan)
-    if len(groups) > 1 and any(group.deviance > 0 for group in groups):
-        if model.sandwich:  # Wald's test, as for a line
-            fits, kept = [group.fit for group in groups], list(compress(members, found))
-            chances[: len(fits[0].x)] = equal_coefficients_p(fits, fits[0], model.sandwich, kept)
-        else:
-            chances[:] = _chances_of_sharing(groups)
-        chances[np.not_equal(model.names, groups[0].names)] = np.nan
-    return [group.brief() if group else None for group in found], chances
-
-
-def _chances_of_sharing(groups: Sequence["CurveModel"]) -> Array:
-    """For each name, the p of the F test that it has one value in all the groups, while the others are free."""
-    df, squares = sum(group.residual_df for group in groups), sum(group.deviance for group in groups)
-    rises = np.maximum([shared_deviance(groups, [name]) - squares for name in groups[0].names], 0)
-    return np.array([f_p(rise / (len(groups) - 1) / (np.float64(squares) / df), len(groups) - 1, df) for rise in rises])

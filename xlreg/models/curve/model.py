@@ -1,6 +1,7 @@
 """A curve as a fitted model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import compress
 from typing import Self
@@ -10,26 +11,29 @@ from numpy.typing import NDArray
 
 from xlreg.design.observations import Points
 from xlreg.language.equation_values import evaluate
-from xlreg.models.curve import many, refusals, tables
+from xlreg.models.curve import groups, many, refusals
 from xlreg.models.curve.definition import Definition, define
 from xlreg.models.curve.equation import equation_in_names, equation_in_numbers
 from xlreg.models.curve.limits import profile
 from xlreg.models.curve.solution import Solution, solve
-from xlreg.models.least_squares.model import LeastSquaresModel
-from xlreg.models.least_squares.plots import ResidualPlots
-from xlreg.models.model import Brief
-from xlreg.models.plots import suits_a_log_axis
+from xlreg.models.least_squares import LeastSquaresModel
+from xlreg.models.model import Brief, Source
 from xlreg.models.prediction import Prediction
 from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.least_squares.measures import Measures, length
 from xlreg.numerics.nonlinear.tangent import TangentFit
 from xlreg.numerics.precise import Array, Pair, quiet
-from xlreg.results.table import Table
+from xlreg.results import glossary
+from xlreg.results.field import Field, named
+from xlreg.results.glossary import curves
+from xlreg.results.glossary import sections as titles
+from xlreg.results.table import Value
+from xlreg.wording import joined
 
 
 class CurveModel(LeastSquaresModel):
-    kind = "a curve"
-    title = "Curve fit"
+    key, kind, title = "curve", "a curve", "Curve fit"
+    has_log_axes, coefficient_field = True, curves.PARAMETER_VALUE
     own_options = frozenset({"curve", "start", "fix", "transform", "terms"})
 
     @cached_property
@@ -121,8 +125,7 @@ class CurveModel(LeastSquaresModel):
         coordinates[~np.isfinite(fitted)] = np.nan
         prediction = self.prediction_from(points, np.where(np.isinf(fitted), np.nan, fitted), coordinates)
         # With one predictor its range says all. A steep part between two doses is uncertain, but is no extrapolation.
-        prediction.remote[:] &= len(self.values) > 1
-        return prediction
+        return prediction if len(self.values) > 1 else replace(prediction, remote=False)
 
     @cached_property
     def total_length(self) -> np.float64:
@@ -138,36 +141,48 @@ class CurveModel(LeastSquaresModel):
     def r_squared(self) -> float:
         return float(1 - self.measures.share(self.fit.residual_length))
 
-    def criterion(self, name: str) -> float:
-        return self.measures.criterion(name)
+    def group_fits(self, members: Sequence[NDArray[np.intp]]) -> Sequence[Self | None]:
+        return groups.group_fits(self, members)  # type: ignore[return-value]
 
-    def by_group(self, members: Sequence[NDArray[np.intp]]) -> tuple[list[Brief | None], Array]:
-        return many.by_group(self, members)
+    def shared_deviance(self, fits: Sequence[Self], names: Sequence[str]) -> float:
+        return groups.shared_deviance(fits, names)
 
     @classmethod
     def briefs(cls, models: Sequence[Self]) -> list[Brief | None]:
         return many.responses(models)
 
-    @cached_property
-    def plots(self) -> ResidualPlots:
-        plots = ResidualPlots(self)
-        plots.logged = [name for name, values in self.values.items() if suits_a_log_axis(values)]
-        return plots
-
     def equation(self) -> str:
         return f"{self.y_label} = {equation_in_numbers(self)}"
 
-    def equation_in_names(self) -> str:
-        return equation_in_names(self)
+    @property
+    def sources(self) -> list[Source]:
+        """A curve has no sum of squares of its own, since its fitted values and residuals need not add up."""
+        return [Source(glossary.RESIDUAL, self.residual_df, self.deviance)]
 
-    def coefficient_table(self) -> Table:
-        return tables.coefficients(self)
+    @property
+    def fixed(self) -> Mapping[str, float]:
+        return self.asked.fixed
 
-    def statistics_table(self) -> Table:
-        return tables.statistics(self)
+    @property
+    def headline_figures(self) -> dict[Field, Value]:
+        """A named curve leads with its main parameter, unless that is a date or is not pinned down."""
+        if self.definition.named and not self.data.predictors[self.numeric[0]].is_date:
+            j = self.names.index(main := next(iter(self.definition.named.meanings)))
+            if self.limits[0][j] <= self.coefficients.values[j] <= self.limits[1][j]:
+                return {named(main): self.coefficients.values[j], **self.figures}
+        return self.figures
 
-    def anova_table(self) -> Table:
-        return tables.anova(self)
-
-    def unusual_table(self) -> Table:
-        return tables.without_lost_changes(self, super().unusual_table())
+    def notes_on(self, table: Field) -> list[str]:
+        if table != titles.COEFFICIENTS:
+            return []
+        fixed, lost, notes = self.fixed, self.without_estimate, [equation_in_names(self)]
+        if fixed:
+            notes.append(f"{joined(fixed, len(fixed))} {'was' if len(fixed) == 1 else 'were'} fixed, not estimated.")
+        if lost:
+            names = joined(lost, len(lost))
+            notes.append(f"The data gives no best value of {names}. The curve still holds within the data.")
+        if not self.sandwich:
+            notes.append("The limits come from the profile of the sum of squares, so they need not be symmetric.")
+        if np.isnan(self.limits)[:, self.definition.free].any() and self.residual_df > 0:
+            notes.append("A limit of #N/A means that the data sets none on that side.")
+        return notes

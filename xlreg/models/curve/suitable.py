@@ -10,7 +10,7 @@ from xlreg.language.curves import NAMED
 from xlreg.language.terms import Factor
 from xlreg.models.curve.model import CurveModel
 from xlreg.models.curve.refusals import dose_from_log
-from xlreg.models.least_squares.model import LeastSquaresModel
+from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.numerics.least_squares.measures import length
 from xlreg.numerics.precise import quiet
 

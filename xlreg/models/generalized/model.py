@@ -1,182 +1,352 @@
-"""The logistic model of a yes or no, or of events out of trials; and the Poisson model of a count."""
+"""A sum of terms gives a probability or a rate, through a link: its fit, its tests and its predictions."""
 
-from functools import cached_property, partial
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg import limits
 from xlreg.design.observations import Points
-from xlreg.errors import XlregError, quoted
-from xlreg.models.generalized import classification
-from xlreg.models.generalized.base import GeneralizedModel
-from xlreg.models.generalized.outcomes import Event, counts_in_exposure, event_of, events_of_trials, yes_or_no
-from xlreg.models.generalized.phrases import Phrases, in_hundreds, per_exposure, total_text
-from xlreg.numerics.likelihood.families import Binomial, Poisson
-from xlreg.numerics.likelihood.ranking import Confusion, Ranking, brier_score
-from xlreg.numerics.precise import Array
-from xlreg.reading.dataset import Variable
+from xlreg.errors import FitError, XlregError
+from xlreg.language.terms import Term
+from xlreg.models.generalized.outcomes import without_empty_rows
+from xlreg.models.generalized.phrases import Phrases
+from xlreg.models.generalized.separation import separation_cause
+from xlreg.models.model import Brief, Source
+from xlreg.models.prediction import Prediction
+from xlreg.models.terms_model import TermsModel
+from xlreg.numerics.estimates import Estimates, JointTest
+from xlreg.numerics.least_squares.measures import information_criterion
+from xlreg.numerics.likelihood.families import Counts
+from xlreg.numerics.likelihood.fit import LikelihoodFit, NoConvergence
+from xlreg.numerics.likelihood.inference import Inference, is_nested, variance_inflation
+from xlreg.numerics.likelihood.influence import OneStepInfluence
+from xlreg.numerics.likelihood.sharing import shared_deviance
+from xlreg.numerics.precise import Array, Pair, quiet
+from xlreg.options import Options
+from xlreg.reading.dataset import Dataset
+from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import outcomes
-from xlreg.results.plot import Plot
-from xlreg.results.report import Section
-from xlreg.results.thresholds import USUAL_CUTOFF
+from xlreg.results.glossary import sections as titles
+from xlreg.results.table import Value
+
+LEAST_WEIGHT = 1e-14  # beside the largest: a row that is fitted exactly must still count as a row
+EQUATION_TOLERANCE = 1e-5  # in the sum of the terms
 
 
-class LogisticModel(GeneralizedModel):
-    kind, title = "a logistic model", "Logistic regression"
-    own_options = frozenset({"terms", "intercept", "coded", "event", "trials"})
-    ratio_field, coefficient_meaning = outcomes.ODDS_RATIO, outcomes.LOG_ODDS
-
-    @cached_property
-    def event(self) -> Event | None:
-        """None where y counts events."""
-        if self.data.trials and self.options.event is not None:
-            raise XlregError("With trials, y counts the events, so the option event has no meaning.")
-        return None if self.data.trials else event_of(self.y, self.options.event)
+class GeneralizedModel(TermsModel):
+    def __init__(self, data: Dataset, options: Options) -> None:
+        super().__init__(without_empty_rows(data), options)
 
     @property
-    def event_names(self) -> tuple[str, str]:
-        """Of the event, and of its opposite."""
-        return self.event[:2] if self.event else (self.y.name, f"not {self.y.name}")
-
-    @cached_property
-    def counts(self) -> Binomial:
-        if self.event:
-            return yes_or_no(self.y, self.event)
-        assert self.data.trials
-        return events_of_trials(self.y, self.data.trials)
-
-    @cached_property
-    def response(self) -> Array:
-        return self.counts.events / self.counts.sizes
+    @abstractmethod
+    def counts(self) -> Counts:
+        """The events, with their distribution and its link, before any weights."""
 
     @property
-    def points(self) -> Points:
-        trials = self.data.trials
-        return {**self.values, trials.name: trials.values} if trials else self.values
-
-    def trials_at(self, points: Points) -> Array | float:
-        return points.get(self.data.trials.name, 1.0) if self.data.trials else 1.0
-
-    @cached_property
-    def phrases(self) -> Phrases:
-        y, counts = self.y.name, self.fit.counts
-        events, cases = total_text(counts.events.sum()), total_text(counts.sizes.sum())
-        (share,) = in_hundreds([counts.overall])
-        if self.event is None:
-            opening = f"The event is {y}: {events} of {cases} trials, or {share}."
-            observed = "Observed and Fitted are shares of each row's trials."
-            return Phrases(
-                f"Probability of {y}", "the log odds", opening, in_hundreds, lambda a: f"{y} is {a}", observed
-            )
-        event, other = (f"{y} = {name}" for name in self.event_names)
-        return Phrases(
-            f"Probability that {y} is {self.event.name}",
-            "the log odds",
-            f"The event is {event}: {events} of {cases} cases, or {share}.",
-            in_hundreds,
-            lambda each: f"{y} is {self.event_names[0]} for {each}",
-            f"Observed is 1 for {event}, and Fitted is its probability.",
-            f"always has {other}",
-            f"always has {event}",
-        )
+    @abstractmethod
+    def phrases(self) -> Phrases: ...
 
     @property
     def scarcer_outcome(self) -> tuple[float, str]:
-        events, cases = float(self.fit.counts.events.sum()), float(self.fit.counts.sizes.sum())
-        return (events, "event") if 2 * events <= cases else (cases - events, "non-event")
-
-    def equation(self) -> str:
-        event = f"{self.y.name}={self.event.name}" if self.event else self.y.name
-        return f"P({event}) = 1/(1 + exp(-({self.right_side})))"
-
-    def forward(self, y: Array) -> Array:
-        for value in y[(y < 0) | (y > 1)][:1].tolist():
-            raise XlregError(f"{value:.15g} is not a probability. Give a number between 0 and 1, such as 0.5 for half.")
-        return super().forward(y)
-
-    def back_formula(self, fitted: str) -> str:
-        return f"1/(1+EXP(MIN(700,-({fitted}))))"
-
-    @cached_property
-    def ranking(self) -> Ranking:
-        return Ranking.of(self.fit.counts, self.estimated.eta)
-
-    def own_figures(self) -> dict[Field, float]:
-        counts = self.fit.counts
-        return {
-            outcomes.EVENTS: classification.as_count(counts.events.sum()),
-            outcomes.AUC: self.ranking.auc,
-            outcomes.BRIER_SCORE: brier_score(counts, self.means),
-        }
-
-    def prediction_scores(self, positions: NDArray[np.intp], predicted: Array) -> dict[Field, float]:
-        counts = self.counts.weighted(self.weights).part(positions)
-        return {
-            outcomes.AUC: Ranking.of(counts, self.forward(predicted.clip(1e-300, 1 - 1e-16))).auc,
-            outcomes.BRIER_SCORE: brier_score(counts, predicted),
-            outcomes.ACCURACY: Confusion.of(counts, predicted, USUAL_CUTOFF).accuracy,
-        }
-
-    def own_sentences(self) -> list[str]:
-        return classification.sentences(self)
-
-    def own_sections(self) -> list[Section]:
-        return [classification.section(self)]
-
-    def own_plots(self) -> list[Plot]:
-        return [classification.roc_plot(self), classification.lift_plot(self)]
-
-
-class PoissonModel(GeneralizedModel):
-    kind, title = "a Poisson model", "Poisson regression"
-    own_options = frozenset({"terms", "intercept", "coded", "exposure"})
-    ratio_field, coefficient_meaning = outcomes.RATE_RATIO, outcomes.LOG_RATE
-
-    @cached_property
-    def counts(self) -> Poisson:
-        return counts_in_exposure(self.y, self.data.exposure)
-
-    @property
-    def exposure(self) -> Variable | None:
-        return self.data.exposure
-
-    @property
-    def points(self) -> Points:
-        return {**self.values, self.exposure.name: self.exposure.values} if self.exposure else self.values
+        """The number of cases that limits what the data can tell, and what they are."""
+        return float(self.fit.counts.events.sum()), "event"
 
     def log_exposure(self, points: Points) -> Array | float:
-        """A point that gives none is for one unit."""
-        if not (self.exposure and self.exposure.name in points):
-            return 0.0
-        sizes = points[self.exposure.name]
-        for point in np.flatnonzero(sizes < 0)[:1].tolist():
-            found = f"{quoted(self.exposure.name)} is {sizes[point]:.15g}"
-            raise XlregError(f"In row {point + 1} of the new points, {found}, but an exposure cannot be negative.")
-        return np.asarray(Poisson.link(sizes))
+        return 0.0
+
+    def trials_at(self, points: Points) -> Array | float:
+        return 1.0
+
+    # The fit
 
     @cached_property
-    def phrases(self) -> Phrases:
-        y, counts, exposure = self.y.name, self.fit.counts, self.exposure.name if self.exposure else None
-        amounts = partial(per_exposure, exposure=exposure)
-        total, (average,) = total_text(counts.events.sum()), amounts([counts.overall])
-        return Phrases(
-            f"{y} per unit of {exposure}" if exposure else f"Average {y}",
-            "the log of the rate" if exposure else "the log of the count",
-            f"{y} totals {total}, and averages {average}.",
-            amounts,
-            lambda each: f"{y} averages {each}",
-            none=f"always has {y} = 0",
+    def fit(self) -> LikelihoodFit:
+        if self.data.y is None:
+            raise XlregError(f"Give y too: in {self.kind}, how the terms overlap depends on the fit.")
+        counts = self.counts.weighted(self.weights)
+        self.require_rows(len(self.design.columns))
+        with self.converging():
+            fit = LikelihoodFit(self.columns, counts, self.design.intercept)
+        if self.design.terms and not fit.model_df:
+            raise self.no_predictor_varies()
+        return fit
+
+    @contextmanager
+    def converging(self) -> Iterator[None]:
+        try:
+            yield
+        except NoConvergence:
+            self.require_finite(self.columns, range(len(self.columns)))
+            raise FitError(
+                "The fit did not converge: its coefficients kept moving, because a few rows outweigh all the others. "
+                "Look for a value of x, a weight or a count that is very far from the rest."
+            ) from None
+
+    @cached_property
+    def estimated(self) -> LikelihoodFit:
+        """The fit with its coefficients, which on separated data take a second search."""
+        with self.converging():
+            return self.fit.with_estimates()
+
+    @cached_property
+    def inference(self) -> Inference:
+        return Inference(self.fit, self.sandwich, self.options.errors == "quasi")
+
+    @cached_property
+    def influence(self) -> OneStepInfluence:
+        return OneStepInfluence(self.estimated, self.in_own_units(self.estimated.root), self.dispersion)
+
+    @cached_property
+    def design_coefficients(self) -> Estimates:
+        return Estimates(self.estimated.coefficients, self.inference.covariance_root(self.estimated.root))
+
+    @cached_property
+    def inflation(self) -> Array:
+        return variance_inflation(self.in_own_units(self.estimated.root), self.design.intercept)
+
+    @property
+    def working_weights(self) -> Array | None:
+        try:
+            information = self.estimated.information
+        except FitError:
+            return self.weights
+        return np.asarray(np.maximum(information, LEAST_WEIGHT * information.max()))
+
+    @cached_property
+    def dependencies(self) -> dict[int, list[int]]:
+        try:
+            return self.fit.dependencies
+        except FitError:
+            return self.column_fit.dependencies
+
+    @property
+    def residual_df(self) -> int:
+        return self.fit.df
+
+    @property
+    def df(self) -> float:
+        return self.inference.df
+
+    @property
+    def deviance(self) -> float:
+        with self.converging():
+            return self.fit.deviance
+
+    @property
+    @quiet
+    def r_squared(self) -> float:
+        return float(max(self.null_fit.deviance - self.deviance, 0) / np.float64(self.null_fit.deviance))
+
+    @property
+    def dispersion(self) -> float:
+        return self.inference.dispersion
+
+    def criterion(self, name: str) -> float:
+        """As in R, quasi errors have no likelihood to judge by."""
+        best = self.counts.best_log_likelihoods()
+        saturated = float(best.sum() if self.weights is None else best @ self.weights)
+        value = information_criterion(name, self.deviance - 2 * saturated, self.fit.rank, self.n)
+        return np.nan if self.inference.quasi else value
+
+    # Tests
+
+    @property
+    def can_test_each_term(self) -> bool:
+        return self.n * len(self.design.terms) * len(self.names) ** 2 <= limits.EFFECTS_WORK
+
+    def without_columns(self, columns: Sequence[int]) -> LikelihoodFit:
+        with self.converging():
+            return self.fit.without(columns)
+
+    @cached_property
+    def null_fit(self) -> LikelihoodFit:
+        return self.without_columns(self.design.columns_of(self.design.terms))
+
+    @cached_property
+    def overall(self) -> JointTest:
+        return self._test(self.null_fit, self.fit)
+
+    @cached_property
+    def _tests(self) -> dict[tuple[frozenset[Term], frozenset[Term]], JointTest]:
+        """Each costs a fit or two, and the table of effects, the sentences and the card ask for the same ones."""
+        return {}
+
+    def test_terms(self, terms: Sequence[Term], absent: Sequence[Term] = ()) -> JointTest:
+        key = frozenset(terms), frozenset(absent)
+        if key not in self._tests:
+            smaller, larger = (
+                self.without_columns(self.design.columns_of(each)) for each in ([*terms, *absent], absent)
+            )
+            self._tests[key] = self._test(smaller, larger)
+        return self._tests[key]
+
+    def test_against(self, smaller: Self) -> JointTest | None:
+        if smaller.fit.rank >= self.fit.rank:
+            return None
+        nested = set(smaller.design.columns) <= set(self.design.columns) or is_nested(smaller.estimated, self.estimated)
+        return self._test(smaller.fit, self.fit) if nested else None
+
+    def _test(self, smaller: LikelihoodFit, larger: LikelihoodFit) -> JointTest:
+        with self.converging():
+            return self.inference.test(smaller, larger)
+
+    def group_fits(self, members: Sequence[NDArray[np.intp]]) -> Sequence[Self | None]:
+        coefficients = len(self.names)
+        if self.n * coefficients**3 > limits.GROUPS_WORK:
+            raise XlregError(
+                f"GROUPS fits {self.kind} again for each coefficient, which would take too long with {coefficients:,} "
+                f"coefficients and {self.n:,} rows. Name fewer terms, or fit each group on its own."
+            )
+        return super().group_fits(members)
+
+    def shared_deviance(self, fits: Sequence[Self], names: Sequence[str]) -> float:
+        directions = self.in_own_units(self.estimated.root)[[self.names.index(name) for name in names]]
+        return shared_deviance(self.fit, [each.fit for each in fits], directions)
+
+    # Predictions
+
+    def estimate(self, columns: Sequence[Pair]) -> Estimates:
+        eta, coordinates = self.estimated.at(columns)
+        return Estimates(eta, self.inference.covariance_root(coordinates))
+
+    def fitted_at(self, points: Points) -> Array:
+        return self.estimated.at(self.design.matrix(points))[0] + self.log_exposure(points)
+
+    @quiet
+    def predict(self, points: Points) -> Prediction:
+        fit = self.estimated
+        eta, coordinates = fit.at(self.design.matrix(points))
+        eta = np.where(np.isfinite(eta), eta, np.nan)
+        fitted, distance = eta + self.log_exposure(points), np.vecdot(coordinates, coordinates)
+        single = replace(self.counts, events=np.zeros_like(eta), sizes=np.ones_like(eta))
+        return Prediction(
+            Estimates(fitted, self.inference.covariance_root(coordinates)),
+            self.critical_t,
+            None,
+            distance * single.scores(fitted)[1] * self.trials_at(points),
+            distance > fit.eta_variances.max() * (1 + 1e-9),
+            self.dispersion * single.moments(fitted)[1] / self.trials_at(points),
         )
+
+    def forward(self, y: Array) -> Array:
+        return np.asarray(self.counts.link.eta(y))
+
+    def back(self, fitted: Array) -> Array:
+        return np.asarray(self.counts.link.mean(fitted))
+
+    def back_formula(self, fitted: str) -> str:
+        return self.counts.link.mean_formula(fitted)
+
+    @cached_property
+    def observed(self) -> Array:
+        return self.response
+
+    @cached_property
+    def fitted(self) -> Array:
+        return self.estimated.eta + self.log_exposure(self.points)
+
+    @property
+    def misses(self) -> Array:
+        return self.response - self.means
+
+    @property
+    def residuals(self) -> Array:
+        return self.estimated.pearson_residuals
+
+    @cached_property
+    def equation_tolerance(self) -> float:
+        return EQUATION_TOLERANCE
+
+    # What it declares
+
+    @property
+    def method(self) -> str:
+        return "Firth" if self.fit.is_separated else "Maximum likelihood"
+
+    @property
+    def figures(self) -> dict[Field, Value]:
+        return {outcomes.DEVIANCE_R_SQUARED: self.r_squared, outcomes.DEVIANCE: self.deviance}
+
+    @property
+    def headline_figures(self) -> dict[Field, Value]:
+        p = glossary.P.labelled("p of the model")
+        return {outcomes.DEVIANCE_R_SQUARED: self.r_squared, **self.main_figure, p: self.overall.p}
+
+    @property
+    def main_figure(self) -> dict[Field, Value]:
+        return {outcomes.DISPERSION: self.fit.dispersion}
+
+    @property
+    def statistics(self) -> dict[Field, Value]:
+        return {
+            outcomes.METHOD: self.method,
+            glossary.OBSERVATIONS: self.n,
+            outcomes.DEVIANCE: self.deviance,
+            outcomes.NULL_DEVIANCE: self.null_fit.deviance,
+            glossary.CHI_SQUARE if self.df == np.inf else glossary.F: self.overall.statistic,
+            glossary.P: self.overall.p,
+            outcomes.DEVIANCE_R_SQUARED: self.r_squared,
+            outcomes.DISPERSION: self.fit.dispersion,
+            **{field: self.criterion(name) for name, field in glossary.CRITERIA.items()},
+        }
+
+    @property
+    def sources(self) -> list[Source]:
+        return [
+            Source(glossary.MODEL, self.overall.df, self.overall.gain, self.overall),
+            Source(glossary.RESIDUAL, self.residual_df, self.deviance),
+            Source(glossary.TOTAL, self.null_fit.df, self.null_fit.deviance),
+        ]
+
+    @property
+    def row_figures(self) -> dict[Field, Array]:
+        own = {outcomes.DEVIANCE_RESIDUAL: self.estimated.deviance_residuals, outcomes.PEARSON_RESIDUAL: self.residuals}
+        return own | super().row_figures
+
+    def brief(self) -> Brief:
+        brief = super().brief()
+        return (
+            brief._replace(figures={**brief.figures, outcomes.METHOD: self.method}) if self.fit.is_separated else brief
+        )
+
+    @cached_property
+    def separation_cause(self) -> str:
+        with self.converging():
+            return separation_cause(self, self.fit, self.phrases)
+
+    def notes_on(self, table: Field) -> list[str]:
+        if table == titles.RESIDUALS:
+            return [self.phrases.observed]
+        notes = [] if table == titles.ANOVA else [self.phrases.opening]
+        if not self.fit.is_separated:
+            return notes
+        if table != titles.COEFFICIENTS:
+            return [*notes, "The deviance, and the tests from it, are the limits that maximum likelihood nears."]
+        return [
+            *notes,
+            f"{self.separation_cause} No maximum likelihood estimate exists, so these are Firth's estimates. "
+            "Their p values are cautious; REG.EFFECTS has sharper tests.",
+        ]
+
+    @property
+    def y_label(self) -> str:
+        return self.phrases.link
 
     @property
     def prediction_note(self) -> str:
-        if self.exposure:
-            return f"For the {self.exposure.name} given, or else per unit; Std error is of the log"
-        return super().prediction_note
+        return f"{self.phrases.quantity}; Std error is of {self.phrases.link}"
 
-    def equation(self) -> str:
-        return f"{self.y.name} = {f'{self.exposure.name}*' if self.exposure else ''}exp({self.right_side})"
-
-    def back_formula(self, fitted: str) -> str:
-        return f"EXP({fitted})"
+    @property
+    def errors_note(self) -> str:
+        if np.isnan(self.dispersion):
+            return "There are no quasi errors, because no rows are left over to measure the dispersion."
+        if self.inference.quasi:
+            return f"Tests and intervals allow for a dispersion of {self.dispersion:.3g}."
+        return super().errors_note

@@ -26,6 +26,11 @@ class Event(NamedTuple):
     value: float  # a word's code, or the number
 
 
+def as_count(total: float) -> float:
+    """An int, unless weights made it fractional."""
+    return int(total) if total % 1 == 0 else float(total)
+
+
 def without_empty_rows(data: Dataset) -> Dataset:
     """A row with no trials or no exposure, and so no events, says nothing."""
     size = data.trials or data.exposure

@@ -95,13 +95,18 @@ class Fit:
         return root
 
     @cached_property
-    @quiet
     def coefficients(self) -> Array:
+        return self._original(self.centred_coefficients)
+
+    @cached_property
+    @quiet
+    def centred_coefficients(self) -> Array:
+        """As `coefficients`, for the columns of x as they were given."""
         scaled = -self._unshifted[-1, :-1]
         noise = 1e-20 * lengths(self._unshifted[:-1, :-1].T) * self._solution.gram[-1, -1] ** 0.5
         coefficients: Array = np.where(np.abs(scaled) <= noise, 0.0, scaled) * (self._scale[:-1] / self._scale[-1])
         coefficients[list(self.dependencies)] = np.nan
-        return self._original(coefficients)
+        return coefficients
 
     @quiet
     def at(self, x: Sequence[Pair]) -> tuple[Array, Array]:

@@ -13,8 +13,22 @@ from xlreg.numerics.precise import Array, lengths, quiet
 class Influence:
     """The formulas are those of Belsley, Kuh and Welsch, and of R."""
 
+    is_exact = True
+
     def __init__(self, fit: Fit) -> None:
         self.fit = fit
+
+    @property
+    def leverage(self) -> Array:
+        return self.fit.leverage
+
+    @property
+    def studentized(self) -> Array:
+        return self.external
+
+    @property
+    def pulls(self) -> Array:
+        return self.fit.root @ self.fit.basis * self.fit.weighted_residuals
 
     @cached_property
     def free(self) -> Array:
@@ -71,13 +85,15 @@ class Influence:
         return np.multiply(np.sqrt(odds, out=odds), self.external, out=odds)
 
     @quiet
+    def changes_without(self, rows: NDArray[np.intp]) -> Array:
+        return -self._response(rows) * (self.fit.weighted_residuals[rows] / self.free[rows])[:, None]
+
+    @quiet
     def without(self, rows: NDArray[np.intp]) -> tuple[Array, Array]:
         """The change in each coefficient (across) without each of these rows (down), and its classical error then."""
         fit = self.fit
-        response = self._response(rows)
-        changes = -response * (fit.weighted_residuals[rows] / self.free[rows])[:, None]
-        errors = np.hypot(lengths(fit.root), response / np.sqrt(self.free[rows, None]))
-        return changes, errors * (fit.s * self.shrinkage[rows, None])
+        errors = np.hypot(lengths(fit.root), self._response(rows) / np.sqrt(self.free[rows, None]))
+        return self.changes_without(rows), errors * (fit.s * self.shrinkage[rows, None])
 
     @quiet
     def most_moved(self, rows: NDArray[np.intp], among: list[int] | None = None) -> tuple[NDArray[np.intp], Array]:
@@ -85,7 +101,7 @@ class Influence:
         in_errors = np.nan_to_num(np.abs(self._response(rows)) / lengths(self.fit.root), nan=-1)
         columns = np.arange(len(self.fit.x)) if among is None else np.array(among)
         moved = columns[in_errors[:, columns].argmax(axis=1)]
-        return moved, self.without(rows)[0][np.arange(len(rows)), moved]
+        return moved, self.changes_without(rows)[np.arange(len(rows)), moved]
 
     def _response(self, rows: NDArray[np.intp]) -> Array:
         """How far each coefficient moves for each unit that a row's weighted y does."""

@@ -10,7 +10,7 @@ from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.inference import own_directions
 from xlreg.numerics.least_squares.measures import Measures, length
 from xlreg.numerics.precise import Array, Pair, lengths, quiet
-from xlreg.numerics.stepwise import Chosen, Step
+from xlreg.numerics.stepwise import Chosen, Move
 
 
 @dataclass
@@ -21,7 +21,7 @@ class CompressedScorer:
     def __post_init__(self) -> None:
         self.vectors, self.whole = self.full.compressed, Measures.of(self.full)
 
-    def steps_from(self, terms: Chosen, moves: Sequence[Chosen]) -> tuple[Measures, list[Step[Measures]]]:
+    def steps_from(self, terms: Chosen, moves: Sequence[Chosen]) -> tuple[Measures, list[Move[Measures]]]:
         columns = [0] * self.full.intercept + self._columns(terms)
         fit = Fit([Pair(self.vectors[column]) for column in columns], Pair(self.vectors[-1]), intercept=False)
         now, steps = self.whole.of_smaller(fit.rank, fit.residual_length), []
@@ -32,12 +32,12 @@ class CompressedScorer:
                 lost = own_directions(fit, [places[column] for column in self._columns(terms - move)], [])
                 residual = np.hypot(fit.residual_length, length(lost @ fit.effects))
                 smaller = self.whole.of_smaller(fit.rank - len(lost), residual)
-                steps.append(Step(move, smaller, _p(smaller, now)))
+                steps.append(Move(move, smaller, _p(smaller, now)))
             elif not fit.exact:
                 new = _axes(left[self._columns(move - terms)])
                 larger = self.whole.of_smaller(fit.rank + len(new), length(fit.residuals - new @ fit.residuals @ new))
                 if len(new) and larger.df > 0:
-                    steps.append(Step(move, larger, _p(now, larger)))
+                    steps.append(Move(move, larger, _p(now, larger)))
         return now, steps
 
     def _columns(self, terms: Chosen) -> list[int]:

@@ -35,14 +35,14 @@ def bands(values: Array, weights: Array, count: int) -> NDArray[np.intp]:
 @quiet
 def score_test(fit: LikelihoodFit, columns: Array) -> Departure:
     """Rao's test of adding these columns, given as rows, which needs no new fit."""
-    weighted = columns * fit.variances
+    weighted = columns * fit.information
     inside, whole = weighted @ fit.coordinates.T, weighted @ columns.T
     if not np.isfinite(whole).all():
         return Departure()
     squares, axes = np.linalg.eigh(whole - inside @ inside.T)
     new = squares > NOTHING_NEW * whole.trace()
     # Firth's residuals do not sum to zero along the model's own columns.
-    along = (columns @ fit.residuals - inside @ (fit.coordinates @ fit.residuals)) @ axes[:, new]
+    along = (columns @ fit.scores - inside @ (fit.coordinates @ fit.scores)) @ axes[:, new]
     return departure(fit, float(along @ (along / squares[new])), int(new.sum()))
 
 
@@ -54,7 +54,7 @@ def departure(fit: LikelihoodFit, gain: float, df: int, scatter: float = 1.0) ->
     if not df:
         return Departure()
     p = f_p(gain / scatter / df, df, max(fit.df - df, 1) if scatter > 1 else np.inf)
-    return Departure(gain / scatter, df, p, float(np.sqrt(max(gain - df * scatter, 0) / fit.variances.sum())))
+    return Departure(gain / scatter, df, p, float(np.sqrt(max(gain - df * scatter, 0) / fit.information.sum())))
 
 
 def calibration_bands(fit: LikelihoodFit) -> NDArray[np.intp]:
@@ -76,7 +76,7 @@ def overdispersion(fit: LikelihoodFit, unweighted: Counts, weights: Array | None
     times = np.where(fit.separated, 0.0, 1.0 if weights is None else weights)
     df = times.sum() - fit.leverage[~fit.separated].sum()
     residuals, variances = unweighted.moments(fit.eta)
-    skews = unweighted.variance_slopes(fit.eta)[0]
+    skews = unweighted.variance_slopes(fit.eta)
     # A single trial has no room to scatter: its squared residual follows from its residual.
     room = 1 - unweighted.single_trial_share
     spread = 2 * times @ (variances**2 * room)

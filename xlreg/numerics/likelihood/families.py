@@ -1,15 +1,14 @@
-"""The binomial and Poisson likelihoods. `eta` is the linear predictor: the log of the odds, or of the rate."""
+"""The binomial and Poisson likelihoods, as functions of `eta`, the sum of a model's terms."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 
 from xlreg.numerics.distributions import log_gamma
+from xlreg.numerics.likelihood.links import LOG, LOGIT, Link, ProbabilityLink
 from xlreg.numerics.precise import Array, quiet
-
-LARGEST_EXPONENT = 300.0  # exp overflows at 709.8, and this leaves room for a weight and the trials
 
 
 @dataclass(frozen=True)
@@ -21,34 +20,43 @@ class Counts(ABC):
 
     events: Array
     sizes: Array
+    link: Link
 
     def part(self, rows: Any) -> Self:
-        return type(self)(self.events[rows], self.sizes[rows])
+        return replace(self, events=self.events[rows], sizes=self.sizes[rows])
 
     def weighted(self, weights: Array | None) -> Self:
-        return self if weights is None else type(self)(self.events * weights, self.sizes * weights)
+        return self if weights is None else replace(self, events=self.events * weights, sizes=self.sizes * weights)
 
     @property
     def overall(self) -> float:
         """The share of trials that are events, or the events per unit of exposure."""
         return float(self.events.sum() / self.sizes.sum())
 
-    @staticmethod
-    @abstractmethod
-    def link(mean: Any) -> Any: ...
-
-    @staticmethod
-    @abstractmethod
-    def mean(eta: Any) -> Any:
-        """The probability, or the rate."""
+    @property
+    def is_canonical(self) -> bool:
+        """Whether the log-likelihood's curvature is the information, whatever the events."""
+        return True
 
     @abstractmethod
     def moments(self, eta: Array) -> tuple[Array, Array]:
-        """The events less those expected, and their variance: the log-likelihood's slope and curvature in eta."""
+        """The events less those expected, and their variance."""
+
+    def scores(self, eta: Array) -> tuple[Array, Array]:
+        """The log-likelihood's slope in eta, and the information, which is the variance of that slope."""
+        return self.moments(eta)
+
+    def curvatures(self, eta: Array) -> tuple[Array, Array]:
+        """The log-likelihood's slope in eta, and how fast that falls."""
+        return self.scores(eta)
 
     @abstractmethod
-    def variance_slopes(self, eta: Array) -> tuple[Array, Array]:
-        """The variance's first and second derivatives in eta, each over the variance."""
+    def information_slopes(self, eta: Array) -> Array:
+        """The derivative in eta of the information's log."""
+
+    @abstractmethod
+    def variance_slopes(self, eta: Array) -> Array:
+        """The derivative of the variance by the events expected."""
 
     @abstractmethod
     def deviances(self, eta: Array) -> Array: ...
@@ -72,35 +80,44 @@ class Counts(ABC):
         """With half of `extra` added to each outcome, as Firth's method does."""
 
 
+@dataclass(frozen=True)
 class Binomial(Counts):
-    @staticmethod
-    @quiet
-    def link(mean: Any) -> Any:
-        return np.log(mean) - np.log1p(-mean)
+    link: ProbabilityLink = LOGIT
 
-    @staticmethod
-    def mean(eta: Any) -> Any:
-        odds = np.exp(np.minimum(eta, LARGEST_EXPONENT))
-        return odds / (1 + odds)
+    @property
+    def is_canonical(self) -> bool:
+        return self.link is LOGIT
 
     def moments(self, eta: Array) -> tuple[Array, Array]:
-        # Neither probability is found from the other by subtraction, so the smaller keeps its digits.
-        odds = np.exp(np.minimum(eta, LARGEST_EXPONENT))
-        no = 1 / (1 + odds)
-        return (self.events - (self.sizes - self.events) * odds) * no, odds * no * no * self.sizes
+        yes, no = self.link.mean(eta), self.link.mean(-eta)
+        return self.events * no - (self.sizes - self.events) * yes, yes * no * self.sizes
 
-    def variance_slopes(self, eta: Array) -> tuple[Array, Array]:
-        yes = self.mean(eta)
-        return 1 - 2 * yes, 1 - 6 * yes * (1 - yes)
+    def scores(self, eta: Array) -> tuple[Array, Array]:
+        rise, fall = self.link.slopes(eta)
+        return self.events * rise - (self.sizes - self.events) * fall, rise * fall * self.sizes
+
+    def curvatures(self, eta: Array) -> tuple[Array, Array]:
+        if self.is_canonical:
+            return self.scores(eta)
+        (rise, fall), (easing, steepening) = self.link.slopes(eta), self.link.decays(eta)
+        up, down = self.events * rise, (self.sizes - self.events) * fall
+        return up - down, up * easing + down * steepening
+
+    def information_slopes(self, eta: Array) -> Array:
+        easing, steepening = self.link.decays(eta)
+        return steepening - easing
+
+    def variance_slopes(self, eta: Array) -> Array:
+        return np.asarray(1 - 2 * self.link.mean(eta))
 
     @quiet
     def deviances(self, eta: Array) -> Array:
-        others, softened = self.sizes - self.events, np.log1p(np.exp(-np.abs(eta)))
-        halves: Array = self.sizes * softened + np.where(eta > 0, others, -self.events) * eta
+        others = self.sizes - self.events
+        halves: Array = -self.sizes * self.link.log_mean(np.where(others == 0, eta, -eta))
         if (mixed := np.flatnonzero(self.events * others)).size:
             sizes, eta = self.sizes[mixed], eta[mixed]
-            halves[mixed] = _divergence(self.events[mixed], sizes * self.mean(eta))
-            halves[mixed] += _divergence(others[mixed], sizes * self.mean(-eta))
+            halves[mixed] = _divergence(self.events[mixed], sizes * self.link.mean(eta))
+            halves[mixed] += _divergence(others[mixed], sizes * self.link.mean(-eta))
         return 2 * halves
 
     def best_log_likelihoods(self) -> Array:
@@ -118,29 +135,25 @@ class Binomial(Counts):
         return 1 / self.sizes
 
     def padded(self, extra: Array | float) -> Self:
-        return type(self)(self.events + extra / 2, self.sizes + extra)
+        return replace(self, events=self.events + extra / 2, sizes=self.sizes + extra)
 
 
+@dataclass(frozen=True)
 class Poisson(Counts):
-    @staticmethod
-    @quiet
-    def link(mean: Any) -> Any:
-        return np.log(mean)
-
-    @staticmethod
-    @quiet
-    def mean(eta: Any) -> Any:
-        return np.exp(eta)
+    link: Link = field(default=LOG, init=False)
 
     def moments(self, eta: Array) -> tuple[Array, Array]:
-        expected = self.sizes * self.mean(eta)
+        expected = self.sizes * self.link.mean(eta)
         return self.events - expected, expected
 
-    def variance_slopes(self, eta: Array) -> tuple[Array, Array]:
-        return np.ones_like(eta), np.ones_like(eta)
+    def information_slopes(self, eta: Array) -> Array:
+        return np.ones_like(eta)
+
+    def variance_slopes(self, eta: Array) -> Array:
+        return np.ones_like(eta)
 
     def deviances(self, eta: Array) -> Array:
-        return 2 * _divergence(self.events, self.sizes * self.mean(eta))
+        return 2 * _divergence(self.events, self.sizes * self.link.mean(eta))
 
     def best_log_likelihoods(self) -> Array:
         return _at_own_mean(self.events)
@@ -154,7 +167,7 @@ class Poisson(Counts):
         return 0.0
 
     def padded(self, extra: Array | float) -> Self:
-        return type(self)(self.events + extra / 2, self.sizes)
+        return replace(self, events=self.events + extra / 2)
 
 
 @quiet

@@ -16,6 +16,7 @@ from xlreg.numerics.precise import Array, Pair, quiet
 
 LAST_STEP = 1e-9  # in standard errors
 SURE_STEP = 1e-3  # one so short cannot overshoot, and its gain may be lost in rounding
+NUDGE = 1e-4  # in eta, for a derivative that only steers the search
 
 
 @quiet
@@ -25,7 +26,7 @@ def firth(x: Sequence[Pair], counts: Counts, intercept: bool) -> Point | None:
         return None
     position, eta, root = start.position, start.eta, start.root
     columns = start.basis.combined(root.T)
-    whitening, length = _whitening(columns, counts, eta), np.inf
+    whitening, length = whitening_of(columns, counts, eta), np.inf
     for _ in range(MOST_STEPS):
         if whitening is None:
             return None
@@ -36,7 +37,7 @@ def firth(x: Sequence[Pair], counts: Counts, intercept: bool) -> Point | None:
         length, deviance = float(np.linalg.norm(step)), counts.deviances(eta).sum()
         for _ in range(MOST_HALVINGS):
             moved = eta + step @ columns
-            if (whitening := _whitening(columns, counts, moved)) is not None:
+            if (whitening := whitening_of(columns, counts, moved)) is not None:
                 penalty = 2 * np.log(whitening.diagonal()).sum()
                 if np.linalg.norm(step) < SURE_STEP or counts.deviances(moved).sum() + penalty < deviance:
                     break
@@ -55,28 +56,30 @@ def _start(x: Sequence[Pair], counts: Counts, intercept: bool) -> Point | None:
             return None
         point = last[0]
         columns = point.basis.combined(point.root.T)
-        leverage = padded.moments(point.eta)[1] * np.einsum("ij,ij->j", columns, columns)
+        leverage = padded.scores(point.eta)[1] * np.einsum("ij,ij->j", columns, columns)
     return point and point._replace(eta=point.basis.combined(point.position))
 
 
-def _whitening(columns: Array, counts: Counts, eta: Array) -> Array | None:
-    scaled = columns * np.sqrt(counts.moments(eta)[1])
+def whitening_of(columns: Array, counts: Counts, eta: Array) -> Array | None:
+    """What turns these columns into those whose information is the identity."""
+    scaled = columns * np.sqrt(counts.scores(eta)[1])
     return inverse_root(scaled @ scaled.T, most_inflation=1e12)
 
 
 def _newton_step(columns: Array, counts: Counts, eta: Array) -> Array:
     """For columns in which the information is the identity."""
-    (residuals, variances), (first, second) = counts.moments(eta), counts.variance_slopes(eta)
-    leverage = variances * np.einsum("ij,ij->j", columns, columns)
-    slopes = variances * first
+    (scores, information), first = counts.scores(eta), counts.information_slopes(eta)
+    second = first**2 + (counts.information_slopes(eta + NUDGE) - counts.information_slopes(eta - NUDGE)) / (2 * NUDGE)
+    leverage = information * np.einsum("ij,ij->j", columns, columns)
+    slopes, bends = information * first, counts.curvatures(eta)[1] - leverage * second / 2
 
     def curvature(direction: Array) -> Array:
         move = direction @ columns
         change = (columns * (slopes * move)) @ columns.T  # in the information
         through_others = slopes * np.einsum("ij,ij->j", change @ columns, columns)
-        return np.asarray(direction + columns @ (through_others - leverage * second * move) / 2)
+        return np.asarray(columns @ (bends * move + through_others / 2))
 
-    return _conjugate_gradients(curvature, columns @ (residuals + leverage * first / 2))
+    return _conjugate_gradients(curvature, columns @ (scores + leverage * first / 2))
 
 
 def _conjugate_gradients(times: Callable[[Array], Array], gradient: Array) -> Array:

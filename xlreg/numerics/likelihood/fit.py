@@ -1,4 +1,4 @@
-"""One logistic or Poisson fit: the few primitives from which every statistic follows."""
+"""One fit of counts by maximum likelihood: the few primitives from which every statistic follows."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.numerics.likelihood.families import Counts
-from xlreg.numerics.likelihood.firth import firth
+from xlreg.numerics.likelihood.firth import firth, whitening_of
 from xlreg.numerics.likelihood.newton import Point, climb
 from xlreg.numerics.likelihood.separation import separated_rows
 from xlreg.numerics.precise import Array, Pair, lengths, quiet
@@ -73,7 +73,19 @@ class LikelihoodFit:
         point = firth(self.x, self.counts, self.intercept) if self.is_separated else self._last
         if point is None or point.basis.dependencies.keys() != self.dependencies.keys():
             raise NoConvergence
-        return point
+        if self.is_separated or self.counts.is_canonical:
+            return point
+        # The search followed the curvature, but as in R the covariance is the inverse of the information.
+        columns = point.basis.combined(point.root.T)
+        if (whitening := whitening_of(columns, self.counts, point.eta)) is None:
+            raise NoConvergence
+        return point._replace(root=point.root @ whitening)
+
+    def with_estimates(self) -> "LikelihoodFit":
+        """Finish the search now, so that it fails here if it is going to."""
+        if not self._point.converged:
+            raise NoConvergence
+        return self
 
     @cached_property
     def coefficients(self) -> Array:
@@ -120,13 +132,27 @@ class LikelihoodFit:
         return self._moments[1]
 
     @cached_property
+    def _scores(self) -> tuple[Array, Array]:
+        return self.counts.scores(self.eta)
+
+    @property
+    def scores(self) -> Array:
+        """The slope of each row's log-likelihood in eta. Under a canonical link, it is the residual."""
+        return self._scores[0]
+
+    @property
+    def information(self) -> Array:
+        """The weight of each row in the last step. Under a canonical link, it is the variance."""
+        return self._scores[1]
+
+    @cached_property
     @quiet
     def pearson_residuals(self) -> Array:
-        return np.where(self.residuals == 0, 0.0, self.residuals / np.sqrt(self.variances))
+        return np.where(self.scores == 0, 0.0, self.scores / np.sqrt(self.information))
 
     @cached_property
     def deviance_residuals(self) -> Array:
-        return np.copysign(np.sqrt(self.counts.deviances(self.eta)), self.residuals)
+        return np.copysign(np.sqrt(self.counts.deviances(self.eta)), self.scores)
 
     @cached_property
     def dispersion(self) -> float:
@@ -150,12 +176,16 @@ class LikelihoodFit:
 
     @cached_property
     def leverage(self) -> Array:
-        leverage = self.variances * self.eta_variances
+        leverage = self.information * self.eta_variances
         leverage[leverage > LEVERAGE_OF_ONE] = 1
         return leverage
 
     def with_columns(self, x: Sequence[Pair]) -> "LikelihoodFit":
         return LikelihoodFit(x, self.counts, self.intercept)
+
+    def without(self, columns: Sequence[int]) -> "LikelihoodFit":
+        gone = set(columns)
+        return self.with_columns([column for at, column in enumerate(self.x) if at not in gone]) if gone else self
 
     def on_rows(self, rows: NDArray[np.intp]) -> "LikelihoodFit":
         return LikelihoodFit([column.part(rows) for column in self.x], self.counts.part(rows), self.intercept)

@@ -8,8 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from xlreg.numerics.distributions import f_p
-from xlreg.numerics.estimates import Estimates, JointTest
+from xlreg.numerics.estimates import Estimates, JointTest, deviance_test
 from xlreg.numerics.likelihood.fit import LikelihoodFit
 from xlreg.numerics.precise import Array, lengths, quiet
 from xlreg.numerics.sandwich import Sandwich, root_of
@@ -39,9 +38,9 @@ class Inference:
         assert self.sandwich
         fit = self.fit
         leverage = fit.leverage if self.sandwich.needs_leverage else None
-        scores = self.sandwich.scores(fit.coordinates, np.where(fit.separated, 0, fit.residuals), leverage, fit.rank)
+        scores = self.sandwich.scores(fit.coordinates, np.where(fit.separated, 0, fit.scores), leverage, fit.rank)
         # A separated row has no residual to speak of, which would make its coefficient look exact.
-        assumed = fit.coordinates[:, fit.separated] * np.sqrt(fit.variances[fit.separated])
+        assumed = fit.coordinates[:, fit.separated] * np.sqrt(fit.information[fit.separated])
         return root_of((scores @ scores.T + assumed @ assumed.T) * (1 if fit.df else np.nan))
 
     @quiet
@@ -52,7 +51,7 @@ class Inference:
         root: Array = coordinates @ self._robust_root
         if self.sandwich.needs_leverage:  # HC2 and HC3 cannot judge what leans on a row of leverage 1
             pinned = self.fit.leverage == 1
-            axes = self.fit.coordinates[:, pinned] * np.sqrt(self.fit.variances[pinned])
+            axes = self.fit.coordinates[:, pinned] * np.sqrt(self.fit.information[pinned])
             root[lengths(coordinates @ axes) > OUTSIDE * lengths(coordinates)] = np.nan
         return root
 
@@ -66,8 +65,7 @@ class Inference:
             directions = np.linalg.qr(_inside(smaller, larger).T, mode="complete").Q.T[smaller.rank :]
             root = (self if larger is self.fit else replace(self, fit=larger)).covariance_root(directions)
             return Estimates(directions @ larger.effects, root).all_zero_test(self.df)._replace(gain=gain)
-        f = float(gain / np.float64(self.dispersion) / df)
-        return JointTest(df, gain, f if self.quasi else gain, f_p(f, df, self.df))
+        return deviance_test(gain, df, self.dispersion, self.df)
 
 
 def is_nested(smaller: LikelihoodFit, larger: LikelihoodFit) -> bool:
@@ -77,7 +75,7 @@ def is_nested(smaller: LikelihoodFit, larger: LikelihoodFit) -> bool:
 
 def _inside(smaller: LikelihoodFit, larger: LikelihoodFit) -> Array:
     """A row for each of the smaller model's coordinates, in those of the larger."""
-    return (smaller.coordinates * larger.variances) @ larger.coordinates.T
+    return (smaller.coordinates * larger.information) @ larger.coordinates.T
 
 
 @quiet

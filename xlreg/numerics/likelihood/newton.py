@@ -1,10 +1,11 @@
 """Newton's method, on a log-likelihood that is concave.
 
 It stops when a whole step no longer moves eta in any row. That also proves that a maximum exists: on separated data,
-each step moves some row by 1 or more.
+each step moves some row by 1 or more, or under the probit link by about 1 over its eta.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ class Point(NamedTuple):
     position: Array  # the coefficients of the basis
     eta: Array
     score: Array
-    root: Array  # R R' is the inverse of the information
+    root: Array  # R R' is the inverse of the curvature
     converged: bool = False
 
     @property
@@ -80,16 +81,16 @@ def _evaluate(basis: Basis, counts: Counts, position: Array) -> tuple[Array, Arr
     """Eta, the score and the information, from one pass over the data."""
     eta, score, information = np.empty(basis.rows), np.zeros(basis.rank), np.zeros((basis.rank, basis.rank))
     for rows, block in basis.blocks():
-        residuals, variances = counts.part(rows).moments(np.matmul(position, block, out=eta[rows]))
-        score += block @ residuals
-        block *= np.sqrt(variances, out=variances)
+        slopes, curvatures = counts.part(rows).curvatures(np.matmul(position, block, out=eta[rows]))
+        score += block @ slopes
+        block *= np.sqrt(curvatures, out=curvatures)
         information += block @ block.T
     return eta, score, information
 
 
 @quiet
 def _score(basis: Basis, counts: Counts, position: Array) -> Array:
-    parts = [block @ counts.part(rows).moments(position @ block)[0] for rows, block in basis.blocks()]
+    parts = [block @ counts.part(rows).scores(position @ block)[0] for rows, block in basis.blocks()]
     return np.asarray(np.sum(parts, axis=0))
 
 
@@ -103,8 +104,8 @@ def _largest_move(before: Array, after: Array) -> float:
 
 def _start(x: Sequence[Pair], counts: Counts, intercept: bool) -> tuple[Basis, Array]:
     basis, position = Centred(x, intercept), np.zeros(len(x))
-    totals = type(counts)(counts.events.sum(keepdims=True), counts.sizes.sum(keepdims=True))
-    position[0] = counts.link(totals.padded(1e-3).overall) * intercept  # padded, in case all the rows are alike
+    totals = replace(counts, events=counts.events.sum(keepdims=True), sizes=counts.sizes.sum(keepdims=True))
+    position[0] = counts.link.eta(totals.padded(1e-3).overall) * intercept  # padded, in case all the rows are alike
     has_rows_to_spare = basis.rows >= max(MANY_ROWS, 20 * SAMPLE_STEP * len(x))
     if not (near := has_rows_to_spare and _of_sample(basis, counts, intercept, position)):
         return basis, position
@@ -132,7 +133,7 @@ def _of_sample(basis: Centred, counts: Counts, intercept: bool, position: Array)
 @quiet
 def _rebased(x: Sequence[Pair], counts: Counts, intercept: bool, eta: Array) -> tuple[Basis, Array]:
     """A basis that suits the rows which now carry the weight, and the same eta in it."""
-    variances = counts.moments(eta)[1]
-    weights = np.fmax(variances / variances.max(), LEAST_WEIGHT)
+    curvatures = counts.curvatures(eta)[1]
+    weights = np.fmax(curvatures / curvatures.max(), LEAST_WEIGHT)
     basis = Orthonormal(x, intercept, weights)
     return basis, basis.columns @ (weights * eta)

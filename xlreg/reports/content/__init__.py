@@ -1,17 +1,26 @@
-"""What a model's report holds: its first screen, and its sections."""
+"""The what-if block of a model's report."""
 
-from importlib import import_module
+from dataclasses import replace
 
-from xlreg.models.kinds import folder_of
-from xlreg.models.model import Model
-from xlreg.results.report import Section, Summary
-
-
-def summary_of(model: Model) -> Summary:
-    summary: Summary = import_module(f"xlreg.reports.content.{folder_of(model)}").summary(model)
-    return summary
+from xlreg.models.model import Model, Quantity
+from xlreg.models.terms_model import TermsModel
+from xlreg.reports.content.what_if import what_if as of_terms
+from xlreg.results.formats import column_format
+from xlreg.results.what_if import WhatIf
 
 
-def sections_of(model: Model) -> list[Section]:
-    sections: list[Section] = import_module(f"xlreg.reports.content.{folder_of(model)}").sections_of(model)
-    return sections
+def what_if_of(model: Model) -> WhatIf | None:
+    if model.key == "curve":
+        from xlreg.reports.content import curve_what_if
+
+        return curve_what_if.what_if(model)  # type: ignore[arg-type]
+    if not isinstance(model, TermsModel) or model.data.absorbed or model.outcome_levels:
+        return None
+    block = of_terms(model)
+    if model.quantity is Quantity.COUNT:
+        return replace(block, lines=("Expected count",), number_format=column_format(model.means, significant=4))
+    if model.quantity is Quantity.PROBABILITY:
+        shown = "0.0%" if 0.01 <= model.response.mean() <= 0.99 else "0.000%"
+        quantity = model.phrases.quantity  # type: ignore[attr-defined]
+        return replace(block, subject="Prediction", lines=(quantity,), number_format=shown)
+    return block

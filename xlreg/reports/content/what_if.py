@@ -18,15 +18,9 @@ from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.precise import Array, Pair, lengths, quiet
 from xlreg.results.formats import DATE, column_format, date_format, in_cell_format
-from xlreg.results.glossary import sections as titles
-from xlreg.results.report import Section
 from xlreg.results.what_if import Calculation, Entry, Formula, Strip, WhatIf, Working
 
 MOST_COEFFICIENTS = 400  # for the intervals, whose working grows as the square
-
-
-def what_if_section(model: TermsModel) -> Section:
-    return Section(titles.WHAT_IF, (what_if(model),))
 
 
 def what_if(model: TermsModel) -> WhatIf:

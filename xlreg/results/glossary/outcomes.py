@@ -37,6 +37,7 @@ BRIER_SCORE = Field(
 
 # What a coefficient means
 LOG_ODDS = "The change in the log of the odds for one more unit of this term."
+PROBITS = "The change in the probit, which is the z of the probability, for one more unit of this term."
 LOG_RATE = "The change in the log of the rate for one more unit of this term."
 ODDS_RATIO = Field(
     "odds_ratio",

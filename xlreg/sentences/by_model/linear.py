@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from xlreg.analyses.importance import quick_shares
 from xlreg.checks import card_of
-from xlreg.models.linear.importance import quick_shares
 from xlreg.models.wording import change_text, y_text
 from xlreg.numerics.precise import lengths, quiet
 from xlreg.results.card import closing_sentence
@@ -15,7 +15,7 @@ from xlreg.sentences.links import link_sentence
 from xlreg.wording import joined, number, p_text, percent
 
 if TYPE_CHECKING:
-    from xlreg.models.linear.model import LinearModel
+    from xlreg.models.linear import LinearModel
 
 ALL_TOLD, MOST_TOLD = 5, 4  # up to five predictors each have a sentence; of more, four do, the clear ones first
 LOG_BASES = {"ln": math.e, "log10": 10.0}

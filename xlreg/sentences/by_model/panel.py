@@ -8,7 +8,7 @@ from xlreg.sentences.links import link_sentence
 from xlreg.wording import counted, percent
 
 if TYPE_CHECKING:
-    from xlreg.models.panel.model import PanelModel
+    from xlreg.models.panel import PanelModel
 
 MOST_TOLD = 4  # predictors, which is what a first screen has room for
 

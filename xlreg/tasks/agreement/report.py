@@ -8,11 +8,10 @@ import numpy as np
 from xlreg.checks.data import check_missing
 from xlreg.checks.residuals import ResidualChecks
 from xlreg.errors import XlregError
-from xlreg.models.linear.model import LinearModel
-from xlreg.models.plots import Plots, axis_of
-from xlreg.models.sections import with_meanings
+from xlreg.models.linear import LinearModel
 from xlreg.models.wording import change_text
 from xlreg.numerics.least_squares.assumptions import is_testable
+from xlreg.plots.data import Plots, axis_of
 from xlreg.reports.formula import formula
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION, NOT_TESTED, OK, Card, Finding, closing_sentence
@@ -22,6 +21,7 @@ from xlreg.results.plot import Axis, Plot, Series
 from xlreg.results.plot_colours import CONFIDENCE, FITTED, GUIDE, PREDICTION
 from xlreg.results.report import Charts, Report, Section, Summary
 from xlreg.results.table import Table
+from xlreg.tables.statistics import with_meanings
 from xlreg.tasks.agreement.statistics import agreement_table, paired_values
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job

@@ -2,7 +2,7 @@
 
 from xlreg import limits
 from xlreg.errors import FitError, XlregError
-from xlreg.models.linear.model import LinearModel
+from xlreg.models.linear import LinearModel
 from xlreg.numerics import agreement
 from xlreg.numerics.precise import Array
 from xlreg.results import glossary

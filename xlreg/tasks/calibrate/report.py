@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.models.least_squares.model import LeastSquaresModel
+from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.wording import value_text, y_text
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION, OK, Finding, closing_sentence

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from xlreg.models.least_squares.model import LeastSquaresModel
+from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics import calibration

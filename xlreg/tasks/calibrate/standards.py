@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from xlreg.errors import XlregError
-from xlreg.models.least_squares.model import LeastSquaresModel
+from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.numerics.precise import Array, quiet
 from xlreg.options import WEIGHT_RULES
 from xlreg.results import glossary

@@ -1,23 +1,23 @@
 """A report that leads with each predictor's adjusted means, in order of importance."""
 
-import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from xlreg.analyses.importance import shares_table
+from xlreg.analyses.marginal_means import MarginalMeans, held_value, settings_of
 from xlreg.analyses.means import Comparison
 from xlreg.checks import card_of
 from xlreg.language.terms import derived_in
-from xlreg.models import sections
-from xlreg.models.held import Held, held_value, levels_of
-from xlreg.models.linear.importance import shares_table
-from xlreg.models.linear.model import LinearModel
+from xlreg.models.linear import LinearModel
 from xlreg.models.model import Model
-from xlreg.models.plots import axis_of
 from xlreg.models.terms_model import TermsModel
-from xlreg.models.wording import flag_values, value_text, y_text
+from xlreg.models.wording import flag_values, y_text
+from xlreg.plots import plots_of
+from xlreg.plots.data import axis_of
+from xlreg.reports.sections import coefficients_section
 from xlreg.results import glossary
 from xlreg.results.card import closing_sentence
 from xlreg.results.field import Field
@@ -36,7 +36,6 @@ MOST_ROWS = 14  # whose names the picture has room for
 MOST_CATEGORIES, MOST_LEVELS, MOST_PAIRED = 3, 30, 5  # in the tables; past five levels, the letters say it in less room
 LONGEST_EQUATION = 90  # that is still read at a glance
 LONGEST_LABEL = 26
-LONGEST_NOTE = 3_000  # characters that one row of a sheet can show
 
 
 class Line(NamedTuple):
@@ -56,11 +55,11 @@ def revised(report: Report, model: TermsModel) -> Report:
     if not model.fit.model_length or not model.residual_df:
         return report
     shares, ranked, is_any_clear, told = findings(model)
-    report = with_tables(report, model, ranked, [shares_table(model, shares)] if shares else [], titles.STATISTICS)
+    report = with_tables(report, model, ranked, [shares_table(model, shares)] if shares else [], titles.COEFFICIENTS)
     if not (lines := _lines(model, ranked)):
         return report
     summary = report.summary
-    if len(model.numeric) == len(model.levels) == 1 and model.plots.of_fit():  # its picture shows the whole model
+    if len(model.numeric) == len(model.levels) == 1 and plots_of(model).of_fit():  # its picture shows the whole model
         means = joined(_stated(model, line) for line in lines if line.name in model.levels)
         adjusted = [f"At the average {model.numeric[0]}, {model.y.name} is {means}."] * bool(means)
         return report.with_summary(replace(summary, sentences=(*adjusted, *told, closing_sentence(card_of(model)))))
@@ -109,21 +108,14 @@ def _all_lines(model: LinearModel, settings: Mapping[str, Mapping[str, float]]) 
         rows = [(name, text, value) for name in names for text, value in settings[name].items()]
         held = {name: held_value(model, name) for name in names if name in numbers}
         points = {name: np.array([value if own == name else held[name] for own, _, value in rows]) for name in names}
-        for (name, text, _), *values in zip(rows, *Held(model, points).in_own_units(), strict=True):
+        for (name, text, _), *values in zip(rows, *MarginalMeans(model, points).in_own_units(), strict=True):
             lines[name] += [Line(name, text, *values)] * bool(np.isfinite(values[0]))
     return lines
 
 
 def _settings(model: LinearModel, name: str) -> dict[str, float]:
-    """A number's are its 10th and 90th percentiles, with its median if its link bends."""
-    if flag := flag_values(model, name):
-        return dict(zip(("off", "on"), flag, strict=True))
-    if levels := levels_of(model, name):
-        return levels
-    bends = len({factor for term in model.terms_of(name) for factor in term if factor.column == name}) > 1
-    places = [round(share * (model.n - 1)) for share in ((0.1, 0.5, 0.9) if bends else (0.1, 0.9))]
-    values = np.partition(model.values[name], places)[places]
-    return {value_text(model, name, value): value for value in (values if np.ptp(values) else model.ranges[name])}
+    flag = flag_values(model, name)
+    return dict(zip(("off", "on"), flag, strict=True)) if flag else settings_of(model, name)
 
 
 def _plot(model: LinearModel, lines: Sequence[Line], shares: Mapping[str, float]) -> Plot:
@@ -193,11 +185,7 @@ def _stacked(tables: Mapping[str, Table]) -> Table:
 
 def with_equation(report: Report, model: Model) -> Report:
     """Under the coefficients, where the first screen no longer has it."""
-    equation = model.equation()
-    if report.summary.headline == equation or sections.headline(equation) != equation:
-        return report
-    lines = textwrap.wrap(f"The equation: {equation}", LONGEST_NOTE, break_on_hyphens=False)
-    return report.with_section(Section(titles.COEFFICIENTS, (model.coefficient_table().with_notes(*lines),)))
+    return report.with_section(coefficients_section(model, report.summary.headline != model.equation()))
 
 
 def with_comparisons(report: Report, study: Study) -> Report:

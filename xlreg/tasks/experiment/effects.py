@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlreg.analyses.marginal_means import MarginalMeans
 from xlreg.design.experiments import Experiment, Kind, runs_downwards
 from xlreg.design.hierarchy import containing
 from xlreg.language.terms import Factor, Term, term_label
-from xlreg.models.held import Held
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.distributions import t_p
 from xlreg.numerics.precise import Array, quiet
@@ -41,11 +41,11 @@ def settings_of(model: TermsModel, name: str, count: int = 2) -> Array:
     return np.linspace(*model.ranges[name], count)
 
 
-def held_on_grid(model: TermsModel, settings: dict[str, Array]) -> Held:
+def held_on_grid(model: TermsModel, settings: dict[str, Array]) -> MarginalMeans:
     """At every combination, the last varying fastest, with the other numbers at the middle of their ranges."""
     grid = np.array(list(product(*settings.values()))).T
     middles = {name: np.full(grid.shape[1], sum(ends) / 2) for name, ends in model.ranges.items()}
-    return Held(model, middles | dict(zip(settings, grid, strict=True)))
+    return MarginalMeans(model, middles | dict(zip(settings, grid, strict=True)))
 
 
 @quiet

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from xlreg.models.plots import axis_of
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import value_text, y_text
+from xlreg.plots.data import axis_of
 from xlreg.results.axes import number_scale
 from xlreg.results.plot import Axis, Floats, Plot, Series
 from xlreg.results.plot_colours import BLUE, GREY, GUIDE, LEVEL_LOOKS, RULE, UNSEEN, VERMILION, Look

@@ -11,7 +11,7 @@ from xlreg.design.experiments import Experiment, Kind
 from xlreg.design.hierarchy import containing
 from xlreg.errors import XlregError
 from xlreg.finding.selection import Selection
-from xlreg.models.linear.model import LinearModel
+from xlreg.models.linear import LinearModel
 from xlreg.models.wording import change_text, value_text, y_text
 from xlreg.reading.dataset import Dataset
 from xlreg.results import glossary

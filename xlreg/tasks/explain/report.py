@@ -7,7 +7,7 @@ import numpy as np
 
 from xlreg.analyses.many_fits import groups_table
 from xlreg.errors import XlregError
-from xlreg.models.plots import Plots
+from xlreg.plots.data import Plots
 from xlreg.reports.formula import formula
 from xlreg.results import glossary
 from xlreg.results.field import Field, named

@@ -6,8 +6,8 @@ import numpy as np
 
 from xlreg.cells.text.dates import DAYS_TO_1904
 from xlreg.design.time.timeline import Timeline
-from xlreg.models.plots import ALL_SHOWN, axis_of
 from xlreg.numerics.precise import Array
+from xlreg.plots.data import ALL_SHOWN, axis_of
 from xlreg.results.formats import date_format
 from xlreg.results.glossary.forecasts import PERIOD
 from xlreg.results.plot import Axis, Plot, Series

@@ -57,7 +57,7 @@ def _revise(report: Report, study: Study) -> Report:
     report = replace(report, title=f"Forecast of {shortened(study.model.y.name, LONGEST_NAME)}", summary=summary)
     if derived_in(study.model.data.terms):  # nobody would type a trend's number into it
         report = report.without(titles.WHAT_IF)
-    return report if is_short else report.with_section(Section(forecasts.FORECAST, (table,)), titles.STATISTICS)
+    return report if is_short else report.with_section(Section(forecasts.FORECAST, (table,)), titles.COEFFICIENTS)
 
 
 def _trial(study: Study, ahead: Ahead) -> Validation | None:

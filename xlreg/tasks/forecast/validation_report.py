@@ -11,9 +11,9 @@ from xlreg.errors import XlregError
 from xlreg.language.terms import terms_source
 from xlreg.language.tokens import bracketed
 from xlreg.models.model import Model
-from xlreg.models.plots import ALL_SHOWN, Plots, axis_of
 from xlreg.models.wording import change_text, y_text
 from xlreg.numerics.precise import Array
+from xlreg.plots.data import ALL_SHOWN, Plots, axis_of
 from xlreg.results import glossary
 from xlreg.results.card import closing_sentence
 from xlreg.results.field import Field, Units
@@ -69,7 +69,7 @@ def _revise(report: Report, study: Study) -> Report:
     blocks: list[Block] = [figures.with_column(glossary.MEANING, meanings), _row_table(test)]
     if study.questions.ahead:  # the forecast has the first screen
         blocks.insert(1, Charts((plot,)))
-    report = report.with_section(Section(forecasts.VALIDATION, tuple(blocks)), titles.STATISTICS)
+    report = report.with_section(Section(forecasts.VALIDATION, tuple(blocks)), titles.COEFFICIENTS)
     return report.with_summary(_summary(test, plot))
 
 

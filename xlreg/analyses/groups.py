@@ -1,0 +1,99 @@
+"""Are the groups equal? One comparison, of a fit that shares some coefficients with one that leaves them free."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlreg import limits
+from xlreg.errors import XlregError
+from xlreg.models.model import Brief, Model
+from xlreg.models.terms_model import TermsModel
+from xlreg.numerics.estimates import Estimates, JointTest, deviance_test
+from xlreg.numerics.groups import related_test, welch_test
+from xlreg.numerics.precise import quiet
+from xlreg.numerics.sandwich import Sandwich
+from xlreg.reading.dataset import Variable
+
+NO_TEST = JointTest(0, np.nan, np.nan, np.nan)
+
+
+def members_of(group: Variable) -> list[NDArray[np.intp]]:
+    """The positions of each level's rows."""
+    if len(group.levels) > limits.GROUPS:
+        raise XlregError(f"There are {len(group.levels):,} groups; the limit is {limits.GROUPS:,}.")
+    codes = group.values.astype(np.intp)
+    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+
+
+class GroupComparison:
+    """`fits` has the model in each set of rows, and `briefs` their figures; None where it cannot be fitted."""
+
+    @quiet
+    def __init__(self, model: Model, members: Sequence[NDArray[np.intp]]) -> None:
+        self.model, self.fits = model, model.group_fits(members)
+        self.briefs = [self._brief(fit) if fit else None for fit in self.fits]
+        self._fitted = [(fit, brief) for fit, brief in zip(self.fits, self.briefs, strict=True) if fit and brief]
+
+    def _brief(self, fit: Model) -> Brief | None:
+        """A coefficient that is tangled with another in this group alone does not mean what it does elsewhere."""
+        brief, whole = fit.brief(), self.model
+        if not (isinstance(fit, TermsModel) and isinstance(whole, TermsModel) and fit.dependencies):
+            return brief
+        lost = np.zeros(len(brief.names))
+        for column, others in fit.dependencies.items():
+            if column not in whole.dependencies:
+                lost[others] = np.nan
+        brief = brief._replace(coefficients=brief.coefficients + lost, errors=brief.errors + lost)
+        return None if np.isnan(brief.coefficients[fit.slopes]).all() else brief
+
+    @quiet
+    def test_equal(self, names: Sequence[str]) -> JointTest:
+        """Test that these coefficients are the same in all the groups that have them, while the others are free."""
+        if not (self.model.has_errors and self._fitted and set(names) <= set(self._fitted[0][1].names)):
+            return NO_TEST
+        places = [self._fitted[0][1].names.index(name) for name in names]
+        fits = [fit for fit, brief in self._fitted if not np.isnan(brief.coefficients[places]).any()]
+        if len(fits) < 2 or set(names) & self.model.fixed.keys():
+            return NO_TEST
+        sandwich = self.model.sandwich
+        if sandwich and sandwich.clusters is not None:
+            return _clustered_test(fits, places, sandwich)
+        if sandwich or (shared := self.model.shared_deviance(fits, names)) is None:
+            return _test_by_errors(fits, places)
+        gain = shared - sum(fit.deviance for fit in fits)
+        return deviance_test(gain, (len(fits) - 1) * len(names), *self._pooled_dispersion())
+
+    def _pooled_dispersion(self) -> tuple[float, float]:
+        """The dispersion within all the groups, and its df."""
+        if self._fitted[0][0].df == np.inf:
+            return 1.0, np.inf
+        measured = [fit for fit, _ in self._fitted if np.isfinite(fit.dispersion)]
+        squares, spare = sum(fit.dispersion * fit.residual_df for fit in measured), sum(f.residual_df for f in measured)
+        return squares / (spare or np.nan), sum(fit.df for fit in measured)
+
+
+def _test_by_errors(fits: Sequence[Model], places: list[int]) -> JointTest:
+    """A group with no rows to spare has no errors of its own, and is left out."""
+    known = [fit for fit in fits if np.isfinite(fit.standard_errors[places]).all()]
+    dfs = np.array([fit.residual_df if fit.sandwich else fit.df for fit in known], float)
+    return welch_test([fit.coefficients.part(places) for fit in known], dfs) if len(known) > 1 else NO_TEST
+
+
+def _clustered_test(fits: Sequence[Model], places: list[int], sandwich: Sandwich) -> JointTest:
+    """A cluster may have rows in several groups, so each group's errors are kept cluster by cluster."""
+    count = sandwich.cluster_count
+    if (len(fits) - 1) * len(places) >= count:
+        return NO_TEST
+    rows, spare = (
+        sum(fit.n for fit in fits),
+        np.float64(sum(fit.n - np.isfinite(fit.coefficients.values).sum() for fit in fits)),
+    )
+    correction, estimates = np.sqrt(count / (count - 1) * (rows - 1) / spare), []
+    for fit in fits:
+        if not (fit.influence and fit.data.cluster):
+            return NO_TEST
+        clusters = fit.data.cluster.values.astype(np.intp)
+        sums = np.array([np.bincount(clusters, row, count) for row in fit.influence.pulls[places]])
+        estimates.append(Estimates(fit.coefficients.values[places], correction * sums))
+    return related_test(estimates, count - 1)

@@ -1,0 +1,233 @@
+"""One engine of predictions and their differences, behind MEANS, PAIRS, the sentences, the plots and factor effects.
+
+Some predictors are set, and the others are held: numbers at their means, and categories with their levels weighted
+equally. These are Searle, Speed and Milliken's marginal means (1980), as in R's emmeans.
+"""
+
+from copy import copy
+from functools import cached_property
+from itertools import compress, permutations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlreg import limits
+from xlreg.design.matrix import Level, Recipe
+from xlreg.design.observations import Points
+from xlreg.models.terms_model import TermsModel
+from xlreg.models.wording import value_text
+from xlreg.numerics.distributions import critical_ts
+from xlreg.numerics.estimates import Estimates
+from xlreg.numerics.multiple_comparisons import Family, all_pairs
+from xlreg.numerics.precise import Array, Pair, quiet
+
+FEW_VALUES = 20  # a number with no more than this is compared at values that it has
+
+
+class MarginalMeans:
+    """The model at each of some settings, on the scale of its fit."""
+
+    @quiet
+    def __init__(self, model: TermsModel, settings: Points) -> None:
+        self.model, self.count = model, len(next(iter(settings.values())))
+        means = {name: np.full(self.count, held_value(model, name)) for name in model.numeric if name not in settings}
+        # The average of a level's 0 or 1 is its share, so no grid of all the categories' levels is needed.
+        shares, design = _LevelShares(model, settings, self.count), copy(model.design)
+        design.columns = [tuple(part for part in recipe if not isinstance(part, Level)) for recipe in design.columns]
+        self.columns = [
+            column.scaled(shares.of(recipe))
+            for column, recipe in zip(design.matrix({**means, **settings}), model.design.columns, strict=True)
+        ]
+        self.fitted = model.estimate(self.columns)
+
+    def means(self) -> Estimates:
+        """NaN where the data does not determine one, as when a product of categories has an empty cell."""
+        if not self.model.dependencies:
+            return self.fitted
+        return _unknown_at(self.fitted, self.model.column_fit.breaks_dependencies(self.columns))
+
+    def differences(self, later: NDArray[np.intp], earlier: NDArray[np.intp]) -> Estimates:
+        """A difference can be known where neither mean is."""
+        values, root = self.fitted
+        differences = Estimates(values[later] - values[earlier], root[later] - root[earlier])
+        if not self.model.dependencies:
+            return differences
+        row = self.model.design.matrix({name: values[:1] for name, values in self.model.values.items()})
+        moved = [
+            Pair(start.rounded + (column.rounded[later] - column.rounded[earlier]))
+            for start, column in zip(row, self.columns, strict=True)
+        ]
+        return _unknown_at(differences, self.model.column_fit.breaks_dependencies(moved))
+
+    @quiet
+    def in_own_units(self) -> tuple[Array, Array, Array]:
+        """The means, and their lower and upper limits."""
+        means, back = self.means(), self.model.back
+        margin = critical_ts(self.model.df_of(means), self.model.options.level) * means.errors
+        return back(means.values), back(means.values - margin), back(means.values + margin)
+
+    @cached_property
+    def all_pairs(self) -> Family:
+        """Every pair of the settings that can be compared with another."""
+        known = np.isfinite(self.means().values).sum()
+        if known < self.count and self.count <= limits.COMPARED_LEVELS:
+            earlier, later = np.triu_indices(self.count, 1)
+            is_known = np.isfinite(self.differences(later, earlier).values)
+            known = len(np.union1d(earlier[is_known], later[is_known]))
+        return all_pairs(int(known))
+
+
+class Differences:
+    """Differences on the scale of the fit, whose p values and limits allow for the family that they belong to."""
+
+    def __init__(self, model: TermsModel, estimates: Estimates, family: Family) -> None:
+        self.family, self.level = family, model.options.level
+        self.values, self.errors, self.t, self.df = (
+            estimates.values,
+            estimates.errors,
+            estimates.t,
+            model.df_of(estimates),
+        )
+
+    @cached_property
+    def p(self) -> Array:
+        if not isinstance(self.df, np.ndarray):
+            return self.family.p(self.t, self.df)
+        return np.concatenate([self.family.p(t[None], df) for t, df in zip(self.t, self.df, strict=True)])
+
+    @cached_property
+    @quiet
+    def limits(self) -> tuple[Array, Array]:
+        dfs, places = np.unique_inverse(self.df)
+        margin = np.array([self.family.critical(df, self.level) for df in dfs.tolist()])[places] * self.errors
+        return self.values - margin, self.values + margin
+
+
+class Setting(NamedTuple):
+    value: float
+    text: str
+    mean: float  # in y's own units
+
+
+class Contrast(NamedTuple):
+    """The difference between two settings of a predictor, on the scale of the fit."""
+
+    name: str
+    base: Setting
+    other: Setting
+    difference: float
+    lower: float
+    upper: float
+    t: float
+
+
+def contrasts(model: TermsModel, name: str) -> list[Contrast]:
+    """Each of a predictor's `settings_of` against the first, where known. A category has the limits of PAIRS."""
+    settings = settings_of(model, name)
+    marginal = MarginalMeans(model, {name: np.array(list(settings.values()))})
+    base, *others = map(Setting, settings.values(), settings, marginal.in_own_units()[0].tolist())
+    later = np.arange(1, len(settings))
+    family = marginal.all_pairs if name in model.levels else all_pairs(2)
+    found = Differences(model, marginal.differences(later, 0 * later), family)
+    rows = zip(others, *(each.tolist() for each in (found.values, *found.limits, found.t)), strict=True)
+    is_known = np.isfinite(found.values) & (found.errors != 0)
+    return [Contrast(name, base, *row) for row in compress(rows, is_known)]
+
+
+def strongest_predictors(model: TermsModel) -> list[str]:
+    """The predictors, by how much of the deviance only they explain. Past the limit of EFFECTS, they go by their t."""
+
+    def strength(name: str) -> float:
+        if model.can_test_each_term:
+            return float(np.fmax((test := model.test_of(name)).gain, 0) or np.fmax(test.statistic, 0))
+        return float(np.nansum(model.t[model.design.columns_of(model.terms_of(name))] ** 2))
+
+    return sorted(model.values, key=strength, reverse=True)
+
+
+def settings_of(model: TermsModel, name: str) -> dict[str, float]:
+    """The values at which a predictor is compared, by their texts.
+
+    A category has its levels. A number has its 10th and 90th percentiles, with its median if its link bends.
+    """
+    if levels := levels_of(model, name):
+        return levels
+    values, sizes = model.values[name], model.data.sizes
+    bends = len({factor for term in model.terms_of(name) for factor in term if factor.column == name}) > 1
+    shares, weights = (0.1, 0.5, 0.9) if bends else (0.1, 0.9), sizes[0].values if sizes else None
+    found = np.unique(np.quantile(values, shares, weights=weights, method="inverted_cdf"))
+    if len(found) < 2:
+        found = np.unique(model.ranges[name])
+    elif len(np.unique(values[:1000])) > FEW_VALUES:  # rounded to about a tenth of the gap between them
+        places = int(np.ceil(0.7 - np.log10(np.diff(found).min())))
+        found = np.clip([round(float(value), places) for value in found], *model.ranges[name])
+    return {value_text(model, name, value): value for value in found.tolist()}
+
+
+def held_value(model: TermsModel, name: str) -> float:
+    """The mean, unless that is 0 and the model divides by it."""
+    mean = float(model.values[name].mean())
+    divides = not mean and any(f.column == name and f.power < 0 for term in model.design.terms for f in term)
+    return model.ranges[name][1] if divides else mean
+
+
+def _unknown_at(estimates: Estimates, unknown: NDArray[np.bool_]) -> Estimates:
+    return Estimates(np.where(unknown, np.nan, estimates.values), np.where(unknown[:, None], np.nan, estimates.root))
+
+
+def levels_of(model: TermsModel, name: str) -> dict[str, float]:
+    """A category's values by their names, the reference first; the same for a number with just two; else none."""
+    if name in model.levels:
+        return {level.name: float(level.value) for level in model.levels[name]}
+    values, (least, most) = model.values[name], model.ranges[name]
+    has_two = least < most and not ((values > least) & (values < most)).any()
+    return {model.shown(name, value): float(value) for value in (least, most)} if has_two else {}
+
+
+def partners_of(model: TermsModel, name: str) -> list[str]:
+    """The predictors that share a product with this one."""
+    return list(dict.fromkeys(f.column for term in model.terms_of(name) for f in term if f.column != name))
+
+
+class _LevelShares(dict[str, Array]):
+    """For each category, the share of each level (across) at each setting (down).
+
+    Where one category is nested in another, as shops are in regions, only combinations that exist have a share.
+    """
+
+    def __init__(self, model: TermsModel, settings: Points, count: int) -> None:
+        self.settings, self.count = settings, count
+        self.codes = {name: np.sort([level.value for level in levels]) for name, levels in model.levels.items()}
+        self.parents: dict[tuple[str, str], NDArray[np.intp]] = {}  # of each inner level, by the two names
+        if model.dependencies:  # which nesting always brings
+            places = {name: np.searchsorted(values, model.values[name]) for name, values in self.codes.items()}
+            for inner, outer in permutations(places, 2):
+                parents = np.zeros(len(self.codes[inner]), np.intp)
+                parents[places[inner]] = places[outer]
+                if len(parents) > len(self.codes[outer]) and (parents[places[inner]] == places[outer]).all():
+                    self.parents[inner, outer] = parents
+
+    def __missing__(self, name: str) -> Array:
+        levels = np.arange(len(self.codes[name]))
+        set_within = [inner for inner, outer in self.parents if outer == name and inner in self.settings]
+        around = [outer for inner, outer in self.parents if inner == name]
+        if name in self.settings:
+            self[name] = 1.0 * (self.settings[name][:, None] == self.codes[name])
+        elif set_within:
+            self[name] = self[set_within[0]] @ (self.parents[set_within[0], name][:, None] == levels)
+        elif around:
+            parents = self.parents[name, outer := max(around, key=lambda each: len(self.codes[each]))]
+            self[name] = self[outer][:, parents] / np.bincount(parents)[parents]
+        else:
+            self[name] = np.full((self.count, len(levels)), 1 / len(levels))
+        return self[name]
+
+    def of(self, recipe: Recipe) -> Array:
+        """The average of the product of a column's levels."""
+        places = {p.column: np.searchsorted(self.codes[p.column], p.value) for p in recipe if isinstance(p, Level)}
+        share = np.ones(self.count)
+        for name, place in places.items():
+            inside = [inner for inner in places if (inner, name) in self.parents and name not in self.settings]
+            share *= self.parents[inside[0], name][places[inside[0]]] == place if inside else self[name][:, place]
+        return share

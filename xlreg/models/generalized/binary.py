@@ -1,0 +1,140 @@
+"""The logistic and probit models of a yes or no, or of events out of trials."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlreg.design.observations import Points
+from xlreg.errors import XlregError
+from xlreg.models.generalized.model import GeneralizedModel
+from xlreg.models.generalized.outcomes import Event, as_count, event_of, events_of_trials, yes_or_no
+from xlreg.models.generalized.phrases import Phrases, in_hundreds, total_text
+from xlreg.models.model import Quantity
+from xlreg.numerics.likelihood.families import Binomial
+from xlreg.numerics.likelihood.links import LOGIT, PROBIT, ProbabilityLink
+from xlreg.numerics.likelihood.ranking import Confusion, Ranking, brier_score
+from xlreg.numerics.precise import Array
+from xlreg.results import glossary
+from xlreg.results.field import Field
+from xlreg.results.glossary import outcomes
+from xlreg.results.table import Value
+from xlreg.results.thresholds import USUAL_CUTOFF
+
+
+class BinaryModel(GeneralizedModel):
+    own_options = frozenset({"terms", "intercept", "coded", "event", "trials"})
+    quantity = Quantity.PROBABILITY
+    link: ClassVar[ProbabilityLink]
+    link_name: ClassVar[str]  # what the terms add up to
+    link_equation: ClassVar[str]  # the probability, with {} for the sum of the terms
+
+    @cached_property
+    def event(self) -> Event | None:
+        """None where y counts events."""
+        if self.data.trials and self.options.event is not None:
+            raise XlregError("With trials, y counts the events, so the option event has no meaning.")
+        return None if self.data.trials else event_of(self.y, self.options.event)
+
+    @property
+    def event_names(self) -> tuple[str, str]:
+        """Of the event, and of its opposite."""
+        return self.event[:2] if self.event else (self.y.name, f"not {self.y.name}")
+
+    @cached_property
+    def counts(self) -> Binomial:
+        if self.data.trials and not self.event:
+            return replace(events_of_trials(self.y, self.data.trials), link=self.link)
+        assert self.event
+        return replace(yes_or_no(self.y, self.event), link=self.link)
+
+    @cached_property
+    def response(self) -> Array:
+        return self.counts.events / self.counts.sizes
+
+    def trials_at(self, points: Points) -> Array | float:
+        return points.get(self.data.trials.name, 1.0) if self.data.trials else 1.0
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        y, counts = self.y.name, self.fit.counts
+        events, cases = total_text(counts.events.sum()), total_text(counts.sizes.sum())
+        (share,) = in_hundreds([counts.overall])
+        if self.event is None:
+            opening = f"The event is {y}: {events} of {cases} trials, or {share}."
+            observed = "Observed and Fitted are shares of each row's trials."
+            return Phrases(
+                f"Probability of {y}", self.link_name, opening, in_hundreds, lambda a: f"{y} is {a}", observed
+            )
+        event, other = (f"{y} = {name}" for name in self.event_names)
+        return Phrases(
+            f"Probability that {y} is {self.event.name}",
+            self.link_name,
+            f"The event is {event}: {events} of {cases} cases, or {share}.",
+            in_hundreds,
+            lambda each: f"{y} is {self.event_names[0]} for {each}",
+            f"Observed is 1 for {event}, and Fitted is its probability.",
+            f"always has {other}",
+            f"always has {event}",
+        )
+
+    @property
+    def scarcer_outcome(self) -> tuple[float, str]:
+        events, cases = float(self.fit.counts.events.sum()), float(self.fit.counts.sizes.sum())
+        return (events, "event") if 2 * events <= cases else (cases - events, "non-event")
+
+    def equation(self) -> str:
+        event = f"{self.y.name}={self.event.name}" if self.event else self.y.name
+        return f"P({event}) = {self.link_equation.format(self.right_side)}"
+
+    def forward(self, y: Array) -> Array:
+        for value in y[(y < 0) | (y > 1)][:1].tolist():
+            raise XlregError(f"{value:.15g} is not a probability. Give a number between 0 and 1, such as 0.5 for half.")
+        return super().forward(y)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return Ranking.of(self.fit.counts, self.estimated.eta)
+
+    def calls_at(self, cutoff: float) -> Confusion:
+        return Confusion.of(self.fit.counts, self.means, cutoff)
+
+    @property
+    def commoner_outcome(self) -> str:
+        return self.event_names[self.fit.counts.overall <= 0.5]
+
+    @property
+    def main_figure(self) -> dict[Field, Value]:
+        return {outcomes.AUC: self.ranking.auc}
+
+    @property
+    def statistics(self) -> dict[Field, Value]:
+        counts = self.fit.counts
+        return super().statistics | {
+            outcomes.EVENTS: as_count(counts.events.sum()),
+            outcomes.AUC: self.ranking.auc,
+            outcomes.BRIER_SCORE: brier_score(counts, self.means),
+        }
+
+    def prediction_scores(self, positions: NDArray[np.intp], predicted: Array) -> dict[Field, float]:
+        counts = self.counts.weighted(self.weights).part(positions)
+        return {
+            outcomes.AUC: Ranking.of(counts, self.forward(predicted.clip(1e-300, 1 - 1e-16))).auc,
+            outcomes.BRIER_SCORE: brier_score(counts, predicted),
+            outcomes.ACCURACY: Confusion.of(counts, predicted, USUAL_CUTOFF).accuracy,
+        }
+
+
+class LogisticModel(BinaryModel):
+    key, kind, title = "logistic", "a logistic model", "Logistic regression"
+    link, link_name, link_equation = LOGIT, "the log odds", "1/(1 + exp(-({})))"
+    ratio_field = outcomes.ODDS_RATIO
+    coefficient_field = replace(glossary.COEFFICIENT, meaning=outcomes.LOG_ODDS)
+
+
+class ProbitModel(BinaryModel):
+    key, kind, title = "probit", "a probit model", "Probit regression"
+    link, link_name, link_equation = PROBIT, "the probit", "NORMSDIST({})"
+    coefficient_field = replace(glossary.COEFFICIENT, meaning=outcomes.PROBITS)

@@ -1,0 +1,220 @@
+"""A model that is fitted by least squares: a sum of terms, or a curve."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlreg.design.observations import Points
+from xlreg.errors import XlregError
+from xlreg.language.terms import Term
+from xlreg.models.model import Model
+from xlreg.models.prediction import Prediction
+from xlreg.models.terms_model import TermsModel
+from xlreg.numerics.estimates import Estimates, JointTest
+from xlreg.numerics.groups import disagreement
+from xlreg.numerics.least_squares import assumptions
+from xlreg.numerics.least_squares.fit import Fit
+from xlreg.numerics.least_squares.inference import Inference
+from xlreg.numerics.least_squares.influence import Influence
+from xlreg.numerics.least_squares.measures import Measures, durbin_watson, length
+from xlreg.numerics.precise import Array, Pair, lengths, quiet
+from xlreg.results import glossary
+from xlreg.results.field import Field
+from xlreg.results.glossary import diagnosis
+from xlreg.results.table import Value
+
+MOST_LEVELS_IN_A_FORMULA = 30  # Excel allows 8,192 characters
+
+
+class LeastSquaresModel(Model):
+    deviance_field = glossary.RESIDUAL_SS
+
+    @property
+    @abstractmethod
+    def fit(self) -> Fit:
+        """With the model's residuals and weights. A curve gives the fit on its gradient."""
+
+    @property
+    @abstractmethod
+    def measures(self) -> Measures: ...
+
+    @cached_property
+    def inference(self) -> Inference:
+        if self.options.errors == "quasi":
+            raise XlregError(f"quasi errors are for counts. Those of {self.kind} follow the scatter already.")
+        return Inference(self.fit, self.sandwich, most_df=self.most_df)
+
+    @cached_property
+    def influence(self) -> Influence:
+        return Influence(self.fit)
+
+    @property
+    def misses(self) -> Array:
+        return self.fit.residuals
+
+    @property
+    def residuals(self) -> Array:
+        return self.fit.weighted_residuals
+
+    @property
+    def total_length(self) -> np.float64:
+        """The root of the total sum of squares."""
+        return self.measures.total_length
+
+    @property
+    def r_squared(self) -> float:
+        return float(self.measures.r_squared)
+
+    def criterion(self, name: str) -> float:
+        return self.measures.criterion(name)
+
+    @property
+    def dispersion(self) -> float:
+        return self.s * self.s
+
+    @property
+    def s(self) -> float:
+        return float(self.fit.s)
+
+    @property
+    def residual_df(self) -> int:
+        return self.fit.df
+
+    @property
+    def df(self) -> float:
+        return self.inference.df
+
+    @property
+    def deviance(self) -> float:
+        return float(self.fit.residual_length) * float(self.fit.residual_length)
+
+    @property
+    def s_field(self) -> Field:
+        return glossary.S if self.weights is None else glossary.WEIGHTED_S
+
+    @property
+    def figures(self) -> dict[Field, Value]:
+        return {glossary.R_SQUARED: self.r_squared, self.s_field: self.s}
+
+    @property
+    def further_figures(self) -> dict[Field, Value]:
+        return super().further_figures | {glossary.RESIDUAL_SS: self.deviance, glossary.RESIDUAL_MS: self.dispersion}
+
+    @property
+    def leading_statistics(self) -> dict[Field, Value]:
+        """The model's own kinds of R-squared."""
+        return {glossary.R_SQUARED: self.r_squared}
+
+    @property
+    def statistics(self) -> dict[Field, Value]:
+        press, overall = press_figures(self.influence.press_length, self.total_length), self.overall
+        return {
+            **self.leading_statistics,
+            glossary.ADJUSTED_R_SQUARED: self.measures.adjusted_r_squared,
+            glossary.PREDICTED_R_SQUARED: press[glossary.PREDICTED_R_SQUARED],
+            self.s_field: self.s,
+            glossary.MEAN: self.fit.mean(self.observed),
+            glossary.VARIATION: self.coefficient_of_variation,
+            glossary.OBSERVATIONS: self.n,
+            glossary.LEFT_OUT: len(self.data.rows) - self.n,
+            glossary.DURBIN_WATSON: durbin_watson(self.fit),
+            glossary.PRESS: press[glossary.PRESS],
+            **({glossary.F: overall.statistic, glossary.P: overall.p} if overall else {}),
+            **{field: self.criterion(name) for name, field in glossary.CRITERIA.items()},
+        }
+
+    @property
+    def row_figures(self) -> dict[Field, Array]:
+        influence = self.influence
+        return {
+            diagnosis.STANDARDISED: influence.standardised,
+            diagnosis.INTERNAL: influence.internal,
+            diagnosis.EXTERNAL: influence.external,
+            **super().row_figures,
+            diagnosis.DFFITS: influence.dffits,
+        }
+
+    @property
+    @quiet
+    def coefficient_of_variation(self) -> float:
+        """In y's own units, and with no weights."""
+        misses = self.y.values - self.back(self.fitted) if self.transform else self.fit.residuals
+        return float(100 * length(misses) / np.sqrt(self.fit.df) / self.y.values.mean())
+
+    @cached_property
+    def furthest(self) -> float:
+        """The largest x' inv(X'WX) x among the rows, with a little room for rounding."""
+        return float((self.fit.leverage / (1 if self.weights is None else self.weights)).max()) * (1 + 1e-9)
+
+    @quiet
+    def prediction_from(self, points: Points, fitted: Array, coordinates: Array) -> Prediction:
+        """`coordinates` are those of `fit.at`."""
+        distance, weights = lengths(coordinates) ** 2, self.weights_at(points, self.back(fitted))
+        usual_weight = 1.0 if self.weights is None else self.weights.mean()
+        return Prediction(
+            Estimates(fitted, self.inference.covariance_root(coordinates)),
+            self.critical_t,
+            self.inference.s / np.sqrt(weights),
+            distance * np.where(np.isnan(weights), usual_weight, weights),
+            distance > self.furthest,
+        )
+
+    def scatter_formula(self, entries: Mapping[str, str], fitted: str) -> str:
+        rule, s = self.weight_rule, repr(self.inference.s)
+        if rule is None:
+            return s if self.weights is None else "NA()"
+        value = self.back_formula(fitted) if rule.variable is self.y else entries[rule.variable.name]
+        if not rule.by_replicates:
+            return f"{s}*IF(({value})^{rule.power}>0,SQRT(({value})^{rule.power}),NA())"
+        levels, sizes = (each.tolist() for each in self.replicate_scatter[:2])
+        if len(levels) > MOST_LEVELS_IN_A_FORMULA:
+            return "NA()"
+        stretches = (
+            f"+({(t - r) / (b - a)!r})*(MEDIAN({a!r},{value},{b!r})-({a!r}))"
+            for (a, r), (b, t) in pairwise(zip(levels, sizes, strict=True))
+        )
+        return f"{s}*({sizes[0]!r}{''.join(stretches)})"
+
+    @cached_property
+    def repeated_points(self) -> NDArray[np.intp] | None:
+        return assumptions.repeated_points(list(self.values.values()))
+
+
+class LeastSquaresTerms(LeastSquaresModel, TermsModel):
+    """A sum of terms that is fitted by least squares. Its tests are exact, and need no refit."""
+
+    @cached_property
+    def design_coefficients(self) -> Estimates:
+        return Estimates(self.fit.centred_coefficients, self.inference.covariance_root(self.fit.centred_root))
+
+    def estimate(self, columns: Sequence[Pair]) -> Estimates:
+        fitted, coordinates = self.fit.at(columns)
+        return Estimates(fitted + self.offset, self.inference.covariance_root(coordinates))
+
+    @property
+    def overall(self) -> JointTest:
+        return self.inference.overall
+
+    def test_terms(self, terms: Sequence[Term], absent: Sequence[Term] = ()) -> JointTest:
+        return self.inference.test_columns(self.design.columns_of(terms), self.design.columns_of(absent))
+
+    def test_against(self, smaller: Self) -> JointTest | None:
+        return self.inference.test_against(smaller.fit)
+
+    def shared_deviance(self, fits: Sequence[Self], names: Sequence[str]) -> float:
+        """The groups share no rows, so the model that ties them never has to be built."""
+        places = [self.names.index(name) for name in names]
+        apart = [Estimates(each.fit.coefficients, each.fit.root).part(places) for each in fits]
+        return sum(each.deviance for each in fits) + disagreement(apart).squares
+
+
+@quiet
+def press_figures(press_length: np.float64, total_length: np.float64) -> dict[Field, Value]:
+    """How well each row is predicted from the others."""
+    share = (press_length / total_length) ** 2
+    return {glossary.PRESS: press_length * press_length, glossary.PREDICTED_R_SQUARED: 1 - share}

@@ -1,0 +1,103 @@
+"""The linear model: y is a sum of terms, and an error."""
+
+from functools import cached_property
+
+import numpy as np
+
+from xlreg.design.observations import LARGEST, Points
+from xlreg.models.least_squares import LeastSquaresTerms
+from xlreg.models.model import Source
+from xlreg.models.prediction import Prediction
+from xlreg.numerics import precise
+from xlreg.numerics.least_squares.fit import Fit
+from xlreg.numerics.least_squares.measures import Measures, centred_r_squared, standardised_coefficients
+from xlreg.numerics.precise import Array, Pair, quiet
+from xlreg.results import glossary
+from xlreg.results.field import Field
+from xlreg.results.glossary import sections as titles
+from xlreg.results.table import Value
+
+
+class LinearModel(LeastSquaresTerms):
+    key, kind = "linear", "a linear model"
+    own_options = frozenset({"terms", "intercept", "through", "transform", "coded"})
+
+    @cached_property
+    @quiet
+    def column_fit(self) -> Fit:
+        """The fit, even with more coefficients than rows, or nothing that varies."""
+        *typed, y = precise.as_typed(*(self.values[name] for name in self.numeric), self.observed)
+        x, y = self.design.matrix(self.values, typed), Pair(self.observed) if self.transform else y
+        if self.offset:
+            y = precise.add(y, *precise.as_typed(np.array([-self.offset]))).tidied()
+        least, most = extremes = Fit.extremes([*x, y])
+        self.require_finite(x, np.flatnonzero(~(np.maximum(most, -least) < LARGEST)[:-1]))
+        return Fit(x, y, self.design.intercept, self.weights, extremes, self.design.recentring)
+
+    @cached_property
+    def fit(self) -> Fit:
+        self.require_rows(len(self.design.columns))
+        if self.column_fit.model_df == 0:
+            raise self.no_predictor_varies()
+        return self.column_fit
+
+    @cached_property
+    def measures(self) -> Measures:
+        return Measures.of(self.fit)
+
+    @cached_property
+    def fitted(self) -> Array:
+        return self.fit.fitted + self.offset if self.offset else self.fit.fitted
+
+    def fitted_at(self, points: Points) -> Array:
+        return self.fit.at(self.design.matrix(points))[0] + self.offset
+
+    def predict(self, points: Points) -> Prediction:
+        fitted, coordinates = self.fit.at(self.design.matrix(points))
+        return self.prediction_from(points, fitted + self.offset, coordinates)
+
+    @property
+    def signed_r(self) -> float:
+        """The correlation, in a model with one slope."""
+        return float(np.copysign(self.r_squared**0.5, self.fit.coefficients[-1]))
+
+    @property
+    def sources(self) -> list[Source]:
+        total = float(self.total_length) * float(self.total_length)
+        return [
+            Source(glossary.MODEL, self.overall.df, self.overall.gain, self.overall),
+            Source(glossary.RESIDUAL, self.residual_df, self.deviance),
+            Source(glossary.TOTAL, self.residual_df + self.overall.df, total),
+        ]
+
+    @property
+    def leading_statistics(self) -> dict[Field, Value]:
+        figures: dict[Field, Value] = {glossary.MULTIPLE_R: self.r_squared**0.5}
+        if len(self.names[self.slopes]) == 1:
+            figures[glossary.R] = self.signed_r
+        figures[glossary.R_SQUARED] = self.r_squared
+        if not self.measures.intercept:
+            figures[glossary.CENTRED_R_SQUARED] = centred_r_squared(self.fit, self.observed, self.misses)
+        return figures
+
+    @property
+    def headline_figures(self) -> dict[Field, Value]:
+        if self.measures.intercept:
+            return super().headline_figures
+        return {glossary.R_SQUARED.labelled("R-squared, uncentred"): self.r_squared} | super().headline_figures
+
+    @property
+    def further_figures(self) -> dict[Field, Value]:
+        explained, _, total = self.sources
+        return super().further_figures | {glossary.MODEL_SS: explained.deviance, glossary.TOTAL_SS: total.deviance}
+
+    @property
+    def slope_figures(self) -> dict[Field, Array]:
+        return super().slope_figures | {glossary.STD_COEFFICIENT: standardised_coefficients(self.fit)}
+
+    def notes_on(self, table: Field) -> list[str]:
+        if table == titles.COEFFICIENTS and self.inference.by_lenth:
+            return [f"With no run to spare, the errors are Lenth's, on {self.df:.3g} df."]
+        if table == titles.STATISTICS and not self.measures.intercept:
+            return [glossary.UNCENTRED_NOTE]
+        return []

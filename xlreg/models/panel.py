@@ -1,0 +1,193 @@
+"""The model: a sum of terms, an effect for each level of each absorbed category, and an error."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlreg import limits
+from xlreg.cells.area import Range
+from xlreg.design.observations import Points
+from xlreg.design.time.points import read_new_points
+from xlreg.errors import FitError, XlregError
+from xlreg.models.least_squares import LeastSquaresTerms
+from xlreg.models.model import Source
+from xlreg.models.prediction import Prediction
+from xlreg.numerics.absorbing import Absorber, is_nested
+from xlreg.numerics.estimates import Estimates
+from xlreg.numerics.least_squares.inference import Inference
+from xlreg.numerics.least_squares.measures import Measures
+from xlreg.numerics.least_squares.within import ClusteredInference, WithinFit
+from xlreg.numerics.precise import Array, Pair, lengths, quiet
+from xlreg.results import glossary
+from xlreg.results.field import Field
+from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary.forecasts import ABSORBED, WITHIN_R_SQUARED
+from xlreg.results.table import Value
+from xlreg.wording import counted, joined
+
+
+class PanelModel(LeastSquaresTerms):
+    """It is no LinearModel, whose shortcuts, such as SUBSETS and ROLLING, would miscount the degrees of freedom."""
+
+    key, kind = "panel", "a model with absorbed categories"
+    own_options = frozenset({"terms", "transform", "coded", "absorb"})
+
+    @cached_property
+    def absorbed_names(self) -> str:
+        return joined(variable.name for variable in self.data.absorbed)
+
+    @cached_property
+    def absorber(self) -> Absorber:
+        return Absorber([variable.values.astype(np.intp) for variable in self.data.absorbed], self.weights)
+
+    @cached_property
+    @quiet
+    def column_fit(self) -> WithinFit:
+        x = self.design.matrix(self.values, [Pair(self.values[name]) for name in self.numeric])
+        self.require_finite(x, range(1, len(x)))
+        return WithinFit.of(self.absorber, x[1:], self.observed, self.design.recentring)
+
+    @cached_property
+    def fit(self) -> WithinFit:
+        if self.absorber.rank >= self.n:
+            raise FitError(f"The levels of {self.absorbed_names} fit every row, which leaves nothing to explain.")
+        return self.column_fit
+
+    @cached_property
+    def inference(self) -> Inference:
+        plain = super().inference
+        if self.sandwich and self.sandwich.needs_leverage and not self.absorber.direct:
+            raise XlregError(f"With so many absorbed levels, {self.options.errors} errors are out of reach. Use HC1.")
+        if not (self.sandwich and self.sandwich.clusters is not None):
+            return plain
+        # Levels that lie within clusters cost nothing, as the clusters' own count already allows for them.
+        clusters, categories = self.sandwich.clusters, self.absorber.categories
+        further = sum(int(codes.max()) for codes in categories if not is_nested(codes, clusters))
+        return ClusteredInference(self.fit, self.sandwich, self.fit.rank + min(further, self.absorber.rank - 1))
+
+    @cached_property
+    def measures(self) -> Measures:
+        """Of the whole model, categories included."""
+        within = Measures.of(self.fit)
+        whole = replace(within, total_length=self.fit.absorbed_y.spread)
+        return whole.of_smaller(self.n - self.fit.df, within.residual_length)
+
+    @cached_property
+    def coefficients(self) -> Estimates:
+        """The intercept is the average of the absorbed effects. Nobody tests that, so it has no error."""
+        values, root = super().coefficients
+        return Estimates(values, np.vstack([np.nan * root[:1], root[1:]]))
+
+    @cached_property
+    def fitted(self) -> Array:
+        return self.observed - self.fit.residuals
+
+    @property
+    def within_r_squared(self) -> float:
+        return float(Measures.of(self.fit).r_squared)
+
+    @property
+    def points(self) -> Points:
+        return {**self.values, **{variable.name: variable.values for variable in self.data.absorbed}}
+
+    def read_points(self, new_x: Range) -> Points:
+        absorbed = {variable.name: variable for variable in self.data.absorbed}
+        return read_new_points(replace(self.data, predictors=absorbed | self.data.predictors), new_x, self.options)
+
+    def _at(self, points: Points) -> tuple[Array, Array, list[NDArray[np.intp]]]:
+        """The fitted values and their coordinates, and the levels, if the points have them."""
+        columns = self.design.matrix(points)
+        if not all(variable.name in points for variable in self.data.absorbed):
+            return *self.fit.at(columns), []
+        values = [points[variable.name] for variable in self.data.absorbed]
+        levels = [np.nan_to_num(each).astype(np.intp) for each in values]
+        is_known = ~np.isnan(values).any(axis=0) & self.absorber.are_linked(levels)
+        *of_x, of_y = (
+            sum(effects[codes] for effects, codes in zip(column.effects, levels, strict=True))
+            for column in (*self.fit.absorbed_x, self.fit.absorbed_y)
+        )
+        within = (Pair(column.high - effect) for column, effect in zip(columns[1:], of_x, strict=True))
+        fitted, coordinates = self.fit.at([columns[0], *within])
+        return np.where(is_known, fitted + of_y, np.nan), coordinates, levels
+
+    def fitted_at(self, points: Points) -> Array:
+        return self._at(points)[0]
+
+    @quiet
+    def predict(self, points: Points) -> Prediction:
+        """A level's own rows say nothing of its robust error, so the effects' errors are always classical."""
+        fitted, coordinates, levels = self._at(points)
+        prediction = self.prediction_from(points, fitted, coordinates)
+        if not levels:
+            return prediction
+        coordinates[:, 0], of_levels = 0, self.absorber.root_at(levels, limits.FORECAST_CELLS)
+        root = np.hstack([self.inference.covariance_root(coordinates), self.s * of_levels])
+        distance = lengths(coordinates) ** 2 + lengths(of_levels) ** 2
+        leverage = distance * (1 if self.weights is None else self.weights.mean())
+        return replace(
+            prediction, estimates=Estimates(fitted, root), leverage=leverage, remote=distance > self.furthest
+        )
+
+    def unsupported(self, points: Points) -> NDArray[np.bool_]:
+        return np.zeros(len(next(iter(points.values()))), bool)
+
+    def on_rows(self, positions: NDArray[np.intp]) -> Self:
+        part = super().on_rows(positions)
+        return type(self)(
+            part.data.with_role("absorb", *(each.at(positions) for each in self.data.absorbed)), self.options
+        )
+
+    def only_predictor(self, job: str) -> str:
+        raise XlregError(f"{job} has no meaning for {self.kind}: each level has its own line.")
+
+    def dependency_notes(self) -> list[str]:
+        def causes(others: list[int]) -> str:
+            return joined([*(self.names[other] for other in others if other), f"the absorbed {self.absorbed_names}"])
+
+        return [
+            f"{self.names[each]} is determined exactly by {causes(others)}, so it has no coefficient."
+            for each, others in self.dependencies.items()
+        ]
+
+    @cached_property
+    def repeated_points(self) -> None:
+        """Rows with the same predictors are no repeats, as their levels differ."""
+        return None
+
+    def equation(self) -> str:
+        return f"{super().equation()} + effects of {self.absorbed_names}"
+
+    @property
+    def sources(self) -> list[Source]:
+        """The categories come first, and then what the terms add to them."""
+        total, within = (float(length) * float(length) for length in (self.total_length, self.fit.total_length))
+        return [
+            Source(ABSORBED, self.absorber.rank - 1, max(total - within, 0)),
+            Source(glossary.MODEL, self.overall.df, self.overall.gain, self.overall),
+            Source(glossary.RESIDUAL, self.residual_df, self.deviance),
+            Source(glossary.TOTAL, self.n - 1, total),
+        ]
+
+    @property
+    def leading_statistics(self) -> dict[Field, Value]:
+        r_squared, within = self.r_squared, self.within_r_squared
+        return {glossary.MULTIPLE_R: r_squared**0.5, glossary.R_SQUARED: r_squared, WITHIN_R_SQUARED: within}
+
+    @property
+    def statistics(self) -> dict[Field, Value]:
+        """The rows are no single series, so Durbin and Watson's statistic has no meaning."""
+        return {field: value for field, value in super().statistics.items() if field != glossary.DURBIN_WATSON}
+
+    @property
+    def headline_figures(self) -> dict[Field, Value]:
+        p = glossary.P.labelled("p of the predictors")
+        return {WITHIN_R_SQUARED: self.within_r_squared, self.s_field: self.s, p: self.overall.p}
+
+    def notes_on(self, table: Field) -> list[str]:
+        if table == titles.COEFFICIENTS:
+            levels = joined(f"{each.name} ({counted(len(each.levels), 'level')})" for each in self.data.absorbed)
+            return [f"Fitted but not listed: the intercept, and {levels}."]
+        return ["F and p test the terms, given the absorbed categories."] if table == titles.STATISTICS else []

@@ -1,1 +1,0 @@
-"""The linear model with absorbed categories, which are fitted but not listed."""

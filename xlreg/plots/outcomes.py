@@ -1,0 +1,207 @@
+"""The pictures of a fit to outcomes or counts. One yes or no shows little, so most of them pool rows into bands."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from xlreg.analyses.marginal_means import Contrast, contrasts, strongest_predictors
+from xlreg.models.generalized.binary import BinaryModel
+from xlreg.models.generalized.model import GeneralizedModel
+from xlreg.models.generalized.phrases import ratio_text
+from xlreg.models.model import Model, Quantity
+from xlreg.numerics.distributions import critical_t
+from xlreg.numerics.likelihood.adequacy import MOST_BANDS, bands
+from xlreg.numerics.precise import quiet
+from xlreg.plots.data import FitPlots, axis_of
+from xlreg.results.plot import Axis, Floats, Plot, Series
+from xlreg.results.plot_colours import BLUE, CONFIDENCE, FITTED, GREY, GUIDE, NAVY, VERMILION, Look
+from xlreg.wording import level_text, number, shortened
+
+MOST_RATIOS, MOST_BINS = 7, 40  # that one chart can show legibly
+MOST_CORNERS = 200  # of the ROC curve; more would not show
+LONGEST_LABEL = 24  # that an axis has room for
+WIDEST_RATIO = 1e4  # an interval that runs further is cut off, so that the others can be read
+DOT = Look(BLUE, "circle", 6)
+
+
+class Pooled(NamedTuple):
+    """For each band of rows. All but x are probabilities or rates."""
+
+    x: Floats
+    observed: Floats
+    predicted: Floats
+    margin: Floats  # within which the model expects the gap between the two
+
+
+class OutcomePlots(FitPlots):
+    model: GeneralizedModel
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self.is_yes_or_no = bool(np.all(self.model.counts.single_trial_share == 1))
+        self.format = "0%" if model.quantity is Quantity.PROBABILITY else None
+        self.band_count = min(MOST_BANDS, max(model.n // 8, 3)) if self.is_yes_or_no else MOST_BANDS
+
+    def main(self) -> Plot:
+        return self.fitted_curve or self.ratios or self.calibration()
+
+    def diagnostics(self) -> list[Plot]:
+        model, plots = self.model, [self.calibration(), *self.binned_residuals(), self.leverage()]
+        if isinstance(model, BinaryModel):
+            plots = [_roc_plot(model), _lift_plot(model), *plots]
+        return [self.ratios, *plots] if self.fitted_curve and len(model.values) > 1 and self.ratios else plots
+
+    @property
+    def reading_note(self) -> str:
+        note = "Most of these charts pool rows that are alike into bands, and show each band's average."
+        return f"{note} {self.thinning_note}".strip()
+
+    @cached_property
+    def y(self) -> Floats:
+        counts = self.model.counts.part(self.shown)
+        return counts.events / counts.sizes
+
+    @cached_property
+    def fitted_curve(self) -> Plot | None:
+        """Where one picture can show the whole model. Points of 0 and 1 say nothing about a category alone."""
+        model = self.model
+        if not (self.is_yes_or_no and len(model.values) == 1):
+            return self.of_fit()
+        if model.levels:
+            return None
+        name = model.numeric[0]
+        pooled, plot = self._pooled(model.values[name], self.band_count), self.curve(name)
+        lines = [each for each in plot.series if each.rows is None]
+        rows = Series("Rows", self.predictor(name)[1], self.y, Look(GREY, "circle", min(self.size, 4)), rows=self.rows)
+        shares = Series("Observed, in bands", pooled.x, pooled.observed, DOT._replace(size=7), in_legend=True)
+        return replace(plot, series=[rows, *lines, shares])
+
+    def of_y(self, x: Axis, series: list[Series], extra: str) -> Plot:
+        plot, quantity = super().of_y(x, series, extra), self.model.phrases.quantity
+        title = f"{quantity}, against {x.title}"
+        y = plot.y._replace(title=quantity, cell_format=self.format)
+        return Plot(title, x, y, series, f"Scatter plot of {title}, {extra}.")
+
+    @cached_property
+    @quiet
+    def ratios(self) -> Plot | None:
+        """The strongest comparisons, from the top down, each with its interval. A probit has no ratios, but gaps."""
+        model, level = self.model, level_text(self.model.options.level)
+        every = [each for name in strongest_predictors(model)[:MOST_RATIOS] for each in contrasts(model, name)]
+        bar = sorted(np.nan_to_num(abs(each.t)) for each in every)[-MOST_RATIOS:]
+        shown = [each for each in every if np.nan_to_num(abs(each.t)) >= bar[0]][:MOST_RATIOS][::-1]
+        if not shown:
+            return None
+        places, gaps = np.arange(1.0, len(shown) + 1), np.array([(c.difference, c.lower, c.upper) for c in shown])
+        if model.ratio_field:
+            values, none, label = np.exp(gaps), 1, model.ratio_field.label
+            figures, values = tuple(map(ratio_text, values[:, 0])), values.clip(1 / WIDEST_RATIO, WIDEST_RATIO)
+        else:
+            values, none, label = gaps, 0, f"Gap in {model.y_label}"
+            figures = tuple(number(value, 2) for value in values[:, 0])
+        ends = np.column_stack([values[:, 1:], np.full(len(shown), np.nan)]).ravel()
+        series = [
+            Series("No link", np.full(2, float(none)), np.array([0.5, len(shown) + 0.5]), GUIDE),
+            Series(f"{level} interval", np.nan_to_num(ends, nan=none), places.repeat(3) + 0 * ends, Look(BLUE, size=2)),
+            Series(label, values[:, 0], places, Look(NAVY, "square", 7), labels=figures),
+        ]
+        x = Axis.spanning(f"{label} ({none} is no link)", np.append(values, none))
+        # A log axis shows whole powers of ten, which crowd close ratios.
+        x = x._replace(is_log=bool(model.ratio_field) and x.high > 8 * x.low)
+        title = f"{label}s, with {level} intervals" if model.ratio_field else f"{label}, with its {level} interval"
+        return Plot(
+            title, x, Axis.of_levels("", tuple(map(self._label, shown))), series, f"{title}, for {model.y.name}."
+        )
+
+    def _label(self, contrast: Contrast) -> str:
+        """The fullest that fits. A long name gives way before the values do."""
+        name, other, base = contrast.name, contrast.other.text, contrast.base.text
+        values = f"{other} vs {base}"
+        if contrast.name in self.model.levels and len(name + values) + 2 > LONGEST_LABEL:
+            values = other
+        return f"{shortened(name, max(8, LONGEST_LABEL - len(values) - 2))}: {values}"
+
+    def _pooled(self, values: Floats, count: int) -> Pooled:
+        model, fit = self.model, self.model.fit
+        band = bands(values, fit.counts.sizes, count)
+        sizes = np.bincount(band, fit.counts.sizes)
+        x, observed, gaps, variances = (
+            np.bincount(band, each) / sizes
+            for each in (values * fit.counts.sizes, fit.counts.events, fit.residuals, fit.variances)
+        )
+        spread = np.sqrt(variances / sizes * np.nan_to_num(model.dispersion, nan=1))
+        return Pooled(x, observed, observed - gaps, critical_t(np.inf, model.options.level) * spread)
+
+    def calibration(self) -> Plot:
+        pooled = self._pooled(self.model.fit.eta, self.band_count)
+        axis = Axis.spanning("", np.append(pooled.observed, pooled.predicted), cell_format=self.format)
+        series = [
+            Series("Perfect", axis.ends, axis.ends, GUIDE, in_legend=True),
+            Series("A band of rows", pooled.predicted, pooled.observed, DOT, in_legend=True),
+        ]
+        alt_text = "Calibration: what happened against what was predicted, in bands of rows from low to high."
+        title = "Calibration: observed against predicted"
+        return Plot(title, axis._replace(title="Predicted"), axis._replace(title="Observed"), series, alt_text)
+
+    def binned_residuals(self) -> list[Plot]:
+        """Gelman and Hill's plot, against the predictions and against each number."""
+        model = self.model
+        count = int(np.clip(np.sqrt(model.n), 5, MOST_BINS)) if self.is_yes_or_no else min(model.n, MOST_BINS)
+        by_fit = self._pooled(model.fit.eta, count)
+        by_fit = by_fit._replace(x=by_fit.predicted)
+        plots = [self._binned(Axis.spanning("Predicted", by_fit.x, cell_format=self.format), by_fit, "the predictions")]
+        for name in self.predictors:
+            if name in model.numeric and len((pooled := self._pooled(model.values[name], count)).x) > 2:
+                plots.append(self._binned(axis_of(model.data.predictors[name], pooled.x), pooled, name))
+        return plots
+
+    def _binned(self, x: Axis, pooled: Pooled, against: str) -> Plot:
+        gaps, level = pooled.observed - pooled.predicted, level_text(self.model.options.level)
+        outside = np.abs(gaps) > pooled.margin
+        limits = np.concatenate([pooled.margin, [np.nan], -pooled.margin])
+        twice = np.concatenate([pooled.x, pooled.x[:1], pooled.x])
+        series = [
+            Series("Zero", x.ends, np.zeros(2), GUIDE),
+            Series(f"{level} should lie within", twice, limits, CONFIDENCE._replace(colour=GREY), in_legend=True),
+            Series("A band of rows", pooled.x[~outside], gaps[~outside], DOT._replace(size=5), in_legend=True),
+            Series("Outside", pooled.x[outside], gaps[outside], Look(VERMILION, "diamond", 7), in_legend=True),
+        ]
+        y = Axis.spanning("Observed less predicted", np.append(gaps, limits), cell_format=self.format)
+        title = f"Binned residuals against {against}"
+        return Plot(title, x, y, [each for each in series if len(each.x)], f"{title}. They should show no pattern.")
+
+    def leverage(self) -> Plot:
+        fit = self.model.fit
+        leverage, residuals = fit.leverage[self.shown], fit.deviance_residuals[self.shown]
+        x, y = Axis.spanning("Leverage", np.append(leverage, 0)), Axis.spanning("Deviance residual", residuals)
+        series = self.points(leverage, residuals, [Series("Zero", x.ends, np.zeros(2), GUIDE)])
+        return Plot("Residuals against leverage", x, y, series, "Scatter plot of deviance residuals against leverage.")
+
+
+def _roc_plot(model: BinaryModel) -> Plot:
+    events, others = (each / each[-1] for each in model.ranking)
+    shown = np.unique(np.searchsorted(events + others, np.linspace(0, 2, MOST_CORNERS)).clip(max=len(events) - 1))
+    ends = np.array([0.0, 1.0])
+    series = [
+        Series("Guessing", ends, ends, GUIDE, in_legend=True),
+        Series("This model", others[shown], events[shown], FITTED, in_legend=True),
+    ]
+    x, y = (Axis(title, 0, 1, cell_format="0%") for title in ("Other cases wrongly flagged", "Events caught"))
+    alt_text = "ROC curve: the share of events caught against the share of other cases flagged, at every cutoff."
+    return Plot(f"ROC curve (AUC {model.ranking.auc:.3f})", x, y, series, alt_text)
+
+
+def _lift_plot(model: BinaryModel) -> Plot:
+    shares = np.arange(1, 21) / 20
+    lift = model.ranking.caught(shares) / shares
+    series = [
+        Series("Guessing", np.array([0.0, 1.0]), np.ones(2), GUIDE, in_legend=True),
+        Series("This model", shares, lift, FITTED, in_legend=True),
+        Series("Tenths", shares[1::2], lift[1::2], Look(BLUE, "circle", 5)),
+    ]
+    x = Axis("Share of cases taken, likeliest first", 0, 1, cell_format="0%")
+    y = Axis("Times the overall event rate", 0, float(lift.max()))
+    title = f"Lift: the top fifth holds {model.ranking.caught(np.array([0.2]))[0]:.0%} of the events"
+    return Plot(title, x, y, series, "Lift: how much commoner events are among the cases ranked highest than overall.")

@@ -1,0 +1,82 @@
+"""What the report of any model holds: its first screen, and a section for each thing that it declares."""
+
+import textwrap
+from collections.abc import Iterator
+
+from xlreg.models.model import Model, Quantity
+from xlreg.models.terms_model import TermsModel
+from xlreg.plots import plots_of
+from xlreg.reports.content import what_if_of
+from xlreg.results import glossary
+from xlreg.results.glossary import outcomes
+from xlreg.results.glossary import sections as titles
+from xlreg.results.report import Charts, Paragraph, RowTable, Section, Summary
+from xlreg.results.table import Table, as_value
+from xlreg.sentences import explain
+from xlreg.tables.anova import anova_table
+from xlreg.tables.coefficients import coefficient_table, effects_table
+from xlreg.tables.residuals import residual_table, unusual_table
+from xlreg.tables.statistics import statistics_with_meanings
+
+MOST_UNUSUAL = 20
+LONGEST_EQUATION = 220  # that the first screen has room for
+LONGEST_NOTE = 3_000  # characters that one row of a sheet can show
+
+
+def summary_of(model: Model) -> Summary:
+    """A measurement leads with its equation. Any other y leads with its first sentence, which says what counts."""
+    plots, sentences = plots_of(model), explain(model)
+    headline = _shortened(model.equation()) if model.quantity is Quantity.MEASUREMENT else sentences.pop(0)
+    figures = {field: as_value(value) for field, value in model.headline_figures.items()}
+    plot = plots.main()
+    is_thinned = plots.thinning_note and any(series.rows is not None for series in plot.series)
+    notes = (Paragraph(plots.thinning_note, is_note=True),) if is_thinned else ()
+    return Summary(plot, headline, figures, tuple(sentences), notes)
+
+
+def _shortened(equation: str) -> str:
+    """As many whole terms as there is room for."""
+    if len(equation) <= LONGEST_EQUATION:
+        return equation
+    start = equation[: LONGEST_EQUATION - 30]
+    return start[: max(start.rfind(" + "), start.rfind(" - "))] + " + … (in full under Coefficients)"
+
+
+def sections_of(model: Model) -> list[Section]:
+    return list(_sections(model))
+
+
+def _sections(model: Model) -> Iterator[Section]:
+    if model.names:
+        is_on_first_screen = model.quantity is Quantity.MEASUREMENT and len(model.equation()) <= LONGEST_EQUATION
+        yield coefficients_section(model, with_equation=not is_on_first_screen)
+    if isinstance(model, TermsModel) and model.can_test_each_term:
+        note = "Each term is tested after all that do not contain it (type II). A category counts once."
+        yield Section(titles.EFFECTS, (effects_table(model).with_notes(note),))
+    if model.quantity is Quantity.PROBABILITY:
+        from xlreg.tables.classification import report_tables
+
+        if tables := report_tables(model):
+            yield Section(outcomes.CLASSIFICATION, tables)
+    yield Section(titles.STATISTICS, (statistics_with_meanings(model),))
+    if model.sources:
+        title = titles.ANOVA if model.deviance_field == glossary.RESIDUAL_SS else titles.ANOVA.labelled("Deviance")
+        yield Section(title, (anova_table(model, with_lack_of_fit=True),))
+    if model.influence:
+        yield Section(titles.UNUSUAL, (_worst(unusual_table(model)),))
+    if block := what_if_of(model):
+        yield Section(titles.WHAT_IF, (block,))
+    plots = plots_of(model)
+    yield Section(titles.PLOTS, (Paragraph(plots.reading_note, is_note=True), Charts(tuple(plots.diagnostics()))))
+    yield Section(titles.RESIDUALS, (RowTable(residual_table(model)),))
+
+
+def coefficients_section(model: Model, with_equation: bool) -> Section:
+    equation = f"The equation: {model.equation()}" if with_equation else ""
+    lines = textwrap.wrap(equation, LONGEST_NOTE, break_on_hyphens=False)
+    return Section(titles.COEFFICIENTS, (coefficient_table(model).with_notes(*lines),))
+
+
+def _worst(table: Table) -> Table:
+    note = f"These are the worst {MOST_UNUSUAL} of {len(table):,}. REG.UNUSUAL lists them all."
+    return table.first(MOST_UNUSUAL).with_notes(note) if len(table) > MOST_UNUSUAL else table

@@ -1,0 +1,1 @@
+"""The tables that any model gets, from what it declares."""

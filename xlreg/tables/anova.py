@@ -1,0 +1,69 @@
+"""The analysis of variance, or of deviance."""
+
+from typing import Any
+
+import numpy as np
+
+from xlreg.errors import NA
+from xlreg.models.least_squares import LeastSquaresModel
+from xlreg.models.model import Lacking, Model, Source
+from xlreg.numerics.estimates import JointTest
+from xlreg.numerics.least_squares import assumptions
+from xlreg.results import glossary
+from xlreg.results.field import Field
+from xlreg.results.glossary import sections as titles
+from xlreg.results.table import Table, Value
+
+SPLIT_NOTE = "Lack of fit and pure error split the residual, by the rows that repeat the same predictors."
+
+
+def anova_table(model: Model, with_lack_of_fit: bool = False) -> Table:
+    """A model that has no other test, such as a curve, always shows its lack of fit."""
+    sources, note = model.sources, ""
+    if not sources:
+        raise Lacking(model.kind, "analysis of variance")
+    is_tested = any(source.test for source in sources)
+    if (with_lack_of_fit or not is_tested) and (split := _split_residual(model)):
+        after = [source.name for source in sources].index(glossary.RESIDUAL) + 1
+        sources, note = [*sources[:after], *split, *sources[after:]], SPLIT_NOTE
+    records = [_record(model, source) for source in sources]
+    if not (is_tested or note):
+        records[0] |= {glossary.F: "", glossary.P: ""}
+        note = "A test of lack of fit needs replicates."
+    errors_note = model.errors_note if is_tested else ""
+    return Table.of_records(records).with_notes(note, errors_note, *model.notes_on(titles.ANOVA))
+
+
+def _record(model: Model, source: Source) -> dict[Field, Any]:
+    record: dict[Field, Any] = {glossary.SOURCE: source.name, glossary.DF: source.df}
+    if not isinstance(model, LeastSquaresModel):
+        record[model.deviance_field] = source.deviance
+    elif source.name == glossary.TOTAL:
+        record[glossary.SS] = source.deviance
+    else:
+        record |= _squares(source.df, source.deviance)
+    return record | test_cells(model, source.test) if source.test else record
+
+
+def test_cells(model: Model, test: JointTest) -> dict[Field, Value]:
+    squares = _squares(test.df, test.gain) if isinstance(model, LeastSquaresModel) else {}
+    statistic = glossary.CHI_SQUARE if model.df == np.inf else glossary.F
+    return {glossary.DF: test.df, **squares, statistic: test.statistic, glossary.P: test.p}
+
+
+def _squares(df: int, total: float) -> dict[Field, Value]:
+    return {glossary.SS: total, glossary.MS: total / df if df else NA}
+
+
+def _split_residual(model: Model) -> list[Source]:
+    """The gap between the fit and the means of repeated points, and the scatter of those points; none without such."""
+    if not (isinstance(model, LeastSquaresModel) and assumptions.is_testable(model.fit)):
+        return []
+    test = assumptions.lack_of_fit(model.fit, model.repeated_points)
+    if not test.df:
+        return []
+    gap = JointTest(test.df, test.size * model.deviance, test.statistic, test.p)
+    return [
+        Source(glossary.LACK_OF_FIT, gap.df, gap.gain, gap),
+        Source(glossary.PURE_ERROR, model.residual_df - gap.df, model.deviance - gap.gain),
+    ]

@@ -1,0 +1,110 @@
+"""The tables of a model's rows: each with its residual, those that stand out, and the receipt of what was read."""
+
+from collections.abc import Mapping
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlreg.models.model import Lacking, Model, Quantity
+from xlreg.numerics.estimates import RowInfluence
+from xlreg.numerics.precise import Array, quiet
+from xlreg.results import glossary
+from xlreg.results.field import Field, Units, named
+from xlreg.results.glossary import diagnosis, outcomes
+from xlreg.results.glossary import sections as titles
+from xlreg.results.table import Column, Table
+from xlreg.wording import joined
+
+OUTLYING = 3.0  # studentized: the customary line, which a normal error passes 3 times in 1,000
+INFLUENTIAL = 0.5  # Cook's D: from here a row is worth a look (Cook and Weisberg)
+ONE_ROW_DECIDES = 0.99  # leverage, as in Minitab
+
+
+def residual_table(model: Model) -> Table:
+    if model.outcome_levels:
+        numbers = dict(zip(map(named, model.outcome_levels), model.probabilities(model.points).T, strict=True))
+    else:
+        is_measured = model.quantity is Quantity.MEASUREMENT
+        numbers = {
+            glossary.OBSERVED if is_measured else glossary.OBSERVED.in_units(None): model.observed,
+            glossary.FITTED.in_units(Units.FIT): model.fitted if is_measured else model.means,
+            glossary.RESIDUAL: model.misses,
+        }
+    return row_table(model, numbers | model.row_figures).with_notes(*model.notes_on(titles.RESIDUALS))
+
+
+def row_table(model: Model, numbers: Mapping[Field, Array]) -> Table:
+    """One line for each input row, so that the table lines up beside the data."""
+    data = model.data
+    reasons = [""] * len(data.rows)
+    for reason, positions in data.left_out.items():
+        note = f"Left out: {reason}"
+        for position in positions.tolist():
+            reasons[position] = note
+    columns: tuple[Column, ...] = (data.rows, *map(model.lined_up, numbers.values()), reasons)
+    table = Table((glossary.ROW, *numbers, glossary.NOTE), columns, blank_rows=~data.used if data.left_out else None)
+    return table.with_notes(model.scale_note)
+
+
+def receipt_table(model: Model) -> Table:
+    """What was read, and each row or cell that was left out or converted."""
+    model.require_fit()  # a one-value function gives an error alone, and this table gives its cause
+    rows = [*model.data.receipt, *(("Reference level", name, each[0].name) for name, each in model.levels.items())]
+    rows += [("Dependency", "", sentence) for sentence in model.dependency_notes()]
+    return Table.of_rows([glossary.ITEM, glossary.PLACE, glossary.DETAIL], rows)
+
+
+def high_leverage(model: Model) -> float:
+    """Three times the average, as in Minitab."""
+    return min(3 * (model.n - model.residual_df) / model.n, ONE_ROW_DECIDES)
+
+
+@quiet
+def _reasons(model: Model, influence: RowInfluence) -> dict[str, NDArray[np.bool_]]:
+    return {
+        "outlying": np.abs(influence.studentized) > OUTLYING,
+        "high-leverage": influence.leverage > high_leverage(model),
+        "influential": influence.cooks_d > INFLUENTIAL,
+    }
+
+
+def unusual_positions(model: Model) -> NDArray[np.intp]:
+    """Among the rows used, worst first: by Cook's D, after any row that the fit must pass through."""
+    if not (influence := model.influence):
+        return np.empty(0, np.intp)
+    positions = np.flatnonzero(np.any(list(_reasons(model, influence).values()), axis=0))
+    severity = np.where(influence.leverage[positions] == 1, np.inf, influence.cooks_d[positions])
+    return positions[np.argsort(-severity, kind="stable")]
+
+
+@quiet
+def unusual_table(model: Model) -> Table:
+    """The outlying, high-leverage and influential rows, each with the coefficient that moves most without it."""
+    if not (influence := model.influence):
+        raise Lacking(model.kind, "measure of each row's influence")
+    positions, reasons = unusual_positions(model), _reasons(model, influence)
+    changes = influence.changes_without(positions)
+    in_errors = changes / model.standard_errors
+    worst = np.arange(len(positions)), np.nan_to_num(np.abs(in_errors), nan=-1).argmax(axis=1)
+    is_known = ~np.isnan(in_errors[worst])
+    residual: Field = outcomes.DEVIANCE_RESIDUAL if model.quantity is not Quantity.MEASUREMENT else diagnosis.EXTERNAL
+    columns: dict[Field, Column] = {
+        glossary.ROW: model.rows[positions],
+        diagnosis.WHY: _why_flagged(reasons, positions),
+        residual: model.row_figures.get(residual, influence.studentized)[positions],
+        glossary.LEVERAGE: influence.leverage[positions],
+        glossary.COOKS_D: influence.cooks_d[positions],
+        diagnosis.MOVES_MOST: np.where(is_known, np.array(model.names, object)[worst[1]], "").tolist(),
+        diagnosis.CHANGE_WITHOUT: np.where(is_known, changes[worst], np.nan),
+        diagnosis.IN_STD_ERRORS: in_errors[worst],
+    }
+    note = "No row is unusual." if not len(positions) else "" if influence.is_exact else "The changes are approximate."
+    return Table.of_columns(columns).with_notes(note)
+
+
+def _why_flagged(reasons: Mapping[str, NDArray[np.bool_]], positions: NDArray[np.intp]) -> list[str]:
+    """For each of these rows, the reasons that hold for it, in words."""
+    flags = list(zip(*(flagged[positions].tolist() for flagged in reasons.values()), strict=True))
+    why = {each: joined(compress(reasons, each)).capitalize() for each in set(flags)}
+    return [why[each] for each in flags]
