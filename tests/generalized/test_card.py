@@ -34,8 +34,8 @@ def test_a_level_with_no_events_is_named_and_gets_firths_estimate():
 @pytest.mark.parametrize(
     ("y_of", "options", "cause"),
     [
-        (lambda a, b: a > 4, {}, "a separates the outcomes: a row below 5 always has y = 0, and one above 4 always"),
-        (lambda a, b: b < 3, {}, "b separates the outcomes: a row above 2 always has y = 0, and one below 3 always"),
+        (lambda a, b: a > 4, {}, "a separates the outcomes: a row at or below 4 always has y = 0, and one at or"),
+        (lambda a, b: b < 3, {}, "b separates the outcomes: a row at or above 3 always has y = 0, and one at or"),
         (lambda a, b: a + b > 9, {}, "Together, a and b predict every row exactly."),
         (lambda a, b: (a + b > 9) | (a + b == 9) & (a % 2 > 0), {}, "Together, a and b predict 90 of the 100 rows"),
         (lambda a, b: (a == 0) * (b + 1), {"model": "poisson"}, "a separates the outcomes: a row above 0 always has"),

@@ -54,7 +54,7 @@ class GroupComparison:
             return NO_TEST
         places = [self._fitted[0][1].names.index(name) for name in names]
         fits = [fit for fit, brief in self._fitted if not np.isnan(brief.coefficients[places]).any()]
-        if len(fits) < 2 or set(names) & self.model.fixed.keys():
+        if len(fits) < 2 or not any((fit.standard_errors[places] > 0).all() for fit in fits):
             return NO_TEST
         sandwich = self.model.sandwich
         if sandwich and sandwich.clusters is not None:

@@ -32,6 +32,10 @@ class MarginalMeans:
     def __init__(self, model: TermsModel, settings: Points) -> None:
         self.model, self.count = model, len(next(iter(settings.values())))
         means = {name: np.full(self.count, held_value(model, name)) for name in model.numeric if name not in settings}
+        if others := [name for name in model.mixture if name not in settings]:  # they share what is left of the whole
+            taken = sum(settings[name] - held_value(model, name) for name in model.mixture if name in settings)
+            share = 1 - taken / sum(means[name] for name in others)
+            means |= {name: share * means[name] for name in others}
         # The average of a level's 0 or 1 is its share, so no grid of all the categories' levels is needed.
         shares, design = _LevelShares(model, settings, self.count), copy(model.design)
         design.columns = [tuple(part for part in recipe if not isinstance(part, Level)) for recipe in design.columns]
@@ -64,8 +68,8 @@ class MarginalMeans:
     def in_own_units(self) -> tuple[Array, Array, Array]:
         """The means, and their lower and upper limits."""
         means, back = self.means(), self.model.back
-        margin = critical_ts(self.model.df_of(means), self.model.options.level) * means.errors
-        return back(means.values), back(means.values - margin), back(means.values + margin)
+        lower, upper = means.limits(critical_ts(self.model.df_of(means), self.model.options.level))
+        return back(means.values), back(lower), back(upper)
 
     @cached_property
     def all_pairs(self) -> Family:
@@ -82,26 +86,21 @@ class Differences:
     """Differences on the scale of the fit, whose p values and limits allow for the family that they belong to."""
 
     def __init__(self, model: TermsModel, estimates: Estimates, family: Family) -> None:
-        self.family, self.level = family, model.options.level
-        self.values, self.errors, self.t, self.df = (
-            estimates.values,
-            estimates.errors,
-            estimates.t,
-            model.df_of(estimates),
-        )
+        self.family, self.level, self.df = family, model.options.level, model.df_of(estimates)
+        self.values, self.errors, self.t = estimates.values, estimates.errors, estimates.t
+        self._uncertainty = model.uncertainty_of(estimates)
 
     @cached_property
     def p(self) -> Array:
+        t = self._uncertainty.t
         if not isinstance(self.df, np.ndarray):
-            return self.family.p(self.t, self.df)
-        return np.concatenate([self.family.p(t[None], df) for t, df in zip(self.t, self.df, strict=True)])
+            return self.family.p(t, self.df)
+        return np.concatenate([self.family.p(each[None], df) for each, df in zip(t, self.df, strict=True)])
 
     @cached_property
-    @quiet
     def limits(self) -> tuple[Array, Array]:
         dfs, places = np.unique_inverse(self.df)
-        margin = np.array([self.family.critical(df, self.level) for df in dfs.tolist()])[places] * self.errors
-        return self.values - margin, self.values + margin
+        return self._uncertainty.limits(np.array([self.family.critical(df, self.level) for df in dfs.tolist()])[places])
 
 
 class Setting(NamedTuple):

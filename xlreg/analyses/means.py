@@ -55,14 +55,14 @@ class Comparison:
     def means_table(self) -> Table:
         model, level = self.model, self.model.options.level
         (means, lower, upper), fitted = self.marginal.in_own_units(), self.marginal.means()
-        columns: dict[Field, Column] = {
-            comparisons.LEVEL: self.levels,
-            comparisons.ADJUSTED_MEAN: means,
-            glossary.STD_ERROR.in_units(None if model.y.is_date else Units.Y): _own_errors(model, fitted),
-            glossary.LOWER.at(level).in_units(Units.Y): lower,
-            glossary.UPPER.at(level).in_units(Units.Y): upper,
-            comparisons.LETTERS: self._letters(fitted.values),
-        }
+        columns: dict[Field, Column] = {comparisons.LEVEL: self.levels, comparisons.ADJUSTED_MEAN: means}
+        if model.has_errors:
+            columns |= {
+                glossary.STD_ERROR.in_units(None if model.y.is_date else Units.Y): _own_errors(model, fitted),
+                glossary.LOWER.at(level).in_units(Units.Y): lower,
+                glossary.UPPER.at(level).in_units(Units.Y): upper,
+                comparisons.LETTERS: self._letters(fitted.values),
+            }
         return self._noted(columns, means, f"Turned back from a mean of {model.y_label}").with_notes(model.errors_note)
 
     def pairs_table(self, control: str | None = None) -> Table:
@@ -100,7 +100,7 @@ class Comparison:
             columns[comparisons.OWN_DIFFERENCE] = means[later] - means[earlier]
         note = f"Each p and interval allows for the number of levels, by {method} method."
         table = self._noted(columns, found.values, f"Difference is in {model.y_label}")
-        return table.with_notes(note, model.errors_note)
+        return table.with_notes(note, model.errors_note, model.uncertainty_note(len(later)))
 
     @property
     def _is_rescaled(self) -> bool:

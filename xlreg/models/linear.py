@@ -1,5 +1,6 @@
 """The linear model: y is a sum of terms, and an error."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -9,13 +10,15 @@ from xlreg.models.least_squares import LeastSquaresTerms
 from xlreg.models.model import Source
 from xlreg.models.prediction import Prediction
 from xlreg.numerics import precise
+from xlreg.numerics.estimates import JointTest
 from xlreg.numerics.least_squares.fit import Fit
-from xlreg.numerics.least_squares.measures import Measures, centred_r_squared, standardised_coefficients
+from xlreg.numerics.least_squares.measures import Measures, centred_r_squared, length, standardised_coefficients
 from xlreg.numerics.precise import Array, Pair, quiet
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import sections as titles
 from xlreg.results.table import Value
+from xlreg.wording import joined
 
 
 class LinearModel(LeastSquaresTerms):
@@ -43,7 +46,23 @@ class LinearModel(LeastSquaresTerms):
 
     @cached_property
     def measures(self) -> Measures:
-        return Measures.of(self.fit)
+        measures = Measures.of(self.fit)
+        if not self.mixture:
+            return measures
+        explained = length(self._beside_the_mean @ self.fit.effects)
+        total = np.hypot(explained, measures.residual_length)
+        return replace(measures, intercept=True, model_length=explained, total_length=total)
+
+    @property
+    def overall(self) -> JointTest:
+        """A mixture has a mean without an intercept, and is tested against that."""
+        return self.inference.test(self._beside_the_mean) if self.mixture else self.inference.overall
+
+    @cached_property
+    def _beside_the_mean(self) -> Array:
+        """Orthonormal rows for all that the fit can explain beyond a constant."""
+        constant = self.fit.basis @ self.fit.weighted(np.ones(self.n))
+        return np.asarray(np.linalg.qr(constant[:, None], mode="complete").Q.T[1:])
 
     @cached_property
     def fitted(self) -> Array:
@@ -98,6 +117,11 @@ class LinearModel(LeastSquaresTerms):
     def notes_on(self, table: Field) -> list[str]:
         if table == titles.COEFFICIENTS and self.inference.by_lenth:
             return [f"With no run to spare, the errors are Lenth's, on {self.df:.3g} df."]
+        if table in (titles.COEFFICIENTS, titles.STATISTICS) and self.mixture:
+            return [
+                f"{joined(self.mixture)} are a mixture, so F and R-squared are measured from the mean. "
+                "A part's own p tests only whether y would be zero with that part alone."
+            ]
         if table == titles.STATISTICS and not self.measures.intercept:
             return [glossary.UNCENTRED_NOTE]
         return []

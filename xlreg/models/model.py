@@ -18,8 +18,8 @@ from xlreg.design.time.points import read_new_points
 from xlreg.errors import XlregError
 from xlreg.models.prediction import Prediction
 from xlreg.numerics.distributions import critical_t, critical_ts, t_p
-from xlreg.numerics.estimates import Estimates, JointTest, RowInfluence
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.estimates import Estimates, JointTest, RowInfluence, Uncertainty
+from xlreg.numerics.precise import Array
 from xlreg.results import glossary
 from xlreg.results.card import Card
 from xlreg.results.field import Field
@@ -214,6 +214,14 @@ class Model(Observations, ABC):
         """The df of some sums of the coefficients. An array gives each its own, as Satterthwaite's method does."""
         return self.df
 
+    def uncertainty_of(self, estimates: Estimates) -> Uncertainty:
+        """The tests and limits of some sums of the coefficients, for a model that has better ones than Wald's."""
+        return estimates
+
+    def uncertainty_note(self, count: int) -> str:
+        """A sentence on how `uncertainty_of` treats so many estimates."""
+        return ""
+
     @property
     def dispersion(self) -> float:
         """What a fall in the deviance is measured against: S squared, or 1 where the likelihood sets the scatter."""
@@ -241,13 +249,11 @@ class Model(Observations, ABC):
 
     @cached_property
     def p(self) -> Array:
-        return np.asarray(t_p(self.t, self.coefficient_df))
+        return np.asarray(t_p(self.uncertainty_of(self.coefficients).t, self.coefficient_df))
 
     @cached_property
-    @quiet
     def limits(self) -> tuple[Array, Array]:
-        margin = critical_ts(self.coefficient_df, self.options.level) * self.standard_errors
-        return self.coefficients.values - margin, self.coefficients.values + margin
+        return self.uncertainty_of(self.coefficients).limits(critical_ts(self.coefficient_df, self.options.level))
 
     # Fitted values and predictions
 

@@ -21,6 +21,7 @@ from xlreg.numerics.least_squares.inference import Inference
 from xlreg.numerics.least_squares.measures import Measures
 from xlreg.numerics.least_squares.within import ClusteredInference, WithinFit
 from xlreg.numerics.precise import Array, Pair, lengths, quiet
+from xlreg.reading.dataset import Cause, Reason
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import sections as titles
@@ -39,6 +40,21 @@ class PanelModel(LeastSquaresTerms):
     def absorbed_names(self) -> str:
         return joined(variable.name for variable in self.data.absorbed)
 
+    def settled(self) -> Self:
+        """A row that is alone in its level says nothing about the terms, and must not count as a cluster."""
+        data, kept, count = self.data, np.ones(self.n, bool), 0
+        while count != (count := kept.sum()):  # leaving one out can leave another alone
+            for variable in data.absorbed:
+                kept &= np.bincount(codes := variable.values.astype(np.intp), kept)[codes] > 1
+        if not count:
+            raise self._fits_every_row()
+        names = " or ".join(variable.name for variable in data.absorbed)
+        data = data.without(Reason(Cause.MODEL, f"it is alone in its level of {names}"), ~kept)
+        return super().settled() if data is self.data else type(self)(data, self.options).settled()
+
+    def _fits_every_row(self) -> FitError:
+        return FitError(f"The levels of {self.absorbed_names} fit every row, which leaves nothing to explain.")
+
     @cached_property
     def absorber(self) -> Absorber:
         return Absorber([variable.values.astype(np.intp) for variable in self.data.absorbed], self.weights)
@@ -53,7 +69,7 @@ class PanelModel(LeastSquaresTerms):
     @cached_property
     def fit(self) -> WithinFit:
         if self.absorber.rank >= self.n:
-            raise FitError(f"The levels of {self.absorbed_names} fit every row, which leaves nothing to explain.")
+            raise self._fits_every_row()
         return self.column_fit
 
     @cached_property

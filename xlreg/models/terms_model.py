@@ -14,7 +14,7 @@ from xlreg.design.hierarchy import containing
 from xlreg.design.matrix import Design, Level
 from xlreg.design.observations import LARGEST, Points
 from xlreg.errors import FitError, XlregError, quoted
-from xlreg.language.terms import Term
+from xlreg.language.terms import Factor, Term
 from xlreg.models.equation import needed_digits, rounded, sum_text
 from xlreg.models.model import Model
 from xlreg.models.prediction import Prediction
@@ -22,7 +22,7 @@ from xlreg.numerics import precise
 from xlreg.numerics.distributions import critical_ts
 from xlreg.numerics.estimates import Estimates, JointTest
 from xlreg.numerics.least_squares.fit import Fit
-from xlreg.numerics.least_squares.measures import variance_inflation
+from xlreg.numerics.least_squares.measures import summing_to_a_constant, variance_inflation
 from xlreg.numerics.precise import Array, Pair
 from xlreg.results import glossary
 from xlreg.results.field import Field
@@ -69,6 +69,14 @@ class TermsModel(Model):
     @cached_property
     def numeric(self) -> list[str]:
         return self.design.numeric
+
+    @cached_property
+    def mixture(self) -> list[str]:
+        """The predictors that always sum to a constant, and so stand in for an intercept that the model lacks."""
+        plain = [name for name in self.numeric if (Factor(name),) in self.design.terms]
+        if self.options.intercept or self.options.coded or len(plain) < 2:
+            return []
+        return [plain[place] for place in summing_to_a_constant(np.array([self.values[name] for name in plain]))]
 
     @property
     def offset(self) -> float:

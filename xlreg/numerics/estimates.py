@@ -49,6 +49,11 @@ class Estimates(NamedTuple):
         errors = self.errors
         return np.where(errors > 0, self.values / errors, np.nan)
 
+    @quiet
+    def limits(self, critical: float | Array) -> tuple[Array, Array]:
+        margin = critical * self.errors
+        return self.values - margin, self.values + margin
+
     @property
     def covariance(self) -> Array:
         return self.root @ self.root.T
@@ -85,6 +90,16 @@ class Estimates(NamedTuple):
                 squares = float(z @ z)
         f = squares / (df or np.nan)
         return JointTest(df, np.nan, squares if residual_df == np.inf else f, f_p(f, df, residual_df))
+
+
+class Uncertainty(Protocol):
+    """The tests and limits of some estimates. `Estimates` itself has Wald's."""
+
+    @property
+    def t(self) -> Array:
+        """How far each is from zero, in the units of t."""
+
+    def limits(self, critical: float | Array) -> tuple[Array, Array]: ...
 
 
 class RowInfluence(Protocol):

@@ -20,9 +20,10 @@ from xlreg.models.generalized.separation import separation_cause
 from xlreg.models.model import Brief, Source
 from xlreg.models.prediction import Prediction
 from xlreg.models.terms_model import TermsModel
-from xlreg.numerics.estimates import Estimates, JointTest
+from xlreg.numerics.estimates import Estimates, JointTest, Uncertainty
 from xlreg.numerics.least_squares.measures import information_criterion
 from xlreg.numerics.likelihood.families import Counts
+from xlreg.numerics.likelihood.firth import FirthProfile
 from xlreg.numerics.likelihood.fit import LikelihoodFit, NoConvergence
 from xlreg.numerics.likelihood.inference import Inference, is_nested, variance_inflation
 from xlreg.numerics.likelihood.influence import OneStepInfluence
@@ -157,6 +158,23 @@ class GeneralizedModel(TermsModel):
 
     # Tests
 
+    def _can_profile(self, count: int) -> bool:
+        work = count * (self.n * max(self.fit.rank, 10) ** 2 + limits.CELLS_OF_ANY_PROFILE)
+        return self.fit.is_separated and not self.sandwich and work <= limits.PROFILE_WORK
+
+    def uncertainty_of(self, estimates: Estimates) -> Uncertainty:
+        """On separated data the likelihood is far from symmetric, so Wald's limits mislead."""
+        if not self._can_profile(len(estimates.values)):
+            return estimates
+        fit = self.estimated
+        return FirthProfile(estimates, fit.counts, fit.eta, fit.coordinates, self.dispersion)
+
+    def uncertainty_note(self, count: int) -> str:
+        if self._can_profile(count):
+            return "The limits and p come from the profile of Firth's likelihood, and not from the standard errors."
+        cause = "the errors are robust" if self.sandwich else "a profile of the likelihood would take too long"
+        return f"The limits and p are Wald's, which are rough here, because {cause}." if self.fit.is_separated else ""
+
     @property
     def can_test_each_term(self) -> bool:
         return self.n * len(self.design.terms) * len(self.names) ** 2 <= limits.EFFECTS_WORK
@@ -167,6 +185,8 @@ class GeneralizedModel(TermsModel):
 
     @cached_property
     def null_fit(self) -> LikelihoodFit:
+        if self.mixture:
+            return self.fit.with_columns([Pair(np.ones(self.n))])
         return self.without_columns(self.design.columns_of(self.design.terms))
 
     @cached_property
@@ -329,11 +349,8 @@ class GeneralizedModel(TermsModel):
             return notes
         if table != titles.COEFFICIENTS:
             return [*notes, "The deviance, and the tests from it, are the limits that maximum likelihood nears."]
-        return [
-            *notes,
-            f"{self.separation_cause} No maximum likelihood estimate exists, so these are Firth's estimates. "
-            "Their p values are cautious; REG.EFFECTS has sharper tests.",
-        ]
+        firth = "No maximum likelihood estimate exists, so these are Firth's estimates."
+        return [*notes, f"{self.separation_cause} {firth}", self.uncertainty_note(len(self.names))]
 
     @property
     def y_label(self) -> str:

@@ -60,8 +60,9 @@ def _thresholds(model: TermsModel, fit: LikelihoodFit, phrases: Phrases) -> Iter
             low, high = x[sides < 1].max(), x[sides > -1].min()  # the last with a non-event; the first with an event
             rows = (x < high) | (x > low)
             if low <= high and rows.any() and fit.separated[rows].all():
-                before, beyond = ("below", "above")[::way]
-                ends = [(before, high, phrases.none, x < high), (beyond, low, phrases.all, x > low)]
+                # Where the two outcomes meet at one value, the rows at that value have both.
+                before, beyond = (("at or below", "at or above") if low < high else ("below", "above"))[::way]
+                ends = [(before, low, phrases.none, x < high), (beyond, high, phrases.all, x > low)]
                 parts = [
                     f"{word} {model.shown(name, way * end)} {state}" for word, end, state, own in ends if own.any()
                 ]

@@ -10,6 +10,8 @@ from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.precise import Array, lengths, quiet
 from xlreg.numerics.sandwich import LEVERAGE_OF_ONE
 
+MIXTURE_ROUNDING = 0.03  # of a part's range: three thirds that are typed as 0.33 still make a whole
+
 
 def information_criterion(name: str, minus_twice_log_likelihood: float, parameters: int, rows: int) -> float:
     k = parameters
@@ -144,3 +146,17 @@ def _leading_models(fit: Fit, columns: list[int], ranks: list[int]) -> Array:
     free[free < 1 - LEVERAGE_OF_ONE] = np.nan
     left_out = (fit.weighted_residuals + lost @ fit.basis) / free
     return np.array([np.hypot(fit.residual_length, lengths(lost)), list(map(length, left_out))]).T
+
+
+@quiet
+def summing_to_a_constant(columns: Array) -> list[int]:
+    """The places of two or more columns, given as rows, whose sum hardly varies beside any one of them."""
+    some = columns[:, :: 1 + columns.shape[1] // 1000]
+    sizes = np.abs(some).max(axis=1).clip(1e-300)
+    shares = np.linalg.lstsq(some.T / sizes, np.ones(some.shape[1]))[0] * (sizes.max() / sizes)
+    for least in np.unique(shares[shares > 0]):
+        parts = np.flatnonzero(shares >= least)
+        total = columns[parts].sum(axis=0)
+        if len(parts) > 1 and total.all() and np.ptp(total) < MIXTURE_ROUNDING * np.ptp(columns[parts], axis=1).min():
+            return list(parts.tolist())
+    return []

@@ -6,9 +6,11 @@ hundreds of passes on separated data, so these are Newton's, found by conjugate 
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.likelihood.basis import inverse_root
 from xlreg.numerics.likelihood.families import Counts
 from xlreg.numerics.likelihood.newton import MOST_HALVINGS, MOST_STEPS, Point, climb
@@ -16,7 +18,39 @@ from xlreg.numerics.precise import Array, Pair, quiet
 
 LAST_STEP = 1e-9  # in standard errors
 SURE_STEP = 1e-3  # one so short cannot overshoot, and its gain may be lost in rounding
+LAST_PROFILE_STEP, MOST_PROFILE_STEPS = 1e-4, 40  # the error of a limit is about the square of that step
+LONGEST_MOVE = 10.0  # in eta, of one stage along a profile
 NUDGE = 1e-4  # in eta, for a derivative that only steers the search
+
+
+class Place(NamedTuple):
+    """Some coefficients, with coordinates in which the information there is the identity."""
+
+    counts: Counts
+    position: Array
+    eta: Array
+    root: Array  # from those coordinates to the position's
+    columns: Array  # in those coordinates
+    deviance: float = np.nan  # less the log of the information's determinant, up to a constant
+
+    def moved(self, step: Array) -> "Place | None":
+        """None where the information is lost."""
+        eta = self.eta + step @ self.columns
+        if (whitening := whitening_of(self.columns, self.counts, eta)) is None:
+            return None
+        root = self.root @ whitening
+        deviance = self.counts.deviances(eta).sum() + 2 * np.log(root.diagonal()).sum()
+        return Place(self.counts, self.position + self.root @ step, eta, root, whitening.T @ self.columns, deviance)
+
+    @property
+    def leverage(self) -> Array:
+        return np.asarray(self.counts.scores(self.eta)[1] * np.einsum("ij,ij->j", self.columns, self.columns))
+
+    @property
+    def gradient(self) -> Array:
+        """The slope of the penalised log-likelihood."""
+        scores, slopes = self.counts.scores(self.eta)[0], self.counts.information_slopes(self.eta)
+        return self.columns @ (scores + self.leverage * slopes / 2)
 
 
 @quiet
@@ -24,26 +58,83 @@ def firth(x: Sequence[Pair], counts: Counts, intercept: bool) -> Point | None:
     """None if the search fails."""
     if (start := _start(x, counts, intercept)) is None:
         return None
-    position, eta, root = start.position, start.eta, start.root
-    columns = start.basis.combined(root.T)
-    whitening, length = whitening_of(columns, counts, eta), np.inf
+    near = Place(counts, start.position, start.eta, start.root, start.basis.combined(start.root.T))
+    best = _best(near.moved(0 * start.position), LAST_STEP)
+    return Point(start.basis, best.position, best.eta, 0 * best.position, best.root, converged=True) if best else None
+
+
+def _best(place: Place | None, last_step: float, held: Array | None = None) -> Place | None:
+    """The nearest maximum, among the places where `held` times the position is as it is here."""
     for _ in range(MOST_STEPS):
-        if whitening is None:
+        if place is None:
             return None
-        columns, root = whitening.T @ columns, root @ whitening
-        if length < LAST_STEP:
-            return Point(start.basis, position, eta, np.zeros(len(root)), root, converged=True)
-        step = _newton_step(columns, counts, eta)
-        length, deviance = float(np.linalg.norm(step)), counts.deviances(eta).sum()
+        step = _newton_step(place, None if held is None else held @ place.root)
+        if np.linalg.norm(step) < last_step:
+            return place.moved(step)
         for _ in range(MOST_HALVINGS):
-            moved = eta + step @ columns
-            if (whitening := whitening_of(columns, counts, moved)) is not None:
-                penalty = 2 * np.log(whitening.diagonal()).sum()
-                if np.linalg.norm(step) < SURE_STEP or counts.deviances(moved).sum() + penalty < deviance:
-                    break
+            moved = place.moved(step)
+            if moved and (np.linalg.norm(step) < SURE_STEP or moved.deviance < place.deviance):
+                break
             step /= 2
-        position, eta = position + root @ step, moved
+        place = moved
     return None
+
+
+class FirthProfile:
+    """Tests and limits from the profile of the penalised likelihood (Heinze and Schemper, 2002), as in R's logistf."""
+
+    def __init__(self, estimates: Estimates, counts: Counts, eta: Array, coordinates: Array, dispersion: float) -> None:
+        """The estimates' root is in the fit's coordinates, times the root of the dispersion."""
+        self.estimates, self.scale, zeros = estimates, dispersion**0.5, np.zeros(len(coordinates))
+        self.top = Place(counts, zeros, eta, np.eye(len(zeros)), coordinates, counts.deviances(eta).sum())
+
+    @property
+    @quiet
+    def t(self) -> Array:
+        """The signed root of what the deviance gains where each estimate is held at zero."""
+        places = (self._shifted(self.top, row / self.scale, -value) for value, row in zip(*self.estimates, strict=True))
+        return np.asarray(np.sign(self.estimates.values) * [self._distance(place) for place in places] / self.scale)
+
+    @quiet
+    def limits(self, critical: float | Array) -> tuple[Array, Array]:
+        values, root = self.estimates
+        distances = np.broadcast_to(critical * self.scale, len(values))
+        below, above = (np.array(list(map(self._reach, side * root / self.scale, distances))) for side in (-1, 1))
+        return values - below, values + above
+
+    def _distance(self, place: Place | None) -> float:
+        return float(np.sqrt(max(place.deviance - self.top.deviance, 0))) if place else np.nan
+
+    def _reach(self, row: Array, distance: float) -> float:
+        """How far row times the position can rise within that distance. It is found by Newton's method."""
+        place, short, beyond = self.top, 0.0, np.inf
+        value = distance * float(np.linalg.norm(row))
+        for _ in range(MOST_PROFILE_STEPS):
+            if not (found := self._shifted(place, row, value)):
+                return np.nan
+            place, reached, along = found, self._distance(found), row @ found.root
+            short, beyond = (value, beyond) if reached < distance else (short, value)
+            step = float((reached - distance) * reached * (along @ along) / (place.gradient @ along))
+            if abs(reached - distance) < LAST_PROFILE_STEP:
+                return value + step
+            value = (
+                value + step if short < value + step < min(beyond, 3 * value) else min(short + beyond, 4 * value) / 2
+            )
+        return np.nan
+
+    def _shifted(self, start: Place, row: Array, value: float) -> Place | None:
+        """The best place at which row times the position has this value. A long way is gone in stages."""
+        place: Place | None = start
+        for _ in range(MOST_STEPS if np.isfinite(value) and np.isfinite(row).all() and row.any() else 0):
+            if place is None:
+                break
+            along = row @ place.root
+            step = along * (value - row @ place.position) / (along @ along)
+            share = min(1.0, LONGEST_MOVE / np.abs(step @ place.columns).max())
+            place = _best(place.moved(share * step), LAST_PROFILE_STEP, row)
+            if share == 1:
+                return place
+        return None
 
 
 def _start(x: Sequence[Pair], counts: Counts, intercept: bool) -> Point | None:
@@ -66,20 +157,23 @@ def whitening_of(columns: Array, counts: Counts, eta: Array) -> Array | None:
     return inverse_root(scaled @ scaled.T, most_inflation=1e12)
 
 
-def _newton_step(columns: Array, counts: Counts, eta: Array) -> Array:
-    """For columns in which the information is the identity."""
-    (scores, information), first = counts.scores(eta), counts.information_slopes(eta)
+def _newton_step(place: Place, held: Array | None) -> Array:
+    """It is at right angles to `held`."""
+    counts, eta, columns = place.counts, place.eta, place.columns
+    first = counts.information_slopes(eta)
     second = first**2 + (counts.information_slopes(eta + NUDGE) - counts.information_slopes(eta - NUDGE)) / (2 * NUDGE)
-    leverage = information * np.einsum("ij,ij->j", columns, columns)
-    slopes, bends = information * first, counts.curvatures(eta)[1] - leverage * second / 2
+    slopes, bends = counts.scores(eta)[1] * first, counts.curvatures(eta)[1] - place.leverage * second / 2
+
+    def free(vector: Array) -> Array:
+        return vector if held is None else vector - held * (held @ vector) / (held @ held)
 
     def curvature(direction: Array) -> Array:
         move = direction @ columns
         change = (columns * (slopes * move)) @ columns.T  # in the information
         through_others = slopes * np.einsum("ij,ij->j", change @ columns, columns)
-        return np.asarray(columns @ (bends * move + through_others / 2))
+        return free(columns @ (bends * move + through_others / 2))
 
-    return _conjugate_gradients(curvature, columns @ (scores + leverage * first / 2))
+    return _conjugate_gradients(curvature, free(place.gradient))
 
 
 def _conjugate_gradients(times: Callable[[Array], Array], gradient: Array) -> Array:
