@@ -33,6 +33,7 @@ OPTIMUM_COMBINATIONS = 5_000  # of the levels of all the categories and flags
 OPTIMUM_COEFFICIENTS = 300
 PLANNED_FACTORS = 23
 PLANNED_RUNS = 4_096
+SEARCHED_ROWS = 2_000  # of a sheet on which a plate, or a table of samples, is looked for
 AGREEMENT_ROWS = 5_000
 EQUATION_LENGTH = 1_000
 CURVE_PARAMETERS = 20

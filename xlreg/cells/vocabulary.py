@@ -152,6 +152,9 @@ DILUTION_HEADER = _pattern(r"df|dil\.?|.*\bdil(ution|\.? ?factor).*")
 NO_RESPONSE_HEADER = _holding(
     rf"{_SPREADS}|dil(ution)?|df|factor|vol(ume)?|weight|mass|date|time|conc(entration)?|expected|blank"
 )
+NOMINAL_HEADER = _holding("nominal|expected|theoretical|target|spiked?|certified|true")
+UNKNOWNS_HEADER = _holding("samples?|unknowns?|specimens?")
+BLANK_WELL = _pattern(r"(blank|blk)s?[ _]*\d?")
 AMOUNT_HEADER = _pattern(r".*(\b(conc|amount|dose|nominal)|\bpp[mb]\b|g/[mµud]?l\b).*")
 RESPONSE_HEADER = _pattern(r".*\b(abs|od\b|area|height|signal|response|intensity|fluor|counts).*")
 

@@ -73,6 +73,12 @@ ARGUMENTS = {
     "terms_1": Option('The terms of the first model, such as "a".', _text),
     "terms_2": Option('The terms of the second model, such as "a + b".', _text),
     "group": Option("The group of each row: a column, or the name of a column of x.", _cells, takes_cells=True),
+    "readings": Option("A plate's readings, with or without their row letters and numbers.", _cells, takes_cells=True),
+    "map": Option(
+        "For each well: a standard's amount, Blank, a sample's name such as S8 or S8 1:10, or nothing.",
+        _cells,
+        takes_cells=True,
+    ),
     "window": Option("The number of rows in each window.", _one(read_count)),
     "curve": Option('A curve\'s name, such as "4PL" or "decay", or an equation, such as "a*EXP(-k*x) + c".', _text),
     "cutoff": Option(

@@ -84,6 +84,8 @@ class Questions:
 
     predict: Range | None = None
     calibrate: Range | None = None
+    plate: Range | None = None
+    map: Range | None = None
     band: str = "prediction"
     ahead: int | None = None
     validate: Range | str | int | None = None
@@ -190,6 +192,8 @@ QUESTIONS = {
     "task": one_of(f"What you want to know: {', '.join(TASKS)}.", *TASKS),
     "predict": Option("Cells of new x values, to predict y at each.", read_cells, takes_cells=True),
     "calibrate": Option("Cells of new y values, to estimate x from each.", read_cells, takes_cells=True),
+    "plate": Option("The cells of a plate's readings.", read_cells, takes_cells=True),
+    "map": Option("The cells of its map: amounts, Blank, and samples' names. new adds one.", read_cells, (), True),
     "band": OWN_OPTIONS["band"],
     "ahead": Option("The number of periods to forecast.", read_count),
     "validate": Option("Rows to test on: a number of last rows, or a TRUE/FALSE column.", read_test_rows, (), True),

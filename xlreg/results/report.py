@@ -64,6 +64,7 @@ class Report:
     sections: tuple[Section, ...]
     facts: tuple[str, ...] = ()  # what was fitted, in a few words each
     formula: str = ""  # that gives the same answer in a cell
+    forms: Mapping[str, Table] = field(default_factory=dict)  # tables to fill in, each on a sheet of its own
     recipe: Recipe | None = None
     formats: Mapping[Units, str] = field(default_factory=dict)  # of the cells, where they show money or dates
     date1904: bool = False

@@ -71,6 +71,8 @@ def offer(book: Book, asked: Asked, name: str) -> Offer:
         value = found.get(key, asked.get(key))
         if callable(label):
             label = label(selection) if selection else key.capitalize()
+        if not label:  # it does not apply to this data
+            continue
         text = asked[key] if isinstance(asked.get(key), str) and asked[key] else _text(value, key, columns)
         inputs.append(Input(key, label, options[key], text, value if isinstance(value, Range) else None))
     return Offer(name, task.question, tuple(inputs), columns, selection, refusal)
@@ -88,7 +90,7 @@ def _headers(selection: Selection) -> tuple[str, ...]:
 def _text(value: object, name: str, columns: tuple[str, ...]) -> str:
     if isinstance(value, Range):
         headers = [header for area in value.areas for header in area.names or [""]]
-        if name not in ("predict", "calibrate") and set(headers) <= set(columns):
+        if name not in ("predict", "calibrate", "plate", "map") and set(headers) <= set(columns):
             return "; ".join(headers)
         return ",".join(str(area.address) for area in value.areas if area.address)
     if isinstance(value, float):

@@ -15,15 +15,23 @@ from xlreg.results.table import Table
 from xlreg.tasks.agreement.statistics import agreement_table
 from xlreg.tasks.calibrate.samples import samples_table
 from xlreg.tasks.calibrate.standards import levels_table, standards_table, weightings_table
+from xlreg.tasks.calibrate.wells import read_wells, samples_in_table, wells_table
 
 
 @function(CALIBRATION, f"{LINE}, 30")
 def calibrate(model: Model, new_y: Any, *, band: str = "prediction") -> Table:
     """x from y, on a line or a curve, with an interval that inverts the prediction band.
 
-    A column headed Dilution in new_y is applied, in further columns.
+    In new_y, a column headed Dilution is applied, and one headed Nominal gives the recovery. It may be REG.PLATE.
     """
-    return samples_table(model, as_range(new_y), band)
+    of_a_plate = samples_in_table(as_range(new_y))
+    return samples_table(model, of_a_plate or as_range(new_y), band, with_cv=bool(of_a_plate))
+
+
+@function(CALIBRATION, '{0.1,0.9;2.1,1.1}, {"Blank","S1 1:10";100,"S1 1:10"}')
+def plate(readings: Any, map: Any) -> Table:
+    """A plate's wells as a list: each one's name, standard, dilution and reading."""
+    return wells_table(read_wells(as_range(readings), as_range(map)))
 
 
 @function(CALIBRATION, LINE, instead="CALIBRATE")

@@ -65,6 +65,10 @@ class _ReportSheet:
             end_of_answer = page.row if is_answer else end_of_answer
         front.add_links(page, links_top)
         page.end_printing(end_of_answer)
+        for subject, form in report.forms.items():
+            sheet = Page(self.workbook, f"{page.name} ({subject})", [NUMBER_WIDTH] * len(form.fields))
+            add_table(sheet, form, report.formats)
+            sheet.finish()
         recipe_row = self._add_working()
         page.finish()
         if report.recipe:

@@ -1,137 +1,151 @@
-"""A calibration: it leads with the samples' results, the curve and the limits of detection."""
+"""A calibration: it leads with every sample's result, and with whether the curve passes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from xlreg.cells.area import Range
+from xlreg.cells.sheet_column import SheetColumn
+from xlreg.language.formula import Constants, argument_text, formula_text
 from xlreg.models.least_squares import LeastSquaresModel
+from xlreg.models.model import Model
 from xlreg.models.wording import value_text, y_text
+from xlreg.options import Options
+from xlreg.reports.formula import formula
 from xlreg.results import glossary
-from xlreg.results.card import CAUTION, OK, Finding, closing_sentence
+from xlreg.results.card import OK, Finding, closing_sentence
 from xlreg.results.field import Field
-from xlreg.results.glossary import diagnosis, laboratory
+from xlreg.results.glossary import curves, diagnosis, laboratory
 from xlreg.results.glossary import sections as titles
-from xlreg.results.plot import Axis, Floats, Plot, Series
-from xlreg.results.plot_colours import LEVEL_LOOKS
 from xlreg.results.report import MOST_SHORT_ROWS, Block, Paragraph, Report, Section
-from xlreg.results.table import Table
+from xlreg.results.table import Table, Value
 from xlreg.spelling import option_text
+from xlreg.tasks.calibrate.empty_map import empty_map_report
+from xlreg.tasks.calibrate.plots import with_samples
+from xlreg.tasks.calibrate.proposal import CLEARLY_BETTER, propose
 from xlreg.tasks.calibrate.response_curve import ResponseCurve
 from xlreg.tasks.calibrate.samples import samples_table
-from xlreg.tasks.calibrate.standards import levels_table, standards_table, weightings_table
+from xlreg.tasks.calibrate.standards import Recovery, standards_table, weightings_table
+from xlreg.tasks.explain.report import JOB as EXPLAIN
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job
-from xlreg.wording import joined, level_text, number
+from xlreg.wording import level_text, number
 
-MOST_LEADING = 8  # samples that the first screen has room for
-MOST_PLOTTED, MOST_TOLD = 200, 3
-# Percent, for the lowest standard and the others: ICH M10's limits for chromatography, and for binding assays.
-ALLOWED_ON_A_LINE, ALLOWED_ON_A_CURVE = (20, 15), (25, 20)
-CLEARLY_BETTER = 0.8  # another weighting is worth a sentence where it takes a fifth off the errors
+MOST_LEADING = 384  # samples on the first page: a whole plate
+MOST_TOLD = 3
+UNEVEN = "The scatter is uneven, so the limits and the samples' intervals are not to be trusted."
 
 
 def _answer(study: Study) -> Mapping[Field, Table]:
-    if not study.questions.calibrate:
+    if not (samples := study.questions.calibrate):
         return {}
-    return {titles.CALIBRATION: samples_table(study.model, study.questions.calibrate, study.questions.band)}
+    return {titles.CALIBRATION: samples_table(study.model, samples, study.questions.band, with_cv=True)}
 
 
 def _revise(report: Report, study: Study) -> Report:
-    if not study.questions.calibrate:
-        return report
-    model, samples = study.model, study.answers[titles.CALIBRATION]
-    curve, card = ResponseCurve(model, "CALIBRATE"), dict(report.card)
-    if (spread := card.get(diagnosis.EQUAL_SPREAD, Finding(OK, ""))).severity:
-        card[diagnosis.EQUAL_SPREAD] = spread._replace(is_cause=True)  # it makes the highest standards look wild
-    summary = replace(report.summary, plot=_with_samples(report.summary.plot, samples), below=(_leading(samples),))
-    blocks: list[Block] = [samples.with_last(glossary.NOTE)]
-    if isinstance(model, LeastSquaresModel) and study.questions.band == "confidence":
-        summary = replace(summary, sentences=(*_crossings(curve, samples), closing_sentence(card)))
+    if study.questions.plate and not study.questions.map:
+        return empty_map_report(study)
+    model, samples = study.model, study.answers.get(titles.CALIBRATION)
+    curve = ResponseCurve(model, "CALIBRATE")
+    subject = "a plate" if study.questions.plate else f"{curve.name} from {model.y.name}"
+    # A sample among the standards is read just as well from a curve whose plateau is unknown.
+    card = {check: each for check, each in report.card.items() if check not in (curves.PARAMETERS, curves.OTHER_FITS)}
+    report = replace(report.without(titles.WHAT_IF), title=f"Calibration of {subject}", card=card)
+    if samples and study.questions.band == "confidence":
+        report = _with_crossings(report, curve, samples)
     elif isinstance(model, LeastSquaresModel) and len(model.data.rows) <= MOST_SHORT_ROWS:
-        blocks += [Paragraph("The standards, read back from their own curve:"), standards_table(model)]
-        if curve.least >= 0 and not model.data.predictors[curve.name].is_date:
-            levels, weightings = levels_table(model), weightings_table(model)
-            blocks += [Paragraph("Each level of the standards:"), levels, Paragraph("The weightings:"), weightings]
-            allowed = ALLOWED_ON_A_CURVE if model.options.curve else ALLOWED_ON_A_LINE
-            card[laboratory.RECOVERY_CHECK] = _check_recovery(levels, *allowed)
-            cure = spread.advice or _cure_for_high_limits(curve, card[laboratory.RECOVERY_CHECK])
-            sentences = *_recovery(levels), *_weighting(model, weightings, cure), closing_sentence(card)
-            summary = replace(summary, sentences=sentences)
-        if curve.measures_amounts:
-            figures = {glossary.R_SQUARED: model.r_squared, **curve.limits}
-            summary = replace(summary, figures=figures, sentences=(curve.limits_method, *summary.sentences))
-    title = f"Calibration of {curve.name} from {model.y.name}"
-    sections = Section(titles.CALIBRATION, tuple(blocks)), *report.sections
-    return replace(report, title=title, summary=summary, card=card, sections=sections)
+        report = _with_standards(report, model, curve, bool(study.questions.task or study.questions.plate))
+    plot = with_samples(report.summary.plot, curve, samples)
+    return _with_results(report.with_summary(replace(report.summary, plot=plot)), samples)
 
 
-def _crossings(curve: ResponseCurve, samples: Table) -> Iterator[str]:
-    """For a shelf life or a standard addition, whose answer is where the line or its band meets a response."""
+def _with_results(report: Report, samples: Table | None) -> Report:
+    """Below the picture. Only a list that is too long for that gets a section."""
+    if not samples:
+        note = f"There are no samples to read. To read some, give {option_text('calibrate')}."
+        return report.with_summary(replace(report.summary, below=(*report.summary.below, Paragraph(note, True))))
+    results, others = _results(samples), report.without(titles.CALIBRATION).sections
+    if len(results) > MOST_LEADING:
+        more = f"These are the first {MOST_LEADING} of {len(results):,} samples. Calibration, below, has them all."
+        results, others = (
+            results.first(MOST_LEADING).with_notes(more),
+            (Section(titles.CALIBRATION, (results,)), *others),
+        )
+    return replace(report, summary=replace(report.summary, below=(results, *report.summary.below)), sections=others)
+
+
+def _results(samples: Table) -> Table:
+    """In the order of a laboratory's own sheet, with the amounts after any dilution."""
+    is_diluted = laboratory.RESULT in samples.fields
+    shown = {
+        **{field: field for field in samples.fields[: samples.fields.index(glossary.POINT)]},  # any group
+        glossary.POINT: laboratory.SAMPLE,
+        glossary.RESPONSE: laboratory.MEAN if laboratory.CV in samples.fields else laboratory.READING,
+        laboratory.CV: laboratory.CV,
+        laboratory.DILUTION: laboratory.DILUTION,
+        laboratory.RESULT if is_diluted else laboratory.ESTIMATE: laboratory.RESULT,
+        laboratory.RESULT_LOWER if is_diluted else laboratory.LOWER_X: laboratory.LOWER_X,
+        laboratory.RESULT_UPPER if is_diluted else laboratory.UPPER_X: laboratory.UPPER_X,
+        laboratory.NOMINAL: laboratory.NOMINAL,
+        laboratory.RECOVERY: laboratory.RECOVERY,
+        glossary.NOTE: laboratory.FLAG,
+    }
+    return Table.of_columns({new: samples[old] for old, new in shown.items() if old in samples.fields}, samples.notes)
+
+
+def _with_crossings(report: Report, curve: ResponseCurve, samples: Table) -> Report:
+    """The answer is where the line or its band meets a response. For a standard addition, that response is 0."""
     model, fields = curve.model, (glossary.RESPONSE, laboratory.ESTIMATE, laboratory.LOWER_X, laboratory.UPPER_X)
-    for response, *places in np.array([samples[field] for field in fields], float).T[:MOST_TOLD]:
+    rows, level = np.array([samples[field] for field in fields], float).T, level_text(model.options.level)
+    summary, sentences = report.summary, []
+    for response, *places in rows[:MOST_TOLD]:
         at, lower, upper = (value_text(model, curve.name, x) if np.isfinite(x) else "" for x in places)
         span = f"between {lower} and {upper}" if lower and upper else f"from {lower}" if lower else f"up to {upper}"
-        band = f" Its {level_text(model.options.level)} confidence band holds that value {span}." * bool(lower or upper)
+        band = f" Its {level} confidence band holds that value {span}." if lower or upper else ""
         if at:
-            yield f"The fitted {model.y.name} is {y_text(model, response)} where {curve.name} is {at}.{band}"
+            sentences.append(
+                f"The fitted {model.y.name} is {y_text(model, response)} where {curve.name} is {at}.{band}"
+            )
+    if len(rows) == 1 and rows[0, 0] == 0 and rows[0, 1] < 0 <= curve.least:
+        amount, upper, lower = -rows[0, 1:]
+        interval = f" ({level} interval {number(lower)} to {number(upper)})" if lower < upper else ""
+        figures = {laboratory.CONCENTRATION: amount, laboratory.LOWER_X: lower, laboratory.UPPER_X: upper}
+        how = (
+            f"By standard addition: {summary.headline} reaches 0 that far below no addition, in units of {curve.name}."
+        )
+        headline, sentences = f"The sample's concentration is {number(amount)}{interval}", [how]
+        summary = replace(summary, headline=headline, figures={field: float(each) for field, each in figures.items()})
+    return report.with_summary(replace(summary, sentences=(*sentences, closing_sentence(report.card))))
 
 
-def _leading(samples: Table) -> Table:
-    """The results alone, after any dilution."""
-    results = laboratory.RESULT, laboratory.RESULT_LOWER, laboratory.RESULT_UPPER
-    if laboratory.RESULT not in samples.fields:
-        results = laboratory.ESTIMATE, laboratory.LOWER_X, laboratory.UPPER_X
-    columns = {
-        laboratory.SAMPLE: samples[glossary.POINT],
-        **{field: samples[field] for field in (*results, glossary.NOTE)},
-    }
-    more = f"These are the first {MOST_LEADING} of {len(samples):,} samples. Calibration, below, has them all."
-    return Table.of_columns(columns).first(MOST_LEADING).with_notes(more * (len(samples) > MOST_LEADING))
-
-
-def _with_samples(plot: Plot, samples: Table) -> Plot:
-    """Each at its estimate, on the curve. One that lies far beyond the standards is left to the table."""
-    x, y = (np.asarray(samples[field], float)[:MOST_PLOTTED] for field in (laboratory.ESTIMATE, glossary.RESPONSE))
-
-    def near(axis: Axis, values: Floats) -> np.ndarray:
-        span = axis.high - axis.low
-        return (values >= (axis.low if axis.is_log else axis.low - span)) & (values <= axis.high + span)
-
-    shown = near(plot.x, x) & near(plot.y, y)
-    if not shown.any():
-        return plot
-    series = Series("Samples", x[shown], y[shown], LEVEL_LOOKS[2]._replace(size=8), in_legend=True)
-    return replace(plot, x=plot.x.including(series.x), y=plot.y.including(series.y), series=[*plot.series, series])
-
-
-def _recovery(levels: Table) -> Iterator[str]:
-    recoveries, spreads = (
-        [value for value in levels[field] if isinstance(value, float) and np.isfinite(value)]
-        for field in (laboratory.RECOVERY, laboratory.RSD)
-    )
-    if recoveries:
-        precision = f", and the largest %RSD is {max(spreads):.1f}" if spreads else ""
-        yield f"The standards read back at {min(recoveries):.1f}% to {max(recoveries):.1f}% of their values{precision}."
-
-
-def _check_recovery(levels: Table, at_lowest: int, elsewhere: int) -> Finding:
-    columns = (levels[field] for field in (laboratory.STANDARD, laboratory.RECOVERY, laboratory.RSD))
-    rows = [row for row in zip(*columns, strict=True) if row[0]]  # a blank has no recovery
-    faults = []
-    for place, (standard, recovery, spread) in enumerate(rows):
-        allowed, name = elsewhere if place else at_lowest, f"{standard:.6g}"
-        if not (isinstance(recovery, float) and np.isfinite(recovery)):
-            faults.append(f"{name} cannot be read back")
-        elif abs(recovery - 100) > allowed:
-            faults.append(f"{name} reads back at {recovery:.1f}%")
-        elif isinstance(spread, float) and spread > allowed:
-            faults.append(f"{name} has a %RSD of {spread:.1f}")
-    rule = f"the customary {elsewhere}% ({at_lowest}% at the lowest)"
-    if not faults:
-        return Finding(OK, f"Every standard is within {rule}.")
-    advice = "Try the best of the weightings, or narrow the range. Do not report samples near those standards."
-    return Finding(CAUTION, f"Not every standard is within {rule}: {joined(faults, most=3)}.", advice, is_cause=True)
+def _with_standards(report: Report, model: LeastSquaresModel, curve: ResponseCurve, was_weighed: bool) -> Report:
+    """`was_weighed` says that the task has already tried the weightings."""
+    summary, card = report.summary, dict(report.card)
+    blocks: list[Block] = [Paragraph("Each standard, read back from the curve:"), standards_table(model)]
+    if (spread := card.get(diagnosis.EQUAL_SPREAD, Finding(OK, ""))).severity:
+        card[diagnosis.EQUAL_SPREAD] = spread._replace(is_cause=True)  # it makes the highest standards look wild
+    if curve.least >= 0 and not model.data.predictors[curve.name].is_date:
+        recovery, weightings = Recovery(model), weightings_table(model)
+        blocks = [recovery.levels, *blocks, Paragraph("The weightings:"), weightings]
+        card[laboratory.RECOVERY_CHECK] = recovery.finding
+        cure = spread.advice or _cure_for_high_limits(curve, recovery.finding)
+        weighted = f", weighted by {model.options.weights}" if isinstance(model.options.weights, str) else ""
+        sentences = [
+            f"{summary.headline}{weighted}.",
+            recovery.sentence,
+            "" if was_weighed else _better_weighting(model, weightings),
+        ]
+        if cure:
+            sentences.append(f"{UNEVEN} {cure}")
+        summary = replace(
+            summary, headline=recovery.verdict, sentences=(*filter(None, sentences), closing_sentence(card))
+        )
+    if curve.measures_amounts:
+        summary = replace(summary, figures={glossary.R_SQUARED: model.r_squared, **curve.limits})
+    sections = Section(laboratory.STANDARDS, tuple(blocks)), *report.sections
+    return replace(report, summary=summary, card=card, sections=sections)
 
 
 def _cure_for_high_limits(curve: ResponseCurve, recovery: Finding) -> str:
@@ -142,19 +156,66 @@ def _cure_for_high_limits(curve: ResponseCurve, recovery: Finding) -> str:
     return f"Try {option_text('weights', '1/x^2')}." if are_below and is_unweighted and curve.measures_amounts else ""
 
 
-def _weighting(model: LeastSquaresModel, weightings: Table, cure: str) -> Iterator[str]:
-    """`cure` is for an uneven scatter, and is empty where there is no sign of one."""
+def _better_weighting(model: LeastSquaresModel, weightings: Table) -> str:
     errors = dict(zip(weightings[laboratory.WEIGHTING], weightings[laboratory.SUM_OF_ERRORS], strict=True))
-    best, rules = next(iter(errors)), [None, *errors]
-    own = errors.get(model.options.weights or "none") if model.options.weights in rules else None
-    if isinstance(own, float) and isinstance(least := errors[best], float):
-        if least < CLEARLY_BETTER * own:
-            other = "no weights" if best == "none" else option_text("weights", str(best))
-            yield f"With {other}, the standards' errors would add up to {number(least)}%, not {number(own)}%."
-        elif not cure:
-            yield "No other weighting reads the standards back much better."
-    if cure:
-        yield f"The scatter is uneven, so the limits and the samples' intervals are not to be trusted. {cure}"
+    rule, (best, least) = model.options.weights or "none", next(iter(errors.items()))
+    own = errors.get(rule) if isinstance(rule, str) else None
+    if isinstance(own, float) and isinstance(least, float) and least < CLEARLY_BETTER * own:
+        other = "no weights" if best == "none" else option_text("weights", str(best))
+        return f"With {other}, the standards' errors would add up to {number(least)}%, not {number(own)}%."
+    return ""
 
 
-JOB = Job(answer=_answer, revise=_revise)
+def _row(study: Study) -> Mapping[Field, Value]:
+    model, curve = study.model, ResponseCurve(study.model, "CALIBRATE")
+    figures: dict[Field, Value] = {
+        glossary.R_SQUARED: model.r_squared,
+        **(curve.limits if curve.measures_amounts else {}),
+    }
+    if isinstance(model, LeastSquaresModel) and curve.least >= 0:
+        recovery = Recovery(model)
+        figures[laboratory.LEVELS_PASSED] = f"{recovery.passed} of {recovery.count}"
+    return figures
+
+
+def _revise_groups(report: Report, study: Study) -> Report:
+    summary = replace(report.summary, plot=EXPLAIN.revise_groups(report, study).summary.plot)
+    return _with_results(report.with_summary(summary), study.answers.get(titles.CALIBRATION))
+
+
+def _formula(study: Study) -> str:
+    model, questions = study.model, study.questions
+    if questions.plate:
+        return _plate_formula(model, questions.plate, questions.map, bool(questions.calibrate))
+    if not (samples := questions.calibrate):
+        return formula(model, "STANDARDS")
+    area = samples.areas[0]
+    band: dict[str, Any] = {"band": questions.band} if questions.band != "prediction" else {}
+    if area.names and not area.header_rows:  # they were picked out of the standards' table
+        rows = [
+            ["" if cell is None else cell for cell in row]
+            for row in zip(*map(SheetColumn.of, area.columns), strict=True)
+        ]
+        return formula(model, "CALIBRATE", Constants([area.names, *rows]), **band)
+    return formula(model, "CALIBRATE", samples, **band)
+
+
+def _plate_formula(model: Model, plate: Range, layout: Range | None, has_samples: bool) -> str:
+    options = {name: value for name, value in vars(model.options).items() if value != getattr(Options, name)}
+    places = [cells.areas[0].address if cells else None for cells in (plate, layout)]
+    if not all(places) or any(isinstance(value, Range) for value in options.values()):
+        return ""
+    wells = formula_text("PLATE", places, {}).removeprefix("=")
+    pairs = [part for pair in ({"terms": laboratory.STANDARD.label} | options).items() for part in pair]
+    arguments = wells, argument_text(model.y.name), *([wells] if has_samples else []), *map(argument_text, pairs)
+    return f"=REG.{'CALIBRATE' if has_samples else 'STANDARDS'}({', '.join(arguments)})"
+
+
+JOB = Job(
+    propose=propose,
+    answer=_answer,
+    revise=_revise,
+    formula=_formula,
+    row=_row,
+    revise_groups=_revise_groups,
+)

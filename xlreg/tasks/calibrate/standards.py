@@ -1,5 +1,6 @@
 """The standards, read back from their own curve: each one, each level, and under each weighting."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -10,9 +11,15 @@ from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.numerics.precise import Array, quiet
 from xlreg.options import WEIGHT_RULES
 from xlreg.results import glossary
+from xlreg.results.card import CAUTION, OK, PROBLEM, Finding
 from xlreg.results.glossary import laboratory
 from xlreg.results.table import Table
 from xlreg.tasks.calibrate.response_curve import ResponseCurve
+from xlreg.wording import joined
+
+# ICH M10's limits for chromatography and for binding assays: percent, for the lowest standard and for the others.
+ALLOWED_ON_A_LINE, ALLOWED_ON_A_CURVE = (20, 15), (25, 20)
+SHARE_TO_PASS = 0.75  # of the levels
 
 
 @quiet
@@ -55,6 +62,59 @@ def levels_table(model: LeastSquaresModel) -> Table:
     )
 
 
+class Recovery:
+    """Whether each level of the standards reads back within the customary limits."""
+
+    def __init__(self, model: LeastSquaresModel) -> None:
+        self.levels = levels_table(model)
+        self.at_lowest, self.elsewhere = ALLOWED_ON_A_CURVE if model.options.curve else ALLOWED_ON_A_LINE
+        columns = (self.levels[field] for field in (laboratory.STANDARD, laboratory.RECOVERY, laboratory.RSD))
+        self._rows = [row for row in zip(*columns, strict=True) if row[0]]  # a blank has no recovery
+        self.faults = list(self._faults())
+        self.count, self.passed = len(self._rows), len(self._rows) - len(self.faults)
+
+    def _faults(self) -> Iterator[str]:
+        for place, (standard, recovery, spread) in enumerate(self._rows):
+            allowed, name = self.elsewhere if place else self.at_lowest, f"{standard:.6g}"
+            if not isinstance(recovery, float):
+                yield f"{name} cannot be read back"
+            elif abs(recovery - 100) > allowed:
+                yield f"{name} reads back at {recovery:.1f}%"
+            elif isinstance(spread, float) and spread > allowed:
+                yield f"{name} has a %RSD of {spread:.1f}"
+
+    @property
+    def passes(self) -> bool:
+        return self.passed >= SHARE_TO_PASS * self.count
+
+    @property
+    def verdict(self) -> str:
+        if not self.faults:
+            return f"The curve passes at all {self.count} levels of the standards"
+        if self.passes:
+            return f"The curve passes at {self.passed} of the {self.count} levels of the standards"
+        return f"The curve fails at {len(self.faults)} of the {self.count} levels of the standards"
+
+    @property
+    def sentence(self) -> str:
+        recoveries, spreads = ([row[at] for row in self._rows if isinstance(row[at], float)] for at in (1, 2))
+        if not recoveries:
+            return ""
+        precision = f", and the largest %RSD is {max(spreads):.1f}" if spreads else ""
+        return (
+            f"The standards read back at {min(recoveries):.1f}% to {max(recoveries):.1f}% of their values{precision}."
+        )
+
+    @property
+    def finding(self) -> Finding:
+        rule = f"the customary {self.elsewhere}% ({self.at_lowest}% at the lowest)"
+        if not self.faults:
+            return Finding(OK, f"Every standard is within {rule}.")
+        advice = "Try the best of the weightings, or narrow the range. Do not report samples near those standards."
+        evidence = f"Not every standard is within {rule}: {joined(self.faults, most=3)}."
+        return Finding(CAUTION if self.passes else PROBLEM, evidence, advice, is_cause=True)
+
+
 @quiet
 def weightings_table(model: LeastSquaresModel) -> Table:
     """By the sum of the standards' relative errors, after Almeida, Castel-Branco and Falcão (2002)."""
@@ -68,7 +128,8 @@ def weightings_table(model: LeastSquaresModel) -> Table:
             errors, note = 100 * np.abs(ResponseCurve(other, "STANDARDS").read(responses).estimates / x - 1), ""
         except XlregError as error:
             errors, note = np.array([np.nan]), str(error)
-        note = note or "A standard cannot be read back from this curve." * bool(np.isnan(errors).any())
+        if not note and np.isnan(errors).any():
+            note = "A standard cannot be read back from this curve."
         figures = {laboratory.SUM_OF_ERRORS: errors.sum(), laboratory.LARGEST_ERROR: errors.max(initial=0)}
         records.append({laboratory.WEIGHTING: rule or "none", **figures, glossary.NOTE: note})
     records.sort(key=lambda record: np.nan_to_num(round(record[laboratory.SUM_OF_ERRORS], 6), nan=np.inf))

@@ -1,9 +1,43 @@
 """How a calibration is asked for."""
 
+from collections.abc import Callable
+
+from xlreg.finding.book import Book
+from xlreg.finding.find import Asked
+from xlreg.finding.selection import Selection
+from xlreg.tasks.calibrate.lists import list_selection, pairs_in
+from xlreg.tasks.calibrate.plates import grids_in, plate_selection
 from xlreg.tasks.task import Task
+
+
+def _find(book: Book, asked: Asked) -> Selection:
+    is_named = bool(asked.keys() & {"plate", "map"})
+    grids = grids_in(book, asked) if is_named or not asked.keys() & {"x", "y", "range", "calibrate"} else []
+    return plate_selection(book, asked, grids) if is_named or grids else list_selection(book, asked)
+
+
+def _recognises(book: Book, asked: Asked) -> bool:
+    if asked.keys() & {"x", "y", "range"}:
+        return False
+    has_plate = any(grid.has_letters for grid in grids_in(book, asked))
+    return has_plate or any(standards.amount for standards, _ in pairs_in(book, asked))
+
+
+def _label(text: str, of_plate: bool) -> Callable[[Selection], str]:
+    """A plate has inputs of its own, in the place of the others."""
+    return lambda selection: text if bool(selection.questions.plate) == of_plate else ""
+
 
 TASK = Task(
     "What do my samples hold?",
-    {"x": "Standards", "y": "Their readings", "calibrate": "Samples"},
-    implied_by=("calibrate",),
+    {
+        "x": _label("Standards", of_plate=False),
+        "y": _label("Their readings", of_plate=False),
+        "calibrate": _label("Samples", of_plate=False),
+        "plate": _label("Plate", of_plate=True),
+        "map": _label("Map", of_plate=True),
+    },
+    implied_by=("calibrate", "plate", "map"),
+    find=_find,
+    recognises=_recognises,
 )

@@ -27,9 +27,9 @@ def test_a_calibration_leads_with_the_results_the_curve_and_the_limits():
     model = fitted(CALIBRATION)
     summary, table = report_of(model, calibrate=SAMPLES).summary, model.calibrate(SAMPLES)
     assert list(summary.below[0][laboratory.RESULT]) == list(table["Result"])
-    assert "Below the detection limit" in summary.below[0][glossary.NOTE][1]
+    assert "Below the detection limit" in summary.below[0][laboratory.FLAG][1]
     assert summary.figures[laboratory.DETECTION_LIMIT] == model.standards().cell("Detection limit", "Standard")
-    assert "ICH Q2" in summary.sentences[0]
+    assert summary.headline == "The curve passes at all 6 levels of the standards"
     assert list(summary.plot.series[-1].x) == list(table["Estimate"])
 
 
@@ -40,7 +40,7 @@ def test_a_calibration_names_a_weighting_that_reads_the_standards_back_much_bett
         report_of(fitted(columns(x=x, y=y), weights=rule), calibrate=as_range(5.0)) for rule in (None, "1/x^2")
     )
     assert plain.summary.sentences[2].startswith('With "weights", "1/')
-    assert weighted.summary.sentences[2].startswith("No other weighting")
+    assert not any(sentence.startswith("With") for sentence in weighted.summary.sentences)
 
 
 def test_standard_addition_has_no_limits_of_detection():
@@ -73,7 +73,7 @@ def test_a_shelf_life_is_stated():
 def test_an_assay_over_a_narrow_range_has_recoveries_but_no_limit_of_detection():
     x = np.repeat([80.0, 90, 100, 110, 120], 2)
     report = report_of(fitted(columns(x=x, y=3 * x + [1, -1] * 5)), calibrate=as_range(300.0))
-    assert report.summary.sentences[0].startswith("The standards read back at 100.0% to 100.0%")
+    assert report.summary.sentences[1].startswith("The standards read back at 100.0% to 100.0%")
     assert report.card[laboratory.RECOVERY_CHECK].result == "OK"
     assert laboratory.DETECTION_LIMIT not in report.summary.figures
 
