@@ -26,7 +26,7 @@ REPORTS = {
     "yes-no": "churn.xlsx",
     "forecasting": "forecasting.xlsx --sheet Sales --ahead 12",
     "comparing-groups": "pay_study.xlsx",
-    "experiments": "experiment.xlsx --sheet Factorial",
+    "experiments": "experiment.xlsx --sheet Factorial --task experiment",
 }
 SCREENSHOTS = {
     "calc": [ROOT / ".ci/calc", "python", "-m", "tests.calc.office.picture"],

@@ -41,6 +41,13 @@ class Regression:
         with spelled(in_python):
             return explain(self.model)
 
+    def optimum(self, goal: str | float) -> Table:
+        """The settings that give the highest y, the lowest, or a target, within the region of the data."""
+        from xlreg.tasks.experiment.optimum.formula import table_of
+
+        with spelled(in_python):
+            return table_of([self.model], goal)
+
     def __getattr__(self, name: str) -> Callable[..., Any]:
         function = functions.CATALOGUE.get(name.upper())
         if not (function and function.needs and name.islower()):

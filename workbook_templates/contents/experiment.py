@@ -27,4 +27,11 @@ RESPONSE_SURFACE = Example(
         "The surface": f'REG.COEF({SURFACE}, {QUADRATIC}, "coded", TRUE)',
     },
 )
-SHEETS = [FACTORIAL, RESPONSE_SURFACE]
+LIMITS = Example(
+    "Limits",
+    "Two responses: the strongest part that shrinks little",
+    "Simulated data: the runs of the sheet Surface, with a second response. The goal keeps shrinkage within its limit.",
+    comparisons.MOULDING_LIMITS,
+    {"The best setting": f'REG.OPTIMUM(A1:B14, C1:D14, "strength max; shrinkage < 1.5", {QUADRATIC})'},
+)
+SHEETS = [FACTORIAL, RESPONSE_SURFACE, LIMITS]

@@ -119,6 +119,9 @@ KIND_HEADER = _pattern(  # names a kind of thing, so that its numbers are no amo
 )
 NAME_HEADER = _pattern(r"(.*[ _])?(name|label)|analyte|compound|country|drug|gene|item|material|substance")
 CONTROL_HEADER = _pattern(r"(neg(ative)? )?(control|ctrl)|placebo|vehicle|untreated|sham|wild.?type")
+BLOCK_HEADER = _pattern(  # of an experiment: what its runs are shared among, which nobody can choose afterwards
+    r"(blocks?|blk|batch|lot|day|rep(licate|lication)?|row(pos)?|col(umn|pos)?|period|subject)([ _.]*(no|nr|#)\.?)?"
+)
 DESIGN_HEADER = _pattern(r"pt ?type|cent(er|re) ?pt")  # Minitab's bookkeeping
 Y_HEADER = _pattern(r"y( ?[(\[].*[)\]]| - .+| ?[:=].+)?")
 TAGGED_HEADER = _pattern(r".+\((y|x\d*)\)")  # as in Sales (Y) and Price (X1)

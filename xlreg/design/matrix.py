@@ -11,6 +11,7 @@ import numpy as np
 from xlreg import limits
 from xlreg.cells.text.dates import date_text
 from xlreg.design import centring
+from xlreg.design.experiments import planned_settings
 from xlreg.errors import XlregError, match_name, quoted
 from xlreg.language.terms import HINGES, SHIFT, Factor, Term, distinct, term_label
 from xlreg.numerics import precise
@@ -124,7 +125,10 @@ class Design:
         for factor in (factor for term in self.terms for factor in term if not self.is_category(factor)):
             if factor.function or factor.power < 1 or factor.power % 1:
                 raise XlregError(f"A coded predictor runs from -1 to 1, so {factor.label} has no meaning.")
-        return {name: centring.coded(values.min(), values.max()) for name, values in numbers.items()}
+        ends = {name: (values.min(), values.max()) for name, values in numbers.items()}
+        if len(numbers) > 1 and (planned := planned_settings(numbers)):
+            ends = {name: (each.low, each.high) for name, each in planned.items()}
+        return {name: centring.coded(*own) for name, own in ends.items()}
 
     def _plain(self, terms: tuple[Term, ...]) -> tuple[Term, ...]:
         """Spell each category one way, so that `site` and `factor(site)` are one term."""

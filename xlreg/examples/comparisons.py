@@ -81,3 +81,10 @@ MOULDING_SURFACE: Example = [
     [220, 75, 55.8],
     [220, 75, 56.2],
 ]
+
+# The same runs with a second response, simulated from a plane: heat shrinks the part, and pressure holds it out.
+_SHRINKAGE = [1.5, 2.0, 1.22, 1.7, 1.23, 1.96, 1.85, 1.42, 1.58, 1.56, 1.58, 1.6, 1.53]
+MOULDING_LIMITS: Example = [
+    [*MOULDING_SURFACE[0], "shrinkage"],
+    *([*row, shrinkage] for row, shrinkage in zip(MOULDING_SURFACE[1:], _SHRINKAGE, strict=True)),
+]

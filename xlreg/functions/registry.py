@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from xlreg.errors import XlregError
 from xlreg.models.model import Lacking, Model
-from xlreg.options import DESIGNS, MODEL_OPTIONS, OWN_OPTIONS
+from xlreg.options import DESIGNS, MODEL_OPTIONS, OWN_OPTIONS, QUESTIONS
 from xlreg.options.readers import (
     Option,
     choice,
@@ -105,7 +105,7 @@ ARGUMENTS = {
         "How many columns at the left to repeat. By default, those of text or dates.",
         _one(lambda name, value: read_count(name, value, least=0)),
     ),
-    "goal": Option('"max", "min", or a target for y.', lambda _, value: single(value)),
+    "goal": QUESTIONS["goal"],
 }
 COMMON_OPTIONS = MODEL_OPTIONS | {"labels": Option("FALSE leaves off the header row and the label column.", read_flag)}
 

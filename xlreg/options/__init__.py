@@ -92,6 +92,7 @@ class Questions:
     group: Range | str | None = None
     agreement: bool = False
     ratio: float = 1.0
+    goal: str | float | None = None
     task: str | None = None
 
 
@@ -200,6 +201,11 @@ QUESTIONS = {
     "group": Option("A column of groups, each of which gets its own answer.", read_column, takes_cells=True),
     "agreement": flag("TRUE: x and y are two methods that measure the same thing."),
     "ratio": OWN_OPTIONS["ratio"],
+    "goal": Option(
+        '"max", "min" or a target. For several responses, such as "Yield max; Viscosity 62 to 68; Cost < 5".',
+        lambda _, value: single(value),
+        ("max", "min"),
+    ),
 }
 
 

@@ -8,7 +8,7 @@ from xlreg.checks.data import check_sample_size
 from xlreg.checks.influence import check_influence
 from xlreg.checks.remedies import SHAPE_CHECKS, with_remedies
 from xlreg.checks.residuals import check_data, untested
-from xlreg.design.experiments import experiment_in
+from xlreg.design.experiments import is_designed
 from xlreg.numerics.least_squares.assumptions import is_testable
 from xlreg.results.card import CAUTION, NOT_TESTED, OK, PROBLEM, Card, Finding
 from xlreg.results.glossary import diagnosis
@@ -38,12 +38,7 @@ def checks(model: "LinearModel") -> Card:
         diagnosis.COLLINEARITY: check_collinearity(model),
     }
     is_small = card[diagnosis.SAMPLE_SIZE].severity and not model.inference.by_lenth
-    return card | _as_designed(model, card) if is_small and _is_designed(model) else card
-
-
-def _is_designed(model: "LinearModel") -> bool:
-    experiment = experiment_in(model.data)
-    return bool(experiment and experiment.coded.keys() >= model.values.keys())
+    return card | _as_designed(model, card) if is_small and is_designed(model.data) else card
 
 
 def _as_designed(model: "LinearModel", card: Card) -> Card:

@@ -10,7 +10,6 @@ from xlreg.functions.cache import Fitter
 from xlreg.functions.registry import COMPARISONS, PLANE, function
 from xlreg.language.terms import Term, terms_source
 from xlreg.models.linear import LinearModel
-from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.results.table import Table
 
@@ -61,14 +60,16 @@ def models(fit: Fitter, list: Any) -> Table:
 
 
 @function(COMPARISONS, f'{PLANE}, "min"')
-def optimum(model: Model, goal: Any) -> Table:
+def optimum(fit: Fitter, goal: Any) -> Table:
     """The settings that give the highest y, the lowest, or a target, within the region of the data.
 
-    The note tells a peak from a saddle and from an edge. For a peak, the model needs squares: quadratic(a, b).
+    The note tells a peak from a saddle and from an edge. For a peak, the model needs squares: quadratic(a, b). With
+    several columns of y, the limits are kept and the aims are balanced.
     """
-    from xlreg.tasks.experiment.optimum import Optimum, read_goal
+    from xlreg.tasks.experiment.optimum.formula import optimum_table
 
-    return Optimum(model, read_goal(goal)).table()
+    assert fit.y is not None, "y is a required argument"
+    return optimum_table(fit.x, fit.y, fit.options, goal)
 
 
 @function(COMPARISONS, '"temp: 150 to 200; time: 10 to 30; catalyst: A or B", "factorial"')

@@ -32,4 +32,4 @@ def plan(call: Namespace) -> Iterator[str]:
             file.write(content)
     except FileExistsError:
         raise XlregError(f"{call.output} exists, and may hold results. Choose another name.") from None
-    yield f"Wrote {call.output}. Fill in the results, and give it to xlreg report."
+    yield f"Wrote {call.output}. Fill in the results, and then run xlreg report on it with --task experiment."

@@ -23,11 +23,15 @@ class Inference:
         self.fit, self.sandwich = fit, sandwich
         self.coefficients = fit.n - fit.df if coefficients is None else coefficients
         self.s, self.df = float(fit.s), float(min(fit.df, most_df))
-        self.by_lenth = not sandwich and is_saturated_factorial(fit)
-        if self.by_lenth:
-            self.s, self.df = pseudo_standard_error(fit.effects[1:]), fit.model_df / 3
+        self.by_lenth = False
+        if not sandwich and is_saturated_factorial(fit):
+            self.use_lenth(fit.effects[1:])
         elif sandwich and sandwich.clusters is not None:
             self.df = sandwich.cluster_count - 1
+
+    def use_lenth(self, effects: Array) -> None:
+        """Measure the scatter by the smaller of these contrasts, each of which has the variance of one run."""
+        self.by_lenth, self.s, self.df = True, pseudo_standard_error(effects), len(effects) / 3
 
     @cached_property
     @quiet

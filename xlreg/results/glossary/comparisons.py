@@ -40,5 +40,8 @@ EFFECT = Field(
     Units.FIT,
 )
 ALIASES = Field("aliases", "Aliased with", "Effects that the runs cannot tell from this one, which is their sum.")
+DESIRABILITY = Field(
+    "desirability", "Desirability", "How well the aims are met together, from 0 to 1 (Derringer and Suich).", decimals=3
+)
 RUN, BLOCK = Field("run", "Run"), Field("block", "Block")
 HIGHEST, LOWEST = Field("highest", "Highest"), Field("lowest", "Lowest")

@@ -1,60 +1,128 @@
-"""The pictures of an experiment: its effects by size, its main effects, an interaction, and contour lines."""
+"""The pictures of a response: its effects by size, its main effects and interactions, or a mixture's parts."""
 
-from collections.abc import Mapping, Sequence
+from statistics import NormalDist
 
 import numpy as np
 
 from xlreg.models.terms_model import TermsModel
-from xlreg.models.wording import value_text, y_text
+from xlreg.models.wording import value_text
 from xlreg.plots.data import axis_of
-from xlreg.results.axes import number_scale
 from xlreg.results.plot import Axis, Floats, Plot, Series
-from xlreg.results.plot_colours import BLUE, GREY, GUIDE, LEVEL_LOOKS, RULE, UNSEEN, VERMILION, Look
-from xlreg.tasks.experiment.contours import contour_lines
-from xlreg.tasks.experiment.effects import Effect, held_on_grid, settings_of
-from xlreg.wording import number
+from xlreg.results.plot_colours import BLUE, GREY, GUIDE, LEVEL_LOOKS, RULE, UNSEEN, Look
+from xlreg.tasks.experiment.effects import means_along_part, means_on_grid
+from xlreg.tasks.experiment.response import Response
+from xlreg.tasks.experiment.runs import Experiment, Kind
+from xlreg.wording import number, shortened
 
 MOST_BARS, MOST_SETTINGS = 10, 12  # whose names one chart has room for
-CURVE_POINTS, GRID_POINTS, CONTOURS = 13, 41, 10
+MOST_INTERACTIONS = 4
+CURVE_POINTS = 13
 
 
-def effects_plot(model: TermsModel, effects: Sequence[Effect]) -> Plot:
+def response_plots(response: Response) -> list[Plot]:
+    """The most telling is first."""
+    model, experiment = response.model, response.experiment
+    if experiment.parts:
+        return [trace_plot(experiment, model), effects_plot(response)]
+    if experiment.kind is Kind.TWO_LEVEL and experiment.at_centre.any():  # it is not known which factor bends
+        model = model.with_terms(term for term in model.design.terms if term[0].power == 1)
+    names = dict.fromkeys(name for effect in response.of_factors for name in effect.names if name in model.values)
+    pairs = [effect.names for effect in response.active if len(effect.term) == 2][:MOST_INTERACTIONS]
+    means = [
+        main_effects_plot(experiment, model, list(names)),
+        *(interaction_plot(experiment, model, *pair) for pair in pairs),
+    ]
+    if response.lenth_fails:
+        return [half_normal_plot(response), effects_plot(response), *means]
+    if experiment.many_levelled:
+        return [*means, effects_plot(response)] if len(response.of_factors) > 1 else means
+    return [
+        effects_plot(response),
+        *means,
+        *([half_normal_plot(response)] if response.model.inference.by_lenth else []),
+    ]
+
+
+def effects_plot(response: Response) -> Plot:
     """A Pareto chart: the largest is at the top."""
+    model, effects = response.model, response.of_factors
     shown = effects[:MOST_BARS][::-1]
     sizes, places = np.abs([effect.size for effect in shown]), np.arange(1.0, len(shown) + 1)
-    is_clear, width = np.array([effect.p <= 1 - model.options.level for effect in shown]), min(16, 100 // len(shown))
+    stands_out, width = np.array([effect in response.active for effect in shown]), min(16, 100 // len(shown))
+    groups = ("Large", "Small") if response.lenth_fails else ("Clear", "Could be chance")
     series = [
-        Series(name, *_strokes(0 * sizes[own], sizes[own], places[own]), Look(colour, size=width), in_legend=True)
-        for name, own, colour in (("Clear", is_clear, BLUE), ("Could be chance", ~is_clear, RULE))
+        Series(name, *strokes(0 * sizes[own], sizes[own], places[own]), Look(colour, size=width), in_legend=True)
+        for name, own, colour in zip(groups, (stands_out, ~stands_out), (BLUE, RULE), strict=True)
         if own.any()
     ]
-    labels = tuple(f"{'+' * bool(effect.size > 0 and effect.error >= 0)}{number(effect.size)}" for effect in shown)
+    labels = tuple(("+" if each.size > 0 and each.error >= 0 else "") + number(each.size) for each in shown)
     series.append(Series("Effect", sizes, places, UNSEEN, labels=labels, label_side="r"))
     title = "The effects" if len(shown) == len(effects) else f"The {len(shown)} largest of {len(effects)} effects"
     across = Axis(f"Size of the effect on {model.y_label}", 0, 1.12 * sizes.max())
     up = Axis.of_levels("", tuple(effect.label for effect in shown))
-    return Plot(f"{title}, in order of size", across, up, series, f"Bar chart of the effects on {model.y_label}.")
+    return Plot(f"{title} on {model.y_label}", across, up, series, f"Bar chart of the effects on {model.y_label}.")
 
 
-def _strokes(starts: Floats, ends: Floats, places: Floats) -> tuple[Floats, Floats]:
+def half_normal_plot(response: Response) -> Plot:
+    """Daniel's (1959): effects that are noise lie along a line from the origin, and real ones to the right of it."""
+    effects, y = response.of_factors[::-1], response.model.y_label
+    sizes, labels = np.abs([effect.size for effect in effects]), tuple(shortened(each.label, 30) for each in effects)
+    scores = np.array([NormalDist().inv_cdf(0.5 + (rank + 0.5) / (2 * len(effects))) for rank in range(len(effects))])
+    large = np.array([effect in response.active for effect in effects])
+    names = {own: tuple(np.array(labels)[large == own].tolist()) for own in (True, False)}
+    series = [
+        Series("Small", sizes[~large], scores[~large], Look(GREY, "circle"), names=names[False]),
+        Series(
+            "Large",
+            sizes[large],
+            scores[large],
+            Look(BLUE, "square"),
+            labels=names[True],
+            label_side="l",
+            names=names[True],
+        ),
+    ]
+    if not large.all():
+        slope = sizes[~large] @ scores[~large] / (scores[~large] @ scores[~large])
+        series.insert(0, Series("Noise", np.array([0, slope * scores[-1]]), np.array([0, scores[-1]]), GUIDE))
+    across, up = Axis(f"Size of the effect on {y}", 0, sizes.max()), Axis("Half-normal score", 0, scores[-1])
+    alt_text = f"The effects on {y}. Those that are noise lie along the line, and real ones to its right."
+    return Plot("Half-normal plot of the effects", across, up, [each for each in series if len(each.x)], alt_text)
+
+
+def trace_plot(experiment: Experiment, model: TermsModel) -> Plot:
+    series = []
+    for name, look in zip(experiment.parts, LEVEL_LOOKS, strict=False):
+        shares = experiment.settings(name, CURVE_POINTS)
+        means = model.back(means_along_part(experiment, model, name, shares).values)
+        series.append(Series(name, shares, means, look._replace(symbol=None, size=2), in_legend=True))
+    across = Axis.spanning("The part's share", np.concatenate([each.x for each in series]))
+    up = axis_of(model.y, np.concatenate([each.y for each in series]))
+    title = f"{model.y.name}, as one part displaces the others"
+    return Plot(title, across, up, series, f"Fitted {model.y.name} as each part of the mixture takes a larger share.")
+
+
+def strokes(starts: Floats, ends: Floats, places: Floats) -> tuple[Floats, Floats]:
     """Level lines, with gaps between them."""
     gaps = np.full(len(places), np.nan)
     return np.column_stack([starts, ends, ends]).ravel(), np.column_stack([places, places, gaps]).ravel()
 
 
-def main_effects_plot(model: TermsModel, names: Sequence[str]) -> Plot:
+def main_effects_plot(experiment: Experiment, model: TermsModel, names: list[str]) -> Plot:
     """The factors side by side, each from its low setting to its high one."""
     series: list[Series] = []
     labels: list[str] = []
     middles = []
     for name in names:
-        marked = settings_of(model, name)
-        if len(labels) + len(marked) > MOST_SETTINGS:
+        marked = experiment.settings(name)
+        if labels and len(labels) + len(marked) > MOST_SETTINGS:
             break
-        means = _means(model, {name: settings_of(model, name, CURVE_POINTS)})
+        means = _means(experiment, model, {name: experiment.settings(name, CURVE_POINTS)})
         x = len(labels) + np.linspace(1, len(marked), len(means))
         dots = slice(None, None, (len(means) - 1) // (len(marked) - 1))
-        series += [Series(name, x, means, Look(BLUE, size=2)), Series(name, x[dots], means[dots], LEVEL_LOOKS[0])]
+        if name not in experiment.many_levelled:  # whose levels have no order for a line to follow
+            series.append(Series(name, x, means, Look(BLUE, size=2)))
+        series.append(Series(name, x[dots], means[dots], LEVEL_LOOKS[0]))
         labels += [value_text(model, name, value) for value in marked]
         middles.append(x.mean())
     heights = np.concatenate([each.y for each in series])
@@ -70,13 +138,16 @@ def main_effects_plot(model: TermsModel, names: Sequence[str]) -> Plot:
     return Plot("Main effects", across, up, [mean, *series, *titles], alt_text)
 
 
-def interaction_plot(model: TermsModel, first: str, second: str) -> Plot:
-    first, second = sorted((first, second), key=lambda name: -len(settings_of(model, name)))
-    marked, fine = settings_of(model, first), settings_of(model, first, CURVE_POINTS)
+def interaction_plot(experiment: Experiment, model: TermsModel, first: str, second: str) -> Plot:
+    first, second = sorted((first, second), key=lambda name: -len(experiment.settings(name)))
+    marked, fine = experiment.settings(first), experiment.settings(first, CURVE_POINTS)
     x, dots = np.linspace(1, len(marked), len(fine)), slice(None, None, (len(fine) - 1) // (len(marked) - 1))
     series = []
-    for value, look in zip(settings_of(model, second), LEVEL_LOOKS, strict=False):
-        means, name = _means(model, {first: fine, second: np.array([value])}), value_text(model, second, value)
+    for value, look in zip(experiment.settings(second), LEVEL_LOOKS, strict=False):
+        means, name = (
+            _means(experiment, model, {first: fine, second: np.array([value])}),
+            value_text(model, second, value),
+        )
         line = Series(f"{second} = {name}", x, means, look._replace(symbol=None, size=2), in_legend=True)
         series += [line, Series(line.name, x[dots], means[dots], look)]
     across = Axis.of_levels(first, tuple(value_text(model, first, value) for value in marked))
@@ -85,29 +156,5 @@ def interaction_plot(model: TermsModel, first: str, second: str) -> Plot:
     return Plot(f"Interaction of {first} and {second}", across, up, series, alt_text)
 
 
-def contour_plot(model: TermsModel, first: str, second: str, best: Mapping[str, float]) -> Plot:
-    """Any other factors are at their best settings."""
-    x, y = (settings_of(model, name, GRID_POINTS) for name in (first, second))
-    points = {name: np.full(GRID_POINTS**2, value) for name, value in best.items()}
-    points |= {first: x.repeat(GRID_POINTS), second: np.tile(y, GRID_POINTS)}
-    heights = model.back(model.fitted_at(points)).reshape(GRID_POINTS, GRID_POINTS)
-    scale = number_scale(*np.quantile(heights[np.isfinite(heights)], [0.03, 1]), CONTOURS)
-    levels = np.arange(scale.low, scale.high, scale.step)
-    found = [(level, line) for level in levels for line in contour_lines(x, y, heights, level)]
-    series = [Series("Runs", model.values[first], model.values[second], Look(GREY, "circle", 5), in_legend=True)]
-    if found:
-        lines = np.vstack([np.vstack([line, [line[-1, 0], np.nan]]) for _, line in found]).T
-        series.insert(0, Series(f"Fitted {model.y.name}", lines[0], lines[1], Look(BLUE, size=1.25), in_legend=True))
-        longest = dict(sorted(found, key=lambda each: len(each[1])))
-        spots = np.array([line[len(line) // 2] for line in longest.values()]).T
-        labels = tuple(y_text(model, level, 6) for level in longest)
-        series.append(Series("Heights", spots[0], spots[1], UNSEEN, labels=labels, label_side="r"))
-    spot = np.array([best[first]]), np.array([best[second]])
-    series.append(Series("Best setting", *spot, Look(VERMILION, "diamond", 9), in_legend=True))
-    across, up = (axis_of(model.data.predictors[name], model.values[name]) for name in (first, second))
-    title = f"Contours of {model.y.name}" + ", with the other factors at their best" * (len(best) > 2)
-    return Plot(title, across, up, series, f"Lines of equal fitted {model.y.name}, over {first} and {second}.")
-
-
-def _means(model: TermsModel, settings: dict[str, Floats]) -> Floats:
-    return model.back(held_on_grid(model, settings).fitted.values)
+def _means(experiment: Experiment, model: TermsModel, settings: dict[str, Floats]) -> Floats:
+    return model.back(means_on_grid(experiment, model, settings).values)

@@ -1,19 +1,32 @@
-"""How the analysis of an experiment is asked for."""
+"""How the analysis of an experiment is asked for. Every report loads this, so the rest is loaded only when needed."""
 
-from xlreg.design.experiments import Experiment, experiment_in
-from xlreg.models.kinds import kind_of
-from xlreg.options import Options
+from xlreg.finding.book import Book
+from xlreg.finding.find import Asked
+from xlreg.finding.selection import Selection
 from xlreg.reading.dataset import Dataset
 from xlreg.tasks.task import Task
 
+MOST_GUESSED = 512  # runs, more than which are seldom made
 
-def experiment_for(data: Dataset, options: Options) -> Experiment | None:
-    is_plain = kind_of(data, options) == "linear" and options.intercept and options.through is None
-    return experiment_in(data) if is_plain else None
+
+def _find(book: Book, asked: Asked) -> Selection:
+    from xlreg.tasks.experiment.columns import find_runs
+
+    return find_runs(book, asked)
+
+
+def _suits(selection: Selection, data: Dataset) -> bool:
+    if len(data.rows) > MOST_GUESSED or len(data.predictors) < 2:
+        return False
+    from xlreg.tasks.experiment.columns import looks_designed
+
+    return looks_designed(data)
 
 
 TASK = Task(
     "Which factors matter, and which setting is best?",
-    {"x": "Factors", "y": "Responses"},
-    suits=lambda selection, data: bool(experiment_for(data, selection.options)),
+    {"x": "Factors", "y": "Responses", "goal": "Goal"},
+    implied_by=("goal",),
+    find=_find,
+    suits=_suits,
 )

@@ -1,33 +1,25 @@
 """The settings at which a model is highest, lowest or on target, within the region of the data."""
 
-from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
-from itertools import combinations, product
-from typing import Any
+from itertools import combinations
 
 import numpy as np
 
-from xlreg.analyses.predictions import prediction_table
 from xlreg.design.observations import Points
-from xlreg.errors import FitError, XlregError, name_key, quoted
+from xlreg.errors import FitError, XlregError
 from xlreg.language.terms import HINGES, Term
-from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.precise import Array, quiet
-from xlreg.options.readers import read_number
 from xlreg.results import glossary
-from xlreg.results.field import Field, named
-from xlreg.results.formats import date_format
+from xlreg.results.field import Field
 from xlreg.results.table import Table, Value
-from xlreg.tasks.experiment.maximise import Climb, Surface, derivatives, merit
-from xlreg.tasks.experiment.region import MOST_CELLS, Region
+from xlreg.tasks.experiment.optimum.maximise import Climb, Surface, derivatives, merit
+from xlreg.tasks.experiment.optimum.region import Region, predicted
 from xlreg.wording import joined, notes
 
-GOALS = {"max": "max", "maximum": "max", "min": "min", "minimum": "min"}
-STARTS, LEAST_TRIALS, MOST_TRIALS = 12, 16, 2_000  # trials are for each combination of levels
+STARTS = 12
 NEAR = 1e-5  # of a number's half range, or of the range of the fit: what counts as touching, or as flat
-INTERVALS = glossary.CI_LOWER, glossary.CI_UPPER, glossary.PI_LOWER, glossary.PI_UPPER
 
 
 class Shape(Enum):
@@ -40,23 +32,13 @@ class Shape(Enum):
     OFF_TARGET = auto()
 
 
-def read_goal(goal: Any) -> str | float:
-    if isinstance(goal, str) and name_key(goal) in GOALS:
-        return GOALS[name_key(goal)]
-    try:
-        return read_number("goal", goal)
-    except XlregError:
-        found = quoted(goal) if isinstance(goal, str | float | int) else "a range"
-        raise XlregError(f'goal must be "max", "min" or a number to aim for, not {found}.') from None
-
-
 class Optimum:
     @quiet
-    def __init__(self, model: Model, goal: str | float) -> None:
-        self.model, self.goal, self.region = model, goal, (region := Region(model))
+    def __init__(self, region: Region, goal: str | float) -> None:
+        self.model, self.goal, self.region = (model := region.model), goal, region
         self.terms: tuple[Term, ...] = model.design.terms if isinstance(model, TermsModel) else ()
         every = np.arange(len(region.combinations))
-        trials = region.drawn_in(every, self._trials()[None])
+        trials = region.drawn_in(every, region.trials()[None])
         heights = region.heights(every, trials)
         if not (known := heights[np.isfinite(heights)]).size or np.ptp(known) <= 1e-13 * np.abs(known).max():
             raise FitError(f"The fitted {model.y.name} is the same at every setting, so none is best.")
@@ -82,16 +64,6 @@ class Optimum:
         if not np.isfinite(value):
             raise XlregError(f"A fit of {self.model.y_label} can never give {target:.15g}. Choose another goal.")
         return value
-
-    def _trials(self) -> Array:
-        """The same points each time: corners, and others spread through the box."""
-        region = self.region
-        count = np.clip(MOST_CELLS // (len(region.combinations) * len(self.model.names)), LEAST_TRIALS, MOST_TRIALS)
-        points = np.random.default_rng(0).uniform(-1, 1, (count // 2, len(region.free)))
-        if 2 ** len(region.free) > len(points):
-            return np.vstack([points, np.sign(points)])
-        corners = np.array(list(product((-1.0, 1.0), repeat=len(region.free))))
-        return np.vstack([corners, points]) if region.free else corners
 
     def _is_at_a_corner(self, trials: Array) -> bool:
         """As in a factorial design: the fit is a line along each axis, and every corner was tried where it stands."""
@@ -124,7 +96,7 @@ class Optimum:
     @cached_property
     def settings(self) -> dict[str, float]:
         found = self.region.settings(self.combination, self.point[None])
-        return {name: float(self.exact.get(name, found[name][0])) for name in self.model.values}
+        return {name: float(self.exact.get(name, found[name][0])) for name in self.region.names}
 
     @cached_property
     def shape(self) -> Shape:
@@ -146,7 +118,7 @@ class Optimum:
     def note(self) -> str:
         y, is_max = self.model.y.name, self.goal == "max"
         ends = [name for name, place in zip(self.region.free, self.point, strict=True) if abs(place) == 1]
-        limit = f", where {joined(ends)} can go no further" * bool(ends)
+        limit = f", where {joined(ends)} can go no further" if ends else ""
         edge = f"the best setting is at the edge of the data{limit}"
         return {
             Shape.PEAK: f"A peak: {y} falls away on every side" if is_max else f"A trough: {y} rises on every side",
@@ -154,7 +126,7 @@ class Optimum:
             Shape.SADDLE: f"A saddle: the surface bends up one way and down another, so {edge}",
             Shape.EDGE: f"An edge: {edge}; {y} may be {'higher' if is_max else 'lower'} beyond",
             Shape.LEVELS: "The best of the levels",
-            Shape.ON_TARGET: "On target" + "; other settings may give it too" * (len(self.model.values) > 1),
+            Shape.ON_TARGET: "On target; other settings may give it too" if len(self.settings) > 1 else "On target",
             Shape.OFF_TARGET: "The target cannot be reached within the data. This is the nearest",
         }[self.shape]
 
@@ -163,19 +135,12 @@ class Optimum:
         return {name: np.array([value]) for name, value in self.settings.items()}
 
     @cached_property
-    def prediction(self) -> Table:
-        return prediction_table(self.model, self.points)
+    def prediction(self) -> dict[Field, float]:
+        return predicted(self.model, self.points)
 
     @quiet
     def table(self) -> Table:
-        cells: dict[Field, Value] = dict(map(self._setting, self.settings))
-        for field in glossary.FITTED, *INTERVALS:
-            if field in self.prediction.fields:
-                cells[field] = self.prediction[field][0]
-        warning = "It rests on a term that has no coefficient" * bool(self.model.unsupported(self.points)[0])
-        return Table.of_figures(cells | {glossary.NOTE: notes(self.note, warning)})
-
-    def _setting(self, name: str) -> tuple[Field, Value]:
-        variable, value = self.model.data.predictors[name], self.settings[name]
-        shown = date_format(variable.values) if variable.is_date else variable.number_format
-        return replace(named(str(name)), format=shown), variable.levels[int(value)] if variable.levels else value
+        cells: dict[Field, Value] = dict(self.region.shown(*pair) for pair in self.settings.items())
+        whole = {name: self.points.get(name, values[:1]) for name, values in self.model.values.items()}
+        warning = "It rests on a term that has no coefficient" if self.model.unsupported(whole)[0] else ""
+        return Table.of_figures(cells | self.prediction | {glossary.NOTE: notes(self.note, warning)})

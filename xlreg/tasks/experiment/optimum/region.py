@@ -6,30 +6,43 @@ together. Each combination of the categories' levels has a centre of its own.
 """
 
 import math
+from collections.abc import Collection
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xlreg import limits
+from xlreg.analyses.marginal_means import MarginalMeans
+from xlreg.analyses.predictions import prediction_table
+from xlreg.design.experiments import mixture_in
 from xlreg.design.observations import Points
 from xlreg.errors import XlregError
+from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.precise import Array, quiet
+from xlreg.results import glossary
+from xlreg.results.field import Field, named
+from xlreg.results.formats import date_format
+from xlreg.results.table import Value
 from xlreg.spelling import option_text
 
 MOST_CELLS = 2_000_000  # points times coefficients, in one evaluation
+LEAST_TRIALS, MOST_TRIALS = 16, 2_000  # for each combination of levels
+INTERVALS = glossary.CI_LOWER, glossary.CI_UPPER, glossary.PI_LOWER, glossary.PI_UPPER
 
 
 class Region:
     """A point has each free number on a scale from -1 to 1. The other predictors take the values of a combination."""
 
     @quiet
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, blocks: Collection[str] = ()) -> None:
+        """Blocks cannot be set, so the fit is averaged over them."""
+        self.model, self.names = model, [name for name in model.values if name not in blocks]
         self.free = [name for name in model.numeric if name not in model.levels and not _is_switch(model, name)]
-        self.switches = [name for name in model.values if name not in self.free]
+        self.switches = [name for name in self.names if name not in self.free]
         _refuse_past(len(self.free), limits.OPTIMUM_NUMBERS, "numeric predictors")
         _refuse_past(len(model.names), limits.OPTIMUM_COEFFICIENTS, "coefficients")
         self.least, self.most = np.array([model.ranges[name] for name in self.free]).reshape(-1, 2).T
@@ -37,7 +50,8 @@ class Region:
 
         settings, own = np.unique(self._columns(self.switches), axis=0, return_inverse=True)
         self.levels = [np.unique(column) for column in settings.T]
-        if isinstance(model, TermsModel) and model.dependencies:  # it may know nothing of the other combinations
+        is_mixture = mixture_in({name: model.values[name] for name in self.switches if name not in model.levels})
+        if is_mixture or (isinstance(model, TermsModel) and model.dependencies):  # other combinations mean nothing
             _refuse_past(len(settings), limits.OPTIMUM_COMBINATIONS, "combinations of levels")
             self.combinations = settings
         else:
@@ -70,13 +84,35 @@ class Region:
         columns = (*numbers.T, *self.combinations[combinations].T)
         return dict(zip(self.free + self.switches, columns, strict=True))
 
-    def heights(self, combinations: NDArray[np.intp], points: Array) -> Array:
-        """The fit at several points of each combination."""
+    def heights(self, combinations: NDArray[np.intp], points: Array, model: Model | None = None) -> Array:
+        """The fit at several points of each combination. Another response's model may be given."""
+        model = model or self.model
         each, flat = combinations.repeat(points.shape[1]), points.reshape(math.prod(points.shape[:2]), len(self.free))
         size = MOST_CELLS // len(self.model.names)
         parts = (slice(start, start + size) for start in range(0, len(flat), size))
-        fitted = [self.model.fitted_at(self.settings(each[part], flat[part])) for part in parts]
+        fitted = [mean_at(model, self.settings(each[part], flat[part])) for part in parts]
         return np.concatenate(fitted).reshape(points.shape[:2])
+
+    def trials(self) -> Array:
+        """The same points each time: corners, and others spread through the box."""
+        count = np.clip(MOST_CELLS // (len(self.combinations) * len(self.model.names)), LEAST_TRIALS, MOST_TRIALS)
+        points = np.random.default_rng(0).uniform(-1, 1, (count // 2, len(self.free)))
+        if 2 ** len(self.free) > len(points):
+            return np.vstack([points, np.sign(points)])
+        corners = np.array(list(product((-1.0, 1.0), repeat=len(self.free))))
+        return np.vstack([corners, points]) if self.free else corners
+
+    def holds(self, points: Points) -> NDArray[np.bool_]:
+        """For points in the data's units, which all have the levels of the first."""
+        combination = np.flatnonzero((self.combinations == [points[name][0] for name in self.switches]).all(axis=1))
+        scaled = 2 * (np.array([points[name] for name in self.free]).T - self.least) / (self.most - self.least) - 1
+        return np.asarray(np.abs(self.drawn_in(combination, scaled[None])[0] - scaled).max(axis=1) < 0.02)
+
+    def shown(self, name: str, value: float) -> tuple[Field, Value]:
+        """A setting, as a row of a table."""
+        variable = self.model.data.predictors[name]
+        shown = date_format(variable.values) if variable.is_date else variable.number_format
+        return replace(named(str(name)), format=shown), variable.levels[int(value)] if variable.levels else value
 
     def places(self, combinations: NDArray[np.intp], points: Array) -> Array:
         """Points as `Climb` has them, for several of each combination."""
@@ -91,6 +127,28 @@ class Region:
         return np.asarray(centres + offsets / np.maximum(beyond, np.linalg.norm(places, axis=2))[:, :, None]).clip(
             -1, 1
         )
+
+
+def mean_at(model: Model, points: Points) -> Array:
+    """On the scale of the fit, and averaged over any category that the points leave out."""
+    if isinstance(model, TermsModel) and not points.keys() >= model.values.keys():
+        return MarginalMeans(model, points).fitted.values
+    return model.fitted_at(points)
+
+
+def predicted(model: Model, point: Points) -> dict[Field, float]:
+    """The same at one point, in y's own units, with its intervals."""
+    if isinstance(model, TermsModel) and not point.keys() >= model.values.keys():
+        mean = MarginalMeans(model, point).fitted
+        errors = [0, -mean.errors[0], mean.errors[0]]
+        if isinstance(model, LeastSquaresModel) and model.weights is None:
+            errors += [side * np.hypot(mean.errors[0], model.inference.s) for side in (-1, 1)]
+        margins = [0, *(model.critical_t * error for error in errors[1:])]
+        return dict(zip((glossary.FITTED, *INTERVALS), model.back(mean.values + margins).tolist(), strict=False))
+    table = prediction_table(model, {name: point[name] for name in model.values})
+    return {
+        field: float(np.asarray(table[field])[0]) for field in (glossary.FITTED, *INTERVALS) if field in table.fields
+    }
 
 
 def _is_switch(model: Model, name: str) -> bool:

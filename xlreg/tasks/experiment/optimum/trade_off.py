@@ -1,0 +1,186 @@
+"""The settings that keep several responses within their limits, and do best by their aims.
+
+Aims are combined by the desirability of Derringer and Suich (1980), Journal of Quality Technology 12. That has kinks
+and the limits have corners, so the search is differential evolution (Storn and Price, 1997), which needs no slopes.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlreg.design.observations import Points
+from xlreg.errors import XlregError, quoted
+from xlreg.models.model import Model
+from xlreg.numerics.precise import Array, quiet
+from xlreg.results import glossary
+from xlreg.results.field import Field, named
+from xlreg.results.glossary import comparisons
+from xlreg.results.table import Table, Value
+from xlreg.tasks.experiment.optimum.goals import Goal
+from xlreg.tasks.experiment.optimum.one_goal import Optimum
+from xlreg.tasks.experiment.optimum.region import Region, predicted
+from xlreg.wording import joined, notes
+
+POPULATIONS, MEMBERS, GENERATIONS = 8, 50, 400  # of the search
+SETTLED, NEAR = 1e-11, 1e-5  # of a score; and of a number's half range, or of a response's range
+APART = 1.0  # half a range, between the starts of two populations
+FAILED = -1e6  # the score below which a limit is missed
+
+
+def best_settings(models: Sequence[Model], goals: Mapping[str, Goal], region: Region) -> "Optimum | TradeOff":
+    """`region` must set every predictor that the models need."""
+    aim, has_limits = next(iter(goals.values())).aim, any(goal.has_limits for goal in goals.values())
+    if len(models) == 1 and aim is not None and not has_limits:
+        return Optimum(region, aim)
+    return TradeOff(models, goals, region)
+
+
+class TradeOff:
+    @quiet
+    def __init__(self, models: Sequence[Model], goals: Mapping[str, Goal], region: Region) -> None:
+        self.models, self.goals, self.region = {model.y.name: model for model in models}, goals, region
+        for model in models:
+            _check_levels(model, region)
+        every = np.arange(len(region.combinations))
+        trials = region.drawn_in(every, region.trials()[None])
+        scores = self._scores(every, trials)
+        chosen, members = _populations(trials, scores)
+        points, scores = trials[chosen[:, None], members], scores[chosen[:, None], members]
+        if region.axes.size:
+            points, scores = self._evolved(chosen, points, scores)
+        combination, member = np.unravel_index(scores.argmax(), scores.shape)
+        point = points[combination, member]
+        point = np.where(np.abs(point) > 1 - NEAR / 10, np.sign(point), point)
+        found = region.settings(chosen[[combination]], point[None])
+        self.settings = {name: float(found[name][0]) for name in region.names}
+
+    def _evolved(self, chosen: NDArray[np.intp], points: Array, scores: Array) -> tuple[Array, Array]:
+        """Each member moves towards one of the best, and by the gap between two others, if it then scores higher."""
+        random, rows, size = np.random.default_rng(0), np.arange(len(chosen))[:, None], scores.shape[1]
+        for _ in range(GENERATIONS):
+            leaders = np.argsort(-scores, axis=1)[rows, random.integers(0, 1 + size // 5, scores.shape)]
+            first, second = random.integers(0, size, (2, *scores.shape))
+            moves = points[rows, leaders] - points + points[rows, first] - points[rows, second]
+            trials = self.region.drawn_in(chosen, points + random.uniform(0.4, 1, (*scores.shape, 1)) * moves)
+            new = self._scores(chosen, trials)
+            points, scores = np.where((new >= scores)[:, :, None], trials, points), np.maximum(new, scores)
+            if not (np.ptp(scores, axis=1) > SETTLED * (1 + np.abs(scores.max(axis=1)))).any():
+                break
+        return points, scores
+
+    def _scores(self, combinations: NDArray[np.intp], points: Array) -> Array:
+        """Any setting that meets the limits beats any that does not. With no aim, the most room inside them wins."""
+        values = {
+            name: self.models[name].back(self.region.heights(combinations, points, self.models[name]))
+            for name in self.goals
+        }
+        room, wishes = self.room(values), self._wishes(values)
+        if not len(wishes):
+            return np.nan_to_num(room, nan=-np.inf)
+        # Desirability is flat where an aim is quite lost or fully met, and there the mean still shows the way.
+        merit = wishes[0] if len(wishes) == 1 else _desirability(wishes) + 1e-4 * wishes.mean(axis=0)
+        scores = np.where(room >= 0, np.maximum(merit, FAILED), FAILED * (1 - room))
+        return np.nan_to_num(scores, nan=-np.inf)
+
+    def room(self, values: Mapping[str, Array]) -> Array:
+        """How far inside its limits the tightest response is, as a share of its range. Below zero, one is missed."""
+        return np.asarray(np.min([self._room(name, values[name]) for name in self.goals], axis=0))
+
+    def _room(self, name: str, values: Array) -> Array:
+        goal, (least, most) = self.goals[name], self._seen[name]
+        return np.minimum(values - goal.low, goal.high - values) / (most - least or 1)
+
+    @cached_property
+    def _seen(self) -> dict[str, tuple[float, float]]:
+        """The least and the most of each response in the data."""
+        ends = {name: model.back(model.observed) for name, model in self.models.items()}
+        return {name: (float(values.min()), float(values.max())) for name, values in ends.items()}
+
+    def _wishes(self, values: Mapping[str, Array]) -> Array:
+        """For each aim, 1 at the target or the best result seen, and 0 at a limit or else the worst result seen."""
+        wishes = []
+        for name, goal in self.goals.items():
+            least, most = self._seen[name]
+            low, high = max(goal.low, least), min(goal.high, most)
+            if goal.aim is not None:
+                best = {"max": high, "min": low}[goal.aim] if isinstance(goal.aim, str) else goal.aim
+                below, above = (gap if gap > 0 else most - least or 1 for gap in (best - low, high - best))
+                rising, falling = 1 + (values[name] - best) / below, 1 - (values[name] - best) / above
+                wishes.append(
+                    rising if goal.aim == "max" else falling if goal.aim == "min" else np.minimum(rising, falling)
+                )
+        return np.array(wishes)
+
+    @cached_property
+    def points(self) -> Points:
+        return {name: np.array([value]) for name, value in self.settings.items()}
+
+    @cached_property
+    def predictions(self) -> dict[str, dict[Field, float]]:
+        return {name: predicted(model, self.points) for name, model in self.models.items()}
+
+    @cached_property
+    def _fitted(self) -> dict[str, Array]:
+        return {name: np.array(each[glossary.FITTED]) for name, each in self.predictions.items()}
+
+    @cached_property
+    def missed(self) -> list[str]:
+        """The responses that are outside their limits."""
+        return [name for name in self.goals if not self._room(name, self._fitted[name]) > -NEAR]
+
+    @cached_property
+    def tight(self) -> list[str]:
+        """The responses that are just at a limit."""
+        return [name for name in self.goals if abs(self._room(name, self._fitted[name])) < NEAR]
+
+    @property
+    def note(self) -> str:
+        if self.missed:
+            missed = joined(self.missed)
+            return f"No setting within the data meets every limit. This is the nearest, and it misses {missed}"
+        limits = "Every limit is met" if any(goal.has_limits for goal in self.goals.values()) else ""
+        if all(goal.aim is None for goal in self.goals.values()):
+            return f"{limits}, with the most room to spare"
+        tight = f"{joined(self.tight)} only just, so about half of new runs would miss" if self.tight else ""
+        return notes(limits, tight) or "The best balance of the aims"
+
+    @quiet
+    def table(self) -> Table:
+        intervals = [glossary.PI_LOWER, glossary.PI_UPPER]
+        rows: list[list[Field | Value]] = [[*self.region.shown(*pair)] for pair in self.settings.items()]
+        for name, prediction in self.predictions.items():
+            rows.append([named(name), *(prediction.get(field, "") for field in (glossary.FITTED, *intervals))])
+        if len(wishes := self._wishes(self._fitted)) > 1:
+            rows.append([comparisons.DESIRABILITY, 0.0 if self.missed else float(_desirability(wishes))])
+        fields = [glossary.STATISTIC, glossary.VALUE, *intervals]
+        return Table.of_rows(fields, [*rows, [glossary.NOTE, self.note]])
+
+
+def _populations(trials: Array, scores: Array) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The combination of each, and its trials. Limits can leave islands, so each starts around its own good trial."""
+    is_open, members = np.ones(scores.shape, bool), []
+    chosen: list[int] = []
+    while is_open.any() and len(chosen) < POPULATIONS:
+        combination, trial = np.argwhere(is_open)[scores[is_open].argmax()]
+        distances = np.linalg.norm(trials[combination] - trials[combination, trial], axis=1)
+        chosen.append(combination)
+        members.append(np.argsort(distances, kind="stable")[:MEMBERS])
+        is_open[combination] &= distances > APART
+    return np.array(chosen), np.array(members)
+
+
+def _desirability(wishes: Array) -> Array:
+    return np.asarray(wishes.clip(0, 1).prod(axis=0) ** (1 / len(wishes)))
+
+
+def _check_levels(model: Model, region: Region) -> None:
+    """A setting names a level by its place among them, so every response must have been measured at the same ones."""
+    for name in region.names:
+        own = model.data.predictors.get(name)
+        if own and own.levels != region.model.data.predictors[name].levels:
+            raise XlregError(
+                f"{quoted(model.y.name)} and {quoted(region.model.y.name)} have results at different levels of "
+                f"{quoted(name)}. Exclude the rows of the levels that one of them lacks."
+            )

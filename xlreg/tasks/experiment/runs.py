@@ -1,0 +1,150 @@
+"""What kind of experiment some runs are: its factors, its blocks, and the settings that were meant."""
+
+import math
+from collections.abc import Collection, Sequence
+from enum import StrEnum
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from xlreg.cells.vocabulary import BLOCK_HEADER, LOW_SETTINGS, NUMBERING_HEADER
+from xlreg.design.experiments import mixture_in, planned_settings
+from xlreg.errors import name_key
+from xlreg.language.terms import Factor, Term
+from xlreg.numerics.precise import Array
+from xlreg.reading.dataset import Dataset
+
+
+class Kind(StrEnum):
+    TWO_LEVEL = "two-level design"
+    SURFACE = "response-surface design"
+    CROSSED = "factorial design"
+    ONE_FACTOR = "one-factor design"
+    BLOCKED = "randomised block design"
+    LATIN = "Latin square"
+    MIXTURE = "mixture design"
+
+
+class Experiment:
+    """The rows that a data set uses. `numbered` are columns of numbers that only name their levels."""
+
+    def __init__(self, data: Dataset, numbered: Collection[str] = ()) -> None:
+        self.data, self.runs = data, len(data.used_rows)
+        self.values = {name: variable.values for name, variable in data.predictors.items()}
+        named = {factor.column for term in data.terms for factor in term if factor.function == "factor"}
+        self.categories = [name for name, each in data.predictors.items() if each.levels or name in {*named, *numbered}]
+        blocks = [name for name in self.categories if BLOCK_HEADER.fullmatch(name)]
+        self.blocks = blocks if len(blocks) < len(self.values) else []
+        self.factors = [name for name in self.values if name not in self.blocks]
+        numbers = {name: self.values[name] for name in self.factors if name not in self.categories}
+        self.numbers, self.parts = list(numbers), mixture_in(numbers)
+        self.planned = (not self.parts and planned_settings(numbers)) or {}
+
+    def ends(self, name: str) -> tuple[float, float]:
+        """A number's low and high settings. In a composite design they are those of the corners."""
+        own = self.planned.get(name)
+        return (own.low, own.high) if own else (float(self.values[name].min()), float(self.values[name].max()))
+
+    def settings(self, name: str, count: int = 2) -> Array:
+        """A category's levels, from the low one; or so many values from a number's low setting to its high one."""
+        if name not in self.categories:
+            return np.linspace(*self.ends(name), count)
+        return np.unique(self.values[name])[:: -1 if runs_downwards(self.data.predictors[name].levels) else 1]
+
+    def coded(self, name: str) -> Array:
+        """From -1 to 1, for a number or a category of two levels."""
+        low, high = self.settings(name)
+        return np.asarray(2 * (self.values[name] - low) / ((high - low) or 1) - 1)
+
+    def intended(self, name: str) -> Array:
+        """The same, had every setting been hit."""
+        coded, own = self.coded(name), self.planned.get(name)
+        return np.where(self._is_axial, coded.round(1), own.signs) if own else coded
+
+    @cached_property
+    def _is_axial(self) -> Array:
+        signs = np.array([each.signs for each in self.planned.values()])
+        return np.asarray((np.count_nonzero(signs, axis=0) == 1) & (len(signs) > 1))
+
+    def level_count(self, name: str) -> int:
+        return len(np.unique(self.values[name] if name in self.categories else self.intended(name)))
+
+    @cached_property
+    def at_centre(self) -> np.ndarray:
+        signs = [each.signs for each in self.planned.values()]
+        return np.asarray(~np.any(signs, axis=0)) if signs else np.zeros(self.runs, bool)
+
+    @cached_property
+    def repeats(self) -> int:
+        """The runs that only repeat the settings of another."""
+        columns = [self.values[name] if name in self.categories else self.intended(name) for name in self.values]
+        return self.runs - len(set(zip(*columns, strict=True)))
+
+    @cached_property
+    def kind(self) -> Kind:
+        if self.parts:
+            return Kind.MIXTURE
+        if is_latin_square([self.values[name] for name in self.categories]):
+            return Kind.LATIN
+        if len(self.factors) > 1 and self.has_two_levels:
+            return Kind.TWO_LEVEL
+        if sum(self.level_count(name) > 2 for name in self.numbers) > 1:
+            return Kind.SURFACE
+        if self.blocks:
+            return Kind.BLOCKED
+        return Kind.CROSSED if len(self.factors) > 1 else Kind.ONE_FACTOR
+
+    @cached_property
+    def many_levelled(self) -> list[str]:
+        """The factors that are categories of more than two levels."""
+        return [name for name in self.factors if name in self.categories and self.level_count(name) > 2]
+
+    @cached_property
+    def has_two_levels(self) -> bool:
+        """Whether every run is at a corner or at the centre."""
+        are_corners = all(each.signs[~self.at_centre].all() for each in self.planned.values())
+        return are_corners and len(self.planned) == len(self.numbers) and not self.many_levelled
+
+    def factor(self, name: str, power: int = 1) -> Factor:
+        is_numbered = name in self.categories and not self.data.predictors[name].levels
+        return Factor(name, "factor" if is_numbered else "", power)
+
+    def columns(self, term: Term, intended: bool = True) -> Array:
+        """Of a term in coded units, with a row for each run."""
+        columns = np.ones((self.runs, 1))
+        for factor in term:
+            name = factor.column
+            if name in self.categories and self.level_count(name) != 2:
+                own = (self.values[name][:, None] == self.settings(name)[1:]).astype(float)
+            else:
+                own = (self.intended(name) if intended else self.coded(name))[:, None] ** factor.power
+            columns = (columns[:, :, None] * own[:, None]).reshape(self.runs, -1)
+        return columns
+
+
+def runs_downwards(levels: Sequence[str]) -> bool:
+    """Whether the low setting of two sorts last, as "low" and "-" do."""
+    return len(levels) == 2 and name_key(levels[1]) in LOW_SETTINGS and name_key(levels[0]) not in LOW_SETTINGS
+
+
+def numbered_columns(data: Dataset) -> list[str]:
+    """The numbers that are names: those of blocks, of things that are numbered, or of the sides of a Latin square."""
+    numbers = {name: each.values for name, each in data.predictors.items() if not each.levels}
+    levels = {name: np.unique(values) for name, values in numbers.items()}
+    few = [name for name in numbers if 1 < len(levels[name]) <= math.ceil(len(numbers[name]) / 2)]
+    counting = [name for name in few if levels[name][0] in (0, 1) and (np.diff(levels[name]) == 1).all()]
+    sides = [each.values for name, each in data.predictors.items() if each.levels or name in counting]
+    if is_latin_square(sides):
+        return counting
+    return [
+        name for name in few if BLOCK_HEADER.fullmatch(name) or (name in counting and NUMBERING_HEADER.fullmatch(name))
+    ]
+
+
+def is_latin_square(columns: Sequence[Array]) -> bool:
+    """Three or more columns with as many levels each, of which any two meet once. A few runs may be lost."""
+    sizes = {len(np.unique(values)) for values in columns}
+    if len(columns) < 3 or len(sizes) > 1 or (size := sizes.pop()) < 3 or len(columns[0]) <= size * (size - 1):
+        return False
+    return all(len(set(zip(*pair, strict=True))) == len(columns[0]) for pair in combinations(columns, 2))
