@@ -157,7 +157,7 @@ def test_a_typed_sample_is_one_number(typed, estimate):
     if view["choices"]:
         assert typed == "12,500"
         user.change(**next(each["options"] for each in view["choices"] if each["options"] == {"decimal": "."}))
-    assert user.column("Estimate") == pytest.approx([estimate], rel=1e-3)
+    assert user.column("Result") == pytest.approx([estimate], rel=1e-3)
 
 
 def test_a_new_point_may_have_a_category_and_a_date():
@@ -192,3 +192,19 @@ def test_only_a_workbook_that_comes_back_whole_is_called_the_users_own():
     assert User(example_path("study_hours").read_bytes(), "a.xlsx").view["download"] == ""
     path = next(shared("workbooks").glob("*.ods"))
     assert "save it as xlsx" in User(path.read_bytes(), path.name).view["download"]
+
+
+def test_replicates_stay_replicates_when_a_column_is_unticked():
+    lines = (f"{n},{n % 3},{2 * n + 0.1},{2 * n - 0.2},{2 * n + n % 2 / 9}\n" for n in range(9))
+    user = User("dose,age,OD 1,OD 2,OD 3\n" + "".join(lines))
+    assert "27 rows used" in user.change(x=["dose"])["report"]["facts"][2]
+    assert "18 rows used" in user.change(y=["OD 1", "OD 2"])["report"]["facts"][2]
+
+
+def test_the_rows_of_data_that_runs_across_are_picked_like_columns():
+    user = User("speed,4,7,9,12,15,18,20\nload,1,3,2,5,1,4,2\ndist,2,9,10,24,33,52,60\n")
+    user.change(y="dist")
+    assert user.picked() == (["dist"], ["speed", "load"])
+    assert user.change(x=["speed"])["report"]["title"] == "Regression of dist on speed"
+    assert [row["role"] for row in user.view["data"]["rows"]] == ["x", "", "y"]
+    assert [name for _, name in user.control("x")["columns"]] == ["speed", "load"]

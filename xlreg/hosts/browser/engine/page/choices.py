@@ -15,7 +15,7 @@ from xlreg.tasks.task import task_named
 # MENDED has the text of each mended cell, by its address.
 Chosen: TypeAlias = Mapping[str, Any]
 TYPED, MENDED = ("predict", "calibrate"), "mended"
-KEPT_BY_EVERY_TASK = ("y", "x", "group")
+PICKED = ("y", "group", "x")  # from the table's columns, each from those that the ones before it leave
 
 
 def asked(chosen: Chosen) -> dict[str, Any]:
@@ -44,13 +44,15 @@ def changed(chosen: Chosen, change: Chosen) -> Chosen:
         dropped |= {"y", "x"}
     if "task" in change and "task" in chosen:
         old, new = task_named(chosen["task"]), task_named(change["task"])
-        dropped |= {*old.inputs, *old.implied_by} - {*new.inputs, *new.implied_by, *KEPT_BY_EVERY_TASK}
+        dropped |= {*old.inputs, *old.implied_by} - {*new.inputs, *new.implied_by, *PICKED}
     result = {name: value for name, value in chosen.items() if name not in dropped} | dict(change)
     if MENDED in change:
         result[MENDED] = chosen.get(MENDED, {}) | change[MENDED]
-    for side, other in ("yx", "xy"):
-        if isinstance(change.get(side), list) and isinstance(result.get(other), list):
-            result[other] = [name for name in result[other] if name not in change[side]] or ""
+    if isinstance(y := change.get("y"), list):
+        if isinstance(x := result.get("x"), list):
+            result["x"] = [name for name in x if name not in y] or ""
+        if result.get("group") in y:
+            del result["group"]
     return {name: value for name, value in result.items() if value != ""}
 
 

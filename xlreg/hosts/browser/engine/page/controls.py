@@ -8,8 +8,8 @@ from xlreg.actions.plain import plain
 from xlreg.design.time.derived_columns import input_columns
 from xlreg.errors import name_key
 from xlreg.finding.picking import listed_names
-from xlreg.hosts.browser.engine.page.choices import TYPED, Chosen
-from xlreg.hosts.browser.engine.page.reading import Reading
+from xlreg.hosts.browser.engine.page.choices import PICKED, TYPED, Chosen
+from xlreg.hosts.browser.engine.page.reading import Reading, TableColumn, columns_of
 from xlreg.hosts.browser.engine.wording import in_a_form
 from xlreg.options import TASKS
 from xlreg.options.readers import Option, read_text
@@ -35,12 +35,40 @@ NO_GROUP = "none"
 
 
 def task_controls(reading: Reading) -> list[Control]:
-    controls = {each.name: _input_control(each, reading) for each in reading.offer.inputs}
-    y = controls.get("y", {}).get("picked", ())
-    for name in controls.keys() & {"x", "group"}:
-        if controls[name]["kind"] == "columns":
-            controls[name]["columns"] = [pair for pair in controls[name]["columns"] if pair[0] not in y]
-    return list(controls.values())
+    """An input is not offered the columns of one that goes before it, and is not shown if that leaves none."""
+    picked = {each.name: _picked_columns(each, reading) for each in reading.offer.inputs}
+    controls = []
+    for given in reading.offer.inputs:
+        name, option = given.name, given.option
+        control = _control(Field(name, option.help, "", option.suggestions, value=given.text), given.label, reading)
+        if (own := picked[name]) is None:
+            controls.append(control)
+            continue
+        taken = [column for other in PICKED[: PICKED.index(name)] for column in picked.get(other) or ()]
+        if offered := [column for column in reading.columns if column not in taken]:
+            columns = [(column.typed, column.name) for column in offered]
+            none = NO_GROUP if name == "group" else ""
+            ticks = [column.typed for column in own if column in offered]
+            controls.append(control | {"kind": "columns", "columns": columns, "picked": ticks, "none": none})
+    return controls
+
+
+def _picked_columns(given: Input, reading: Reading) -> list[TableColumn] | None:
+    """None if the input is no choice among the table's columns."""
+    name, columns = given.name, reading.columns
+    if name not in PICKED or not columns:
+        return None
+    if reading.chosen.get(name) in ([], NO_GROUP):
+        return []
+    if name == "x" and reading.columns_of_terms is not None:
+        return [column for column in columns if column.name in reading.columns_of_terms]
+    if given.cells:
+        places = {column.place for area in given.cells.areas for column in columns_of(area)}
+        found = [column for column in columns if column.place in places]
+        return found if len(found) == len(places) and (found or not given.cells.areas) else None
+    by_key = {name_key(text): column for column in columns for text in (column.name, column.typed)}
+    keys = [name_key(text) for text in listed_names(given.text)]
+    return [by_key[key] for key in keys] if set(keys) <= by_key.keys() else None
 
 
 def more_controls(chosen: Chosen, reading: Reading | None) -> list[Control]:
@@ -48,7 +76,7 @@ def more_controls(chosen: Chosen, reading: Reading | None) -> list[Control]:
     shown = [each.name for each in reading.offer.inputs] if reading else set(MORE_OPTIONS) - {"encoding"}
     options = {name: option for name, option in MORE_OPTIONS.items() if name not in shown}
     texts = {name: _text(name, chosen.get(name, "")) for name in options}
-    return [_control(field, _label(field.name), reading) for field in option_fields(options, texts)]
+    return [_control(field, in_a_form(field.name, None), reading) for field in option_fields(options, texts)]
 
 
 def labelled(labels: Mapping[str, str | Callable[..., str]]) -> Spelling:
@@ -66,29 +94,6 @@ def labelled(labels: Mapping[str, str | Callable[..., str]]) -> Spelling:
 
 def spelling_for(chosen: Chosen) -> Spelling:
     return labelled(task_named(chosen.get("task", TASKS[0])).inputs)
-
-
-def _input_control(given: Input, reading: Reading) -> Control:
-    name, option = given.name, given.option
-    control = _control(Field(name, option.help, "", option.suggestions, value=given.text), given.label, reading)
-    if name not in ("y", "x", "group") or not reading.columns:
-        return control
-    by_key = {name_key(text): column for column in reading.columns for text in (column.name, column.typed)}
-    names = [name for area in given.cells.areas for name in area.names or [""]] if given.cells else []
-    if not (names and set(map(name_key, names)) <= by_key.keys()):
-        names = [] if given.text == NO_GROUP else listed_names(given.text)
-    if reading.chosen.get(name) == []:
-        names = []
-    elif name == "x" and reading.columns_of_terms is not None:
-        names = reading.columns_of_terms
-    if not set(map(name_key, names)) <= by_key.keys():
-        return control  # cells that are no columns of the table, such as a plate's
-    return control | {
-        "kind": "columns",
-        "columns": [(column.typed, column.name) for column in reading.columns],
-        "picked": [by_key[name_key(each)].typed for each in names],
-        "none": NO_GROUP if name == "group" else "",
-    }
 
 
 def _control(field: Field, label: str, reading: Reading | None) -> Control:
@@ -119,10 +124,6 @@ def _grid_columns(name: str, reading: Reading, rows: list[dict[str, str]]) -> li
 
 def _grid_column(name: str, levels: tuple[str, ...] = (), example: str = "") -> Control:
     return {"name": name, "levels": levels, "example": example}
-
-
-def _label(name: str) -> str:
-    return in_a_form(name, None)
 
 
 def _text(name: str, value: str | list[Any]) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from xlreg.cells.address import Address, column_letters
 from xlreg.cells.area import Area, Range
+from xlreg.cells.contents import cell_text
 from xlreg.cells.references import split_sheet
 from xlreg.errors import XlregError
 from xlreg.finding.selection import Selection
@@ -93,17 +94,20 @@ class Reading:
         ranges = {name: cells for name, cells in given.items() if isinstance(cells, Range)}
         return [(name, area) for name, cells in ranges.items() for area in cells.areas if area.left]
 
+    @property
+    def y(self) -> Area | None:
+        """The first of its areas, if it is on a sheet."""
+        return next((area for name, area in self.used if name == "y"), None)
+
     @cached_property
     def columns(self) -> list[TableColumn]:
         """Those of the table in use, or else of the sheet's largest, for the user to choose from."""
-        y = next((area for name, area in self.used if name == "y"), None)
-        if self.selection and y and y.names:
+        if self.selection and (y := self.y) and any(columns_of(y)):
             areas = [*(area for _, area in self.used), *self.selection.x.beside]
-            areas = [area for area in areas if (area.sheet, area.top, area.height) == (y.sheet, y.top, y.height)]
+            areas = [area for area in areas if _extent(area) == _extent(y)]
         else:
             areas = self._largest_table()
-        by_place = {column.place.left: column for area in areas for column in _columns_of(area)}
-        return [by_place[left] for left in sorted(by_place)]
+        return sorted({column for area in areas for column in columns_of(area)}, key=lambda column: column.place)
 
     def _largest_table(self) -> list[Area]:
         with suppress(XlregError):
@@ -117,7 +121,20 @@ class Reading:
         return []
 
 
-def _columns_of(area: Area) -> Iterator[TableColumn]:
-    if box := area.address:
-        for left, name in enumerate(area.names or (), box.left):
-            yield TableColumn(name, box._replace(left=left, right=left))
+def columns_of(area: Area) -> Iterator[TableColumn]:
+    """Where the data runs across, a row with its name in the first cell serves as a column."""
+    if not (box := area.address):
+        return
+    if _runs_across(area):
+        yield TableColumn(cell_text(area.columns[0][0]), box)
+    for left, name in enumerate(area.names or (), box.left):
+        yield TableColumn(name, box._replace(left=left, right=left))
+
+
+def _runs_across(area: Area) -> bool:
+    return area.height == 1 and not area.names and isinstance(area.columns[0][0], str)
+
+
+def _extent(area: Area) -> tuple[object, ...]:
+    """What the columns of one table have in common."""
+    return (area.sheet, "across", area.left, area.width) if _runs_across(area) else (area.sheet, area.top, area.height)

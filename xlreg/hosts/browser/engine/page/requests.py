@@ -54,8 +54,10 @@ class Page:
                 change |= self._as_shown(chosen, "x")
         elif "terms" in chosen and isinstance(change.get("x", change.get("y")), list):
             change |= self._terms_after(chosen, change)
-        if "x" in change and "y" not in {*chosen, *change}:
+        if "x" in change and "y" not in {*chosen, *change} and not self._has_replicates(chosen):
             change |= self._as_shown(chosen, "y")
+        if isinstance(y := change.get("y"), list) and len(y) > 1 and self._has_replicates(chosen):
+            change["replicates"] = "TRUE"  # xlreg proposed that, and would now fit each column on its own
         return {"chosen": changed(chosen, change)}
 
     def show(self, chosen: Chosen, fits: bool = True, first_row: float = 0) -> View:
@@ -79,7 +81,7 @@ class Page:
             "chosen": dict(chosen) | {name: value for name, value in settled.items() if value},
             "tasks": list(questions().items()),
             "task": reading.offer.task,
-            "inputs": task_controls(reading),
+            "inputs": task_controls(reading) if reading.sheet else [],
             "sheets": list(dict.fromkeys([*reading.book.visible_sheets, *filter(None, [reading.sheet])])),
             "sheet": reading.sheet or "",
             "download": _download_note(reading.book),
@@ -127,6 +129,10 @@ class Page:
         if "y" in change and not set(x) & set(y):
             return {}
         return {"terms": terms_for(reading.data, [name for name in x if name not in y])}
+
+    def _has_replicates(self, chosen: Chosen) -> bool:
+        selection = self._read(chosen).selection
+        return bool(selection and selection.options.replicates)
 
     def _as_shown(self, chosen: Chosen, name: str) -> Chosen:
         """The columns that xlreg proposed for y or x, as a choice that stands."""

@@ -39,18 +39,18 @@ def sheet_view(reading: Reading, refused: Iterable[str], first: int) -> dict[str
     mended = list(_boxes(reading.chosen.get(MENDED, ()), reading.sheet))
     classes = {"used": [box for box, _ in roles], "mended": mended, "refused": marked}
     notes = _notes(reading, numbers)
+    # The table's columns have their roles above them. Other cells, such as samples or a plate, have theirs beside them.
+    y = reading.y
+    whole = [(box, role) for box, role in roles if y and y.names and box.top <= y.top == box.bottom - y.height + 1]
+    above = {left: role for box, role in whole for left in range(box.left, box.right + 1)}
+    beside = {box.top: role for box, role in roles if (box, role) not in whole}
     return {
-        "columns": [
-            {
-                "letter": column_letters(left),
-                "role": ", ".join(dict.fromkeys(role for box, role in roles if box.left <= left <= box.right)),
-            }
-            for left in columns
-        ],
+        "columns": [{"letter": column_letters(left), "role": above.get(left, "")} for left in columns],
         "rows": [
             {
                 "number": number,
                 "cells": _cells(sheet, number, columns, classes),
+                "role": beside.get(number, ""),
                 "is_header": number == header,
                 "is_in": None if number not in notes else not notes[number] and number not in left_out,
                 "can_change": number in notes and (number in left_out or not notes[number]),
@@ -86,8 +86,7 @@ def _roles(reading: Reading) -> list[tuple[Address, str]]:
 
 
 def _header_row(reading: Reading) -> int | None:
-    y = next((area for name, area in reading.used if name == "y"), None)
-    return y.top - 1 if y and y.header_rows else None
+    return y.top - 1 if (y := reading.y) and y.header_rows else None
 
 
 def _shown_columns(sheet: Area, wanted: Collection[Address]) -> list[int]:
@@ -113,7 +112,7 @@ def _cells(sheet: Area, row: int, columns: list[int], classes: dict[str, list[Ad
 
 def _notes(reading: Reading, numbers: range) -> dict[int, str]:
     """For each of these rows that is a row of the data, why it is left out, if it is."""
-    y, data = next((area for name, area in reading.used if name == "y"), None), reading.data
+    y, data = reading.y, reading.data
     if data and y and not data.across:
         (positions,) = ((numbers.start <= data.rows) & (data.rows < numbers.stop)).nonzero()
         notes = {

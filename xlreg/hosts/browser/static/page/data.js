@@ -11,7 +11,7 @@ let isMending = false;
 const button = (text, onclick, more = {}) => element("button", { id: `data ${text}`, onclick, ...more }, text);
 
 /** @type {(row: SheetRow, data: SheetView, handlers: Handlers) => HTMLElement} */
-function drawnRow({ number, cells, is_header, is_in, can_change, note }, data, { onChange }) {
+function drawnRow({ number, cells, role, is_header, is_in, can_change, note }, data, { onChange }) {
   const tick = element("input", { type: "checkbox", id: `row ${number}`, checked: !!is_in, disabled: !can_change });
   tick.ariaLabel = `Use row ${number}`;
   tick.onchange = () => onChange({ row: number });
@@ -24,7 +24,8 @@ function drawnRow({ number, cells, is_header, is_in, can_change, note }, data, {
     box.onchange = () => onChange({ mended: { [address]: box.value } });
     return element("td", { className }, box);
   });
-  const row = element("tr", {}, element("th", { scope: "row" }, tick, String(number)), ...drawn, element("td", {}, note));
+  const header = element("th", { scope: "row" }, tick, String(number), role && element("b", {}, role));
+  const row = element("tr", {}, header, ...drawn, element("td", {}, note));
   row.classList.toggle("header", is_header);
   row.classList.toggle("out", is_in === false);
   row.classList.toggle("can-change", can_change);

@@ -16,6 +16,7 @@ type Control = Field & { label: string } & (
 type SheetRow = {
   number: number;
   cells: [string, string][];
+  role: string;
   is_header: boolean;
   is_in: boolean | null;
   can_change: boolean;
