@@ -33,5 +33,9 @@ def test_a_formula_and_typed_terms_keep_the_slope():
     assert len(study(trial("Treatment", (0.5, 1, 2.5))).model.names) == 3
 
 
+def test_numbered_things_are_not_y():
+    assert study([row[::-1] for row in trial("Variety")], x="Rain").model.y.name == "Yield"
+
+
 def test_the_formula_of_the_report_says_factor():
     assert formula(study(trial("Block")).model).endswith('"terms", "factor(Block) + Rain")')

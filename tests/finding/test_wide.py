@@ -108,6 +108,11 @@ def test_replicates_side_by_side(header):
     assert sorted((group, x, y) for x, group, y in rows) == CURVES
 
 
+def test_columns_of_one_name_are_one_curve():
+    data = taken([["Conc", "Rate 1", "Rate 2", "Rate 3", "Rate 4"], *RATES], find_curves, curve="power")
+    assert records(data) == sorted(row[1:] for row in CURVES)
+
+
 def test_curves_that_run_across():
     rows = list(zip(*HEADERS[0], *RATES, *([x + 2, *rest] for x, *rest in RATES), strict=True))
     assert records(taken(rows, find_curves, curve="power"))[:2] == CURVES[:2]

@@ -23,7 +23,7 @@ from xlreg.cells.vocabulary import (
     YES,
 )
 from xlreg.errors import XlregError, name_key
-from xlreg.finding.passed_over import counts_rows, is_constant, is_id, may_be_source, never_used
+from xlreg.finding.passed_over import counts_rows, is_constant, is_id, is_numbered, may_be_source, never_used
 from xlreg.finding.worked_out import sources_of
 from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind
 from xlreg.reading.columns import Column
@@ -93,7 +93,7 @@ def _is_aside(column: Column, has_headers: bool, candidates: int) -> bool:
         return True
     if MARKER_HEADER.fullmatch(column.header) and len(column.scan.levels[1]) <= 2:
         return True
-    if has_headers and not column.header:
+    if (has_headers and not column.header) or is_numbered(column):
         return True
     numbers = plain_numbers(column.scan)
     numbers = numbers[~np.isnan(numbers)] if gaps else numbers

@@ -94,9 +94,6 @@ def groups_to_compare(given: Given) -> Roles | None:
     # Rows 1, 2, 3 merely count the values, but subjects 1, 2, 3 pair them.
     x = [column for column in labels if given.x or is_numbered(column) or not _counts_values(column)]
     roles = _stacked(given, x, values)
-    if not roles and x and not is_long:  # a group in each row, with its replicates beside it
-        note = f"{joined(quoted(column.name) for column in values)} are stacked, as replicates of y."
-        roles = Roles(values, replace(given.options, replicates=True), x, notes=(note,))
     return roles and replace(roles, options=replace(roles.options, categories=tuple(column.name for column in x)))
 
 
@@ -135,14 +132,21 @@ def _is_setting(column: Column, last: Column) -> bool:
 
 
 def _stacked(given: Given, x: list[Column], values: list[Column]) -> Roles | None:
-    groups = groups_of(values, bool(x)) if values and not given.options.replicates else []
-    if len(set(groups)) < 2:
+    """Columns of one group are replicates, unless the user chose them as y and so may want a fit of each."""
+    if len(values) < 2 or given.options.replicates:
         return None
-    names = joined(map(quoted, dict.fromkeys(groups)))
-    note = f"{names} are taken for groups, and stacked as {GROUP} and {VALUE}. If they are not, choose y and x."
+    groups = groups_of(values, bool(x))
+    if len(set(groups)) > 1:
+        options, names = replace(given.options, stacked=tuple(groups)), joined(map(quoted, dict.fromkeys(groups)))
+        note = f"{names} are taken for groups, and stacked as {GROUP} and {VALUE}. If they are not, choose y and x."
+    elif x and not given.y:
+        options, names = replace(given.options, replicates=True), joined(quoted(column.name) for column in values)
+        note = f"{names} are stacked, as replicates of y. For one of them alone, choose it as y."
+    else:
+        return None
     unused = [column for column in given.free if column not in (*x, *values)]
     passed_over = {column: never_used(column) or _why_unused(column) for column in unused if not given.y}
-    roles = Roles(values, replace(given.options, stacked=tuple(groups)), x, [], passed_over, (note,))
+    roles = Roles(values, options, x, [], passed_over, (note,))
     return replace(roles, beside=given.beside(roles))
 
 

@@ -18,7 +18,7 @@ _TIDY = _NARROW | str.maketrans(dict.fromkeys(SPACES, " ") | {"’": "'"})
 _PARTS = re.compile(r"([^0-9.,]*)([0-9.,' ]*[0-9][.,]?)([eE][+-]?[0-9]+)?([^0-9]*)")
 _UNIT = re.compile(f"{CURRENCY}|%")
 WHOLE_CODE = re.compile(r" *(0[0-9]+|[0-9]{16,}) *")  # a number has no first zero, and only 15 digits
-_DOTTED = re.compile(r"([1-9][0-9]*)\.([0-9]+)")
+_DOTTED = re.compile(r"([1-9][0-9]*)(?:\.|,(?![0-9]{3}))([0-9]+)")  # 1,100 may be thousands
 _SIGNS = ("#", "+#", "-#", "(#)")
 _DIGITS = {  # by decimal mark: no groups, groups of three, or India's 1,23,456
     ".": re.compile(r"(\d*|[1-9]\d{0,2}([,' ])\d{3}(\2\d{3})*|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?"),

@@ -52,7 +52,7 @@ def _converted(blocks: list[str], own: set[str], of_file: set[str]) -> SheetColu
     """The file's mark serves a column that shows none of its own, unless the other mark stands in it too."""
     marks = own or of_file | {mark for mark in ".," if of_file and any(mark in block for block in blocks)}
     mark = next(iter(marks)) if len(marks) == 1 else ""
-    codes = _dotted_codes(blocks) if mark == "." else set()
+    codes = _dotted_codes(blocks) if mark else set()
     return SheetColumn.stacked([_block_cells(block, mark, codes) for block in blocks])
 
 
