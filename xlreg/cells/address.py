@@ -39,7 +39,7 @@ def column_letters(number: int) -> str:
 
 
 def column_number(letters: str) -> int:
-    """1 for A, 27 for AA."""
+    """The number of a column: 1 for A, and 27 for AA."""
     return column_number(letters[:-1]) * 26 + ord(letters[-1]) - ord("A") + 1 if letters else 0
 
 

@@ -45,7 +45,7 @@ class Area:
 
     @property
     def address(self) -> Address | None:
-        """With its header rows; None for bare values."""
+        """The address, with the header rows. Bare values have none."""
         if self.left is None:
             return None
         top, right = self.top - self.header_rows, self.left + max(self.width, 1) - 1

@@ -31,7 +31,7 @@ def check_alignment(*values: Any) -> None:
 
 
 def as_points(value: Any, names: Iterable[str]) -> Range:
-    """As `as_range`, but a pandas row, such as frame.iloc[0], is one point with its names."""
+    """The value as a range, in which a pandas row, such as frame.iloc[0], is one point with its names."""
     is_row = hasattr(value, "iloc") and value.ndim == 1 and any(name in value.index for name in names)
     return as_range(value.to_dict() if is_row else value)
 

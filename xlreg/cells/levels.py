@@ -12,7 +12,7 @@ _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
 def level_key(text: str) -> str:
-    """Without its case, its spacing, a last full stop, or the width of its letters."""
+    """The text without its case, its spacing, a last full stop, or the width of its letters."""
     return _plain(text).casefold()
 
 
@@ -65,7 +65,7 @@ def likely_event(values: Sequence[str]) -> int:
 
 
 def _negates(value: str, other: str) -> bool:
-    """As No, Not fraud and Unpaid do, beside Churned, Fraud and Paid."""
+    """Whether a value is a negation, as No, Not fraud and Unpaid are beside Churned, Fraud and Paid."""
     letters, others = (re.sub(r"[\W_]", "", text) for text in (value, other))
     has_prefix = any(letters == prefix + others for prefix in NEGATING_PREFIXES)
     return has_prefix or value in NO or bool(NEGATION.fullmatch(value.replace("_", " ")))
@@ -80,7 +80,7 @@ def sorted_positions(levels: Sequence[str]) -> list[int]:
 
 
 def _dictionary_key(level: str) -> tuple[float, str, str, str]:
-    """With é beside e."""
+    """A key that sorts é beside e."""
     size = float(level) if len(level) < 100 and _NUMBER.fullmatch(level) else math.inf
     key = unicodedata.normalize("NFKD", level.casefold())
     bare = key if key.isascii() else "".join(letter for letter in key if not unicodedata.combining(letter))

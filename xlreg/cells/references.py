@@ -38,7 +38,7 @@ class ExcelTable(NamedTuple):
 
 
 def parse_address(text: str) -> Address | None:
-    """Of B2, $B$2:D9, B:D or 2:9. Whole columns end at row 0 and whole rows at column 0: the sheet knows how far."""
+    """Read B2, $B$2:D9, B:D or 2:9. Whole columns end at row 0 and whole rows at column 0: the sheet knows how far."""
     corners = [_CORNER.fullmatch(corner) for corner in text.upper().split(":")]
     if len(corners) > 2 or not (corners[0] and corners[-1]):
         return None

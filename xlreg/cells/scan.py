@@ -69,7 +69,7 @@ class Scan:
 
     @cached_property
     def levels(self) -> tuple[NDArray[np.intp], list[str]]:
-        """As `spellings`, with the spellings of one level merged under the commonest."""
+        """The same as `spellings`, but with the spellings of one level merged under the commonest."""
         codes, texts = self.spellings
         key_codes, keys = factorize(level_keys(texts))
         if len(keys) == len(texts):
@@ -98,7 +98,8 @@ def scan(cells: Cells, dated: bool = False, date1904: bool = False) -> Scan:
     if not dated:
         return scanned
     days = scanned.where(Kind.NUMBER)
-    return replace(scanned.relabelled(days, Kind.DATE), numbers=scanned.numbers + days * date1904 * DAYS_TO_1904)
+    numbers = np.where(days, scanned.numbers + DAYS_TO_1904, scanned.numbers) if date1904 else scanned.numbers
+    return replace(scanned.relabelled(days, Kind.DATE), numbers=numbers)
 
 
 def with_dilutions(scanned: Scan, header: str) -> Scan:

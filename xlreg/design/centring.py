@@ -31,14 +31,14 @@ class Coding(NamedTuple):
 
 
 def coded(least: float, most: float) -> Coding:
-    """From -1 to 1. Rounding to 15 digits gives 0.3, and not 0.30000000000000004."""
+    """A coding from -1 to 1. Rounding to 15 digits gives 0.3, and not 0.30000000000000004."""
     places = 14 - math.floor(math.log10(max(-least, most) or 1))
     centre, scale = (round(float(value), places) for value in (least / 2 + most / 2, most / 2 - least / 2))
     return Coding(centre, scale or 1.0)
 
 
 def centred(least: float, most: float) -> Coding:
-    """About a round number near the middle, which an equation can show."""
+    """A coding about a round number near the middle, which an equation can show."""
     half = most / 2 - least / 2
     return Coding(float(round(least + half, 1 - math.floor(math.log10(half)))) if half else least)
 
@@ -76,7 +76,7 @@ def far_from_zero(terms: Sequence[Term], intercept: bool, values: Mapping[str, A
 
 
 def recentring(columns: Sequence[Sequence[Factor | Other]], centres: Mapping[str, Coding]) -> Recentring | None:
-    """By the binomial theorem. None if a lower power has no column of its own, as where a category is coded anew."""
+    """The way back to the data's own zeros, by the binomial theorem. None if a lower power has no column of its own."""
     places = {frozenset(parts): place for place, parts in enumerate(columns)}
     matrices = np.zeros((2, len(columns), len(columns)))
     for place, parts in enumerate(columns):

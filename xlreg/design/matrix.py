@@ -93,7 +93,7 @@ class Design:
         return [column for term in terms for column in self.term_columns[term]]
 
     def displaced_terms(self, dependencies: Mapping[int, list[int]]) -> set[Term]:
-        """Those that took the place of a category's level, though they are narrower than it and no part of it."""
+        """The terms that took the place of a category's level, though they are narrower than it and no part of it."""
         owners = {column: term for term, columns in self.term_columns.items() for column in columns}
 
         def width(term: Term) -> tuple[int, bool]:
@@ -204,7 +204,7 @@ class _Parts(dict[Part, Pair]):
 
 
 def value_text(variable: Variable, value: float, date1904: bool) -> str:
-    """As text that tells it from any other value of the variable."""
+    """The value as text that tells it from any other value of the variable."""
     if variable.levels:
         return variable.levels[int(value)]
     return date_text(value, date1904) if variable.is_date else repr(float(value)).removesuffix(".0")

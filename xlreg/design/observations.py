@@ -72,7 +72,7 @@ class Observations:
 
     @quiet
     def weights_at(self, points: Points, y: Array) -> Array:
-        """Of new points, whose fitted y is in its own units; NaN where a weight is unknown."""
+        """The weights of new points, whose fitted y is in its own units. An unknown weight is NaN."""
         if rule := self.weight_rule:
             weights = self._by_rule(rule, y if rule.variable is self.y else points[rule.variable.name])
         elif self.data.weights:  # only rows of the table, such as those that test the model, bring their own
@@ -93,7 +93,7 @@ class Observations:
 
     @property
     def most_df(self) -> float:
-        """Of its tests and intervals. Weights that come from the same rows leave fewer than the residuals have."""
+        """The most df that a test may have. Weights from the same rows leave fewer than the residuals have."""
         return self.replicate_scatter.df if self.weight_rule and self.weight_rule.by_replicates else np.inf
 
     def _checked(self, weights: Array, source: Variable) -> Array:
@@ -130,11 +130,11 @@ class Observations:
         return f"These figures are on the scale of {self.y_label}." if self.transform else ""
 
     def with_fixed_weights(self) -> Dataset:
-        """So that a rule such as 1/x keeps its meaning when the predictors change."""
+        """The data with its weights as a column, so that a rule such as 1/x outlasts a change of predictors."""
         return self.data if self.weights is None else self.data.with_role("weights", Variable("weights", self.weights))
 
     def lined_up(self, values: Array) -> Array:
-        """With NaN for each row that was left out."""
+        """The values, with NaN for each row that was left out."""
         if len(values) == len(self.data.rows):
             return values
         spread = np.full(len(self.data.rows), np.nan)

@@ -22,7 +22,7 @@ class Transform:
 
     @quiet
     def forward(self, y: Array) -> Array:
-        """Not finite where y is outside the domain."""
+        """The transformed y, which is not finite where y is outside the domain."""
         if isinstance(self.kind, float):
             return np.where(y > 0, np.expm1(self.kind * np.log(y)) / self.kind, np.nan)
         return {"ln": np.log, "log10": np.log10, "sqrt": np.sqrt}[self.kind](y) if self.kind else y

@@ -63,7 +63,7 @@ class Book:
         return list(self._facts.tables())
 
     def sheet_name(self, typed: str | None) -> str:
-        """With none typed, the first sheet that is not hidden."""
+        """The sheet that was meant. With none typed, it is the first that is not hidden."""
         if typed is None:
             return (self.visible_sheets or self.sheet_names)[0]
         return match_name(typed, self.sheet_names, "sheet", "sheet")

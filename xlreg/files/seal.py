@@ -43,7 +43,7 @@ def is_made_from(sealed: Path, origins: Iterable[Path]) -> bool:
 
 
 def _tags(output: Path, origins: Iterable[Path]) -> set[bytes]:
-    """Of each way from the output to an origin, so a folder that holds both can be moved. A tag shows no name."""
+    """A tag for each way from the output to an origin, so a folder with both can be moved. A tag shows no name."""
     folder = output.resolve().parent
     ways = (
         os.path.relpath(real, folder) if real.drive == folder.drive else real for real in map(Path.resolve, origins)

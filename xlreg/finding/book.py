@@ -22,7 +22,7 @@ class Book(Protocol):
     def tables(self) -> Sequence[ExcelTable]: ...
 
     def sheet_name(self, typed: str | None) -> str:
-        """With none typed, the first sheet that is not hidden."""
+        """The sheet that was meant. With none typed, it is the first that is not hidden."""
 
     def sheet(self, name: str) -> Area: ...
 

@@ -45,12 +45,12 @@ def find(book: Book, asked: Asked, stacker: Stacker | None = None) -> Selection:
 
 
 def find_groups(book: Book, asked: Asked) -> Selection:
-    """As `find`, but groups may stand in columns or in a two-way grid. Group is then the last predictor."""
+    """Find data whose groups may stand in columns or in a two-way grid. Group is then the last predictor."""
     return find(book, asked, groups_to_compare)
 
 
 def find_curves(book: Book, asked: Asked) -> Selection:
-    """As `find`, but each group may have its own columns of y beside x. The question `group` is then Group."""
+    """Find data in which each group may have its own columns of y beside x. The question `group` is then Group."""
     selection = find(book, asked, None if asked.get("group") else groups_of_curves)
     if selection.options.stacked:
         return replace(selection, questions=replace(selection.questions, group=GROUP))
@@ -140,7 +140,7 @@ class _Search:
         return self.of_table(replace(table, area=_in_rows_of(areas, table.area)))
 
     def of_ranges(self, x: Range, y: Range) -> Selection:
-        """As a formula would take them, but for numbered categories."""
+        """Take the cells as a formula would, but for numbered categories."""
         layout = lay_out(x, y, Options(header=self.options.header))
         picker = Picker(self.book, y.areas[0], [], [column.name for column in layout.x])
         options, questions = picker.resolved(self.options), picker.questions(self.questions)
@@ -249,7 +249,7 @@ def _in_rows_of(areas: Sequence[Area], table: Area) -> Area:
 
 
 def _hidden_rows(selection: Selection) -> int:
-    """Those that have a y."""
+    """How many hidden rows have a y."""
     assert isinstance(selection.y, Range)
     areas = (*selection.x.areas, *selection.y.areas)
     if not any(len(area.hidden_rows) or len(area.hidden_columns) for area in areas):

@@ -85,20 +85,20 @@ def _text_rows(cells: Kinds, numeric: Mask, header: bool | None) -> tuple[list[i
 
 
 def _numbers_the_columns(row: Texts) -> bool:
-    """As (1), (2), (3) do in official tables. They would be read as negative numbers."""
+    """Whether a row is (1), (2), (3), as in official tables. They would be read as negative numbers."""
     texts = list(filter(None, row))
     return len(texts) > 1 and texts == [f"({number + 1})" for number in range(len(texts))]
 
 
 def _numbers_the_replicates(upper: Texts, lower: Texts) -> bool:
-    """As 1, 2, 3 do under each name that is merged over its columns."""
+    """Whether the lower row counts 1, 2, 3 under each name that is merged over its columns."""
     counts = list(accumulate(upper, lambda count, text: 1 if text else count + 1, initial=0))[1:]
     numbers = [(text, str(count)) for text, count in zip(lower, counts, strict=True) if cell_kind(text) & Kind.VALUES]
     return [text for text, _ in numbers].count("2") > 1 and all(text == count for text, count in numbers)
 
 
 def _has_years_below(upper: Texts, lower: Texts) -> bool:
-    """As when Sales is merged over 2023 and 2024."""
+    """Whether the lower row holds years, as when Sales is merged over 2023 and 2024."""
     return not all(upper) and sum(map(bool, lower)) > 1 and all(_YEAR.fullmatch(text) for text in lower if text)
 
 
@@ -196,5 +196,5 @@ def _foot(cells: Kinds, numeric: Mask, totals: str | None) -> int:
 
 
 def _names_a_period(texts: list[str]) -> bool:
-    """As the rows do that wait for a forecast."""
+    """Whether a row names a month or a quarter, as the rows do that wait for a forecast."""
     return any(level_key(text) in MONTHS or QUARTER.fullmatch(text) for text in texts)

@@ -31,7 +31,7 @@ def cells_by_sheet(book: Book, given: Any) -> CellsBySheet:
 
 
 def other_tables(tables: list[Table], new_x: CellsBySheet, samples: CellsBySheet) -> list[Table]:
-    """Without the table of new points, if another has a y too; or of samples, if another has other names."""
+    """The tables, less that of new points if another has a y too, and that of samples if another has other names."""
     widest = max((table.numeric_columns for table in tables), default=0)
     headers = {tuple(table.area.names or (table.area.top,)) for table in tables if table.numeric_columns > 1}
 

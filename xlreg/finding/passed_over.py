@@ -38,7 +38,7 @@ class Why(StrEnum):
 
 
 def unwanted(columns: Sequence[Column], y: Sequence[Column], options: Options) -> dict[Column, Why]:
-    """Of the columns that are free to be predictors. A column of numbers stays if no other would."""
+    """Why each of these columns is no predictor. A column of numbers stays if no other would."""
     rows = ~np.all([column.scan.where(Kind.MISSING) for column in y], axis=0)
     reasons = {column: why for column in columns if (why := never_used(column))}
     for column in columns:
@@ -122,7 +122,7 @@ def counts_rows(column: Column, has_headers: bool) -> bool:
 
 
 def may_be_source(column: Column) -> bool:
-    """Of a worked-out column. Years in a row are no formula of the row's number, which is passed over itself."""
+    """Whether another column may be worked out from this one. Years in a row are no formula of the row's number."""
     return column.kind == ColumnKind.NUMBERS and not counts_rows(column, True) and not is_id(column)
 
 
@@ -170,7 +170,7 @@ def _heads_groups(column: Column, rows: Mask) -> bool:
 
 
 def _names_values_of(column: Column, other: Column) -> bool:
-    """As Blank, Std 1 and Std 2 name three concentrations. Fitted as a category, they would hide the slope."""
+    """Whether a category merely names the other's values, as Blank, Std 1 and Std 2 do. It would hide the slope."""
     if column.kind != ColumnKind.CATEGORY or other.kind != ColumnKind.NUMBERS:
         return False
     both = (column.scan.levels[0] >= 0) & ~np.isnan(other.scan.numbers)

@@ -34,7 +34,7 @@ def listed_names(text: str) -> list[str]:
 
 
 def typed_range(book: Book, text: str, sheet: str | None) -> Range | None:
-    """None unless the text names several cells: Q1 or "pirce" is more likely a mistyped header."""
+    """The cells, if the text names several. Q1 or "pirce" is more likely a mistyped header."""
     if letters(text) and ":" in text:
         return None
     try:
@@ -65,7 +65,7 @@ class Picker:
     names: Sequence[str] = ()  # with no table, the headers of x, which the cell rules will find
 
     def columns(self, choice: str | Range, option: str = "") -> list[Column]:
-        """For y or x. With `option`, a name that is mistyped gets the nearest as a choice."""
+        """The columns that were chosen for y or x. With `option`, a mistyped name gets the nearest as a choice."""
         cells = choice
         if isinstance(choice, str):
             if found := self._named(choice) or self._at(letters(choice)):
@@ -86,7 +86,7 @@ class Picker:
         return [column for run in runs for column in run]
 
     def resolved(self, options: Options) -> Options:
-        """With cells for the columns that were typed."""
+        """The options, with cells for the columns that were typed."""
         typed = {role: text for role, text in given_roles(options).items() if isinstance(text, str)}
         cells = {role: self._cells(text) or text for role, text in typed.items() if MODEL_OPTIONS[role].takes_cells}
         text = single(options.exclude) if options.exclude and options.exclude.areas[0].left is None else None
@@ -133,7 +133,7 @@ class Picker:
         return exact or [column for column in self.table if name_key(column.name) == name_key(header_text(text))][:1]
 
     def _at(self, numbers: range) -> list[Column]:
-        """Nothing, unless the table has them all."""
+        """The columns with these worksheet numbers, if the table has them all."""
         found = [column for column in self.table if column.number in numbers]
         return found if len(found) == len(numbers) else []
 

@@ -150,7 +150,7 @@ def _are_alike(one: Column, other: Column) -> bool:
 
 
 def _are_counted(run: Sequence[Column]) -> bool:
-    """1, 2, 3 or A, B, C, or not at all. Week 0 and Week 12, or 2023 and 2024, are different things."""
+    """Whether their tags are 1, 2, 3 or A, B, C, or absent. Week 0 and Week 12 are different things."""
     tags = [_TAG.findall(name_key(column.header)) for column in run if column.header]
     changing = [list(each) for each in zip(*tags, strict=False) if len(set(each)) > 1]
     counts = [str(at + 1) for at in range(len(tags))], [chr(ord("a") + at) for at in range(len(tags))]

@@ -38,7 +38,7 @@ class Given:
 
     @cached_property
     def words(self) -> list[str]:
-        """Those of the terms or the equation, but for a name that may well be y's: in lag(), or before an =."""
+        """The words of the terms or the equation, but for a name that may well be y's: in lag(), or before an =."""
         terms, curve = self.options.terms, self.options.curve
         if curve and not is_curve_name(curve) and not terms:
             return typed_words(curve.rpartition("=")[2])

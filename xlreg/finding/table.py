@@ -48,7 +48,7 @@ def passed_over(things: Sequence[str]) -> tuple[str, ...]:
 
 
 def columns_in(table: Area, options: Options, typed: Collection[str] = (), is_grid: bool = False) -> list[Column]:
-    """Its variables, which are its rows if it runs across. `typed` has the names that the user gave for y and x.
+    """The table's variables, which are its rows if it runs across. `typed` has the names given for y and x.
 
     Rows of totals count as empty, so that they hide no constant, counter or worked-out column.
     """

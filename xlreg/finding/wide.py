@@ -54,7 +54,7 @@ def groups_of(columns: Sequence[Column], has_x: bool) -> list[str]:
 
 
 def _stems(names: Sequence[str]) -> list[str]:
-    """Without their tags, if each name has one, and those of each stem count 1, 2, 3 or A, B, C."""
+    """The names without their tags, if each has one, and those of each stem count 1, 2, 3 or A, B, C."""
     found = [each for each in map(_TAGGED.fullmatch, names) if each]
     if len(found) < len(names):
         return list(names)
@@ -73,7 +73,7 @@ def _names_a_kind(word: str) -> bool:
 
 
 def are_named_as_groups(headers: Sequence[str]) -> bool:
-    """As Lot A and Lot B are, or Control beside others, or Treated 1, Treated 2, Untreated 1 and Untreated 2."""
+    """Whether headers name groups, as Lot A and Lot B do, or Control, or Treated 1, Treated 2, Sham 1 and Sham 2."""
     stems = _stems(headers)
     if stems != list(headers):
         return len(set(stems)) > 1 or bool(KIND_HEADER.fullmatch(stems[0]))
@@ -81,7 +81,7 @@ def are_named_as_groups(headers: Sequence[str]) -> bool:
 
 
 def groups_to_compare(given: Given) -> Roles | None:
-    """None for a long table. The labels at the left of a grid are its other category, or its blocks."""
+    """The roles in a wide table, or None for a long one. Labels at the left are a grid's other category."""
     usable = [column for column in given.free if never_used(column) in (None, Why.LABELS, Why.CROWDED)]
     labels = list(given.x) or list(takewhile(_labels_rows, usable))
     values = _values(given, [column for column in usable if column not in labels])
@@ -98,7 +98,7 @@ def groups_to_compare(given: Given) -> Roles | None:
 
 
 def groups_of_curves(given: Given) -> Roles | None:
-    """None for a long table, or for one curve. The first column of numbers is x."""
+    """The roles in a wide table, or None for a long one. The first column of numbers is x."""
     usable = [column for column in given.free if not never_used(column) and column not in given.y]
     if not given.y and any(map(_is_category, usable)):
         return None
@@ -176,7 +176,7 @@ def long_table(cells: Range, keep: int | None) -> dict[str, list[Any]]:
 
 
 def _plain_cells(column: Column) -> NDArray[Any]:
-    """As a formula can return them. A date is written out, since a bare number would no longer be one."""
+    """The cells as a formula can return them. A date is written out, since a bare number would no longer be one."""
     cells = np.array(column.scan.numbers, object)
     for at in np.flatnonzero(~column.scan.where(Kind.NUMBER)).tolist():
         cell, kind = column.cells[at], column.scan.kinds[at]

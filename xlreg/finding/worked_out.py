@@ -59,7 +59,7 @@ def sources_of(target: Array, others: Sequence[Array]) -> set[int]:
 
 
 def _runs_along(target: Array, other: Array, rows: Positions, tolerance: float) -> bool:
-    """As a running total, a change from the row above, or a share of the column's sum does."""
+    """Whether the target is a running total, a change from the row above, or a share of the column's sum."""
     values, above = other[rows], np.where(rows > 0, other[rows - 1], np.nan)
     shares, growth = values / np.nansum(other), values / above - 1
     formulas = np.array([values.cumsum(), values - above, shares, 100 * shares, growth, 100 * growth])
@@ -75,7 +75,7 @@ def _is_square_of_rounded(target: Array, other: Array, tolerance: float) -> bool
 
 
 def _is_rank_of(target: Array, other: Array) -> bool:
-    """From either end, with ties as RANK gives them. A column that runs 1, 2, 3 beside sorted data is no proof."""
+    """Whether the target ranks the other, from either end, as RANK does. 1, 2, 3 beside sorted data is no proof."""
     count = len(target)
     if (
         count < FEWEST_RANKED

@@ -67,7 +67,7 @@ class Equation:
 
 
 def is_curve_name(text: str) -> bool:
-    """Only words, as in "broken line", and so no equation."""
+    """Whether the text is only words, as in "broken line", and so no equation."""
     return bool(re.fullmatch(r"\w+(?:[ –-]\w+)*", text.strip()))
 
 
@@ -250,7 +250,7 @@ class _Parser(Tokens):
                 self.fail(f"there is no column {quoted(name)}. Did you mean {quoted(column)}? If not, rename it.")
 
     def is_misspelling(self, key: str, column: str) -> bool:
-        """Near a column's name, as "tiem" is, or "dose" for "Dose (mg)". With "dose" typed too, "dose50" is not."""
+        """Whether a name is near a column's, as "tiem" is. With "dose" typed too, "dose50" is not."""
         from difflib import SequenceMatcher
 
         if len(key) < 3 or key[0] != column[:1] or (column in self.typed and key.startswith(column)):

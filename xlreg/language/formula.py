@@ -37,7 +37,7 @@ Argument: TypeAlias = str | float | Address | list[Address] | Constants | Nested
 
 
 def formula_text(name: str, arguments: Iterable[Argument], options: Mapping[str, Argument]) -> str:
-    """With commas, points and English words, as files hold a formula in every locale."""
+    """The formula with commas, points and English words, as files hold it in every locale."""
     pairs: list[Argument] = [part for pair in options.items() for part in pair]
     return f"=REG.{name}({', '.join(map(argument_text, [*arguments, *pairs]))})"
 

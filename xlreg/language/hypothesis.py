@@ -69,7 +69,7 @@ class _Parser(Tokens):
                 return side
 
     def coefficient(self) -> int:
-        """Its position. Where there is one besides the intercept, slope names it too."""
+        """Take a coefficient's name, and give its position. If there is one besides the intercept, slope names it."""
         keys = list(map(name_key, self.names))
         slopes = [place for place, key in enumerate(keys) if key != "intercept"]
         if name_key(self.token) == "slope" and "slope" not in keys and len(slopes) == 1:

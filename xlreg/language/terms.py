@@ -44,7 +44,7 @@ class Factor:
 
     @property
     def source(self) -> str:
-        """As it is typed in `terms`."""
+        """The factor as it is typed in `terms`."""
         column = typed_name(self.column)
         if self.function != "factor":
             return self.written(column)

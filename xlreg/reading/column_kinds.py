@@ -86,7 +86,7 @@ def numbered_kinds(scanned: Scan, header: str) -> int:
 
 
 def is_running(scanned: Scan) -> bool:
-    """0 or 1, and then one more in each of three rows or more."""
+    """Whether the numbers start at 0 or 1, and rise by one in each of three rows or more."""
     numbers = scanned.numbers
     if scanned.present != Kind.NUMBER:
         numbers = numbers[scanned.where(Kind.NUMBER)]

@@ -65,7 +65,7 @@ class Column:
 
     @property
     def number(self) -> int:
-        """Its column on the worksheet, from 1, where it runs down."""
+        """The column's number on the worksheet, from 1, if it runs down."""
         return (self.area.left or 1) + self.index
 
     @property
@@ -100,11 +100,11 @@ class Column:
         return self if first_row == self.first_row else self._changed(first_row=first_row)
 
     def ignoring(self, rows: Mask) -> "Column":
-        """Their cells count as empty, so that no rule judges them."""
+        """The column with these rows' cells counted as empty, so that no rule judges them."""
         return self._with_cells(self.cells, ignored=rows, scan=self.scan.relabelled(rows, Kind.EMPTY))
 
     def _changed(self, **changes: object) -> "Column":
-        """As dataclasses.replace, but it keeps the scan, and is several times as quick."""
+        """Do as dataclasses.replace does, but keep the scan. It is several times as quick."""
         column = object.__new__(Column)
         vars(column).update(vars(self), **changes)
         return column
@@ -166,7 +166,7 @@ class Column:
         return error
 
     def places(self, cells: Mask) -> list[str]:
-        """Their addresses, for a host to mark. Bare values have none."""
+        """The addresses of these cells, for a host to mark. Bare values have none."""
         return [self.place(at) for at in np.flatnonzero(cells)[: limits.MARKED_CELLS].tolist() if self.origin]
 
     def _span(self, first: int, last: int) -> Address | None:
@@ -179,7 +179,7 @@ class Column:
 
 
 def header_text(cell: Cell) -> str:
-    """On one line. An error is no name."""
+    """A header's text, on one line. An error is no name."""
     text = " ".join(line.strip() for line in cell_text(cell).splitlines())
     return "" if text.startswith("#") and cell_kind(text) & (Kind.ERROR | Kind.NA) else text
 

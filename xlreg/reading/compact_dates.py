@@ -24,7 +24,7 @@ _WEEKS = (_YEAR + "(?:0[1-9]|[1-4][0-9]|5[0-3])",)
 
 
 def with_compact_dates(variable: Variable, column: Column, date1904: bool) -> Variable:
-    """In serial days, if the header speaks of dates and every number is one."""
+    """The variable in serial days, if the header speaks of dates and every number is one."""
     words = set(map(str.lower, _WORD.findall(column.name)))
     if variable.is_date or words & RATE_WORDS or not (words & DATE_WORDS or words == {"day"}):
         return variable
@@ -43,7 +43,7 @@ def with_compact_dates(variable: Variable, column: Column, date1904: bool) -> Va
 
 
 def as_dates(variable: Variable, column: Column, date1904: bool) -> Variable:
-    """For values that are known to be dates: each is in bare digits, or in serial days already."""
+    """Read values that are known to be dates. Each is in bare digits, or in serial days already."""
     numbers, codes = np.unique(variable.values, return_inverse=True)
     days = np.array(list(map(_serial, numbers.tolist())))[codes] - (DAYS_TO_1904 if date1904 else 0)
     if (wrong := np.isnan(days) & (variable.values > LATEST_SERIAL) & column.scan.where(Kind.NUMBER)).any():
@@ -52,7 +52,7 @@ def as_dates(variable: Variable, column: Column, date1904: bool) -> Variable:
 
 
 def _serial(number: float) -> float:
-    """Of 20240105, of 202401, or of 01.2024 once read as a number; NaN for any other number."""
+    """The serial day of 20240105, of 202401, or of 01.2024 once read as a number. Any other number gives NaN."""
     text = f"{number:.4f}"
     if float(text) != number:
         return nan
@@ -62,6 +62,6 @@ def _serial(number: float) -> float:
 
 
 def _are_all(numbers: Sequence[float], forms: Sequence[str]) -> bool:
-    """Three or more, in one of these forms. A number has lost its first zero."""
+    """Whether there are three or more, all in one of these forms. A number has lost its first zero."""
     texts = [f"{number:0{6 if number < 1e6 else 8}.15g}" for number in numbers]
     return len(texts) > 2 and any(all(re.fullmatch(form, text) for text in texts) for form in forms)

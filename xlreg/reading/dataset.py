@@ -42,7 +42,7 @@ class Dataset:
 
     @property
     def weights(self) -> Variable | None:
-        """From cells, and all positive. A rule such as 1/x is applied later."""
+        """The weights that came from cells, which are all positive. A rule such as 1/x is applied later."""
         return self._first("weights")
 
     @property
@@ -74,7 +74,7 @@ class Dataset:
         return next(iter(self.roles.get(role, ())), None)
 
     def with_role(self, role: str, *variables: Variable) -> "Dataset":
-        """With these variables in that role, or with none."""
+        """The data with these variables in that role, or with none."""
         return replace(self, roles={**self.roles, role: variables})
 
     @cached_property
@@ -88,7 +88,7 @@ class Dataset:
         return (*entries, *self.notes)
 
     def left_out_for(self, *causes: Cause) -> NDArray[np.intp]:
-        """Positions in `rows`, ascending."""
+        """The positions in `rows` of those left out for these causes, ascending."""
         found = [positions for reason, positions in self.left_out.items() if reason.cause in causes]
         return np.sort(np.concatenate([np.empty(0, np.intp), *found]))
 
@@ -98,7 +98,7 @@ class Dataset:
         return self.read_spare()
 
     def without(self, reason: Reason, rows: Mask) -> "Dataset":
-        """With more rows left out. The mask has a value for each row that is used now."""
+        """The data with more rows left out. The mask has a value for each row that is used now."""
         if not rows.any():
             return self
         among_all = np.zeros(len(self.rows), bool)
@@ -107,7 +107,7 @@ class Dataset:
         return replace(self.with_each(lambda variable: variable.at(kept)), used=rest.used, left_out=rest.left_out)
 
     def with_each(self, change: Callable[[Variable], Variable]) -> "Dataset":
-        """With one change to every variable that has a value for each row used."""
+        """The data with one change to every variable that has a value for each row used."""
         return replace(
             self,
             y=self.y and change(self.y),

@@ -43,7 +43,7 @@ def has_header(columns: Sequence[Column]) -> bool:
 
 
 def names_the_rows(text: str) -> bool:
-    """As Sample or Compound does, above labels and beside wavelengths or doses."""
+    """Whether a text says what the rows are, as Sample or Compound does beside wavelengths or doses."""
     return any(header.fullmatch(text) for header in (SAMPLE_HEADER, KIND_HEADER, NAME_HEADER))
 
 

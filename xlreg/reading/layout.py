@@ -61,7 +61,7 @@ class Layout:
         return column.named(column.header or role)
 
     def ignoring(self, rows: Mask) -> "Layout":
-        """With these rows' cells counted as empty, so that no rule judges them."""
+        """The layout with these rows' cells counted as empty, so that no rule judges them."""
         new = {column: column.ignoring(rows) for column in self.columns}
         return replace(
             self,
@@ -112,13 +112,13 @@ def _group_column(length: int) -> Column:
 
 
 def _y_runs_across(area: Area, x: Range | None) -> bool:
-    """If it is one row, or if x is one row of the same width."""
+    """y runs across if it is one row, or if x is one row of the same width."""
     x_shapes = {(each.height, each.width) for each in x.areas} if x else set()
     return area.names is None and area.width > 1 and (area.height == 1 or x_shapes == {(1, area.width)})
 
 
 def _x_runs_across(area: Area, y_areas: Sequence[Columns]) -> bool:
-    """As y does, unless only the other way fits."""
+    """x runs as y does, unless only the other way fits."""
     if not y_areas or area.names is not None:
         return False
     y = y_areas[0][0]
@@ -194,7 +194,7 @@ def below_headers(areas: Sequence[Columns], header: bool | None) -> tuple[list[C
 
 
 def following(area: Columns, lead: Column, length: int, header: bool | None) -> Columns:
-    """Without its header, if it has one, knowing the rows that it must match."""
+    """The area without its header, if it has one, judged by the rows that it must match."""
     first = area[0]
     if first.area.names is None and len(first.cells):
         skipped = lead.start - 1 if lead.start and len(first.cells) == length + lead.start else 0
@@ -221,7 +221,7 @@ def _has_own_header(area: Columns, lead: Column, length: int, header: bool | Non
 
 
 def _starts_one_lower(column: Column, other: Column) -> bool:
-    """As B2:B26 beside A1:A26."""
+    """Whether the column lacks only the other's first row, as B2:B26 does beside A1:A26."""
     return _offset(column, other) == 1 and len(column.cells) == len(other.cells) - 1
 
 

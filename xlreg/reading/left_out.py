@@ -70,7 +70,7 @@ class Rows:
 
 
 def row_spans(rows: NDArray[np.int64]) -> str:
-    """Such as "rows 4, 7-9". The numbers ascend, and may repeat."""
+    """A text such as "rows 4, 7-9". The numbers ascend, and may repeat."""
     rows = rows[np.diff(rows, prepend=-1) > 0]
     lasts = np.append(np.flatnonzero(np.diff(rows) != 1), len(rows) - 1)[:LISTED]
     firsts = np.append(0, lasts[:-1] + 1)

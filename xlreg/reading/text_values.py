@@ -90,7 +90,7 @@ def _shown_marks(scanned: Scan) -> dict[str, int]:
 
 
 def convert_numerals(scanned: Scan, mark: str, values: NDArray[np.float64]) -> None:
-    """Those in excluded rows too, since a totals row may include them."""
+    """Put the numerals into `values`. Those in excluded rows count too, since a totals row may include them."""
     ways = [numeral(shape) if text_kind(shape) == Kind.NUMERAL else None for shape in scanned.shapes]
     dashes = np.array([bool(way and way.dash) for way in ways])[scanned.shape_codes]
     fitting = np.array([bool(way and mark in way.marks and not way.dash) for way in ways])[scanned.shape_codes]
@@ -128,7 +128,7 @@ def convert_dates(column: Column, given: str | None, usual: str | None, values: 
     readings = dict(zip(ORDERS, np.array(list(map(date_values, texts))).T, strict=True))
 
     def cells(among: Mask) -> Mask:
-        """Those that hold these of the texts."""
+        """The cells that hold these of the texts."""
         found = at.copy()
         found[at] = among[codes]
         return found

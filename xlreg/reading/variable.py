@@ -30,7 +30,7 @@ class Variable:
         return f"{quoted(self.name)} has the value {self.values[position]:.15g}"
 
     def at(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Variable":
-        """In these rows only, none of which is missing. A category keeps the levels that occur there."""
+        """The variable in these rows only, none of which is missing. A category keeps the levels that occur there."""
         values, levels = self.values[rows], self.levels
         if levels and not (occurs := np.bincount(codes := values.astype(np.intp), minlength=len(levels)) > 0).all():
             values = (np.cumsum(occurs, dtype=np.float64) - 1)[codes]

@@ -53,7 +53,7 @@ def serial(moment: date | time | timedelta) -> float:
 def date_text(days: float, date1904: bool = False) -> str:
     """Serial days as 2024-03-02, with the time if there is one."""
     try:
-        moment = EPOCH + timedelta(seconds=round((days + DAYS_TO_1904 * date1904) * 86400))
+        moment = EPOCH + timedelta(seconds=round((days + DAYS_TO_1904 if date1904 else days) * 86400))
     except OverflowError:
         return f"{days:.15g}"
     return moment.isoformat(" ").removesuffix(" 00:00:00")

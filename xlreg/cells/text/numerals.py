@@ -38,7 +38,7 @@ class Numeral(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def numeral(text: str) -> Numeral | None:
-    """None if the text is no number."""
+    """How the text writes its number, or None if it is no number."""
     text = text.translate(_TIDY)
     if zero := _ACCOUNTING_ZERO.fullmatch(text):
         return Numeral(".,", zero[1] or zero[2] or "", dash=True)

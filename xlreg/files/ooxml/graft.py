@@ -97,7 +97,7 @@ class TargetWorkbook:
         return self._workbook.findall("{*}sheets/{*}sheet")
 
     def _drop_parts(self, sheets: Sequence[str]) -> None:
-        """With all that only they use, and the order of calculation, which lists their cells. Excel makes that anew."""
+        """Drop the parts, all that only they use, and the order of calculation, which Excel makes anew."""
         starts = [*sheets, *self._parts.related(self._parts.workbook, "calcChain")]
         dropped = set().union(*map(self._parts.reached_from, starts)) - self._parts.reached_from("", avoiding=starts)
         links = {link.id for link in self._parts.relationships(self._parts.workbook) if link.target in dropped}
@@ -123,7 +123,7 @@ class TargetWorkbook:
                 name.set("localSheetId", moved[name.attrib["localSheetId"]])
 
     def open_on(self, name: str, hiding: Container[str]) -> None:
-        """Only for a workbook in which no tab is selected, or both would be."""
+        """Select the sheet. No other tab may be selected, or both would be."""
         for view in self._workbook.iterfind("{*}bookViews/*"):
             view.set("activeTab", str(self.sheet_names.index(name)))
         for sheet in self._workbook.iterfind("{*}sheets/{*}sheet"):

@@ -92,7 +92,7 @@ class ZippedParts:
         return self.document(part).root
 
     def relationships(self, part: str) -> list[Relationship]:
-        """Those that point into the package."""
+        """The part's relationships that point into the package."""
         if part not in self._relationships:
             name = self.find(relationships_name(part))
             self._relationships[part] = [
@@ -106,7 +106,7 @@ class ZippedParts:
         return [link.target for link in self.relationships(part) if link.kind == kind]
 
     def reached_from(self, start: str, avoiding: Iterable[str] = ()) -> set[str]:
-        """That part and every one that its links lead to, by way of none of those to avoid."""
+        """The part and every one that its links lead to, by way of none of those to avoid."""
         seen, waiting = set(avoiding), [start]
         reached = set()
         while waiting:

@@ -114,7 +114,7 @@ _own_styles = lru_cache(maxsize=8)(_OwnStyles)  # the workbooks of a folder most
 
 
 def _leave_holes(section: Element, name: str) -> None:
-    """For its count, and for more entries. Each is named between two NULs, which no XML can hold."""
+    """Leave places for its count and for more entries. Each is named between two NULs, which no XML can hold."""
     section.set("count", f"\0count {name}\0")
     if len(section):
         section[-1].tail = f"{section[-1].tail or ''}\0more {name}\0"

@@ -45,7 +45,7 @@ def local_name(element: Element) -> str:
 
 
 def children(parent: Element) -> list[Element]:
-    """Without comments."""
+    """The element's children, without comments."""
     return [child for child in parent if isinstance(child.tag, str)]
 
 
@@ -66,7 +66,7 @@ def placed_child(parent: Element, name: str, after: Container[str]) -> Element:
 
 
 def element_text(element: Element) -> str:
-    """Its XML, without the white space that follows it."""
+    """The element's XML, without the white space that follows it."""
     return _text(element).rstrip()
 
 

@@ -37,7 +37,7 @@ def swap_long_texts(parts: ZippedParts) -> tuple[dict[str, Entry], dict[str, str
 
 
 def _text(item: bytes) -> str:
-    """Its plain and formatted pieces, without the guide to pronunciation that Japanese text may have."""
+    """The item's plain and formatted pieces, without the guide to pronunciation that Japanese text may have."""
     with naming_damage():
         root = Document(item).root
     return unescaped("".join(piece.text or "" for piece in [*root.iterfind("{*}t"), *root.iterfind("{*}r/{*}t")]))

@@ -30,7 +30,7 @@ def style_formats(styles: bytes) -> dict[int, str]:
 
 
 def column_formats(rows: bytes, formats: dict[int, str]) -> dict[int, str]:
-    """By worksheet column, where the numbers among these rows agree on one."""
+    """The format of each worksheet column whose numbers, among these rows, agree on one."""
     if not formats:
         return {}
     columns: dict[bytes, Counter[str | None]] = {}

@@ -64,7 +64,7 @@ def _records(stream: bytes) -> Iterator[tuple[int, int, bytes]]:
 
 
 def _lengths(records: list[bytes]) -> Iterator[int]:
-    """Of the shared texts. One may run on into the next record, which starts by saying how wide its letters are."""
+    """The lengths of the shared texts. One may run on into the next record, which first gives its letters' width."""
     at, letters, extra, flags = 8, 0, 0, 0
     for record in records:
         if letters:

@@ -90,7 +90,7 @@ class Figures:
 
 
 def _row_chance(columns: Iterable[tuple[float, Values]], statistics: Sequence[Statistic], stale: Stale | None) -> float:
-    """From each column's value in the row, and its values in the other rows. It is 1 unless most columns agree.
+    """The chance of a row, from each column's value there and in the other rows. It is 1 unless most columns agree.
 
     `stale` allows a sum that is out of date. One column that is clearly a sum is then enough, since a
     labelled row of totals often has rates and IDs too.
@@ -118,7 +118,7 @@ def may_agree(value: float, total: float, count: int) -> bool:
 
 
 def _chance(value: float, rows: Values, statistic: Statistic, stale: Stale | None) -> float:
-    """Infinite if they disagree."""
+    """The chance that a value would be so near the statistic of these rows. It is infinite if they disagree."""
     expected, spread = float(statistic(rows)), float(np.ptp(rows))
     if statistic is SUM and abs(value) > 2 * np.abs(rows).max() > 0:
         if abs(value - expected) <= min(_rounding(value) * len(rows) ** 0.5, abs(expected) / 200 + 1e-9):

@@ -45,7 +45,7 @@ def _label(text: str) -> int:
 
 
 def foot(figures: Figures, labels: Labels, live: Mask, subtotals: Mask, stale: Mapping[str, Stale]) -> Mask:
-    """Of the labelled rows that end the table, those from the one where the evidence is strongest."""
+    """The labelled rows that end the table, from the one where the evidence is strongest."""
     found = np.zeros(len(live), bool)
     valued = np.any([column.scan.where(Kind.VALUES) for column in figures.judged], axis=0)
     end = int(np.flatnonzero(live & valued & (labels == 0)).max(initial=0))
@@ -94,7 +94,7 @@ def unproven(columns: Sequence[Column], used: Mask) -> str:
 
 
 def _cannot_be_data(columns: Sequence[Column], row: int) -> bool:
-    """Its label stands among numbers, or it holds an error."""
+    """Whether a row's label stands among numbers, or the row holds an error."""
     return any(
         column.scan.kinds[row] == Kind.ERROR
         or (column.scan.kinds[row] == Kind.WORD and column.kind == ColumnKind.STRAY)
