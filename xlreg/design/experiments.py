@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from xlreg.cells.vocabulary import BLOCK_HEADER
+from xlreg.numerics.least_squares.measures import summing_to_a_constant
 from xlreg.numerics.precise import Array, quiet
 from xlreg.reading.dataset import Dataset
 
 LEAST_RUNS, MOST_RUNS = 4, 5_000
 MOST_FACTORS = 31
 MISSED = 0.25  # of the way from the centre to a corner: how far a setting may be from its place
-MIXTURE_ROUNDING = 0.015  # of the total, which 0.33 three times falls short of
 LEAST_BALANCED, MOST_LEVELS = 7, 8  # fewer runs can be balanced by accident
 
 
@@ -62,15 +62,11 @@ def _intended(values: Array) -> float:
     return float(min(settings[counts == counts.max()], key=lambda value: abs(value - np.median(values))))
 
 
-def mixture_in(numbers: Mapping[str, Array], rounding: float = MIXTURE_ROUNDING) -> list[str]:
-    """The first neighbouring columns that are parts of a whole: none is negative, and their sum never changes."""
+def mixture_in(numbers: Mapping[str, Array]) -> list[str]:
+    """The columns that are parts of a whole: none is negative, and their sum never changes."""
     names = [name for name, values in numbers.items() if 0 <= values.min() < values.max()][:MOST_FACTORS]
-    for first, last in combinations(range(len(names)), 2):
-        parts = [numbers[name] for name in names[first : last + 1]]
-        total = np.sum(parts, axis=0)
-        if np.ptp(total) <= min(rounding * total.max(), 0.05 * min(map(np.ptp, parts))):
-            return names[first : last + 1]
-    return []
+    places = summing_to_a_constant(np.array([numbers[name] for name in names])) if len(names) > 1 else []
+    return [names[place] for place in places]
 
 
 def is_designed(data: Dataset) -> bool:

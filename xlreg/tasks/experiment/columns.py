@@ -47,7 +47,6 @@ def find_runs(book: Book, asked: Asked) -> Selection:
     unused: list[Column] = []
     if "x" not in asked and "terms" not in asked:
         factors, measured = _set_and_measured(factors, responses)
-        factors += [column for column in layout.beside if _is_block(column)]
         if "y" not in asked and not selection.options.replicates:
             first, last = min(c.number for c in factors), max(c.number for c in factors)
             y_place = layout.y[0].number
@@ -57,10 +56,8 @@ def find_runs(book: Book, asked: Asked) -> Selection:
     if (factors, responses) != (layout.x, layout.y):
         y = ";".join(column.name for column in sorted(responses, key=lambda column: column.number))
         x = [column.name for column in sorted(factors, key=lambda column: column.number)]
-        passed = tuple(pair for pair in selection.passed_over if pair[0] not in x)
         again = find(book, {**asked, "x": x, "y": y if len(responses) > 1 else responses[0].name})
-        notes = selection.notes if passed == selection.passed_over else again.notes
-        selection = replace(again, notes=notes, passed_over=passed)
+        selection = replace(again, notes=selection.notes, passed_over=selection.passed_over)
     if unused:
         note = f"Passed over {joined(quoted(column.name) for column in unused)} (no planned settings)."
         passed = tuple((column.name, "no planned settings") for column in unused)
@@ -131,12 +128,6 @@ def _is_explained(values: Array, others: list[Array]) -> bool:
     groups = [x] if 2 * len(others) < len(values) else np.hsplit(x, len(others))
     fits = (group @ np.linalg.lstsq(group, centred)[0] for group in groups)
     return any(fitted @ fitted > MOST_EXPLAINED * centred @ centred for fitted in fits)
-
-
-def _is_block(column: Column) -> bool:
-    """The rows of a Latin square are headed Row, which would otherwise be passed over as an ID."""
-    codes = column.scan.levels[0]
-    return bool(BLOCK_HEADER.fullmatch(column.name) and codes.min() >= 0 and 0 < codes.max() < len(codes) // 2)
 
 
 def _without_lost(selection: Selection) -> Selection:

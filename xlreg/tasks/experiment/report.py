@@ -54,7 +54,7 @@ def _propose(selection: Selection, data: Dataset) -> Selection | None:
     terms = usual_terms(experiment, may_saturate=is_plain)
     if kind == "logistic" and not options.trials and experiment.runs < RUNS_FOR_A_YES_OR_NO * len(terms):
         terms = [term for term in terms if len(term) == 1]
-    has_intercept = options.intercept and (not experiment.parts or options.through is not None)
+    has_intercept = options.intercept and (not experiment.parts or options.coded or options.through is not None)
     is_coded = options.coded or (bool(experiment.numbers) and has_intercept and options.through is None)
     notes = [f"The model is the one that these runs allow{', in coded units from -1 to 1' if is_coded else ''}."]
     if left_out := [name for name in experiment.factors if (experiment.factor(name),) not in terms]:
@@ -86,9 +86,9 @@ def _revise(report: Report, study: Study) -> Report:
     design, responses = sentences.design_name(analysis), joined(each.y.name for each in analysis.models)
     title = f"{design[0].upper()}{design[1:]}: {responses} on {joined(analysis.experiment.factors)}"
     report = replace(report, title=shortened(title, LONGEST_TITLE), summary=summary, card=card)
-    sections = [Section(title, (table,)) for title, table in answers.items()]
+    sections = [Section(title, (table,), is_answer=True) for title, table in answers.items()]
     if charts[2:]:
-        sections[0] = Section(sections[0].title, (*sections[0].blocks, Charts((*charts[2:],))))
+        sections[0] = sections[0]._replace(blocks=(*sections[0].blocks, Charts((*charts[2:],))))
     if analysis.goals:
         sections.reverse()
     return replace(report, sections=(*sections, *_about_the_fit(report, analysis)))

@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from xlreg.cells.vocabulary import BLOCK_HEADER, LOW_SETTINGS, NUMBERING_HEADER
+from xlreg.cells.vocabulary import BLOCK_HEADER, LOW_SETTINGS
 from xlreg.design.experiments import mixture_in, planned_settings
 from xlreg.errors import name_key
 from xlreg.language.terms import Factor, Term
@@ -129,7 +129,7 @@ def runs_downwards(levels: Sequence[str]) -> bool:
 
 
 def numbered_columns(data: Dataset) -> list[str]:
-    """The numbers that are names: those of blocks, of things that are numbered, or of the sides of a Latin square."""
+    """The numbers that are names: those of blocks, whatever their values, or of the sides of a Latin square."""
     numbers = {name: each.values for name, each in data.predictors.items() if not each.levels}
     levels = {name: np.unique(values) for name, values in numbers.items()}
     few = [name for name in numbers if 1 < len(levels[name]) <= math.ceil(len(numbers[name]) / 2)]
@@ -137,9 +137,7 @@ def numbered_columns(data: Dataset) -> list[str]:
     sides = [each.values for name, each in data.predictors.items() if each.levels or name in counting]
     if is_latin_square(sides):
         return counting
-    return [
-        name for name in few if BLOCK_HEADER.fullmatch(name) or (name in counting and NUMBERING_HEADER.fullmatch(name))
-    ]
+    return [name for name in few if BLOCK_HEADER.fullmatch(name)]
 
 
 def is_latin_square(columns: Sequence[Array]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from xlreg.models.model import Model
+from xlreg.models.model import Model, Quantity
 from xlreg.models.wording import change_text, value_text, y_text
 from xlreg.results import glossary
 from xlreg.results.field import Field
@@ -106,15 +106,16 @@ def _about_best(analysis: Analysis, best: Optimum | TradeOff) -> Iterator[str]:
 def _extreme(analysis: Analysis, best: Optimum | TradeOff) -> str:
     assert isinstance(best, Optimum)
     model, settings = best.model, _settings(best.model, best.settings)
+    y = f"chance of {model.y.name}" if model.quantity is Quantity.PROBABILITY else model.y.name
     if not isinstance(best.goal, str):
-        return f"{model.y.name} is about {_fitted(model, best.prediction)} at {settings}"
+        return f"{y} is about {_fitted(model, best.prediction)} at {settings}"
     where = (
         " among the corners"
         if analysis.experiment.kind is Kind.TWO_LEVEL and analysis.experiment.at_centre.any()
         else ""
     )
     extreme = "highest" if best.goal == "max" else "lowest"
-    return f"The {extreme} {model.y.name}{where} is about {_fitted(model, best.prediction)}, at {settings}"
+    return f"The {extreme} {y}{where} is about {_fitted(model, best.prediction)}, at {settings}"
 
 
 def _settings(model: Model, settings: Mapping[str, float]) -> str:

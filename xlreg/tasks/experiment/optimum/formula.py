@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from xlreg.cells.area import Range
 from xlreg.design.experiments import mixture_in
 from xlreg.errors import name_key
@@ -48,9 +50,12 @@ def _with_last_part(data: Dataset, options: Options) -> Dataset:
         return data
     spare = {name: each.at(data.used) for name in lacking if (each := data.spare.get(name)) and not each.levels}
     columns = {name: each for name in data.x_columns if (each := data.predictors.get(name) or spare.get(name))}
-    parts = mixture_in({name: each.values for name, each in columns.items() if not each.levels}, rounding=1e-12)
+    parts = mixture_in({name: each.values for name, each in columns.items() if not each.levels})
     left_out = [name for name in parts if (Factor(name),) not in data.terms]
     if len(left_out) != 1 or len(data.terms) + 2 > len(data.used_rows):
+        return data
+    total = sum(columns[name].values for name in parts)
+    if np.ptp(total) > 1e-12 * np.max(total):  # with rounded shares, the part would have a coefficient of its own
         return data
     predictors = data.predictors | {left_out[0]: columns[left_out[0]]}
     return replace(data, predictors=predictors, terms=(*data.terms, (Factor(left_out[0]),)))
