@@ -85,7 +85,7 @@ def unusual_table(model: Model) -> Table:
         raise Lacking(model.kind, "measure of each row's influence")
     positions, reasons = unusual_positions(model), _reasons(model, influence)
     changes = influence.changes_without(positions)
-    in_errors = changes / model.standard_errors
+    in_errors = changes / model.standard_errors[: changes.shape[1]]  # a derived figure has no change of its own
     worst = np.arange(len(positions)), np.nan_to_num(np.abs(in_errors), nan=-1).argmax(axis=1)
     is_known = ~np.isnan(in_errors[worst])
     residual: Field = outcomes.DEVIANCE_RESIDUAL if model.quantity is not Quantity.MEASUREMENT else diagnosis.EXTERNAL
