@@ -7,6 +7,7 @@ from xlreg.results.formats import PERCENT
 COMPARISONS = Field("comparisons", "Comparisons")
 IMPORTANCE = Field("importance", "Importance")
 FACTOR_EFFECTS = Field("factor_effects", "Effect sizes")
+EFFECT_PLOTS = Field("effect_plots", "Effect plots")
 BEST_SETTINGS = Field("best_settings", "Best settings")
 
 LEVEL = Field("level", "Level")

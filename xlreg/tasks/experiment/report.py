@@ -13,7 +13,7 @@ from xlreg.reports.formula import formula
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION, NOT_TESTED, PROBLEM, Card, Finding, closing_sentence
 from xlreg.results.field import Field, named
-from xlreg.results.glossary import diagnosis
+from xlreg.results.glossary import comparisons, diagnosis
 from xlreg.results.glossary import sections as titles
 from xlreg.results.plot import Plot
 from xlreg.results.report import Block, Charts, Definitions, Paragraph, Report, Section, Summary
@@ -81,16 +81,17 @@ def _revise(report: Report, study: Study) -> Report:
     headline, *told = sentences.first_screen(analysis)
     lead, *charts = _charts(analysis) or [report.summary.plot]
     figures = report.summary.figures if model.residual_df and len(analysis.models) == 1 else {}
-    below: tuple[Block, ...] = (Charts((*charts[:2],)),) if charts else ()
+    leading = 0 if len(analysis.models) > 2 else 2  # the sentences of many responses fill the page
+    below: tuple[Block, ...] = (Charts((*charts[:leading],)),) if charts[:leading] else ()
     summary = Summary(lead, headline, figures, (*told, closing_sentence(card)), below)
     design, responses = sentences.design_name(analysis), joined(each.y.name for each in analysis.models)
     title = f"{design[0].upper()}{design[1:]}: {responses} on {joined(analysis.experiment.factors)}"
     report = replace(report, title=shortened(title, LONGEST_TITLE), summary=summary, card=card)
     sections = [Section(title, (table,), is_answer=True) for title, table in answers.items()]
-    if charts[2:]:
-        sections[0] = sections[0]._replace(blocks=(*sections[0].blocks, Charts((*charts[2:],))))
     if analysis.goals:
         sections.reverse()
+    if charts[leading:]:
+        sections.append(Section(comparisons.EFFECT_PLOTS, (Charts((*charts[leading:],)),)))
     return replace(report, sections=(*sections, *_about_the_fit(report, analysis)))
 
 
