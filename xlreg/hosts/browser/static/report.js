@@ -74,6 +74,7 @@ const section = (title, ...children) =>
  * @type {(place: HTMLElement, report: ReportView | null, host?: Host) => void}
  */
 export function showReport(place, report, host = {}) {
+  const focusedPlot = [...place.querySelectorAll("canvas")].findIndex((each) => each === document.activeElement);
   forgetPlots();
   if (!report) return place.replaceChildren();
   // Warnings come before the tables of the answer, and the checks that pass come after them.
@@ -114,4 +115,5 @@ export function showReport(place, report, host = {}) {
     ...sections,
   );
   draw(place.querySelector("canvas"));
+  place.querySelectorAll("canvas")[focusedPlot]?.focus({ preventScroll: true });
 }

@@ -77,8 +77,9 @@ class Page:
         reading = self.reading
         # What was guessed is now a choice, so that a later click cannot turn to another sheet or question.
         settled = {"sheet": reading.sheet, "task": view["report"] and reading.offer.task}
+        reading.chosen = dict(chosen) | {name: value for name, value in settled.items() if value}
         return view | {
-            "chosen": dict(chosen) | {name: value for name, value in settled.items() if value},
+            "chosen": reading.chosen,
             "tasks": list(questions().items()),
             "task": reading.offer.task,
             "inputs": task_controls(reading) if reading.sheet else [],

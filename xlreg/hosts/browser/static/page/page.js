@@ -4,7 +4,7 @@ import { start } from "../engine.js";
 import site from "../generated.js";
 import { enqueue, say, showScreen, tell } from "./frame.js";
 import { hasFactors } from "./plan.js";
-import { load, showWork } from "./workspace.js";
+import { read, showWork } from "./workspace.js";
 
 /** @typedef {import("./workspace.js").Work} Work */
 /** @typedef {"welcome" | "planner" | number} Place A screen, or the number of a work. The browser's history has these. */
@@ -16,7 +16,7 @@ const works = [];
 
 /** @param {Place | null} place */
 async function arrive(place) {
-  if (typeof place === "number" && works[place]) await showWork(works[place]);
+  if (typeof place === "number" && works[place]) await showWork(works[place], await read(works[place]));
   else showScreen(place === "planner" ? place : "welcome");
 }
 
@@ -36,18 +36,16 @@ function open(name, fetchFile, first = {}) {
     const [file, before] = [await fetchFile(), history.state];
     /** @type {Work} */
     const work = { name, file, first, chosen: first, earlier: [] };
-    try {
-      await load(work);
-    } catch (error) {
-      await go("welcome");
-      throw new Error(`${name}: ${/** @type {Error} */ (error).message}`);
-    }
-    work.file = new Blob([await file.arrayBuffer()]); // the file on the disk may change, and then cannot be read again
+    const unfitted = await read(work).catch(async (error) => {
+      await go("welcome"); // the last report must not pass for this file's
+      throw new Error(`${name}: ${error.message}`);
+    });
     const number = works.push(work) - 1;
     const opened = `Opened at ${new Date().toLocaleTimeString([], { timeStyle: "short" })}`;
     byId("works").prepend(card(name, opened, () => enqueue(() => go(number))));
     byId("works-title").hidden = false;
-    await go(number);
+    history.pushState(number, "");
+    await showWork(work, unfitted);
     if (name.startsWith(PASTED) && works[before] && !byId("failure").textContent)
       tell("These are the cells that you pasted.", `Back to ${works[before].name}`, () => history.back());
   });

@@ -9,6 +9,7 @@ import { download, enqueue, say, showScreen, stop, tell } from "./frame.js";
 
 /** @typedef {{name: string, file: Blob, first: Chosen, chosen: Chosen, earlier: Chosen[]}} Work */
 
+const LONGEST_PEEK = 90; // letters
 const [controls, narrow] = [byId("controls", HTMLDetailsElement), matchMedia("(max-width: 820px)")]; // as in page.css
 /** @type {Work} */
 let work;
@@ -17,23 +18,35 @@ let loaded = null;
 let [firstRow, refits, downloadNote] = [0, 0, ""];
 
 /** @param {Work} wanted */
-export async function load(wanted) {
+async function load(wanted) {
   if (loaded === wanted) return;
   loaded = null;
   const { name, file } = wanted;
   // Python refuses a file that is too large by its size, so one is never read.
   const bytes = new Uint8Array(file.size > site.mostBytes ? [] : await file.arrayBuffer());
   await request("open", { name, size: file.size }, bytes);
+  if (bytes.length) wanted.file = new Blob([bytes]); // a file that changes on the disk cannot be read again
   loaded = wanted;
 }
 
+/** @type {(chosen: Chosen) => Promise<View>} */
+const fitted = (chosen) =>
+  request("show", { chosen, first_row: firstRow }).catch((error) => {
+    showAnswer(null); // the last one belongs to other choices
+    throw error;
+  });
+
 /**
- * The controls come before the fit, so that they are there if the user has to stop it.
- * @param {Work} wanted
+ * All but the report. The controls come before the fit, so that they are there if the user has to stop it.
+ * @type {(wanted: Work) => Promise<View>}
  */
-export async function showWork(wanted) {
+export async function read(wanted) {
   await load(wanted);
-  const unfitted = await request("show", { chosen: wanted.chosen, fits: false });
+  return request("show", { chosen: wanted.chosen, fits: false });
+}
+
+/** @type {(wanted: Work, unfitted: View) => Promise<void>} */
+export async function showWork(wanted, unfitted) {
   [work, firstRow] = [wanted, 0];
   byId("file-name").textContent = work.name;
   for (const id of ["inputs", "options", "data-rows"]) byId(id).replaceChildren();
@@ -43,7 +56,7 @@ export async function showWork(wanted) {
   byId("more", HTMLDetailsElement).open = !unfitted.task;
   show(unfitted);
   const number = refits;
-  const view = await request("show", { chosen: wanted.chosen });
+  const view = await fitted(work.chosen);
   if (number < refits) return;
   show(view);
   controls.open ||= !view.report && !view.choices.length && !view.data?.refused.length;
@@ -58,7 +71,7 @@ function refit(next) {
     await load(own);
     own.chosen = await next(own.chosen);
     if (number < refits) return; // a later change is waiting its turn
-    const view = await request("show", { chosen: own.chosen, first_row: firstRow });
+    const view = await fitted(own.chosen);
     if (number === refits) show(view);
   });
 }
@@ -88,7 +101,6 @@ function onRows(first) {
 function show(view) {
   const onChoice = (/** @type {Choice} */ { options }) => onChange(options);
   [work.chosen, downloadNote] = [view.chosen, view.download];
-  byId("undo", HTMLButtonElement).disabled = !work.earlier.length;
   byId("download-kind").textContent = view.download ? " report" : " workbook";
   showControls(view, onChange);
   showData(view.data, { onChange, onRows });
@@ -100,7 +112,9 @@ function show(view) {
 /** @type {(report: ReportView | null, host?: import("../report.js").Host) => void} */
 function showAnswer(report, host) {
   byId("download", HTMLButtonElement).disabled = !report;
-  byId("peek").replaceChildren(...(report ? [report.headline, element("b", {}, "See the report")] : []));
+  byId("undo", HTMLButtonElement).disabled = !work.earlier.length;
+  const line = report && (report.headline.length > LONGEST_PEEK ? report.title : report.headline);
+  byId("peek").replaceChildren(...(line ? [line, element("b", {}, "See the report")] : []));
   showReport(byId("report"), report, host);
 }
 
@@ -122,7 +136,6 @@ byId("stop").onclick = () => {
   loaded = null;
   if (byId("workspace").hidden) return say("Stopped.", [], undefined, true);
   showAnswer(null);
-  byId("undo", HTMLButtonElement).disabled = !work.earlier.length;
   tell("The fit was stopped. Change something, or undo your last change.", "Fit again", () => refit((same) => same));
 };
 
