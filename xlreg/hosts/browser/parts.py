@@ -42,14 +42,14 @@ NOT_IN_A_BROWSER = re.compile(r"xlreg/(hosts/(?!__init__|browser/(__init__|engin
 
 
 def home() -> Path:
-    """Its name follows from this file and the compiler, so a change of any pin starts afresh."""
+    """The folder in the cache. Its name follows from this file and the compiler, so a new pin starts afresh."""
     cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
     recipe = {name: (HERE / name).read_bytes() for name in ("parts.py", "compile.mjs")}
     return Path(cache, "xlreg", f"web-{_digest(recipe)}")
 
 
 def fetch() -> Iterator[str]:
-    """Fill home()/lib, unless that is done. Gives lines that say what is happening."""
+    """Fill home()/lib, unless that is done, and yield lines that say what is happening."""
     if home().is_dir():
         return
     npm, pip = _program("npm"), [sys.executable, "-m", "pip"] if find_spec("pip") else [_program("pip")]
@@ -73,7 +73,7 @@ def fetch() -> Iterator[str]:
 
 
 def compiled_xlreg() -> Path:
-    """This very xlreg. It keeps its docstrings, which are the functions' help."""
+    """Compile the xlreg that is running. It keeps its docstrings, which are the functions' help."""
     files = {name: content for name, content in _package_files() if not NOT_IN_A_BROWSER.match(name)}
     files["scipy/special.py"] = (HERE / "scipy_special.py").read_bytes()  # scipy has no wheel for a browser
     target = home() / f"xlreg-{_digest(files)}.bin"

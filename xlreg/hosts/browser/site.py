@@ -31,7 +31,7 @@ LICENCES = {"licences/chart.js.txt": "chart.js/LICENSE.md", "licences/kurkle-col
 
 
 def web(to: str | PathLike[str] | None = None, url: str | None = None) -> Iterator[str]:
-    """Gives lines to print as it goes. Without `to`, it serves until Ctrl+C."""
+    """Write the site to a folder, or else serve it until Ctrl+C. This yields the lines to print as it goes."""
     if url and not to:
         raise XlregError(f"{option_text('url')} is the address of a site that is written with {option_text('to')}.")
     add_in = {"manifest.xml": manifest(url).encode()} if url else {}
@@ -55,7 +55,7 @@ def web(to: str | PathLike[str] | None = None, url: str | None = None) -> Iterat
 
 
 def site_files() -> dict[str, Path | bytes]:
-    """By their paths in the site."""
+    """Every file of the site, by its path there."""
     index = _index()
     files: dict[str, Path | bytes] = {
         path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*.*") if path.suffix != ".ts"

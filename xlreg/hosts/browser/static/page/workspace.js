@@ -79,6 +79,7 @@ function refit(next) {
 /** @param {Chosen} change */
 function onChange(change) {
   if ("sheet" in change) firstRow = 0;
+  if (("sheet" in change || "task" in change) && !narrow.matches) scrollTo(0, 0); // to the new answer
   refit(async (chosen) => {
     const reply = await request("change", { chosen, change });
     work.earlier.push(chosen);
