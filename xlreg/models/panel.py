@@ -19,7 +19,7 @@ from xlreg.numerics.absorbing import Absorber, is_nested
 from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.least_squares.inference import Inference
 from xlreg.numerics.least_squares.measures import Measures
-from xlreg.numerics.least_squares.within import ClusteredInference, WithinFit
+from xlreg.numerics.least_squares.within import WithinFit
 from xlreg.numerics.precise import Array, Pair, lengths, quiet
 from xlreg.reading.dataset import Cause, Reason
 from xlreg.results import glossary
@@ -82,7 +82,7 @@ class PanelModel(LeastSquaresTerms):
         # Levels that lie within clusters cost nothing, as the clusters' own count already allows for them.
         clusters, categories = self.sandwich.clusters, self.absorber.categories
         further = sum(int(codes.max()) for codes in categories if not is_nested(codes, clusters))
-        return ClusteredInference(self.fit, self.sandwich, self.fit.rank + min(further, self.absorber.rank - 1))
+        return Inference(self.fit, self.sandwich, self.fit.rank + min(further, self.absorber.rank - 1))
 
     @cached_property
     def measures(self) -> Measures:

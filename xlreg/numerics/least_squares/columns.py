@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.numerics import precise
-from xlreg.numerics.least_squares.triangles import BAND_ROWS, bands, qr_triangle
 from xlreg.numerics.precise import Array, Pair
 
 BLOCK_CELLS = 32_768  # so that a block and its temporaries stay in the processor's cache
@@ -81,19 +80,9 @@ class Columns:
         return Pair(high, low).tidied()
 
     def times(self, matrix: Array) -> Iterator[tuple[slice, Array]]:
-        """The matrix times each piece, in plain floats. The zeros that end its rows are skipped."""
-        if len(matrix) < BAND_ROWS:
-            yield from ((rows, matrix @ block.rounded) for rows, block in self.blocks())
-            return
+        """The matrix times each piece, in plain floats."""
         across = matrix.T.copy()
-        ends = [(band, _filled_width(matrix[band])) for band in bands(len(matrix))]
-        for rows, used, piece in self.pieces():
-            factors, values = across[used].T, piece.rounded
-            product = np.empty((len(matrix), values.shape[1]))
-            for band, width in ends:
-                end = width if isinstance(used, slice) else used.searchsorted(width)
-                np.matmul(factors[band, :end], values[:end], out=product[band])
-            yield rows, product
+        return ((rows, across[used].T @ piece.rounded) for rows, used, piece in self.pieces())
 
     def unshifted_lengths(self, gram: Array) -> Array:
         """Near enough: within a factor of 3."""
@@ -144,6 +133,15 @@ def stacked(pairs: Sequence[Pair], rows: slice = slice(None)) -> Pair:
     return Pair(high, np.array([zeros if pair.low is None else pair.low[rows] for pair in pairs]))
 
 
-def _filled_width(matrix: Array) -> int:
-    """Without the columns of zeros at its right."""
-    return int(matrix.shape[1] - np.asarray(matrix.any(axis=0))[::-1].argmax())
+def qr_triangle(columns: Array) -> Array:
+    """R, for columns that are given as rows.
+
+    Without a BLAS, as in a browser, long sums round too much to tell a dependent column. So blocks merge in stages.
+    """
+    rows, width = columns.T, len(columns)
+    step = max(128, 4 * width)
+    while len(rows) > step:
+        whole = len(rows) // step * step
+        triangles = np.asarray(np.linalg.qr(rows[:whole].reshape(-1, step, width), mode="r"))
+        rows = np.vstack([triangles.reshape(-1, width), rows[whole:]])
+    return np.asarray(np.linalg.qr(rows, mode="r"))

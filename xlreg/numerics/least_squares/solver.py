@@ -15,7 +15,6 @@ import numpy as np
 
 from xlreg.numerics import precise
 from xlreg.numerics.least_squares.columns import Columns
-from xlreg.numerics.least_squares.triangles import bands, lower_inverse, lower_part
 from xlreg.numerics.precise import Array, Pair
 
 # A column is dependent when what is left of it is this small beside the parts that cancelled. That keeps all of NIST's
@@ -111,19 +110,14 @@ def _orthonormalise(gram: Pair, count: int) -> Factors:
     """T for the first `count` columns and the one after, by Cholesky and one correction in extra precision."""
     balance = precise.unit_scale(np.sqrt(gram.high.diagonal()))
     gram = gram.scaled(balance[:, None] * balance)
-    root = lower_inverse(np.linalg.cholesky(gram.high[:count, :count]).astype(float, copy=False))
+    root = np.tril(np.linalg.inv(np.linalg.cholesky(gram.high[:count, :count])))
     rough = np.eye(count + 1, len(balance))
     rough[:count, :count] = root
     rough[count, :count] = -(root @ gram.high[:count, count]) @ root
 
     # T G T' should be the identity. Below its diagonal only small numbers are added, so floats suffice for that step.
-    error, with_y = np.zeros((count + 1, count + 1)), np.empty(count + 1)
-    for band in bands(count + 1):
-        end = band.stop
-        wanted = np.s_[:end] if end > count else np.s_[:end, [*range(end), -1]]
-        half_way = precise.matmul(Pair(rough[band, :end]), gram.part(wanted)).high
-        error[band, :end], with_y[band] = half_way[:, :end] @ rough[:end, :end].T, half_way[:, -1]
-    error = lower_part(error)
+    half_way = precise.matmul(Pair(rough), gram).high
+    error, with_y = np.tril(half_way @ rough.T), half_way[:, -1]
     residual_squares = error[count, count] - error[count, :count] @ error[count, :count]
     np.fill_diagonal(error, (error.diagonal() - 1) / 2)
     error[count, count] = 0

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from xlreg.numerics.least_squares.triangles import qr_triangle
+from xlreg.numerics.least_squares.columns import qr_triangle
 from xlreg.numerics.precise import Array
 
 Bits: TypeAlias = NDArray[np.int64]  # sets of terms

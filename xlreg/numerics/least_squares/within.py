@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain
 from typing import Self
 
 import numpy as np
 
 from xlreg.numerics.absorbing import Absorber
 from xlreg.numerics.least_squares.fit import Fit
-from xlreg.numerics.least_squares.inference import Inference
 from xlreg.numerics.least_squares.measures import length
-from xlreg.numerics.precise import Array, Pair, quiet
+from xlreg.numerics.precise import Array, Pair
 from xlreg.numerics.recentring import Recentring
 from xlreg.numerics.sandwich import LEVERAGE_OF_ONE
 
@@ -78,21 +76,3 @@ class WithinFit(Fit):
         leverage = super().leverage + self.absorber.leverage - intercept
         leverage[leverage > LEVERAGE_OF_ONE] = 1
         return leverage
-
-
-class ClusteredInference(Inference):
-    """It sums each column over the clusters before it rotates them, which spares a million rows a basis."""
-
-    fit: WithinFit
-
-    @cached_property
-    @quiet
-    def _robust_covariance(self) -> Array:
-        fit = self.fit
-        assert self.sandwich
-        residuals = fit.weighted(fit.weighted_residuals) / fit.s
-        columns = chain([fit.x[0].high], fit.centred())
-        sums = np.vstack([self.sandwich.scores(each[None], residuals, None, self.coefficients) for each in columns])
-        sums[0] /= np.sqrt(fit.absorber.totals[0].sum())
-        sums[1:] = fit.centred_root[fit.kept[1:], 1:].T @ sums[1:]
-        return sums @ sums.T
