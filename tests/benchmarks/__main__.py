@@ -22,6 +22,7 @@ SECTIONS = {
     "excel": ("excel", "run"),
     "browser": ("browser", "run"),
     "outcome-card": ("outcomes", "run_card"),
+    "coverage": ("coverage", "run"),
     "curve-search": ("curves", "search"),
     "curve-card": ("curves", "card"),
     "curve-coverage": ("laboratory", "parameters"),

@@ -7,6 +7,7 @@ from scipy import stats
 
 import xlreg
 from tests.comparisons.studies import noise, staff
+from xlreg.analyses.marginal_means import contrasts
 from xlreg.errors import NA, XlregError
 from xlreg.numerics.multiple_comparisons import alike_groups, all_pairs
 
@@ -110,3 +111,48 @@ def test_a_wrong_category_is_refused_with_the_choices(category, words):
 def test_too_many_levels_are_refused():
     with pytest.raises(XlregError, match="101 levels, and up to 100"):
         xlreg.fit({"g": [f"g{n % 101}" for n in range(202)], "y": noise(202)}, "y").pairs("g")
+
+
+@pytest.mark.parametrize("terms, gap", [("dose", 5e-4), ("dose + age", 5e-3)])  # the second is Hsu's approximation
+def test_dunnetts_p_is_that_of_the_multivariate_t(terms, gap):
+    dose = np.repeat([0, 5, 10, 20], [3, 9, 5, 7])
+    age = dose / 10 + noise(24)[::-1]
+    model = xlreg.fit({"dose": dose, "age": age}, dose / 15 + noise(24), terms=terms.replace("dose", "factor(dose)"))
+    table = model.pairs("dose", control=0)
+    assert table["Pair"] == ["5 - 0", "10 - 0", "20 - 0"]
+    covariance = model.model.coefficients.part([1, 2, 3]).covariance
+    spread = stats.multivariate_t(shape=covariance / np.outer(*[table["Std error"]] * 2), df=model.model.df, seed=1)
+    critical = (table["Upper 95%"][0] - table["Difference"][0]) / table["Std error"][0]
+    outside = [1 - spread.cdf(np.full(3, t), lower_limit=np.full(3, -t)) for t in (*np.abs(table["t"]), critical)]
+    assert_allclose([*table["p"], 0.05], outside, atol=gap)
+    with pytest.raises(XlregError, match='no level of "dose" called "7"'):
+        model.pairs("dose", control=7)
+
+
+def test_a_product_has_the_mean_of_each_cell():
+    model = xlreg.fit(STAFF, "pay", terms="grade*site")
+    cells = {
+        f"{g}:{s}": STAFF["pay"][(STAFF["grade"] == g) & (STAFF["site"] == s)] for g in "abc" for s in ("east", "west")
+    }
+    table = model.means("grade:site")
+    assert table["Level"] == list(cells) and "Note" not in table.header
+    assert_allclose(table["Mean"], [each.mean() for each in cells.values()])
+    assert_allclose(model.pairs("grade:site")["p"][:5], stats.tukey_hsd(*cells.values()).pvalue[0, 1:], atol=1e-8)
+
+
+@pytest.mark.parametrize("terms", ["region + shop", "shop + region", "region + region:shop"])
+def test_nested_levels_have_means(terms):
+    shop, y = np.repeat([*"vwxyz"], [2, 4, 3, 3, 6]), noise(18)
+    model = xlreg.fit({"region": np.where(shop < "x", "north", "south"), "shop": shop}, y, terms=terms)
+    own = np.array([y[shop == each].mean() for each in "vwxyz"])
+    assert_allclose(model.means("shop")["Mean"], own)
+    assert_allclose(model.means("region")["Mean"], [own[:2].mean(), own[2:].mean()])
+
+
+@pytest.mark.parametrize("model", ["linear", "logistic", "probit"])
+def test_the_contrasts_of_sentences_and_plots_are_the_figures_of_means_and_pairs(model):
+    y = STAFF["pay"] if model == "linear" else STAFF["pay"] > np.median(STAFF["pay"])
+    fit = xlreg.fit({name: STAFF[name] for name in ("grade", "site", "years")}, y, model=model)
+    means, pairs, found = fit.means("grade"), fit.pairs("grade"), contrasts(fit.model, "grade")
+    assert_allclose([found[0].base.mean, *(each.other.mean for each in found)], means["Mean"])
+    assert_allclose([each.lower for each in found], pairs["Lower 95%"][:2])

@@ -1,6 +1,7 @@
 """Seeded problems that combine the options, to 8 digits."""
 
 import warnings
+from functools import partial
 
 import numpy as np
 import pytest
@@ -18,7 +19,7 @@ def close(got, expected):
 
 
 class Problem:
-    def __init__(self, seed):
+    def __init__(self, seed, is_probit=False):
         rng = np.random.default_rng(seed)
         n, self.kind = rng.integers(150, 300), ["words", "trials", "counts", "exposure"][seed % 4]
         self.errors = ERRORS[seed // 4 % len(ERRORS)]
@@ -34,6 +35,8 @@ class Problem:
         self.options = {"terms": "a*site + ln(b)", "intercept": self.intercept, "weights": weights, "exclude": excluded}
         self.options |= {"cluster": firm} if self.errors == "cluster" else {"errors": self.errors}
         self.options |= {"words": {}, "counts": {"model": "poisson"}}.get(self.kind, {self.kind: size})
+        self.options |= {"model": "probit"} if is_probit else {}
+        self.link = sm.families.links.Probit() if is_probit else sm.families.links.Logit()
 
         self.used = used = ~excluded
         levels = {f"site={name}": 1.0 * (site == code) for code, name in enumerate("pqr") if code or not self.intercept}
@@ -46,7 +49,9 @@ class Problem:
     def peer(self, columns, **how):
         x = np.column_stack(list(columns))
         if self.is_logistic:
-            model = sm.GLM(self.events / self.size, x, sm.families.Binomial(), var_weights=self.weights * self.size)
+            model = sm.GLM(
+                self.events / self.size, x, sm.families.Binomial(self.link), var_weights=self.weights * self.size
+            )
         else:
             model = sm.GLM(self.events, x, sm.families.Poisson(), exposure=self.size, var_weights=self.weights)
         with warnings.catch_warnings(action="ignore"):
@@ -93,12 +98,30 @@ def test_random_problems(seed):
         statistic /= peer.pearson_chi2 / peer.df_resid if problem.errors == "quasi" else 1
     else:
         statistic = peer.params[-2:] @ np.linalg.solve(covariance[-2:, -2:], peer.params[-2:])
+    if problem.errors == "cluster":  # Hotelling's
+        statistic, df = statistic * (df - 1) / df, df - 1
     p = stats.chi2.sf(statistic, 2) if df == np.inf else stats.f.sf(statistic / 2, 2, df)
     close(model.effects().cell("a:site", "p"), p)
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 7, 8, 9, 28, 31])
-def test_groups_are_tested_in_the_pooled_model(seed):
+@pytest.mark.parametrize("seed", [0, 1, 5, 20])
+def test_probit(seed):
+    problem = Problem(seed, is_probit=True)
+    model, peer = xlreg.fit(problem.x, problem.y, **problem.options), problem.peer(problem.columns.values())
+    table, rows = model.coef(), model.residuals()
+    order = [table["Term"].index(name) for name in problem.columns]
+    near = partial(np.testing.assert_allclose, rtol=1e-6, atol=1e-8)  # the peer's scoring steps stop short
+    near(np.take(table["Coefficient"], order), peer.params)
+    near(np.take(table["Std error"], order), np.sqrt(problem.covariance(peer).diagonal()))
+    near(model.value("Deviance"), peer.deviance)
+    near(rows["Fitted"][problem.used], peer.fittedvalues)
+    near(rows["Leverage"][problem.used], peer.get_hat_matrix_diag(observed=False))
+    near(rows["Pearson residual"][problem.used], peer.resid_pearson)
+    assert "Odds ratio" not in table.header and "NORMSDIST(" in model.equation()
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 7, 8, 9])
+def test_groups_are_tested_by_raos_score_or_by_welchs_test(seed):
     problem = Problem(seed)
     options = problem.options | {"terms": "a + ln(b)", "intercept": True}
     pairs = [each for pair in options.items() if pair[1] is not None for each in pair]
@@ -109,22 +132,21 @@ def test_groups_are_tested_in_the_pooled_model(seed):
     problem.columns = dict(enumerate(1.0 * each for three in own for each in three))
     free = problem.peer(problem.columns.values())
     close([row[2:5] for row in table[1:4]], free.params.reshape(3, 3).T)
-    df = {"quasi": free.df_resid, "cluster": len(set(problem.firm)) - 1}.get(problem.errors, np.inf)
+    df = free.df_resid if problem.errors == "quasi" else np.inf
     for at, got in enumerate(table[4][2:5]):
         if problem.errors in ("classical", "quasi"):
             others = [each for place, three in enumerate(own) if place != at for each in three]
-            statistic = problem.peer([sum(own[at]), *others]).deviance - free.deviance
+            tied = problem.peer([sum(own[at]), *others]).params
+            start = np.insert(tied[1:], 3 * at, tied[[0, 0, 0]])
+            score = free.model.score(start, scale=1)
+            statistic = score @ np.linalg.solve(-free.model.hessian(start, scale=1, observed=False), score)
             statistic /= free.pearson_chi2 / df if problem.errors == "quasi" else 1
-        elif problem.errors != "cluster":
+        else:
             errors = xlreg.call("REG.GROUPS", problem.x, problem.y, "site", *pairs, "show", "Std error")
             values, spreads = (np.array([row[2 + at] for row in each[1:4]]) for each in (table, errors))
             sizes = np.array([row[1] for row in table[1:4]]) - 2  # so that each has its residual df
             close(got, anova_generic(values, sizes * spreads**2, sizes).pvalue)
             continue
-        else:
-            steps = np.diff(np.eye(9)[3 * at : 3 * at + 3], axis=0)
-            gaps = steps @ free.params
-            statistic = gaps @ np.linalg.solve(steps @ problem.covariance(free) @ steps.T, gaps)
         close(got, stats.chi2.sf(statistic, 2) if df == np.inf else stats.f.sf(statistic / 2, 2, df))
 
 

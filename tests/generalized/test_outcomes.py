@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import optimize, stats
 
 import xlreg
 from xlreg.cells.area import Area
@@ -200,3 +201,32 @@ def test_effects_past_its_limit_is_refused_and_left_out_of_the_report(monkeypatc
     assert len(sections_of(model.model)) == count - 1
     with pytest.raises(xlreg.XlregError, match="EFFECTS would take too long"):
         model.effects()
+
+
+@pytest.mark.parametrize("model, link", [("logistic", stats.logistic), ("probit", stats.norm)])
+def test_firths_limits_and_p_come_from_the_profile_of_his_likelihood(model, link):
+    x, y = np.repeat([0.0, 1], 20), np.arange(40) >= 33
+    fit = xlreg.fit({"arm": np.where(x, "drug", "control")}, y, model=model)
+    columns = np.column_stack([np.ones(40), x])
+
+    def least_deviance(slope):
+        def penalised(intercept):
+            eta = intercept + slope * x
+            weights = link.pdf(eta) ** 2 / link.cdf(eta) / link.sf(eta)
+            return -2 * link.logcdf(np.where(y, eta, -eta)).sum() - np.linalg.slogdet(columns.T * weights @ columns)[1]
+
+        return optimize.minimize_scalar(penalised, bounds=(-12, 0), options={"xatol": 1e-9}).fun
+
+    row = dict(zip(fit.coef().header, fit.coef().body()[1], strict=True))
+    best = least_deviance(row["Coefficient"])
+    for limit in ("Lower 95%", "Upper 95%"):
+        assert least_deviance(row[limit]) - best == pytest.approx(stats.chi2.ppf(0.95, 1), rel=1e-6)
+        assert fit.pairs("arm")[limit][0] == pytest.approx(row[limit])
+    assert row["p"] == pytest.approx(stats.chi2.sf(least_deviance(0) - best, 1), rel=1e-6)
+
+
+def test_past_the_limit_of_a_profile_the_table_says_that_its_limits_are_walds(monkeypatch):
+    monkeypatch.setattr("xlreg.limits.PROFILE_WORK", 0)
+    table = xlreg.fit(np.repeat([0, 1], 20), np.arange(40) >= 33, model="logistic").coef()
+    assert table["Upper 95%"][1] == pytest.approx(table["Coefficient"][1] + 1.959964 * table["Std error"][1])
+    assert "are Wald's" in table.notes[-1]

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
+from scipy import stats
 
 import xlreg
 from tests.reports.reports import Report, fitted
@@ -86,23 +87,26 @@ def test_a_design_with_no_run_to_spare_has_lenths_errors_in_any_units():
     assert xlreg.fit([1, 2, 3, 4], [1, 3, 2, 5], terms="poly(x,3)").coef()["Std error"] == [NA] * 4
 
 
-def test_clustered_errors_and_groups_agree_with_statsmodels():
+def test_clustered_errors_agree_with_statsmodels():
     frame = pd.DataFrame(DATA)
     clustered = {"cov_type": "cluster", "cov_kwds": {"groups": frame["firm"].factorize()[0]}, "use_t": True}
     theirs = smf.wls("y ~ a + b", frame, weights=frame["w"]).fit(**clustered)
     ours = spilled("COEF", CELLS, "y", terms="a + b", cluster="firm", weights="w")
     assert_allclose(column(ours, "Std error"), theirs.bse)
     assert_allclose(column(ours, "p"), theirs.pvalues)
-    pooled = smf.ols("y ~ site * a", frame).fit(**clustered)
-    chances = spilled("GROUPS", CELLS, "y", "site", terms="a", cluster="firm")["p (groups equal)"]
-    assert chances["a"] == pytest.approx(pooled.f_test(np.eye(6)[4:]).pvalue)
+    count, both = frame["firm"].nunique(), xlreg.fit(CELLS, "y", terms="a + b", cluster="firm", weights="w")
+    hotelling = theirs.f_test(np.eye(3)[1:]).fvalue * (count - 2) / (count - 1)
+    assert both.value("p") == pytest.approx(stats.f.sf(hotelling, 2, count - 2))
+    assert both.hypothesis("a = 0; b = 0").cell("p") == pytest.approx(both.value("p"))
+    assert both.hypothesis("a = 0; b = 0").cell("Residual df") == count - 2
 
 
-@pytest.mark.parametrize("show", ["Std error", "t", "p"])
+@pytest.mark.parametrize("show", ["Std error", "t", "p", "Lower", "Upper"])
 def test_groups_and_windows_show_the_errors_and_tests_of_their_own_fits(show):
-    east = xlreg.fit(DATA, "y", terms="a + b", exclude=DATA["site"] != "east").coef()[show]
+    label = f"{show} 95%" if show in ("Lower", "Upper") else show
+    east = xlreg.fit(DATA, "y", terms="a + b", exclude=DATA["site"] != "east").coef()[label]
     assert_allclose(list(spilled("GROUPS", CELLS, "y", "site", terms="a + b", show=show)["east"].values())[1:4], east)
-    window = xlreg.fit({name: values[20:32] for name, values in DATA.items()}, "y", terms="a + b").coef()[show]
+    window = xlreg.fit({name: values[20:32] for name, values in DATA.items()}, "y", terms="a + b").coef()[label]
     assert_allclose(list(spilled("ROLLING", CELLS, "y", 12, terms="a + b", show=show)[33].values())[:3], window)
 
 
@@ -127,3 +131,21 @@ def test_a_report_gives_predicted_r_squared_without_a_row_of_leverage_one():
     without = xlreg.fit(rows[:-1], "y").stats().cell("Predicted R-squared")
     assert report.rows[report.row_of("Predicted R-squared") - 1][1] == pytest.approx(without)
     assert "leave out row 61" in report.text
+
+
+def test_a_mixture_is_tested_against_its_mean():
+    parts = np.random.default_rng(5).dirichlet(np.ones(3), 15)
+    data = dict(zip("abc", parts.T, strict=True)) | {"heat": DATA["a"][:15], "y": DATA["y"][:15]}
+    blend, plain = xlreg.fit(data, "y", intercept=False), xlreg.fit(data, "y", terms="a + b + heat")
+    assert blend.model.mixture == ["a", "b", "c"]
+    for name in ("R-squared", "Adjusted R-squared", "Predicted R-squared", "F", "p"):
+        assert blend.value(name) == pytest.approx(plain.value(name))
+    assert blend.anova()["df"] == plain.anova()["df"]
+    typed = {name: values.round(2) for name, values in data.items()}
+    assert xlreg.fit(typed, "y", intercept=False).value("F") == pytest.approx(plain.value("F"), rel=0.1)
+
+
+def test_columns_that_are_merely_far_from_zero_are_no_mixture():
+    data = {"a": 1e4 + DATA["a"], "b": 1e4 - DATA["b"], "y": DATA["y"]}
+    through_zero = smf.ols("y ~ 0 + a + b", pd.DataFrame(data)).fit()
+    assert xlreg.fit(data, "y", intercept=False).value("R-squared") == pytest.approx(through_zero.rsquared)

@@ -114,3 +114,14 @@ def test_a_column_that_the_categories_determine_changes_no_other_sentence():
     table = [["firm", "a", "size", "y"], *np.column_stack([firm, x[0], 2 * firm, x.sum(axis=0) + firm]).tolist()]
     with_size, without = (xlreg.fit(table, "y", absorb="firm", terms=terms).explain()[1] for terms in ("a + size", "a"))
     assert with_size == without
+
+
+def test_a_row_that_is_alone_in_its_level_is_left_out_and_is_no_cluster():
+    own = ["firm", "year", "a", "y"]
+    rows = [[row[TABLE[0].index(name)] for name in own] for row in TABLE]
+    # Firm 21 has two rows, but the one that is alone in its year leaves the other alone in the firm.
+    lonely = [[20, 2001, 1.0, 9.0], [21, 2002, 2.0, 3.0], [21, 1990, 5.0, 4.0]]
+    plain, padded = (xlreg.fit(each, "y", absorb="firm + year", cluster="firm") for each in (rows, rows + lonely))
+    assert padded.coef().body() == plain.coef().body()
+    assert padded.value("Rows left out") == 3
+    assert "alone in its level of firm or year" in str(padded.receipt())

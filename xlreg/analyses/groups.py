@@ -11,8 +11,7 @@ from xlreg.models.model import Brief, Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import Estimates, JointTest, deviance_test
 from xlreg.numerics.groups import related_test, welch_test
-from xlreg.numerics.precise import quiet
-from xlreg.numerics.sandwich import Sandwich
+from xlreg.numerics.precise import lengths, quiet
 from xlreg.reading.dataset import Variable
 
 NO_TEST = JointTest(0, np.nan, np.nan, np.nan)
@@ -56,10 +55,9 @@ class GroupComparison:
         fits = [fit for fit, brief in self._fitted if not np.isnan(brief.coefficients[places]).any()]
         if len(fits) < 2 or not any((fit.standard_errors[places] > 0).all() for fit in fits):
             return NO_TEST
-        sandwich = self.model.sandwich
-        if sandwich and sandwich.clusters is not None:
-            return _clustered_test(fits, places, sandwich)
-        if sandwich or (shared := self.model.shared_deviance(fits, names)) is None:
+        if _share_clusters(fits):
+            return _test_by_clusters(fits, places)
+        if self.model.sandwich or (shared := self.model.shared_deviance(fits, names)) is None:
             return _test_by_errors(fits, places)
         gain = shared - sum(fit.deviance for fit in fits)
         return deviance_test(gain, (len(fits) - 1) * len(names), *self._pooled_dispersion())
@@ -76,24 +74,27 @@ class GroupComparison:
 def _test_by_errors(fits: Sequence[Model], places: list[int]) -> JointTest:
     """A group with no rows to spare has no errors of its own, and is left out."""
     known = [fit for fit in fits if np.isfinite(fit.standard_errors[places]).all()]
-    dfs = np.array([fit.residual_df if fit.sandwich else fit.df for fit in known], float)
+    dfs = np.array([min(fit.df, fit.residual_df) if fit.sandwich else fit.df for fit in known], float)
     return welch_test([fit.coefficients.part(places) for fit in known], dfs) if len(known) > 1 else NO_TEST
 
 
-def _clustered_test(fits: Sequence[Model], places: list[int], sandwich: Sandwich) -> JointTest:
-    """A cluster may have rows in several groups, so each group's errors are kept cluster by cluster."""
-    count = sandwich.cluster_count
-    if (len(fits) - 1) * len(places) >= count:
-        return NO_TEST
-    rows, spare = (
-        sum(fit.n for fit in fits),
-        np.float64(sum(fit.n - np.isfinite(fit.coefficients.values).sum() for fit in fits)),
-    )
-    correction, estimates = np.sqrt(count / (count - 1) * (rows - 1) / spare), []
+def _clusters_of(fit: Model) -> NDArray[np.intp]:
+    return fit.data.cluster.values.astype(np.intp) if fit.data.cluster else np.empty(0, np.intp)
+
+
+def _share_clusters(fits: Sequence[Model]) -> bool:
+    each = np.concatenate([np.unique(_clusters_of(fit)) for fit in fits])
+    return len(np.unique(each)) < len(each)
+
+
+def _test_by_clusters(fits: Sequence[Model], places: list[int]) -> JointTest:
+    """Groups that share clusters have related errors, so each group's are split up by cluster."""
+    fewest = min(len(np.unique(_clusters_of(fit))) for fit in fits)
+    count, estimates = max(_clusters_of(fit).max() for fit in fits) + 1, []
     for fit in fits:
-        if not (fit.influence and fit.data.cluster):
+        if not fit.influence or (len(fits) - 1) * len(places) >= fewest:
             return NO_TEST
-        clusters = fit.data.cluster.values.astype(np.intp)
-        sums = np.array([np.bincount(clusters, row, count) for row in fit.influence.pulls[places]])
-        estimates.append(Estimates(fit.coefficients.values[places], correction * sums))
-    return related_test(estimates, count - 1)
+        sums = np.array([np.bincount(_clusters_of(fit), row, count) for row in fit.influence.pulls[places]], float)
+        own = fit.coefficients.part(places)
+        estimates.append(Estimates(own.values, sums * (own.errors / lengths(sums))[:, None]))
+    return related_test(estimates, fewest)

@@ -9,7 +9,7 @@ from xlreg.language.hypothesis import parse_hypothesis
 from xlreg.language.terms import terms_source
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
-from xlreg.numerics.estimates import JointTest
+from xlreg.numerics.estimates import JointTest, hotelling_df
 from xlreg.numerics.precise import quiet
 from xlreg.results import glossary
 from xlreg.results.field import Field
@@ -58,12 +58,13 @@ def hypothesis_table(model: Model, text: str) -> Table:
         multipliers, values = independent[:rank] * multipliers.any(axis=0), values @ axes / sizes[:rank]
     estimates = model.coefficients.combined(multipliers)
     gaps = estimates._replace(values=estimates.values - values)
-    test, is_large_sample = gaps.all_zero_test(model.df), model.df == np.inf
+    test, is_large_sample = gaps.all_zero_test(model.df, bool(model.data.cluster)), model.df == np.inf
+    spare = hotelling_df(test.df, model.df) if model.data.cluster else model.df
     t = float(gaps.values[0] / gaps.errors[0]) if len(units) == 1 else None
     figures = {
         glossary.CHI_SQUARE if is_large_sample else glossary.F: test.statistic,
         glossary.DF: test.df,
-        glossary.RESIDUAL_DF: None if is_large_sample else int(model.df) if model.df % 1 == 0 else model.df,
+        glossary.RESIDUAL_DF: None if is_large_sample else int(spare) if spare % 1 == 0 else spare,
         glossary.P: test.p if not (sign and t is not None) else test.p / 2 if sign * t > 0 else 1 - test.p / 2,
         glossary.Z if is_large_sample else glossary.T: t,
         glossary.ALTERNATIVE: text.strip() if sign else None,

@@ -29,6 +29,21 @@ def deviance_test(gain: float, df: int, dispersion: float = 1.0, residual_df: fl
     return JointTest(df, gain, f * df if residual_df == np.inf else f, f_p(f, df, residual_df))
 
 
+@quiet
+def wald_test(squares: float, df: int, residual_df: float, is_clustered: bool = False) -> JointTest:
+    """Test some estimates at once, given their squared distance from zero in standard errors.
+
+    Clusters give a whole covariance from few sums, so that the distance is Hotelling's T squared.
+    """
+    spare = hotelling_df(df, residual_df) if is_clustered else residual_df
+    f = float(np.float64(squares) / (df or np.nan) * (spare / np.float64(residual_df) if is_clustered else 1))
+    return JointTest(df, np.nan, squares if residual_df == np.inf else f, f_p(f, df, spare))
+
+
+def hotelling_df(df: int, residual_df: float) -> float:
+    return residual_df - df + 1 if df <= residual_df else np.nan
+
+
 class Estimates(NamedTuple):
     """The covariance is kept as a root, root root', whose combinations lose half as many digits."""
 
@@ -79,7 +94,7 @@ class Estimates(NamedTuple):
         return Estimates(self.values - shares @ others.values, self.root - shares @ others.root)
 
     @quiet
-    def all_zero_test(self, residual_df: float) -> JointTest:
+    def all_zero_test(self, residual_df: float, is_clustered: bool = False) -> JointTest:
         """Wald's test; undefined unless each value brings some variance of its own."""
         df, errors = len(self.values), self.errors
         squares = np.nan
@@ -88,8 +103,7 @@ class Estimates(NamedTuple):
             if np.abs(triangle.diagonal()).min() > 1e-13:
                 z = np.linalg.solve(triangle.T, self.values / errors)
                 squares = float(z @ z)
-        f = squares / (df or np.nan)
-        return JointTest(df, np.nan, squares if residual_df == np.inf else f, f_p(f, df, residual_df))
+        return wald_test(squares, df, residual_df, is_clustered)
 
 
 class Uncertainty(Protocol):

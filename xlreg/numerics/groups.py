@@ -49,7 +49,7 @@ def welch_test(groups: Sequence[Estimates], dfs: Array) -> JointTest:
     return JointTest(df, np.nan, f, f_p(f, df, df * (df + 2) / (3 * doubt)))
 
 
-def related_test(groups: Sequence[Estimates], residual_df: float) -> JointTest:
-    """Test groups whose roots have the same columns, as when a cluster has rows in several of them."""
+def related_test(groups: Sequence[Estimates], clusters: int) -> JointTest:
+    """Test groups whose roots have a column for each cluster, which may have rows in several of them."""
     values, root = (np.concatenate(np.diff(each, axis=0)) for each in zip(*groups, strict=True))
-    return Estimates(values, root).all_zero_test(residual_df)
+    return Estimates(values, root).all_zero_test(clusters - 1, is_clustered=True)

@@ -17,6 +17,10 @@ class Sandwich(NamedTuple):
     times: Array | None = None  # for newey-west, each row's period; without them, the rows follow one another
 
     @property
+    def is_clustered(self) -> bool:
+        return self.clusters is not None
+
+    @property
     def cluster_count(self) -> int:
         return 0 if self.clusters is None else int(np.count_nonzero(np.bincount(self.clusters)))
 

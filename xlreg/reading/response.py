@@ -22,7 +22,7 @@ from xlreg.reading.variable import Variable
 def read_y(column: Column, context: Context) -> Variable:
     options = context.options
     needs_numbers = options.curve or options.trials or options.transform or options.replicates or options.stacked
-    if column.kind in TEXT_KINDS and not needs_numbers and options.model in (None, "logistic"):
+    if column.kind in TEXT_KINDS and not needs_numbers and options.model in (None, "logistic", "probit"):
         return read_category(column)
     return read_numbers(column, context, ": y must be numbers")
 

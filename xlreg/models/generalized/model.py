@@ -27,7 +27,7 @@ from xlreg.numerics.likelihood.firth import FirthProfile
 from xlreg.numerics.likelihood.fit import LikelihoodFit, NoConvergence
 from xlreg.numerics.likelihood.inference import Inference, is_nested, variance_inflation
 from xlreg.numerics.likelihood.influence import OneStepInfluence
-from xlreg.numerics.likelihood.sharing import shared_deviance
+from xlreg.numerics.likelihood.sharing import score_for_sharing
 from xlreg.numerics.precise import Array, Pair, quiet
 from xlreg.options import Options
 from xlreg.reading.dataset import Dataset
@@ -227,8 +227,10 @@ class GeneralizedModel(TermsModel):
         return super().group_fits(members)
 
     def shared_deviance(self, fits: Sequence[Self], names: Sequence[str]) -> float:
+        """Its excess is Rao's, because in small groups the likelihood ratio finds differences that are not there."""
         directions = self.in_own_units(self.estimated.root)[[self.names.index(name) for name in names]]
-        return shared_deviance(self.fit, [each.fit for each in fits], directions)
+        excess = score_for_sharing(self.fit, [each.fit for each in fits], directions)
+        return sum(each.deviance for each in fits) + excess
 
     # Predictions
 

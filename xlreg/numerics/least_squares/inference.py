@@ -8,8 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from xlreg.numerics.distributions import f_p
-from xlreg.numerics.estimates import JointTest
+from xlreg.numerics.estimates import JointTest, wald_test
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.precise import Array, lengths, quiet
 from xlreg.numerics.sandwich import Sandwich, root_of
@@ -26,7 +25,7 @@ class Inference:
         self.by_lenth = False
         if not sandwich and is_saturated_factorial(fit):
             self.use_lenth(fit.effects[1:])
-        elif sandwich and sandwich.clusters is not None:
+        elif sandwich and sandwich.is_clustered:
             self.df = sandwich.cluster_count - 1
 
     def use_lenth(self, effects: Array) -> None:
@@ -91,14 +90,15 @@ class Inference:
         df, distances = len(directions), directions @ self.fit.effects
         z = distances / np.float64(self.s)
         if not (self.s > 0 and self.df and df):
-            f = np.nan
+            squares = np.nan
         elif not self.sandwich:
-            f = z @ z / df
+            squares = z @ z
         else:
             variances, axes = np.linalg.eigh(directions @ self._robust_covariance @ directions.T)
             known = variances[0] > 1e-13 * variances[-1] and not self._unknowable(directions).any()
-            f = ((z @ axes) ** 2 / variances).sum() / df if known else np.nan
-        return JointTest(df, float(distances @ distances), f, f_p(f, df, self.df))
+            squares = ((z @ axes) ** 2 / variances).sum() if known else np.nan
+        test = wald_test(squares, df, self.df, bool(self.sandwich and self.sandwich.is_clustered))
+        return test._replace(gain=float(distances @ distances))
 
     def test_span(self, start: int, stop: int) -> JointTest:
         """Of the kept columns from start to stop, given those before."""

@@ -24,7 +24,7 @@ class Inference:
 
     @property
     def df(self) -> float:
-        if self.sandwich and self.sandwich.clusters is not None:
+        if self.sandwich and self.sandwich.is_clustered:
             return self.sandwich.cluster_count - 1
         return self.fit.df if self.quasi else np.inf
 
@@ -64,7 +64,8 @@ class Inference:
         if self.sandwich:
             directions = np.linalg.qr(_inside(smaller, larger).T, mode="complete").Q.T[smaller.rank :]
             root = (self if larger is self.fit else replace(self, fit=larger)).covariance_root(directions)
-            return Estimates(directions @ larger.effects, root).all_zero_test(self.df)._replace(gain=gain)
+            test = Estimates(directions @ larger.effects, root).all_zero_test(self.df, self.sandwich.is_clustered)
+            return test._replace(gain=gain)
         return deviance_test(gain, df, self.dispersion, self.df)
 
 

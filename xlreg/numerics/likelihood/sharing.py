@@ -15,9 +15,10 @@ LAST_GAIN = 1e-11  # in the deviance
 
 
 @quiet
-def shared_deviance(whole: LikelihoodFit, groups: Sequence[LikelihoodFit], directions: Array) -> float:
-    """Newton's method in all the groups at once, from the whole fit, with steps that keep the coefficients common.
+def score_for_sharing(whole: LikelihoodFit, groups: Sequence[LikelihoodFit], directions: Array) -> float:
+    """Rao's statistic: the fall in the deviance that the shared fit's slopes promise, if the groups are set free.
 
+    That fit is found by Newton's method in all the groups at once, with steps that keep the coefficients common.
     `directions` has their rows of the whole fit's root.
     """
     sizes = np.array([group.n for group in groups])
@@ -28,17 +29,23 @@ def shared_deviance(whole: LikelihoodFit, groups: Sequence[LikelihoodFit], direc
     counts = replace(whole.counts, events=events, sizes=exposures)
     eta, rows = whole.at([Pair(np.concatenate([g.x[at].high for g in groups])) for at in range(len(whole.x))])
     deviance = counts.deviances(eta).sum()
+
+    def inverses(weights: Array) -> Array:
+        products = np.stack([np.add.reduceat(rows * (each * weights)[:, None], starts) for each in rows.T], 1)
+        return np.linalg.inv(products + RIDGE * np.eye(whole.rank)).astype(float)
+
     for _ in range(MOST_STEPS):
         slopes, curvatures = counts.curvatures(eta)
         scores = np.add.reduceat(rows * slopes[:, None], starts)
-        information = np.stack([np.add.reduceat(rows * (each * curvatures)[:, None], starts) for each in rows.T], 1)
-        covariances = np.linalg.inv(information + RIDGE * np.eye(whole.rank))
+        covariances = inverses(curvatures)
         free, along = _times(covariances, scores), covariances @ directions.T
         wanted, precisions = free @ directions.T, np.linalg.inv(directions @ along).astype(float)
         steps = free + _times(along @ precisions, common_value(wanted, precisions) - wanted)
-        if np.vdot(steps, scores) < LAST_GAIN * max(1.0, deviance / 1000):
-            return float(deviance)
         move = np.vecdot(rows, steps.repeat(sizes, axis=0))
+        if np.vdot(steps, scores) < LAST_GAIN * max(1.0, deviance / 1000):
+            slopes, information = counts.scores(eta + move)
+            scores = np.add.reduceat(rows * slopes[:, None], starts)
+            return float(np.vdot(scores, _times(inverses(information), scores)))
         for _ in range(MOST_HALVINGS):
             if (lower := counts.deviances(eta + move).sum()) <= deviance:
                 break
