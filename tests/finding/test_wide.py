@@ -84,6 +84,11 @@ def test_a_long_table_is_not_stacked(rows, predictors):
     assert list(taken(rows).predictors) == predictors
 
 
+def test_several_responses_to_a_setting_are_no_groups():
+    rows = [["Dose", "Height", "Yield"], *([5 * (n % 3), n * n, 20 + 7 * n % 13] for n in range(12))]
+    assert not find_groups(CellsAtHand(sheet(rows)), {"x": "Dose", "y": "Height; Yield"}).options.stacked
+
+
 def test_the_columns_to_stack_can_be_chosen():
     assert records(taken(LOTS, y="Lot A; Lot C")) == [row for row in LONG if row[0] != "Lot B"]
     assert list(taken(LOTS, y="Lot A", x="Lot B").predictors) == ["Lot B"]
@@ -157,6 +162,25 @@ def test_stack_keeps_each_cell_as_it_is():
     ]
     assert [row[3] for row in found[5:]] == ["ND", 7, 9]
     assert "no column to stack" in xlreg.call("STACK", rows, 9)[0][1]
+
+
+def test_the_formula_excludes_the_same_values():
+    rows = [*LOTS, [23.6, None, 22.5]]
+    model = fit_study(find_groups(CellsAtHand(sheet(rows)), {"exclude": "3, 7"})).model
+    assert formula(model).endswith('"exclude", {3,7,9,14,18})')
+    again = xlreg.fit(xlreg.call("STACK", rows), "Value", exclude=[3, 7, 9, 14, 18]).model
+    assert again.coefficients.values == pytest.approx(model.coefficients.values)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [HEADERS[0][0][1:], HEADERS[2][0][1:], ["Control", "Low", "Middle", "High"]],
+    ids=["tags", "merged", "dose"],
+)
+def test_a_setting_beside_the_groups_is_no_group(header):
+    first = "Dose (mg)" if header[0] == "Control" else "Substrate"
+    data = taken([[first, *header], *RATES])
+    assert (list(data.predictors), len(data.used_rows)) == ([first, "Group"], 16)
 
 
 def test_the_formula_of_a_stacked_report():

@@ -118,6 +118,7 @@ KIND_HEADER = _pattern(  # names a kind of thing, so that its numbers are no amo
     r"[ _.]*(id|#|no\.?|nr\.?|num|number|code)?"
 )
 NAME_HEADER = _pattern(r"(.*[ _])?(name|label)|analyte|compound|country|drug|gene|item|material|substance")
+SETTING_HEADER = _pattern(r"(dose|conc(entration)?|time|temp(erature)?|age|hour|day|week|month|year)s?\.?( ?[(\[].*)?")
 CONTROL_HEADER = _pattern(r"(neg(ative)? )?(control|ctrl)|placebo|vehicle|untreated|sham|wild.?type")
 BLOCK_HEADER = _pattern(  # of an experiment: what its runs are shared among, which nobody can choose afterwards
     r"(blocks?|blk|batch|lot|day|rep(licate|lication)?|row(pos)?|col(umn|pos)?|period|subject)([ _.]*(no|nr|#)\.?)?"

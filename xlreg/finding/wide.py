@@ -19,6 +19,7 @@ from xlreg.cells.vocabulary import (
     NAME_HEADER,
     NUMBERING_HEADER,
     REPEAT_HEADER,
+    SETTING_HEADER,
 )
 from xlreg.errors import CellError, XlregError, name_key, quoted
 from xlreg.finding.passed_over import Why, counts_rows, is_id, is_numbered, never_used
@@ -87,7 +88,10 @@ def groups_to_compare(given: Given) -> Roles | None:
     values = _values(given, [column for column in usable if column not in labels])
     if len(values) < 2:
         return None
-    is_long = any(map(_is_category, usable)) or any(_is_setting(column, values[-1]) for column in values)
+    if not (given.x or given.y) and _stands_beside_groups(values[0], values[1:]):
+        labels.append(values.pop(0))
+    numbers = [column for column in (*given.x, *values) if column.kind == ColumnKind.NUMBERS]
+    is_long = any(map(_is_category, usable)) or any(_is_setting(column, values[-1]) for column in numbers)
     is_merged = bool(values[0].header) and not all(column.header for column in values)
     if is_long and not (is_merged or are_named_as_groups([column.header for column in values])):
         return None
@@ -116,9 +120,20 @@ def _labels_rows(column: Column) -> bool:
     return column.kind in (*TEXT_KINDS, ColumnKind.DATES) or is_numbering or bool(KIND_HEADER.fullmatch(column.header))
 
 
+def _stands_beside_groups(first: Column, others: Sequence[Column]) -> bool:
+    """Whether the first column of numbers is a dose, a time or the like, and so no group itself."""
+    if len(others) < 2 or not (first.header and others[0].header):
+        return False
+    if SETTING_HEADER.fullmatch(first.header) and not SETTING_HEADER.fullmatch(others[0].header):
+        return True
+    groups = groups_of(others, has_x=True)
+    return 1 < len(set(groups)) <= len(groups) / 2 and first.header not in groups  # it alone has no replicates
+
+
 def _counts_values(column: Column) -> bool:
     is_replicate = name_key(column.header).startswith(("rep", "run"))
-    return column.kind == ColumnKind.NUMBERS and (is_replicate or not KIND_HEADER.fullmatch(column.header))
+    is_counter = is_replicate or not KIND_HEADER.fullmatch(column.header)
+    return column.kind == ColumnKind.NUMBERS and _labels_rows(column) and is_counter
 
 
 def _is_category(column: Column) -> bool:

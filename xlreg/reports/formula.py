@@ -6,8 +6,12 @@ from dataclasses import fields, replace
 from itertools import chain
 from typing import Any
 
+import numpy as np
+
 from xlreg.cells.address import Address
 from xlreg.cells.area import Range
+from xlreg.cells.contents import Kind
+from xlreg.cells.scan import scan
 from xlreg.design.time.derived_columns import input_columns
 from xlreg.errors import name_key
 from xlreg.language.formula import Argument, Constants, Nested, argument_text, formula_text
@@ -70,13 +74,14 @@ def formula(
 
 
 def _of_stacked(model: Model, function: str, arguments: Sequence[Any], own_options: Mapping[str, Any]) -> str:
-    """REG.STACK takes one block, with x at its left. Its rows are not the sheet's, so none can be excluded."""
+    """REG.STACK takes one block, with x at its left."""
     data, options = model.data, _changed(model)
     places = [variable.address for variable in (*data.predictors.values(), model.y) if variable.address]
     if not model.y.address or len(blocks := list(_runs(places))) > 1 or _given_columns(model) or data.across:
         return ""
-    if len(data.left_out_for(Cause.EXCLUDED, Cause.HIDDEN)):
+    if options.pop("totals", None) == "keep":  # REG.STACK leaves totals out
         return ""
+    options["exclude"] = _excluded_when_stacked(data)
 
     def by_name(value: Any) -> Argument:
         return value.name if isinstance(value, Variable) else _argument(value, data)
@@ -87,6 +92,17 @@ def _of_stacked(model: Model, function: str, arguments: Sequence[Any], own_optio
     long_table = Nested(formula_text("STACK", [blocks[0], len(places) - 1], {}))
     typed = {name: value for name, value in options.items() if value is not None}
     return formula_text(function, [long_table, VALUE, *map(by_name, arguments)], typed)
+
+
+def _excluded_when_stacked(data: Dataset) -> Argument:
+    """REG.STACK's rows are not the sheet's. Below its header, it has one for each filled cell, column by column."""
+    assert data.account, "stacked data was read from cells"
+    is_listed = np.array([~scan(column.cells).where(Kind.EMPTY) for column in data.account.layout.y])
+    is_listed[:, data.left_out_for(Cause.TOTALS) // data.replicates] = False
+    is_excluded = np.zeros_like(is_listed)
+    is_excluded[:, data.left_out_for(Cause.EXCLUDED, Cause.HIDDEN) // data.replicates] = True
+    rows = np.flatnonzero(is_excluded[is_listed]) + 2
+    return Constants([rows.tolist()]) if len(rows) else None
 
 
 def _argument(value: Argument | Variable | Range, data: Dataset) -> Argument:
