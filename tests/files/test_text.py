@@ -193,6 +193,11 @@ def test_a_code_keeps_its_text(path, codes, choices):
     assert sorted(levels) == sorted(code.replace(",", ".") for code in codes)
 
 
+def test_measurements_that_do_not_repeat_are_no_codes(path):
+    text_file(path, [["x", "y"], ["1.10", 1], ["1.1", 2], *([f"{n}.25", n] for n in range(9))])
+    assert list(open_book(path).sheet("data").columns[0])[1:3] == [1.1, 1.1]
+
+
 def test_the_copy_of_a_text_file_keeps_its_codes(path):
     rows = [
         ["Account ID", "Zip", "x", "y"],

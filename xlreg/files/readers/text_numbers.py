@@ -20,6 +20,7 @@ _PROOFS = {  # a cell with the mark, in which it cannot set off thousands
     mark: re.compile(rf"{END} *[-+]?(?![1-9]\d{{0,2}}[{mark}]\d{{3}} *{END})\d*[{mark}]\d+([eE].\d*)? *{END}")
     for mark in ".,"
 }
+_PADDED = re.compile(rf"0{END}(?<![.,]0{END})")  # a last zero that is not the only decimal
 _POINT_IN_DOUBT = re.compile(rf"\.\d{{3}} *{END}")
 
 
@@ -52,14 +53,14 @@ def _converted(blocks: list[str], own: set[str], of_file: set[str]) -> SheetColu
     """The file's mark serves a column that shows none of its own, unless the other mark stands in it too."""
     marks = own or of_file | {mark for mark in ".," if of_file and any(mark in block for block in blocks)}
     mark = next(iter(marks)) if len(marks) == 1 else ""
-    codes = _dotted_codes(blocks) if mark else set()
+    codes = _dotted_codes(blocks) if own else set()
     return SheetColumn.stacked([_block_cells(block, mark, codes) for block in blocks])
 
 
 def _dotted_codes(blocks: list[str]) -> set[str]:
     """Lots such as 1.9 and 1.10. Codes repeat, which spares most columns of measurements the search."""
-    first = blocks[0].split(END)
-    if 2 * len(set(first)) > len(first) + 2 or not any(f"0{END}" in block for block in blocks):
+    first = "".join(blocks[:2]).split(END)  # the very first block is only the empty rows above the column
+    if 2 * len(set(first)) > len(first) + 2 or not any(map(_PADDED.search, blocks)):
         return set()
     return codes_among(set("".join(blocks).split(END)))
 
