@@ -57,8 +57,9 @@ def _add_data(workbook, example):
     for top, rows in ((1, example.rows), (len(example.rows) + 3, example.below)):
         for down, row in enumerate(rows):
             for column, value in enumerate(row, 1):
-                sheet.put(top + down, column, value, (styles.NUMBER if down else styles.HEADER).but(across="right"))
-    if len(example.rows) > 1:
+                if value is not None:
+                    sheet.put(top + down, column, value, (styles.NUMBER if down else styles.HEADER).but(across="right"))
+    if len(example.rows) > 1 and not example.is_plate:
         cells = f"A1:{column_letters(len(example.rows[0]))}{len(example.rows)}"
         columns = [TableColumn(number, name=name) for number, name in enumerate(example.rows[0], 1)]
         sheet.tables.append(Table(len(workbook.sheets), example.sheet.replace(" ", "_"), cells, tableColumns=columns))
@@ -86,7 +87,7 @@ def _add_results(sheet, example, data):
 def _data_widths(example):
     """With a narrow gap before the results."""
     columns = max([3, *map(len, example.rows[:1]), *map(len, example.below[:1])])
-    return [14, *[12] * (columns - 1), 3] if example.rows else []
+    return [8] * columns + [3] if example.is_plate else [14, *[12] * (columns - 1), 3] if example.rows else []
 
 
 def _is_blank(example):

@@ -16,3 +16,4 @@ class Example(NamedTuple):
     formulas: dict[str, str]  # by their headings
     below: examples.Example | tuple[()] = ()  # more cells, under the table
     widths: tuple[int, ...] = TABLE_WIDTHS
+    is_plate: bool = False  # its rows are a grid of wells, and no Excel table

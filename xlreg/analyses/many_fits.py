@@ -17,13 +17,13 @@ from xlreg.results.table import Table
 LIMITS = ("Lower", "Upper")
 
 
-def groups_table(model: Model, show: str = "Coefficient") -> Table:
+def groups_table(model: Model, show: str = "Coefficient", groups: GroupComparison | None = None) -> Table:
     """A fit for each group, then a test for each coefficient that it is the same in all."""
     group = model.data.group
     if group is None:
         raise XlregError("GROUPS needs a column that says which group each row is in.")
     members = members_of(group)
-    groups = GroupComparison(model, members)
+    groups = groups or GroupComparison(model, members)
     briefs = _with_limits(groups.briefs, groups.fits) if show in LIMITS else groups.briefs
     fields, rows = _rows(model, group.levels, list(map(len, members)), briefs, show)
     chances = [groups.test_equal([name]).p for name in model.names]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
+from xlreg.cells.contents import cell_text
 from xlreg.errors import XlregError
 from xlreg.models.model import Lacking, Model
 from xlreg.options import DESIGNS, MODEL_OPTIONS, OWN_OPTIONS, QUESTIONS
@@ -73,6 +74,12 @@ ARGUMENTS = {
     "terms_1": Option('The terms of the first model, such as "a".', _text),
     "terms_2": Option('The terms of the second model, such as "a + b".', _text),
     "group": Option("The group of each row: a column, or the name of a column of x.", _cells, takes_cells=True),
+    "batch": Option("The batch of each row: a column, or the name of a column of x.", _cells, takes_cells=True),
+    "limit": Option("The specification's limit: a least for what falls, or a most for what rises.", _one(read_number)),
+    "reference": Option(
+        "The group to compare with. By default it is one called Standard or Reference, or else the first.",
+        lambda _, value: cell_text(single(value)),
+    ),
     "readings": Option("A plate's readings, with or without their row letters and numbers.", _cells, takes_cells=True),
     "map": Option(
         "For each well: a standard's amount, Blank, a sample's name such as S8 or S8 1:10, or nothing.",

@@ -32,7 +32,7 @@ ERRORS = ("classical", "HC0", "HC1", "HC2", "HC3", "newey-west", "quasi")
 MODELS = ("linear", "logistic", "probit", "poisson")
 DESIGNS = ("factorial", "screening", "central composite", "face-centred", "box-behnken")
 # Each is a folder of xlreg/tasks. Where several seem to suit a sheet, the last is preselected.
-TASKS = ("explain", "compare", "predict", "forecast", "calibrate", "agreement", "experiment")
+TASKS = ("explain", "compare", "predict", "forecast", "curve", "calibrate", "agreement", "shelf life", "experiment")
 SHOWN = ("Coefficient", "Std error", "t", "p", "Lower", "Upper")
 TRANSFORMS = ("ln", "log10", "sqrt")
 
@@ -86,6 +86,10 @@ class Questions:
     calibrate: Range | None = None
     plate: Range | None = None
     map: Range | None = None
+    share: str | None = None
+    limit: float | None = None
+    between: str | None = None
+    control: str | None = None
     band: str = "prediction"
     ahead: int | None = None
     validate: Range | str | int | None = None
@@ -182,6 +186,7 @@ OWN_OPTIONS = {
     "per": one_of("A line for each row (default), each level, or each weighting.", "row", "level", "weighting"),
     "show": one_of("Coefficient (default), Std error, t, p, Lower or Upper.", *SHOWN),
     "control": Option("A level with which each of the others is compared, by Dunnett's method.", _read_label),
+    "share": Option('The parameters of a curve that all groups have in common, as "Bottom; Top; Hill".', read_text),
     "ratio": Option("For Deming's line, the variance of y's errors over that of x's: 1 by default.", read_number),
     "runs": Option("The runs of a fraction, such as 16, before centres and repeats.", read_count),
     "centres": Option("The runs at the centre, in each block.", lambda name, value: read_count(name, value, least=0)),
@@ -195,6 +200,10 @@ QUESTIONS = {
     "calibrate": Option("Cells of new y values, to estimate x from each.", read_cells, takes_cells=True),
     "plate": Option("The cells of a plate's readings.", read_cells, takes_cells=True),
     "map": Option("The cells of its map: amounts, Blank, and samples' names. new adds one.", read_cells, (), True),
+    "between": Option("The category whose levels are compared.", read_text),
+    "control": OWN_OPTIONS["control"],
+    "share": OWN_OPTIONS["share"],
+    "limit": Option("For a shelf life, the least or the most that the specification allows.", read_number),
     "band": OWN_OPTIONS["band"],
     "ahead": Option("The number of periods to forecast.", read_count),
     "validate": Option("Rows to test on: a number of last rows, or a TRUE/FALSE column.", read_test_rows, (), True),

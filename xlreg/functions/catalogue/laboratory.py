@@ -3,6 +3,7 @@
 from typing import Any
 
 from xlreg.cells.arrays import as_range
+from xlreg.functions.cache import Fitter, cells_or_name
 from xlreg.functions.registry import (
     CALIBRATION,
     LINE,
@@ -16,6 +17,7 @@ from xlreg.tasks.agreement.statistics import agreement_table
 from xlreg.tasks.calibrate.samples import samples_table
 from xlreg.tasks.calibrate.standards import levels_table, standards_table, weightings_table
 from xlreg.tasks.calibrate.wells import read_wells, samples_in_table, wells_table
+from xlreg.tasks.shelf_life.stability import Stability
 
 
 @function(CALIBRATION, f"{LINE}, 30")
@@ -47,3 +49,12 @@ def standards(model: LeastSquaresModel, *, per: str = "row") -> Table:
 def agreement(model: LinearModel, *, ratio: float = 1.0) -> Table:
     """Whether two methods agree: the Deming and Passing-Bablok lines, and Bland and Altman's limits."""
     return agreement_table(model, ratio)
+
+
+@function(CALIBRATION, f"{LINE}, D1:D26, 60", instead="CALIBRATE")
+def shelflife(fit: Fitter, batch: Any, limit: float) -> Table:
+    """Each batch's shelf life by ICH Q1E, and the shortest: when the one-sided limit of the mean meets the limit.
+
+    x is the time. The batches' slopes, and then their intercepts, are pooled if their p is 0.25 or more.
+    """
+    return Stability(fit.of_kind(LinearModel, group=cells_or_name(batch)), limit).table()

@@ -15,12 +15,14 @@ from xlreg.models.kinds import model_of
 from xlreg.models.linear import LinearModel
 from xlreg.reading.rules import read_responses
 from xlreg.results.table import Table
+from xlreg.tasks.curve.sharing import SharedCurves
 
 
 @function(MANY_FITS, f"{LINE}, D1:D26")
-def groups(fit: Fitter, group: Any, *, show: str = "Coefficient") -> Table:
+def groups(fit: Fitter, group: Any, *, show: str = "Coefficient", share: str = "") -> Table:
     """A fit for each group, and a test for each coefficient that it is the same in all."""
-    return groups_table(fit(group=cells_or_name(group)), show)
+    model = fit(group=cells_or_name(group))
+    return groups_table(model, show, SharedCurves(model, share) if share else None)
 
 
 @function(MANY_FITS, f"{PLANE}, 10", instead="GROUPS")

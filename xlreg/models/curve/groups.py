@@ -1,27 +1,18 @@
-"""A curve in each group of rows: each on its own, or with some parameters in common."""
+"""A curve in each group of rows: each on its own, and how well they fit with some parameters in common."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlreg import limits
-from xlreg.errors import FitError, XlregError, match_name
-from xlreg.language.equation_values import evaluate
+from xlreg.errors import XlregError
 from xlreg.models.curve import refusals
 from xlreg.models.curve.definition import Definition
-from xlreg.models.curve.solution import LOST, solve
-from xlreg.numerics.distributions import critical_t
-from xlreg.numerics.estimates import Estimates
-from xlreg.numerics.least_squares.inference import Inference
+from xlreg.models.curve.solution import solve
 from xlreg.numerics.nonlinear.problem import Problem, Trials
 from xlreg.numerics.nonlinear.sharing import fit_shared
-from xlreg.numerics.nonlinear.tangent import TangentFit
-from xlreg.numerics.precise import Array, quiet
-from xlreg.wording import joined
 
 if TYPE_CHECKING:
     from xlreg.models.curve.model import CurveModel
@@ -67,10 +58,10 @@ def shared_deviance(fits: Sequence["CurveModel"], names: Sequence[str]) -> float
     if not np.isfinite(starts).all():
         return np.nan
     apart = Trials.at(starts, np.arange(len(fits)), form.logged)
-    return float(fit_shared(_side_by_side(form, fits), apart, shared).squares.sum())
+    return float(fit_shared(side_by_side(form, fits), apart, shared).squares.sum())
 
 
-def _side_by_side(definition: Definition, groups: Sequence["CurveModel"]) -> Problem:
+def side_by_side(definition: Definition, groups: Sequence["CurveModel"]) -> Problem:
     """A shorter group repeats its rows, with a weight of zero."""
     longest = max(group.n for group in groups)
     x = np.stack([group.x[:, np.arange(longest) % group.n] for group in groups], axis=1)
@@ -78,78 +69,3 @@ def _side_by_side(definition: Definition, groups: Sequence["CurveModel"]) -> Pro
     for own_y, own_weights, group in zip(y, weights, groups, strict=True):
         own_y[: group.n], own_weights[: group.n] = group.observed, 1 if group.weights is None else group.weights
     return definition.problem(x, y, np.sqrt(weights))
-
-
-class SharedFit:
-    """One fit to all the groups, with one scatter, in which the named parameters are common to them."""
-
-    def __init__(self, model: "CurveModel", members: Sequence[NDArray[np.intp]], names: Sequence[str]) -> None:
-        self.model, self.members = model, members
-        self.apart = group_fits(model, members)
-        if not any(self.apart):
-            raise FitError("No group has a curve of its own, so there is none to share.")
-        self.definition = definition = next(filter(None, self.apart)).definition
-        self.names = [match_name(name, definition.names, "parameter to share") for name in names]
-        form, self.shared = definition.in_terms_of(self.names) or (None, [])
-        if form is not definition:
-            free = joined([definition.names[j] for j in definition.free], most=len(definition.free))
-            raise XlregError(f"Only parameters that are fitted can be shared. Here those are {free}.")
-        self.own = [j for j in definition.free if j not in self.shared]
-        self.count = len(self.shared) + len(self.own) * len(members)
-        if self.count > limits.SHARED_PARAMETERS:
-            raise XlregError(f"That is {self.count:,} parameters in one fit; the limit is {limits.SHARED_PARAMETERS}.")
-        model.require_rows(self.count)
-        self.groups = [fit or model.on_rows(rows) for fit, rows in zip(self.apart, members, strict=True)]
-
-    @cached_property
-    def parameters(self) -> Array:
-        """A row for each group. One with too few points for a curve of its own may still get one here."""
-        missing = np.full(len(self.definition.parameters), np.nan)
-        starts = np.array([fit.parameters if fit else missing for fit in self.apart])
-        apart = Trials.at(starts, np.arange(len(starts)), self.definition.logged)
-        best = fit_shared(_side_by_side(self.definition, self.groups), apart, self.shared)
-        if not np.isfinite(best.squares).all():
-            raise FitError(f"The search found no fit in which the groups share {joined(self.names)}.")
-        return best.parameters
-
-    def curve(self, group: int, x: Array) -> Array:
-        """`x` is columns × rows."""
-        return np.asarray(evaluate(self.definition.equation, self.parameters[[group]], x)[0, 0])
-
-    def _columns(self, group: int) -> NDArray[np.intp]:
-        """Of the whole fit's gradient, for the shared parameters and then for this group's own."""
-        first = len(self.shared) + group * len(self.own)
-        return np.array([*range(len(self.shared)), *range(first, first + len(self.own))])
-
-    @cached_property
-    def inference(self) -> Inference:
-        model, by = self.model, self.shared + self.own
-        values, gradient = np.zeros(self.count), np.zeros((self.count, model.n))
-        fitted, weights = np.zeros(model.n), np.ones(model.n)
-        for place, (group, rows) in enumerate(zip(self.groups, self.members, strict=True)):
-            found = evaluate(self.definition.equation, self.parameters[[place]], group.x, by)[:, 0]
-            gradient[self._columns(place)[:, None], rows], fitted[rows] = found[:-1], found[-1]
-            values[self._columns(place)] = self.parameters[place, by]
-            weights[rows] = 1 if group.weights is None else group.weights
-        fit = TangentFit(values, self.count, gradient, model.observed, fitted, weights)
-        return Inference(fit, model.sandwich, most_df=sum(group.most_df for group in self.groups))
-
-    @cached_property
-    @quiet
-    def estimates(self) -> list[Estimates]:
-        """For each group, of all the definition's names. Their roots share columns, so groups can be compared."""
-        whole = self.inference.covariance_root(self.inference.fit.root)
-        roots = np.zeros((*self.parameters.shape, whole.shape[1]))
-        for place, root in enumerate(roots):
-            root[self.shared + self.own] = whole[self._columns(place)]
-        is_lost = ~(np.linalg.norm(roots, axis=2) <= LOST * np.abs(self.parameters)) & self.definition.logged
-        values, roots = self.definition.with_derived(np.where(is_lost, np.nan, self.parameters), roots, is_lost)
-        return list(map(Estimates, values, roots))
-
-    @quiet
-    def limits(self, group: int) -> Array:
-        """The lower and the upper of each name, by t. What cannot be zero has them on the scale of its log."""
-        values, errors = self.estimates[group].values, self.estimates[group].errors
-        margins = np.outer([-1, 1], critical_t(self.inference.df, self.model.options.level) * errors)
-        is_logged = np.isin(self.definition.names, self.definition.named.logged if self.definition.named else ())
-        return np.where(is_logged, values * np.exp(margins / values), values + margins)

@@ -1,36 +1,85 @@
 """Which of the named curves suit some data, for those who have not chosen one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from xlreg.errors import XlregError
+from xlreg.cells.vocabulary import AMOUNT_HEADER, DOSE_HEADER, ENZYME_HEADER
+from xlreg.errors import XlregError, name_key, quoted
 from xlreg.language.curves import NAMED
 from xlreg.language.terms import Factor
+from xlreg.models.curve import refusals
 from xlreg.models.curve.model import CurveModel
 from xlreg.models.curve.refusals import dose_from_log
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.numerics.least_squares.measures import length
-from xlreg.numerics.precise import quiet
+from xlreg.numerics.precise import Array, quiet
+from xlreg.options import Options
+from xlreg.reading.dataset import Dataset
+from xlreg.spelling import option_text
 
 SUGGESTED = [name for name in NAMED if name != "5PL"]  # the slowest to fit, and seldom far better than the 4PL
+OF_DOSES = ("michaelis-menten", "4PL", "log 4PL")  # an EC50 or a Km is seldom wanted of a time
 CLEARLY_BETTER = 10  # in BIC: very strong evidence (Kass and Raftery, 1995)
 
 
 def suitable_curves(model: LeastSquaresModel, names: Iterable[str] = NAMED) -> Iterator[CurveModel]:
     """Fits to the data of a model with one predictor."""
-    plain = tuple((Factor(name),) for name in model.values)
-    ((column, x),) = model.values.items()
+    return filter(_suits, _fitted(model.data, model.options, names))
+
+
+def _fitted(data: Dataset, options: Options, names: Iterable[str]) -> Iterator[CurveModel]:
+    ((column, x),) = data.predictors.items()
     for name in names:
-        if name == "log 4PL" and not (dose_from_log(column) or x.max() <= 0):
+        if name == "log 4PL" and not (dose_from_log(column) or x.values.max() <= 0):
             continue  # ten to the power of a time or a temperature is no EC50
-        curve = CurveModel(replace(model.data, terms=plain), replace(model.options, curve=name))
+        curve = CurveModel(replace(data, terms=((Factor(column),),)), replace(options, curve=name))
         try:
-            if _suits(curve):
-                yield curve
+            curve.require_fit()
         except XlregError:  # such as a negative dose, or too few rows
             continue
+        yield curve
+
+
+@quiet
+def likeliest_curve(groups: Sequence[Dataset], options: Options, needed: Collection[str] = ()) -> str:
+    """The named curve that predicts these groups best, by AICc, among those that have the `needed` parameters.
+
+    The curve that the field would use for such headers stays unless another is clearly better. So does one whose
+    features the data shows, against one whose features it does not.
+    """
+    plain = CurveModel(groups[0], replace(options, curve=SUGGESTED[0], start=None, fix=None))
+    column, wanted = plain.only_predictor("The task curve"), set(map(name_key, needed))
+    refusals.check_predictors(plain)
+    fits: dict[str, list[CurveModel]] = {}
+    for curve in (curve for data in groups for curve in _fitted(data, options, SUGGESTED)):
+        if wanted <= set(map(name_key, curve.names)):
+            fits.setdefault(curve.asked.name, []).append(curve)
+    if not fits:
+        raise XlregError(
+            f"No named curve fits {quoted(plain.y.name)} against {quoted(column)}. Choose other columns with "
+            f"{option_text('y')} and {option_text('x')}, or give {option_text('curve')} an equation."
+        )
+    usual = _usual_curve(column, plain.y.name, plain.values[column])
+
+    def score(name: str) -> tuple[int, float]:
+        rows, count = sum(each.n for each in fits[name]), 1 + sum(len(each.asked.free) for each in fits[name])
+        squares = sum(max(each.deviance, 1e-24 * float(each.total_length) ** 2) for each in fits[name])
+        aicc = rows * np.log(squares) + 2 * count * rows / (rows - count - 1) if rows > count + 1 else 1e9 * count
+        is_unlikely = name == "broken line" or (name in OF_DOSES and not usual)
+        doubts = (name != usual) + np.mean([not _suits(each) for each in fits[name]]) + is_unlikely
+        return -len(fits[name]), float(aicc + CLEARLY_BETTER * doubts)
+
+    return min(fits, key=score)
+
+
+def _usual_curve(x: str, y: str, values: Array) -> str:
+    if dose_from_log(x) or values.max() <= 0:
+        return "log 4PL"
+    if ENZYME_HEADER.fullmatch(x) or (AMOUNT_HEADER.fullmatch(x) and ENZYME_HEADER.fullmatch(y)):
+        return "michaelis-menten"
+    return "4PL" if DOSE_HEADER.fullmatch(x) or AMOUNT_HEADER.fullmatch(x) else ""
 
 
 @quiet

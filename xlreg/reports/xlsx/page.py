@@ -16,9 +16,9 @@ from xlreg.reports.xlsx.workbook import Workbook
 
 ROW_HEIGHT = 15.75
 FURTHER_WIDTH = 13  # of the columns to the right of the page
-SETTINGS = Settings(grid_lines=False, row_height=ROW_HEIGHT, column_width=FURTHER_WIDTH, paper="landscape")
+SETTINGS = Settings(grid_lines=False, row_height=ROW_HEIGHT, column_width=FURTHER_WIDTH)
 USUAL_PAGES, MOST_PAGES, MOST_PRINTED_ROWS = 2, 3, 400
-PAPER_SHAPE = 0.65  # height over width inside the margins of landscape A4, less a little; Letter is taller
+PAPER_SHAPES = {"landscape": 0.65, "portrait": 1.3}  # height over width inside the margins, for both A4 and Letter
 
 
 class Piece(NamedTuple):
@@ -35,7 +35,7 @@ class Page:
         self.row = 1  # the next to be written
         self.heights: dict[int, float] = {}
         self.headings: dict[str, int] = {}
-        self._part_tops = [1]
+        self._part_tops, self._paper = [1], "landscape"
 
     def line(self, pieces: Iterable[tuple[Content, Style, int]], left: int = 1, least: float = ROW_HEIGHT) -> None:
         """Write one row."""
@@ -90,6 +90,11 @@ class Page:
         """What is written from here to the next part is printed on one page, if one can hold it."""
         self._part_tops.append(self.row)
 
+    def keep_on_page_one(self) -> None:
+        """The paper is turned upright if what has been written, such as all of a plate's samples, needs that."""
+        if self._page_tops():
+            self._paper = "portrait"
+
     def end_printing(self, end_of_answer: int) -> None:
         """Two pages are printed, or three if the answer, which ends above that row, needs them."""
         tops = self._page_tops()
@@ -99,12 +104,12 @@ class Page:
         self.sheet.page_tops = tops[: pages - 1]
 
     def finish(self) -> None:
-        self.sheet.settings, self.sheet.widths = SETTINGS, self.widths
+        self.sheet.settings, self.sheet.widths = SETTINGS._replace(paper=self._paper), self.widths
         self.sheet.heights = {row: height for row, height in self.heights.items() if height != ROW_HEIGHT}
 
     def _page_tops(self) -> list[int]:
         """The first rows of the pages after page one, as far as any could be printed."""
-        room = PAPER_SHAPE * sum(self.widths) * POINTS_PER_CHARACTER
+        room = PAPER_SHAPES[self._paper] * sum(self.widths) * POINTS_PER_CHARACTER
         tops: list[int] = []
         used = 0.0
         for top, end in pairwise([*self._part_tops, self.row]):

@@ -57,6 +57,8 @@ class _ReportSheet:
             self._add(block, "results", after_another=True, chart_rows=FRONT_CHART_ROWS)
         if is_brief:
             front.add_card(page, report.card)
+        if not is_brief:
+            page.keep_on_page_one()
         end_of_answer = page.row
         for title, blocks, is_answer in report.sections:
             page.heading(title.label)

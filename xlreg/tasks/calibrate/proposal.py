@@ -62,12 +62,13 @@ def propose(selection: Selection, data: Dataset) -> Selection | None:
 def _best_weighted(data: Dataset, options: Options) -> Trial | None:
     trials = list(_trials(data, options))
     likely = [trial for trial in trials if trial.misfit <= min(each.misfit for each in trials) + BELIEVABLE]
-    good = (trial for trial in likely if CLEARLY_BETTER * trial.errors <= min(each.errors for each in likely) + 1e-9)
-    return next(good, None)
+    best = min(likely, key=lambda trial: trial.errors, default=None)
+    is_plain = best and likely[0].options == options and CLEARLY_BETTER * likely[0].errors <= best.errors + 1e-9
+    return likely[0] if is_plain else best
 
 
 def _trials(data: Dataset, options: Options) -> Iterator[Trial]:
-    """The simplest weights come first."""
+    """The fit with no further weights comes first."""
     is_weighted = options.weights is not None or options.transform is not None
     for rule in [options.weights] if is_weighted else ON_A_CURVE if options.curve else ON_A_LINE:
         with suppress(XlregError):  # such as a negative reading under 1/y

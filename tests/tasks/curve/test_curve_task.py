@@ -1,0 +1,135 @@
+import numpy as np
+import pytest
+from scipy import optimize, stats
+
+import xlreg
+from tests.samples import refusal, sheet, spilled
+from xlreg.cells.arrays import as_range
+from xlreg.errors import NA, XlregError
+from xlreg.finding.book import CellsAtHand
+from xlreg.reports.source import Source
+from xlreg.results.glossary import curves
+from xlreg.tasks.compose import compose
+from xlreg.tasks.run import fit_study, select
+
+DOSES = np.tile(np.geomspace(0.03, 100, 8), 4)
+LOTS, IS_TEST = np.repeat(["Test", "Standard"], 16), np.arange(32) < 16
+TIMES = np.array([0, 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24])
+
+
+def four(x, bottom, top, ec50, hill):
+    return bottom + (top - bottom) / (1 + (ec50 / x) ** hill)
+
+
+def assay(ec50=4.0, hill=1.2, seed=0):
+    y = four(DOSES, 5, 100, np.where(IS_TEST, ec50, 2), np.where(IS_TEST, hill, 1.2))
+    return sheet(Dose=DOSES, Lot=LOTS, Signal=y + np.random.default_rng(seed).normal(0, 2, 32))
+
+
+def report(rows, **asked):
+    return compose(fit_study(select(CellsAtHand(as_range(rows).areas[0]), {"task": "curve", **asked})), Source(""))
+
+
+def test_potency_and_shared_parameters_agree_with_scipy():
+    y = np.array([row[2] for row in assay()[1:]])
+
+    def parallel(x, bottom, top, hill, ec50, log_potency):
+        return four(x, bottom, top, ec50 / np.exp(log_potency * IS_TEST), hill)
+
+    found, covariance = optimize.curve_fit(parallel, DOSES, y, [5, 100, 1, 2, -0.5], ftol=1e-14)
+    errors, table = np.sqrt(covariance.diagonal()), spilled("POTENCY", assay(), "Signal", "Lot")
+    limits = np.exp(found[4] + stats.t.ppf([0.5, 0.025, 0.975], 27) * errors[4])
+    assert list(table["Test"].values())[1:] == pytest.approx(limits, rel=1e-5)
+    assert list(table["Standard"].values())[1:] == [1, "", ""]
+    free = sum(xlreg.fit(DOSES[rows], y[rows], curve="4PL").value("SSE") for rows in (IS_TEST, ~IS_TEST))
+    f = (np.sum((y - parallel(DOSES, *found)) ** 2) - free) / 3 / (free / 24)
+    assert table["p (parallel)"]["EC50"] == pytest.approx(stats.f.sf(f, 3, 24), rel=1e-6)
+    shared = spilled("GROUPS", assay(), "Signal", "Lot", curve="4PL", share="bottom; top; Hill", show="Std error")
+    assert [shared["Standard"][name] for name in ("Bottom", "Top", "Hill", "EC50")] == pytest.approx(
+        errors[:4], rel=1e-4
+    )
+    assert spilled("POTENCY", assay(), "Signal", "Lot", "Test")["Standard"]["Relative potency"] == pytest.approx(
+        1 / limits[0]
+    )
+
+
+def test_potency_is_the_same_from_logs():
+    logs = [["log dose", "Lot", "Signal"], *([np.log10(dose), *rest] for dose, *rest in assay()[1:])]
+    from_logs, plain = (
+        spilled("POTENCY", logs, "Signal", "Lot", curve="log 4PL"),
+        spilled("POTENCY", assay(), "Signal", "Lot"),
+    )
+    assert from_logs["Test"] == pytest.approx(plain["Test"], rel=1e-6)
+
+
+@pytest.mark.parametrize("most", [32, 3])
+def test_sharing_gives_an_ec50_to_a_group_that_has_no_curve_of_its_own(most):
+    rows = assay(ec50=150) if most > 3 else [row for row in assay() if row[1] != "Test" or 0.9 < row[0] < 10]
+    found = spilled("POTENCY", rows, "Signal", "Lot")["Test"]
+    assert found["Lower 95%"] < 2 / (150 if most > 3 else 4) < found["Upper 95%"] < 2 * found["Lower 95%"]
+
+
+def test_a_group_that_never_responds_has_no_potency():
+    rows = [[dose, lot, 4.0 + 0.1 * (at % 2) if lot == "Test" else y] for at, (dose, lot, y) in enumerate(assay())]
+    assert spilled("POTENCY", rows, "Signal", "Lot")["Test"]["Relative potency"] == NA
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (("share", "Top"), "parameters of a curve"),
+        (("curve", "4PL", "share", "Slope"), "no parameter to share"),
+        (("curve", "4PL", "share", "Top", "fix", "Top = 100"), "Only parameters that are fitted"),
+    ],
+)
+def test_what_cannot_be_shared_is_refused(options, message):
+    assert message in refusal("GROUPS", assay(), "Signal", "Lot", *options)[1]
+
+
+def test_each_group_has_its_ec50_with_limits_and_all_are_on_one_log_plot():
+    summary = report(assay()).summary
+    alone = xlreg.fit([row for row in assay() if row[1] != "Standard"], "Signal", terms="Dose", curve="4PL").coef()
+    for column in ("Lower 95%", "Upper 95%"):
+        assert summary.below[0].cell("Test", column) == pytest.approx(alone.cell("EC50", column))
+    assert summary.plot.x.is_log
+    assert {"Test, fitted", "Standard, fitted"} <= {series.name for series in summary.plot.series}
+
+
+@pytest.mark.parametrize(("hill", "verdict"), [(1.2, "OK"), (3, "Problem")])
+def test_a_report_with_share_leads_with_the_potency_and_checks_that_the_curves_are_parallel(hill, verdict):
+    made = report(assay(hill=hill), task=None, share="Bottom; Top; Hill")
+    assert made.summary.headline.startswith("The relative potency of Test is 0.")
+    assert made.card[curves.SHARING].result == verdict
+
+
+@pytest.mark.parametrize(
+    ("headers", "x", "y", "main"),
+    [
+        (("Dose", "y"), DOSES, four(DOSES, 5, 100, 2, 1.2), "EC50 is 2"),
+        (("x", "y"), np.log10(DOSES) - 7, four(DOSES, 5, 100, 3, 1.2), "EC50 is 3"),
+        (("Substrate", "Rate"), DOSES, four(DOSES, 0, 100, 2, 1), "Km is 2"),
+        (("Hours", "Conc"), TIMES, 10 + 100 * 0.5 ** (TIMES / 3), "Half-life is 3"),
+        (("Hours", "Conc"), TIMES, 60 * 0.5 ** (TIMES / 0.4) + 40 * 0.5 ** (TIMES / 5), "Slow half-life is 5"),
+        (("Hours", "Conc"), TIMES, 100 * (0.5 ** (TIMES / 6) - 0.5 ** (TIMES / 0.6)), "Peak time is 2.2"),
+    ],
+)
+def test_the_task_finds_the_curve_and_leads_with_its_main_figure(headers, x, y, main):
+    rows = sheet(**dict(zip(headers, (x, y + np.resize([0.02, -0.02, 0.01], len(y))), strict=True)))
+    name, _, value = main.partition(" is ")
+    found, _, rest = report(rows).summary.headline.partition(" is ")
+    assert found == name
+    assert float(rest.split()[0].split("e")[0]) == pytest.approx(float(value), rel=0.02)
+    assert "(95% interval " in rest
+
+
+def test_the_time_and_the_group_are_found_among_other_columns():
+    time, y = np.tile(TIMES, 2), np.concatenate([10 + 90 * 0.5 ** (TIMES / life) for life in (2, 4)])
+    y += np.resize([0.02, -0.02, 0.01], 26)
+    for rows in (
+        sheet(Subject=np.repeat([1, 2], 13), Dose=np.repeat([4.1, 5.3], 13), Time=time, Level=y),
+        sheet(Tree=np.repeat([1, 2], 13), Age=time, Level=y),
+    ):
+        assert list(report(rows).summary.below[0]["Half-life"][:2]) == pytest.approx([2, 4], rel=0.01)
+    with pytest.raises(XlregError, match="groups could be") as refused:
+        report(sheet(Site=np.repeat([*"ab"], 13), Sex=np.resize([*"mf"], 26), Time=time, Level=y))
+    assert refused.value.choices[0].options == {"group": "Site"}

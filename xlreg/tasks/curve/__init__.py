@@ -1,0 +1,1 @@
+"""What is the EC50, the Km, the half-life?"""

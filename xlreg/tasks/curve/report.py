@@ -1,0 +1,183 @@
+"""A curve: it leads with its main parameter and that one's limits, and puts every group's curve on one plot."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from xlreg.analyses.many_fits import groups_table
+from xlreg.errors import XlregError
+from xlreg.finding.selection import Selection
+from xlreg.models.curve.model import CurveModel
+from xlreg.models.curve.sharing import SharedCurve
+from xlreg.models.curve.suitable import likeliest_curve
+from xlreg.models.model import Model
+from xlreg.plots.data import Plots
+from xlreg.reading.dataset import Dataset
+from xlreg.reports.formula import formula
+from xlreg.results import glossary
+from xlreg.results.card import CAUTION_P, OK, PROBLEM, Finding, closing_sentence
+from xlreg.results.field import Field, named
+from xlreg.results.glossary import curves
+from xlreg.results.glossary import sections as titles
+from xlreg.results.report import Report
+from xlreg.results.table import Table, Value
+from xlreg.spelling import option_text
+from xlreg.tasks.curve.sharing import SharedCurves, potency_table
+from xlreg.tasks.explain.report import JOB as EXPLAIN
+from xlreg.tasks.explain.report import MOST_CURVES
+from xlreg.tasks.groups import split
+from xlreg.tasks.run import read
+from xlreg.tasks.study import Study
+from xlreg.tasks.task import Job, proposing
+from xlreg.wording import joined, level_text, number, p_text
+
+MOST_TRIED = 4  # groups on which the named curves are tried
+MOST_TOLD = 4  # groups that get a sentence
+
+
+def _propose(selection: Selection, data: Dataset) -> Selection | None:
+    if selection.questions.share and not selection.questions.group:
+        raise XlregError(f"share needs groups to share among. Give {option_text('group')}.")
+    if selection.options.curve:
+        return None
+    shared = (selection.questions.share or "").replace(",", ";").split(";")
+    groups = list(split(read(selection)[0]).values()) if selection.questions.group else [data]
+    groups = sorted((each for each in groups if each.used.any()), key=lambda each: -each.used.sum())[:MOST_TRIED]
+    name = likeliest_curve(groups, selection.options, [name for name in shared if name.strip()])
+    note = f"Of the named curves, {name} predicts best. For another, give {option_text('curve')}."
+    return proposing(selection, note, curve=name)
+
+
+def _reported(model: Model) -> list[int]:
+    """The places of the figures that users report, the main one first, and then of the rest."""
+    known = model.definition.named if isinstance(model, CurveModel | SharedCurve) else None
+    first = [name for name in (known.meanings if known else ()) if name in model.names]
+    names = sorted(dict.fromkeys([*first, *model.names]), key=lambda name: name in model.fixed)
+    return list(map(model.names.index, names))
+
+
+def _parameters(model: Model) -> Table:
+    level, values, (lower, upper) = model.options.level, model.coefficients.values, model.limits
+    rows = (
+        [model.names[j], values[j], *([] if model.names[j] in model.fixed else [lower[j], upper[j]])]
+        for j in _reported(model)
+    )
+    return Table.of_rows([curves.PARAMETER, glossary.VALUE, glossary.LOWER.at(level), glossary.UPPER.at(level)], rows)
+
+
+def _main_figures(model: Model) -> dict[Field, Value]:
+    table = _parameters(model)
+    name, *figures = table.body()[0]
+    return dict(zip([named(str(name)), *table.fields[2:]], figures, strict=True))
+
+
+def _main_text(model: Model) -> str:
+    """Such as "EC50 is 2 (95% interval 1.8 to 2.2)"; empty unless the data pins it down."""
+    (field, value), (_, lower), (_, upper) = _main_figures(model).items()
+    if not (isinstance(value, float) and isinstance(lower, float) and isinstance(upper, float)):
+        return ""
+    digits = int(np.clip(np.log10(abs(value) / (upper - lower) + 1) + 2.5, 3, 6)) if lower < upper else 6
+    interval = f"{level_text(model.options.level)} interval {number(lower, digits)} to {number(upper, digits)}"
+    return f"{field.label} is {number(value, digits)} ({interval})"
+
+
+def _revise(report: Report, study: Study) -> Report:
+    model, summary = study.model, report.summary
+    is_dated = any(each.is_date for each in model.data.predictors.values())
+    if isinstance(model, CurveModel) and model.definition.named and not is_dated:
+        name, text = model.names[_reported(model)[0]], _main_text(model)
+        # The table below gives the other parameters, so only a doubt about the main one needs its sentence.
+        told = tuple(model.names if text else set(model.names) - {name})
+        sentences = [f"{summary.headline}.", *(each for each in summary.sentences if not each.startswith(told))]
+        headline = text or f"The data does not pin down {name}"
+        summary = replace(summary, headline=headline, sentences=tuple(sentences), figures=model.figures)
+    blocks = next(section.blocks for section in report.sections if section.title == titles.COEFFICIENTS)
+    below = [
+        block for block in summary.below if not (isinstance(block, Table) and glossary.COEFFICIENT in block.fields)
+    ]
+    return report.without(titles.COEFFICIENTS).with_summary(replace(summary, below=(*blocks, *below)))
+
+
+def _row(model: Model) -> dict[Field, Value]:
+    others = {named(model.names[j]): float(model.coefficients.values[j]) for j in _reported(model)[1:]}
+    return _main_figures(model) | others
+
+
+def _answer_groups(study: Study) -> Mapping[Field, Table]:
+    if not study.questions.share:
+        return EXPLAIN.answer_groups(study)
+    groups = SharedCurves(study.model, study.questions.share)
+    fits = dict(zip(groups.labels, groups.whole.fits, strict=True))
+    records = [{glossary.GROUP: label, glossary.OBSERVATIONS: fit.n, **_row(fit)} for label, fit in fits.items()]
+    tests = groups_table(study.model, groups=groups)
+    chances = {field: p for field, p in zip(tests.fields, tests.body()[-1], strict=True) if field in records[0]}
+    note = f"The groups share {joined(groups.whole.names)}, whose p is from curves that do not."
+    parameters = [[label, *row] for label, fit in fits.items() for row in _parameters(fit).body()]
+    answers = {
+        titles.GROUPS: Table.of_records([*records, chances | {glossary.GROUP: glossary.GROUPS_EQUAL}], [note]),
+        curves.PARAMETERS: Table.of_rows([glossary.GROUP, *_parameters(groups.whole.fits[0]).fields], parameters),
+    }
+    return answers | ({curves.POTENCY: potency_table(groups)} if groups.are_parallel and len(fits) > 1 else {})
+
+
+def _revise_groups(report: Report, study: Study) -> Report:
+    report = EXPLAIN.revise_groups(report, study)
+    fits = {part.label: part.study.model for part in study.parts if part.study}
+    if study.questions.share:
+        groups = SharedCurves(study.model, study.questions.share)
+        fits, report = dict(zip(groups.labels, groups.whole.fits, strict=True)), _as_shared(report, study, groups)
+    texts = [f"{label}: {text}." for label, fit in fits.items() if len(fits) <= MOST_TOLD and (text := _main_text(fit))]
+    first = next(iter(fits.values()))
+    group = study.model.data.group
+    headline = f"{first.names[_reported(first)[0]]} for each {group.name if group else 'column'}"
+    headline = next(_potencies(study), headline) if len(fits) == 2 else headline
+    return report.with_summary(
+        replace(report.summary, headline=headline, sentences=(*texts, *report.summary.sentences))
+    )
+
+
+def _as_shared(report: Report, study: Study, groups: SharedCurves) -> Report:
+    """The checks are still those of each group's own curve, but none of its figures is shown."""
+    model, summary, group = study.model, report.summary, study.model.data.group
+    if group and len(group.levels) <= MOST_CURVES and len(model.values) == 1:
+        plots = Plots(model, np.empty(0, np.intp))
+        plots.logged = model.numeric if summary.plot.x.is_log else []
+        summary = replace(summary, plot=plots.curve_per_group(model.numeric[0], group, groups.fits))
+    card = {check: each for check, each in report.card.items() if check not in (curves.PARAMETERS, curves.OTHER_FITS)}
+    p, names = groups.test_equal(groups.whole.names).p, joined(groups.whole.names)
+    if p < CAUTION_P:
+        advice = f"Leave out {option_text('share')}, or share less. Curves that are not parallel have no one potency."
+        card[curves.SHARING] = Finding(PROBLEM, f"The groups differ in {names} ({p_text(p)}).", advice, is_cause=True)
+    elif p >= CAUTION_P:
+        card[curves.SHARING] = Finding(OK, f"Sharing {names} fits about as well as free curves do ({p_text(p)}).")
+    sentences = [each for each in summary.sentences[:-1] if not each.startswith("There is no fit")]
+    potencies = [study.answers[curves.POTENCY]] if curves.POTENCY in study.answers else []
+    summary = replace(summary, sentences=(*sentences, closing_sentence(card)), below=(*summary.below, *potencies))
+    return replace(report.without(titles.EACH_GROUP, curves.POTENCY), summary=summary, card=card)
+
+
+def _potencies(study: Study) -> Iterator[str]:
+    rows = study.answers[curves.POTENCY].body()[:-1] if curves.POTENCY in study.answers else []
+    for label, _, ratio, lower, upper in rows:
+        if isinstance(ratio, float) and isinstance(lower, float) and isinstance(upper, float):
+            interval = f"{level_text(study.model.options.level)} interval {number(lower)} to {number(upper)}"
+            yield f"The relative potency of {label} is {number(ratio)} ({interval})"
+
+
+def _formula_groups(study: Study) -> str:
+    if study.questions.share:
+        return formula(study.model, "GROUPS", study.model.data.group, share=study.questions.share)
+    return EXPLAIN.formula_groups(study)
+
+
+JOB = Job(
+    propose=_propose,
+    answer=lambda study: {curves.PARAMETERS: _parameters(study.model)},
+    revise=_revise,
+    formula=lambda study: formula(study.model, "COEF"),
+    row=lambda study: _row(study.model) | {glossary.R_SQUARED: study.model.r_squared},
+    answer_groups=_answer_groups,
+    revise_groups=_revise_groups,
+    formula_groups=_formula_groups,
+)
