@@ -24,7 +24,7 @@ REPORTS = {
     "agreement": "two_methods.xlsx --agreement TRUE",
     "curves": "elisa.xlsx --curve 4PL --weights 1/y^2 --calibrate A13:C17",
     "yes-no": "churn.xlsx",
-    "forecasting": "forecasting.xlsx --sheet Sales --ahead 12",
+    "forecasting": "forecasting.xlsx --sheet Sales --task forecast",
     "comparing-groups": "pay_study.xlsx",
     "experiments": "experiment.xlsx --sheet Factorial --task experiment",
 }

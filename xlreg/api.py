@@ -1,18 +1,18 @@
 """The engine for Python users."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from types import MethodType
 from typing import Any
 
 from xlreg import functions
+from xlreg.cells.area import Range
 from xlreg.cells.arrays import as_range, check_alignment
-from xlreg.functions.cache import cells_or_name
+from xlreg.functions.cache import Fitter, cells_or_name
 from xlreg.functions.registry import ARGUMENTS
 from xlreg.models.kinds import read_model
-from xlreg.models.model import Model
 from xlreg.numerics.precise import quiet
-from xlreg.options import OWN_OPTIONS, marking, model_options
+from xlreg.options import OWN_OPTIONS, Options, model_options
 from xlreg.results.table import Rows, Table, Value
 from xlreg.sentences import explain
 from xlreg.spelling import in_python, spelled
@@ -28,8 +28,8 @@ def call(name: str, *arguments: Any) -> Value | Rows:
 class Regression:
     """A fitted model. Each REG function of one model is a method of it, in small letters."""
 
-    def __init__(self, read: Callable[..., Model]) -> None:
-        self.model, self._read = read(), read
+    def __init__(self, x: Range | None, y: Range | str, options: Options) -> None:
+        self.model, self._inputs = read_model(x, y, options), (x, y, options)
 
     def receipt(self) -> Table:
         """What REG.DATA gives."""
@@ -47,6 +47,25 @@ class Regression:
 
         with spelled(in_python):
             return table_of([self.model], goal)
+
+    def ahead(self, periods: int | None = None, *, group: Any = None) -> Table:
+        """Forecasts, with their intervals, for so many more periods or for the rows at the foot whose y is empty."""
+        return self._anew("AHEAD", periods=periods, group=group)
+
+    def validate(self, test: Any = None, *, group: Any = None) -> Table:
+        """The errors on rows that were kept from the fit: the last so many, the marked ones, or ten folds."""
+        return self._anew("VALIDATE", test=test, group=group)
+
+    @quiet
+    def _anew(self, name: str, **given: Any) -> Table:
+        """For a function that chooses its own model, as it does in a formula."""
+        function = functions.CATALOGUE[name]
+        with spelled(in_python):
+            read = {
+                key: (ARGUMENTS | OWN_OPTIONS)[key].read(key, each) for key, each in given.items() if each is not None
+            }
+            table: Table = function.run(fit=Fitter(*self._inputs, function), **read)
+            return table
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         function = functions.CATALOGUE.get(name.upper())
@@ -76,9 +95,7 @@ def _method(name: str) -> Callable[..., Any]:
         with spelled(in_python):
             values = (dict(zip(parameters, given, strict=False)) | named).items()
             read = {key: (ARGUMENTS | OWN_OPTIONS)[key].read(key, value) for key, value in values}
-            roles = marking(read.get("test"))
-            model = self._read(**roles) if roles else self.model
-            return function.run(model=function.accepted(model, function.needs), **read)
+            return function.run(model=function.accepted(self.model, function.needs), **read)
 
     method.__doc__ = function.summary
     return method
@@ -89,6 +106,6 @@ def fit(x: Any, y: Any, **options: Any) -> Regression:
     check_alignment(x, y, *options.values())
     with spelled(in_python):
         cells = None if x is None else as_range(x)
-        fitted = Regression(partial(read_model, cells, cells_or_name(y) or as_range(y), model_options(**options)))
+        fitted = Regression(cells, cells_or_name(y) or as_range(y), model_options(**options))
         fitted.model.require_fit()
     return fitted

@@ -3,19 +3,18 @@ from xlreg.examples import series
 
 TITLE = "Forecasting"
 
-SEASONAL = '"terms", "trend(Month) + month(Month)", "transform", "ln"'
 SALES = Example(
     "Sales",
     "What will we sell next year?",
-    "Simulated data: four years of monthly sales. The model is a steady percentage growth, and a percentage for each "
-    "month of the year. Put your own months and sales in columns A and B, and widen the ranges to hold them.",
+    "Simulated data: four years of monthly sales. The forecast follows the recent level and season. "
+    "Put your own months and sales in columns A and B, and widen the ranges to hold them.",
     series.SALES,
     {
-        "The next twelve months": f"REG.AHEAD(A1:A49, B1:B49, 12, {SEASONAL})",
-        "How far off it would have been last year": f"REG.VALIDATE(A1:A49, B1:B49, 12, {SEASONAL})",
+        "The next twelve months": "REG.AHEAD(A1:A49, B1:B49, 12)",
+        "How far off it would have been last year": "REG.VALIDATE(A1:A49, B1:B49, 12)",
     },
 )
-WEATHER = '"terms", "below(Temp,60) + above(Temp,65)"'
+WEATHER = '"terms", "below(Temp,62) + above(Temp,64)"'
 ENERGY = Example(
     "Energy",
     "How much did the refit save?",

@@ -144,6 +144,16 @@ UNIT = re.compile(
     r"|inches|yd|mi|mile|met(er|re)|lit(er|re)|gram|ton|lb|oz|gal|mph|mpg|rpm|psi|bar|ppm|ppb|deg|degree|percent|kcal"
     r"|mmhg|iu|cc|hp|lbs|kph|au|usd|eur|gbp|dollar|euro|point)s?\.?)"
 )
+TEMPERATURE_HEADER = _holding(r"temp\w*|oat|tavg|tmean|dry.?bulb|(?<=°)[cf]|deg ?[cf]")
+DEGREE_DAYS_HEADER = _holding(r"[hc]dd\w*|degree.?days?")
+ENERGY_HEADER = _holding(r"[kmg]wh|energy|electric\w*|gas|therms?|m*btu|[mg]j|steam|fuel|consumption|usage")
+DRIVER_HEADER = _holding(  # of a column that explains a series, and is not one to forecast
+    r"prices?|promo\w*|discounts?|deals?|offers?|ads?|advert\w*|marketing|spend|holidays?|festivals?|events?"
+    r"|temp\w*|rain\w*|weather|[hc]dd|days"
+)
+CHANGE_HEADER = _holding(r"after|post|retrofit\w*|refit|upgraded?|changed?|reporting")
+BEFORE_WORDS = frozenset({"before", "pre", "baseline", "base"})
+AFTER_WORDS = frozenset({"after", "post", "reporting"})
 DATE_WORDS = frozenset({"date", "datum", "fecha", "month", "monat", "mois", "week", "ymd", "yyyymm", "yyyymmdd"})
 RATE_WORDS = frozenset({"per", "a", "each", "this", "last", "to", "by", "in", "for"})  # as in "Sales this week"
 MINUTES_HEADER = _pattern(r".*(?<![:\w])(mm?|min):(ss?|sec)\b.*")

@@ -12,7 +12,7 @@ from xlreg.cells.arrays import as_range
 from xlreg.functions.registry import Function, Kind
 from xlreg.models.kinds import read_model
 from xlreg.models.model import Model
-from xlreg.options import Options, marking
+from xlreg.options import Options
 from xlreg.options.readers import single
 from xlreg.spelling import Spelling, current_spelling
 
@@ -73,6 +73,6 @@ class Fitter:
     def of_kind(self, needs: type[Kind], **changes: Any) -> Kind:
         return self.function.accepted(self(**changes), needs)
 
-    def __call__(self, group: Range | str | None = None, test: Any = None, **changes: Any) -> Model:
+    def __call__(self, group: Range | str | None = None, **changes: Any) -> Model:
         options = replace(self.options, **changes) if changes else self.options
-        return MODELS.read(self.x, self.y, options, group=group, **marking(test))
+        return MODELS.read(self.x, self.y, options, group=group)

@@ -47,7 +47,7 @@ def compute(name: str, *arguments: Any, longest_text: int | None = None) -> Valu
             model_options,
             function,
         )
-        values |= {"model": fit.of_kind(function.needs, test=values.get("test"))} if function.needs else {"fit": fit}
+        values |= {"model": fit.of_kind(function.needs)} if function.needs else {"fit": fit}
     result = function.run(**values, **options)
 
     if isinstance(result, Table):

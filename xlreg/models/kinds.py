@@ -19,9 +19,17 @@ HOMES = {
     "poisson": ("xlreg.models.generalized.poisson", "PoissonModel"),
     "curve": ("xlreg.models.curve.model", "CurveModel"),
     "panel": ("xlreg.models.panel", "PanelModel"),
+    "smoothing": ("xlreg.models.smoothing.model", "SmoothingModel"),
 }
 # With no `model`, each of these options chooses one.
-IMPLIED_BY = {"curve": "curve", "trials": "logistic", "event": "logistic", "exposure": "poisson", "absorb": "panel"}
+IMPLIED_BY = {
+    "curve": "curve",
+    "trials": "logistic",
+    "event": "logistic",
+    "exposure": "poisson",
+    "absorb": "panel",
+    "sum": "smoothing",
+}
 # A model that does not list one of these as its own refuses it.
 PARTICULAR_OPTIONS = (*IMPLIED_BY, "terms", "intercept", "through", "transform", "start", "fix", "coded")
 

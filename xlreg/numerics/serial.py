@@ -26,6 +26,10 @@ def clear_correlation(residuals: Array) -> float:
     return found if found * np.sqrt(len(residuals)) > CLEAR else 0.0
 
 
+def correlation_of_errors(residuals: Array, df: int) -> float:
+    return clear_correlation(residuals)
+
+
 def inflation_of_sum(correlation: float, count: int) -> float:
     """How many times the standard error of a sum of neighbours exceeds that of independent values."""
     apart = np.arange(1, count)

@@ -29,10 +29,22 @@ if TYPE_CHECKING:
 # The variable of each, and its power. s is the standard deviation of the replicates.
 WEIGHT_RULES = {"1/x": ("x", 1), "1/x^2": ("x", 2), "1/y": ("y", 1), "1/y^2": ("y", 2), "1/s^2": ("s", 2)}
 ERRORS = ("classical", "HC0", "HC1", "HC2", "HC3", "newey-west", "quasi")
-MODELS = ("linear", "logistic", "probit", "poisson")
+MODELS = ("linear", "logistic", "probit", "poisson", "smoothing")
 DESIGNS = ("factorial", "screening", "central composite", "face-centred", "box-behnken")
 # Each is a folder of xlreg/tasks. Where several seem to suit a sheet, the last is preselected.
-TASKS = ("explain", "compare", "predict", "forecast", "curve", "calibrate", "agreement", "shelf life", "experiment")
+TASKS = (
+    "explain",
+    "compare",
+    "predict",
+    "forecast",
+    "savings",
+    "curve",
+    "calibrate",
+    "agreement",
+    "shelf life",
+    "experiment",
+)
+PERIODS = ("day", "week", "month", "quarter", "year")
 SHOWN = ("Coefficient", "Std error", "t", "p", "Lower", "Upper")
 TRANSFORMS = ("ln", "log10", "sqrt")
 
@@ -66,6 +78,7 @@ class Options:
     cluster: Range | str | None = None
     absorb: str | None = None
     coded: bool = False
+    sum: str | None = None
     categories: tuple[str, ...] = ()  # columns of numbers that a report takes for categories. Users say so in `terms`.
     stacked: tuple[str, ...] = ()  # the group of each column of y, where a report stacks them. Users have REG.STACK.
 
@@ -144,7 +157,7 @@ def _read_weights(name: str, value: Any) -> Range | str:
 
 MODEL_OPTIONS = {
     "terms": Option('The model, such as "a + b + a:b", "poly(x,2)" or "ln(x) + factor(site)".', read_text),
-    "model": one_of("linear, logistic or probit (a yes or no), or poisson (a count). Two words are logistic.", *MODELS),
+    "model": one_of("linear, logistic or probit (a yes or no), poisson (a count) or smoothing (a forecast).", *MODELS),
     "curve": Option("A curve's name, such as 4PL or decay, or an equation, such as a*EXP(-k*x).", read_text, (*NAMED,)),
     "intercept": flag("TRUE (default), or FALSE for a fit through the origin."),
     "through": Option("A fixed value for the intercept.", read_number),
@@ -167,6 +180,7 @@ MODEL_OPTIONS = {
     "cluster": Option("The groups whose rows go together: a range or a name.", read_column, takes_cells=True),
     "absorb": Option('Categories that are fitted but not listed, such as "firm + year".', read_text),
     "coded": flag("TRUE: each numeric predictor runs from -1 to 1, as in a designed experiment."),
+    "sum": one_of("For a forecast, add up the rows of each day, week, month, quarter or year.", *PERIODS),
     "exclude": Option("Rows to leave out: a TRUE/FALSE column, row labels, or row numbers.", read_cells, (), True),
     "header": flag("TRUE or FALSE: whether the first row holds names."),
     "hidden": one_of("keep or drop: what to do with hidden and filtered rows. Formulas keep them.", "keep", "drop"),
@@ -193,6 +207,7 @@ OWN_OPTIONS = {
     "repeats": Option("How many times the design is run: 1 by default.", read_count),
     "blocks": Option("The days or batches that the runs are shared among: 1 by default.", read_count),
     "seed": Option("Another number gives another order: 1 by default.", lambda name, value: read_count(name, value, 0)),
+    "group": Option("A column of groups, each of which gets its own answer.", read_column, takes_cells=True),
 }
 QUESTIONS = {
     "task": one_of(f"What you want to know: {', '.join(TASKS)}.", *TASKS),
@@ -207,7 +222,7 @@ QUESTIONS = {
     "band": OWN_OPTIONS["band"],
     "ahead": Option("The number of periods to forecast.", read_count),
     "validate": Option("Rows to test on: a number of last rows, or a TRUE/FALSE column.", read_test_rows, (), True),
-    "group": Option("A column of groups, each of which gets its own answer.", read_column, takes_cells=True),
+    "group": OWN_OPTIONS["group"],
     "agreement": flag("TRUE: x and y are two methods that measure the same thing."),
     "ratio": OWN_OPTIONS["ratio"],
     "goal": Option(

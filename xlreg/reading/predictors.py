@@ -82,7 +82,7 @@ class _Offer:
         """What the term . stands for. That includes a column of labels that the terms go on to drop."""
         dropped = called([word for before, word in pairwise(self.words) if before == "-"], self.free)
         wanted = {*self.likely, *(column.name for column in dropped)}
-        if not wanted:
+        if not wanted and self.options.model != "smoothing":  # which reads labels such as 2021 Q1 as periods
             raise _no_predictor(self.labels)
         return [column.name for column in self.free if column.name in wanted]
 

@@ -10,7 +10,7 @@ from xlreg.cells.contents import Kind
 from xlreg.cells.levels import level_key, sorted_positions
 from xlreg.cells.scan import Scan
 from xlreg.cells.text.dates import DAYS_TO_1904
-from xlreg.cells.vocabulary import NO, YES
+from xlreg.cells.vocabulary import AFTER_WORDS, BEFORE_WORDS, NO, YES
 from xlreg.errors import Choice
 from xlreg.options import Options
 from xlreg.reading import text_values
@@ -65,10 +65,10 @@ def _variable(column: Column, values: NDArray[np.float64]) -> Variable:
 
 
 def read_flags(column: Column, role: str) -> Variable:
-    """1 for TRUE, 1 or yes, and 0 for their opposites or an empty cell."""
+    """1 for TRUE, 1, yes or after, and 0 for their opposites or an empty cell."""
     refuse_errors(column)
     codes, texts = column.scan.spellings
-    meanings = dict.fromkeys([*YES, "1"], 1.0) | dict.fromkeys([*NO, "0"], 0.0)
+    meanings = dict.fromkeys([*YES, *AFTER_WORDS, "1"], 1.0) | dict.fromkeys([*NO, *BEFORE_WORDS, "0"], 0.0)
     values = np.array([*(meanings.get(level_key(text), np.nan) for text in texts), 0])[codes]
     if (unread := np.isnan(values)).any():
         raise column.refusal(unread, f", but {role} needs TRUE or FALSE there.")

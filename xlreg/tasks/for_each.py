@@ -151,7 +151,7 @@ def _is_shared(study: Study, title: Field, note: str) -> bool:
 def report_of_each(study: Study) -> Report:
     table, noun = study.answers[titles.GROUPS], _noun(study)
     reports = {part.label: part.report for part in study.parts if part.report}
-    card = _worst_of_each(reports, noun)
+    card = worst_of_each({label: report.card for label, report in reports.items()}, noun)
     lost = [part.label for part in study.parts if not part.study]
     sentences = [f"There is no fit for {joined(lost)}."] if lost else []
     is_short = len(table) <= MOST_LEADING
@@ -174,11 +174,11 @@ def report_of_each(study: Study) -> Report:
     return report
 
 
-def _worst_of_each(reports: Mapping[str, Report], noun: str) -> Card:
+def worst_of_each(cards: Mapping[str, Card], noun: str) -> Card:
     """For each check, the group that fares worst, and how many others it flags."""
     card: Card = {}
-    for check in dict.fromkeys(check for report in reports.values() for check in report.card):
-        findings = {label: report.card[check] for label, report in reports.items() if check in report.card}
+    for check in dict.fromkeys(check for own in cards.values() for check in own):
+        findings = {label: own[check] for label, own in cards.items() if check in own}
         label, finding = max(findings.items(), key=lambda pair: (pair[1].severity, pair[1].result == OK))
         others = [name for name, each in findings.items() if each.severity and name != label]
         also = f" It also flags {joined(others)}." if others else ""

@@ -24,6 +24,8 @@ def select(book: Book, asked: Asked) -> Selection:
     """`asked` holds the user's choices by name, as text or as cells: the task, y, x, sheet, range and any option."""
     asked = {name: value for name, value in asked.items() if not _is_empty(value)}
     asked |= read_options([("task", asked.get("task"))], QUESTIONS)
+    if asked.get("model") == "smoothing" or asked.get("sum"):  # which do nothing but forecast
+        asked["task"] = "forecast"
     name = task_of(asked)
     suggested = recognised_task(book, asked) if name == TASKS[0] and "task" not in asked else None
     # An empty choice is looked for on the sheet, so this word is how a user declines the group that was found.
@@ -59,7 +61,9 @@ def fit_study(selection: Selection) -> Study:
 
     model, responses = model_of(datasets[0], selection.options), tuple(datasets) if len(datasets) > 1 else ()
     study = Study(model, selection.questions, selection.notes, responses=responses, recipe=recipe)
-    return study_each(study, datasets, by_group, by_response) if by_group or by_response else answered(study)
+    if (by_group or by_response) and not jobs_for(study.questions)[-1].takes_all(study):
+        return study_each(study, datasets, by_group, by_response)
+    return answered(study)
 
 
 def read(selection: Selection) -> list[Dataset]:

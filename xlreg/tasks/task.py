@@ -49,6 +49,7 @@ class Job(NamedTuple):
     # Or the job takes these itself, and gets one study of all the rows, with every y in `study.responses`.
     takes_groups: bool = False
     takes_responses: bool = False
+    takes_all: Callable[[Study], bool] = lambda study: False  # both, where that depends on the model
 
 
 def task_named(name: str) -> Task:

@@ -121,7 +121,7 @@ def test_each_series_of_a_panel_feeds_only_itself():
     assert numbers(by_periods)[:, [0, 2, 1, 3]] == pytest.approx(numbers(table))
 
 
-@pytest.mark.parametrize("options", [{"model": "poisson", "terms": SEASONAL}, {"curve": "growth"}, {}])
+@pytest.mark.parametrize("options", [{"model": "poisson", "terms": SEASONAL}, {"curve": "growth"}, {"model": "linear"}])
 def test_any_model_forecasts(options):
     rows = SALES if "terms" in options else [["Year", "Sales"], *([at + 1, sales] for at, sales in enumerate(VALUES))]
     model = xlreg.fit(rows, "Sales", **options)

@@ -71,11 +71,10 @@ def test_the_last_rows_of_a_series_are_its_latest_and_face_a_naive_forecast(orde
     assert figures["Naive MAE"] == pytest.approx(np.abs(sales[-12:] - sales[-24:-12]).mean())
 
 
-def test_last_rows_that_are_not_the_latest_are_pointed_out():
-    assert not xlreg.fit(ENERGY, "kWh", terms="Temp").validate(12).notes
-    assert (
-        "not the latest by Month" in xlreg.fit([ENERGY[0], *ENERGY[:0:-1]], "kWh", terms="Temp").validate(12).notes[0]
-    )
+def test_the_last_rows_are_the_latest_though_the_model_does_not_use_the_dates():
+    oldest_first, newest_first = ([ENERGY[0], *ENERGY[1:][::order]] for order in (1, -1))
+    expected = column(xlreg.fit(oldest_first, "kWh", terms="Temp").validate(12))
+    assert column(xlreg.fit(newest_first, "kWh", terms="Temp").validate(12)) == pytest.approx(expected)
 
 
 def test_the_test_rows_own_weights_give_the_totals_limits():

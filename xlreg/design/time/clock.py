@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from xlreg.cells.text.dates import DAYS_TO_1904, date_text
 from xlreg.design.time.labels import MONTHS, SEASON_LEVELS, coded_days, coded_kind, read_labels
-from xlreg.design.time.steps import SECONDS, Step, hours, months, weekdays, weeks
+from xlreg.design.time.steps import Step, hours, months, weekdays, weeks
 from xlreg.errors import XlregError, name_key, quoted
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Variable
@@ -55,21 +55,6 @@ class Clock:
             f"{season}() needs dates, or labels such as {SEASON_LEVELS[season][0]}, and {quoted(self.name)} does not "
             f"tell the {season}. To give each of its values a coefficient, use factor()."
         )
-
-    def cycle(self, step: Step) -> tuple[str, int] | None:
-        """The week or year over which a pattern may repeat, and its length in periods."""
-        name, length = "year", 0.0
-        if self.repeats_each_cycle and self.kind != "weekday":
-            length = len(SEASON_LEVELS[self.kind]) / step.size
-        elif step.unit == "month":
-            length = 12 / step.size
-        elif (step.unit, step.size) in (("week", 1), ("day", 7)):
-            length = 52
-        elif step.unit == "day":
-            name, length = "week", sum(step.open_days or [True] * 7) / step.size
-        elif step.unit == "second":
-            name, length = "day", SECONDS / step.size
-        return (name, int(length)) if step.regular and length > 1 and length % 1 == 0 else None
 
     def step_text(self, step: Step) -> str:
         """Such as "month", "2 weeks" or "5 units"."""

@@ -38,8 +38,8 @@ class TimeColumns:
         return {name: each for name, each in {**self.data.every_row, **self.data.spare}.items() if name not in taken}
 
     def read(self, name: str) -> Clock:
-        """A column that a term names as time."""
-        variable = self.data.every_row[name]
+        """A column that must be time in every row, as one is that a term names."""
+        variable = self.data.every_row.get(name) or self.data.spare[name]
         seasons = [each.function for each in derived_in(self.data.terms) if each.column == name]
         clock = read_clock(variable, self.data.date1904, next((each for each in SEASONS if each in seasons), ""))
         unread = self.trusted & ~np.isnan(variable.values) & (np.isnan(clock.times) if clock else True)

@@ -5,11 +5,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg.design.time.calendar import YEARS
 from xlreg.design.time.clock import Clock
 from xlreg.design.time.labels import SEASON_LEVELS
 from xlreg.design.time.steps import first_days
-
-YEARS = (1000, 3000)  # a year outside these is a count, as in Year 3
 
 
 def with_years(clock: Clock, years: Clock) -> Clock | None:

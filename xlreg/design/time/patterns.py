@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from xlreg.design.time.calendar import Calendar
 from xlreg.design.time.clock import Clock
 from xlreg.design.time.steps import Step
 from xlreg.design.time.timeline import Timeline
@@ -36,8 +37,7 @@ def pattern_name(term: Derived) -> str:
 def seasons(clock: Clock, step: Step, times: Array) -> list[Derived]:
     """Those that the step is short enough to show, and that come round about twice or more."""
     if clock.repeats_each_cycle:
-        cycle = clock.cycle(step)
-        return [derived(clock.kind, clock.name)] if cycle and len(times) >= 2 * cycle[1] else []
+        return [derived(clock.kind, clock.name)] if 2 < 2 * Calendar(clock, step).cycle <= len(times) else []
     gap, span = np.median(np.diff(times)), np.ptp(times)
     shown = {cycle: name for name, (days, cycle) in reversed(SEASONS.items()) if clock.dated and gap <= days}
     return [derived(name, clock.name) for cycle, name in shown.items() if span + gap >= 1.9 * cycle]

@@ -83,7 +83,7 @@ class Step:
             counts = _counted_in(unit, days)
             step = cls(unit, _common_gap(counts), first)
             if unit == "day" and step.size == 1:
-                step = replace(step, open_days=_open_days(days))
+                step = replace(step, open_days=open_days(days))
             if _mostly_single(np.diff(step.periods(days))):
                 return step
         weekly = finest == "day" and (size := _common_gap(days - first)) % 7 == 0
@@ -152,7 +152,7 @@ def _mostly_single(gaps: Array) -> bool:
     return bool(gaps.all() and 2 * np.count_nonzero(gaps == 1) >= len(gaps))
 
 
-def _open_days(days: Array) -> tuple[bool, ...] | None:
+def open_days(days: Array) -> tuple[bool, ...] | None:
     """A day of the week is closed if it never occurs, though it came round twice. For a whole weekend, once will do."""
     span = np.arange(np.floor(days[0]), min(days[-1], days[0] + 14))
     seen, came = (np.bincount(weekdays(each).astype(np.intp), minlength=7) for each in (days, span))

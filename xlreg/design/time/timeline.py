@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from xlreg.design.time.calendar import Calendar
 from xlreg.design.time.clock import Clock
 from xlreg.design.time.columns import Positions, TimeColumns, codes_of, first_repeat
 from xlreg.design.time.steps import Step
@@ -35,6 +36,23 @@ class Timeline:
     @cached_property
     def step(self) -> Step | None:
         return self.clock.step(self.found.trusted) if self.clock else None
+
+    @cached_property
+    def calendar(self) -> Calendar:
+        step = self.step or Step("number", 1, 1)
+        return Calendar(self.clock, step, self.data.date1904, self._cycle_beside() if step.unit == "number" else 0)
+
+    def _cycle_beside(self) -> int:
+        """The usual number of periods before another column of time, such as Quarter, comes round again."""
+        rows = np.flatnonzero(self.found.trusted & ~np.isnan(self.times))
+        size = self.step.size if self.step else 1
+        for name, clock in self.found.clocks.items():
+            order = rows[np.lexsort((self.times[rows], clock.times[rows], self.series[rows]))]
+            is_again = (np.diff(clock.times[order]) == 0) & (np.diff(self.series[order]) == 0)
+            apart = np.diff(self.times[order])[is_again] / size
+            if len(apart) and np.median(apart) > 1 and not (self.clock and name == self.clock.name):
+                return int(np.median(apart))
+        return 0
 
     @cached_property
     def times(self) -> Array:
@@ -100,13 +118,13 @@ class Timeline:
         at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
         return np.where((keys[at] == wanted) & self.found.trusted[order[at]], order[at], -1)
 
-    def series_names(self, series: Positions) -> list[str]:
-        """Such as "store = Leeds"; empty where there is one series."""
-        if not self.unit:
+    def labels_of(self, unit: str, series: Positions) -> list[str]:
+        """What the column `unit` calls each of these series; empty where there is no such column."""
+        if not unit:
             return [""] * len(series)
-        variable = self.found.columns[self.unit]
+        variable = self.found.columns[unit]
         names = variable.levels or [f"{value:.15g}" for value in np.unique(variable.values).tolist()]
-        return [f"{self.unit} = {names[code]}" if code >= 0 else "" for code in series.tolist()]
+        return [names[code] if code >= 0 else "" for code in series.tolist()]
 
     def earlier(self, periods: int) -> Positions:
         """For each row, the one so many periods before it."""

@@ -2,30 +2,30 @@
 
 from typing import Any
 
+from xlreg.functions.cache import Fitter, cells_or_name
 from xlreg.functions.registry import FORECASTS, PLANE, function
-from xlreg.models.model import Model
 from xlreg.results.table import Table
 
 
 @function(FORECASTS, 'A1:A26, C1:C26, 3, "terms", "trend()"')
-def ahead(model: Model, periods: int | None = None) -> Table:
+def ahead(fit: Fitter, periods: int | None = None, *, group: Any = None) -> Table:
     """Forecasts, with their intervals, for so many more periods or for the rows at the foot whose y is empty.
 
-    A number of periods is enough when the terms need only the calendar and y's past, as trend(date), month(date) and
-    lag(y,1) do. Lags of y are fed back, and widen the intervals.
+    With dates in x, it follows the recent level and season, and any other columns of x are predictors that the rows at
+    the foot must give. Each column of y, and each group, is a series of its own. terms gives a regression instead.
     """
-    from xlreg.tasks.forecast.ahead import Ahead
+    from xlreg.tasks.forecast.formulas import ahead_table
 
-    return Ahead(model, periods).table()
+    return ahead_table(fit.x, fit.y, fit.options, cells_or_name(group), periods)
 
 
 @function(FORECASTS, f"{PLANE}, 5")
-def validate(model: Model, test: Any = None) -> Table:
+def validate(fit: Fitter, test: Any = None, *, group: Any = None) -> Table:
     """The model's errors on rows that were kept from the fit: the last so many, the marked ones, or ten folds.
 
-    All are in y's own units. A series is also given the errors of a naive forecast. The totals have limits, so with
-    the rows before a change fitted and those after it tested, their difference is the saving.
+    With dates in x, the model is that of AHEAD, and by default it is tested on the last cycle. A series is also given
+    the errors of a naive forecast. With the rows after a change tested, the difference of the totals is the saving.
     """
-    from xlreg.tasks.forecast.validation import Validation
+    from xlreg.tasks.forecast.formulas import validation_table
 
-    return Validation(model, test).table()
+    return validation_table(fit.x, fit.y, fit.options, cells_or_name(group), test)

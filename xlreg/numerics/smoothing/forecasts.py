@@ -42,13 +42,13 @@ class Smoothed:
 
         views = fit_views(scaled, cycles)
         self.variance, self.gains, self.df = views.variance, views.gains, views.df
-        self.season_kept = views.season_kept
+        self.ratios = views.ratios
         self.centre = views.expected.mean(axis=1)
         self.doubt = (views.expected[:, 0] - views.expected[:, 1]) / 2  # an error that all the periods share
         self.is_line = np.zeros(y.shape[1], bool)
         for cycle in sorted({1, self.cycle}):
             self._try_line(y, cycle)
-        self.values = self._in_units(self.centre, self.variance.mean(axis=0))
+        self.values = self._in_units(self.centre, self.variance.mean(axis=0) * self.ratios**2)
 
     def _without_effects(self, y: Array, x: Sequence[Array]) -> Array:
         """y as it would have been with each predictor at its mean."""
@@ -81,7 +81,7 @@ class Smoothed:
         self.variance = np.where(wins, variance * (1 + cycle / n), self.variance)
         self.gains = Gains(*(np.where(wins, 0, gain) for gain in self.gains))
         self.df = np.where(wins, df, self.df)
-        self.season_kept = np.where(wins, cycle > 1, self.season_kept)
+        self.ratios = np.where(wins, 1, self.ratios)
 
     def _unscaled(self, scaled: Array) -> Array:
         return np.where(self.is_rooted, np.maximum(scaled, 0) ** 2, scaled)
@@ -104,7 +104,7 @@ class Smoothed:
         """Of `centre`. They grow with each period since the last value."""
         variances = (np.cumsum(self._carried**2, axis=0) * self.variance).mean(axis=1)
         own = np.take_along_axis(variances, periods_unseen(self.is_known), axis=0)
-        return np.asarray(np.sqrt(own + self.doubt**2))
+        return np.asarray(np.sqrt(own * self.ratios**2 + self.doubt**2))
 
     def _effect_errors(self, series: int) -> Array:
         """How far each independent error of the coefficients moves each period's value."""
@@ -130,7 +130,12 @@ class Smoothed:
         weights = np.zeros(periods.max() + 1 - first)
         weights[periods - first] = (slopes * self.factor[:, series] * ~self.closed[:, series])[periods]
         shares = self._carried[: len(weights), :, series].T
-        own = np.array([np.convolve(weights[::-1], view)[: len(weights)] for view in shares])
+        own = np.array(
+            [
+                np.convolve((weights * self.ratios[first : first + len(weights), series])[::-1], view)[: len(weights)]
+                for view in shares
+            ]
+        )
         variance = ((own**2).sum(axis=1) * self.variance[:, series]).mean()
         variance += (weights @ self.doubt[first : first + len(weights), series]) ** 2
         if self.effects:

@@ -17,6 +17,7 @@ LEVEL_GAINS, TREND_GAINS, SEASON_GAINS = (0.05, 0.2, 0.4, 0.6, 0.8, 1.0), (0.05,
 FADING = 0.9  # what is left of the recent trend after each period
 FIRST_VALUES = 4  # that give the starting level, or else a whole cycle
 LEAST_DF = 3
+RATIO_CYCLES = 3  # With fewer, a season that is added was found to do better.
 
 
 class Gains(NamedTuple):
@@ -35,7 +36,7 @@ class Views(NamedTuple):
     variance: Array  # of a miss one period ahead
     gains: Gains
     df: Array
-    season_kept: Array
+    ratios: Array  # by which the season multiplies each period, and its miss
 
 
 def _grid(trend_gains: tuple[float, ...], fading: float) -> Array:
@@ -49,12 +50,17 @@ STEADY, FADES = _grid((0.0,), 1.0), _grid(TREND_GAINS, FADING)
 
 
 def fit_views(values: Array, cycles: tuple[int, ...]) -> Views:
-    """The shortest cycle's season is followed as it changes. A longer one, such as the year in daily data, is fixed."""
+    """The shortest cycle's season is followed as it changes. A longer one, such as the year in daily data, is fixed.
+
+    In a series that is always above zero, the season starts as a ratio, so that its swings grow with the level.
+    """
     length, n, span = len(values), count(values), spans(values)
     cycle = cycles[0] if cycles else 1
-    steady = without_jumps(values, cycles)
-    season, kept = starting_season(steady, cycle)
-    fixed, df = np.zeros_like(values), n - 3 - kept * (cycle - 1)
+    is_ratio = ~(values <= 0).any(axis=0) & (span >= RATIO_CYCLES * cycle)
+    season, kept = starting_season(without_jumps(np.where(is_ratio, np.log(values), values), cycles), cycle)
+    ratios = repeated(np.where(is_ratio, np.exp(season), 1), length)
+    values, season = values / ratios, np.where(is_ratio, 0, season)
+    steady, fixed, df = without_jumps(values, cycles), np.zeros_like(values), n - 3 - kept * (cycle - 1)
     for longer in cycles[1:]:
         pattern, share = starting_season(steady - fixed - repeated(season, length), longer)
         is_seen_twice = span >= 2 * longer
@@ -79,12 +85,13 @@ def fit_views(values: Array, cycles: tuple[int, ...]) -> Views:
     best = np.array([squares[: len(STEADY)].argmin(axis=0), len(STEADY) + squares[len(STEADY) :].argmin(axis=0)])
     gains = gains_of(grid[:, best])
     expected = np.array([each for each, _ in _follow(values, start, gains)]) + fixed[:, None]
+    expected *= ratios[:, None]
 
     # Where the season has used up the history, the misses are too small to go by, and the plain moves fill in.
-    moves = np.nan_to_num(mean(np.diff(values, axis=0) ** 2))
+    moves = np.nan_to_num(mean(np.diff(values * ratios, axis=0) ** 2))
     squares = np.take_along_axis(squares, best, axis=0) + moves * np.clip(0.5 - df, 0, LEAST_DF)
     df = np.maximum(df, LEAST_DF)
-    return Views(expected, squares / df, gains, df, kept)
+    return Views(expected, squares / df, gains, df, ratios)
 
 
 def _follow(values: Array, start: tuple[Array, Array, Array], gains: Gains) -> Iterator[tuple[Array, Array]]:

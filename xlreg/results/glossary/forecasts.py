@@ -4,8 +4,30 @@ from xlreg.results.field import Field, Units
 from xlreg.results.formats import PERCENT
 
 FORECAST, VALIDATION = Field("forecast", "Forecast"), Field("validation", "Validation")  # a report's sections
-PERIOD = Field("period", "Period")
-TREND_AND_SEASON = Field("trend_and_season", "Trend and season")  # a line of the card
+PREDICTORS, METHOD = Field("predictors", "What the predictors are worth"), Field("method", "Method")
+AFTER = Field("after", "After the change")
+SERIES, PERIOD = Field("series", "Series"), Field("period", "Period")
+NEXT = Field("next", "Next period", units=Units.Y)
+SHARE_MISSED = Field(
+    "share_missed",
+    "Miss in test",
+    "The average miss on the last cycle, as a share of the average value.",
+    format=PERCENT,
+)
+NAIVE_SHARE_MISSED = Field(
+    "naive_share_missed", "Naive miss", "The same, from repeating the last cycle or the last value.", format=PERCENT
+)
+WORTH, MEASURED_IN = Field("worth", "Effect", units=Units.COEFFICIENT), Field("measured_in", "In")
+SAVING = Field("saving", "Saving", "What the baseline predicts, less what was used.", Units.Y)
+SHARE_SAVED = Field("share_saved", "Share saved", format=PERCENT)
+CV_RMSE = Field("cv_rmse", "CV(RMSE)", "The baseline's typical miss, as a share of the average use.", format=PERCENT)
+
+# The lines of a forecast's card, and of a saving's
+BACKTEST, INTERVALS = Field("backtest", "Test on the latest values"), Field("intervals", "Intervals")
+HISTORY = Field("history", "History")
+BASELINE_FIT, CONDITIONS = Field("baseline_fit", "Baseline fit"), Field("conditions", "Conditions")
+DRIFT = Field("drift", "Drift")
+TREND_AND_SEASON = Field("trend_and_season", "Trend and season")
 
 FITTED_ROWS = Field(
     "fitted_rows", "Fitted rows", "The rows that the model was fitted to, which flatter it.", by_row=True

@@ -6,20 +6,25 @@ the model may be anything, and the lag may stand inside ln() or a product.
 """
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from xlreg import limits
 from xlreg.design.time.columns import Positions
-from xlreg.design.time.targets import Targets, steps_of
+from xlreg.design.time.derived_columns import TimeTerms, lags_of_y
+from xlreg.design.time.future import future_targets
+from xlreg.design.time.targets import Targets, is_about_time, steps_of
 from xlreg.errors import XlregError
 from xlreg.language.time_terms import Derived
 from xlreg.models.model import Model
 from xlreg.models.prediction import Prediction
 from xlreg.numerics.precise import Array, lengths, quiet
+from xlreg.numerics.serial import correlation_of_errors, inflation_of_sum
 from xlreg.reading.dataset import Variable
+from xlreg.tasks.forecast.outlook import Outlook, Past, Total
+from xlreg.wording import notes
 
 RUNAWAY = 3  # times the largest value so far, which no forecast that feeds on itself may leap to
 
@@ -197,3 +202,77 @@ class Forecast:
             series = np.unique_inverse(self.targets.series[rows]).inverse_indices
             periods = np.array([np.bincount(series, column) for column in periods.T])
         return float(lengths(shares @ self.errors.from_coefficients[rows])), float(np.linalg.norm(periods))
+
+
+def outlook_of(model: Model, periods: int | None) -> Outlook:
+    terms = TimeTerms(model.data)
+    forecast = Forecast(model, future_targets(terms, periods))
+    outlook = as_outlook(forecast, terms, np.where(np.isfinite(forecast.values), 1.0, 0.0))
+    steps = steps_of(forecast.targets.series, forecast.targets.times) if is_about_time(terms) else None
+    return replace(outlook, steps=steps, notes=_notes(forecast, terms))
+
+
+def as_outlook(forecast: Forecast, terms: TimeTerms, weights: Array) -> Outlook:
+    """`weights` are each forecast's part in the total."""
+    model, targets, line = forecast.model, forecast.targets, terms.timeline
+    is_past = model.data.used & (line.series == targets.series[0]) & ~np.isnan(line.times)
+    past = np.flatnonzero(is_past)[np.argsort(line.times[is_past], kind="stable")]
+    lower, upper = forecast.limits()
+    return Outlook(
+        ", ".join(filter(None, [model.y.name, *line.labels_of(line.unit, targets.series[:1])])),
+        model.y,
+        line.calendar,
+        model.options.level,
+        Past(line.times[past], model.lined_up(model.response)[past], model.data.rows[past]),
+        targets.times,
+        forecast.values,
+        lower,
+        upper,
+        forecast.notes().tolist(),
+        partial(_total, forecast, terms, weights),
+        is_chance=forecast.is_yes_or_no,
+        of_first=targets.series == targets.series[0] if line.unit or line.repeat else None,
+    )
+
+
+def _notes(forecast: Forecast, terms: TimeTerms) -> list[str]:
+    """Every forecast lies past the data in time, so that is said once, in the first row."""
+    model, line, texts = forecast.model, terms.timeline, forecast.notes()
+    clocks = [*terms.found.clocks, *forecast.targets.fed_from]
+    times = [n for n in model.numeric if n in clocks or (isinstance(n, Derived) and n.function == "trend")]
+    for name in (name for name in model.numeric if name not in times):
+        (least, most), values = model.ranges[name], forecast.points[name]
+        span = f"{model.shown(name, least)} to {model.shown(name, most)}"
+        texts[(texts == "") & ((values < least) | (values > most))] = (
+            f"Extrapolation: {name} is outside the data ({span})"
+        )
+    texts[0] = notes(
+        texts[0],
+        "Extrapolation: the past pattern is taken to go on" if times else "",
+        f"Median of {model.y.name}" if model.transform else "",
+    )
+    labels = line.labels_of(line.unit, forecast.targets.series)
+    return [notes(label and f"{line.unit} = {label}", text) for label, text in zip(labels, texts, strict=True)]
+
+
+@quiet
+def _total(forecast: Forecast, terms: TimeTerms, weights: Array) -> Total:
+    """Errors that follow one another cancel less in a sum, so the interval allows for them."""
+    model, counts = forecast.model, weights > 0
+    correlation = _correlation(model, terms)
+    from_coefficients, from_periods = forecast.errors_of_total(weights)
+    if model.options.errors != "newey-west" and not model.data.cluster:
+        from_coefficients *= inflation_of_sum(correlation, len(np.unique(terms.timeline.times[model.data.used])))
+    from_periods *= inflation_of_sum(correlation, len(np.unique(forecast.targets.times[counts])))
+    margin = forecast.prediction.critical_t * np.hypot(from_coefficients, from_periods)
+    least = 0.0 if model.back(np.array([-np.inf]))[0] == 0 and model.response.min() >= 0 else -np.inf
+    return Total(float(forecast.values[counts] @ weights[counts]), float(margin), least, correlation > 0)
+
+
+def _correlation(model: Model, terms: TimeTerms) -> float:
+    """Of each residual with the one before it in time, where no lag takes that up."""
+    line, used = terms.timeline, model.data.used
+    if line.repeat or lags_of_y(model.data) or not (line.clock or is_about_time(terms)):
+        return 0.0
+    residuals = model.response - model.back(model.fitted)
+    return correlation_of_errors(residuals[np.lexsort((line.times[used], line.series[used]))], model.residual_df)

@@ -1,4 +1,4 @@
-"""A forecast, which leads with history and forecast in one chart."""
+"""A forecast's report, which leads with the chart, the total and the error on the last cycle."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -7,139 +7,154 @@ from dataclasses import replace
 import numpy as np
 
 from xlreg.checks import card_of
+from xlreg.design.time.derived_columns import TimeTerms
+from xlreg.design.time.histories import SeriesTable
 from xlreg.design.time.targets import is_about_time
-from xlreg.design.time.timeline import taken
 from xlreg.errors import FitError, XlregError
-from xlreg.language.terms import derived_in
-from xlreg.models.wording import y_text
-from xlreg.results import glossary
-from xlreg.results.card import Card, closing_sentence, worst
-from xlreg.results.field import Field, named
+from xlreg.finding.selection import Selection
+from xlreg.models.smoothing.fits import findings
+from xlreg.reading.dataset import Dataset
+from xlreg.reports.sections import sections_of
+from xlreg.results.card import CAUTION, PROBLEM, Card, closing_sentence, worst
+from xlreg.results.field import Field
 from xlreg.results.glossary import forecasts
 from xlreg.results.glossary import sections as titles
-from xlreg.results.report import Report, Section, Summary
+from xlreg.results.report import Paragraph, Report, Section
 from xlreg.results.table import Table, Value
-from xlreg.tasks.forecast.ahead import Ahead
-from xlreg.tasks.forecast.plot import period_text, time_plot, with_real_dates
-from xlreg.tasks.forecast.proposal import propose_terms
-from xlreg.tasks.forecast.totals import total_of
+from xlreg.tasks.forecast import many
+from xlreg.tasks.forecast.card import trial_findings
+from xlreg.tasks.forecast.effects import effect_sentences, effects_table
+from xlreg.tasks.forecast.first_screen import first_screen, row_of
+from xlreg.tasks.forecast.formulas import formula_of, series_table, table_of_forecasts
+from xlreg.tasks.forecast.plot import with_real_dates
+from xlreg.tasks.forecast.regression import outlook_of
+from xlreg.tasks.forecast.smoothing import Result, forecasts_of, trials_of, with_smoothing
 from xlreg.tasks.forecast.validation import Validation
-from xlreg.tasks.forecast.validation_report import in_y_units, miss_sentence, refuse_groups
 from xlreg.tasks.study import Study
-from xlreg.tasks.task import Job
-from xlreg.wording import counted, joined, level_text, percent, shortened
+from xlreg.tasks.task import Job, task_of
+from xlreg.wording import joined, shortened
 
 LONGEST_NAME = 60
-MOST_BELOW = 24  # rows of forecasts that go above the card
+MOST_BELOW = 24  # rows of forecasts that go on the first screen
+MOST_EFFECTS = 3  # that get a sentence there
+
+
+def _propose(selection: Selection, data: Dataset) -> Selection | None:
+    return with_smoothing(selection, data) if task_of(vars(selection.questions)) == "forecast" else None
+
+
+def _is_smoothing(study: Study) -> bool:
+    return study.model.key == "smoothing"
 
 
 def _answer(study: Study) -> Mapping[Field, Table]:
-    refuse_groups(study, "ahead")
-    return {forecasts.FORECAST: Ahead(study.model, study.questions.ahead).table()}
+    model, count = study.model, study.questions.ahead
+    if not _is_smoothing(study):
+        return {forecasts.FORECAST: Table.of_columns(outlook_of(model, count).columns())}
+    table = series_table(model, study.responses)
+    results = forecasts_of(table, count, model.options.level)
+    answers = {forecasts.FORECAST: table_of_forecasts(results, bool(table.unit))}
+    return answers | {forecasts.PREDICTORS: effects_table(table, results)} if table.columns else answers
+
+
+def _start(study: Study) -> Report:
+    """A user's own regression shows its coefficients too."""
+    model = study.model
+    if not _is_smoothing(study):
+        result = _regression_result(study)
+        card = trial_findings(result.trial, is_smoothing=False) | _for_a_forecast(card_of(model))
+        sections = [each for each in sections_of(model) if each.title in (titles.STATISTICS, titles.COEFFICIENTS)]
+        return _report(study, result, card, [], sections)
+
+    table = series_table(model, study.responses)
+    results = forecasts_of(table, study.questions.ahead, model.options.level)
+    with suppress(XlregError):  # there may be too little history for a test
+        trials = trials_of(table, study.questions.validate, model.options.level)
+        results = [each._replace(trial=tried.trial) for each, tried in zip(results, trials, strict=True)]
+    cards = [trial_findings(each.trial, True) | findings(table, each.fit) if each.fit else {} for each in results]
+    sections = [Section(title, (study.answers[title],)) for title in [forecasts.PREDICTORS] if title in study.answers]
+    sections.append(Section(forecasts.METHOD, (Paragraph(" ".join(_method(table, results))),)))
+    if len(results) > 1:
+        return many.report(table, results, cards, study.answers[forecasts.FORECAST], sections)
+    return _report(study, results[0], cards[0], list(effect_sentences(table, results[0]))[:MOST_EFFECTS], sections)
+
+
+def _regression_result(study: Study) -> Result:
+    """The same forecast, made from further back, is the best guide to how far off this one will be."""
+    model, trial = study.model, None
+    outlook = outlook_of(model, study.questions.ahead)
+    count = min(len(outlook.times), model.n // 4)
+    with suppress(XlregError):  # the rest may be too few to fit
+        if study.questions.validate or (count and is_about_time(TimeTerms(model.data))):
+            trial = Validation(model, study.questions.validate or count).trial
+    return Result(outlook.name, outlook=outlook, trial=trial)
+
+
+def _for_a_forecast(card: Card) -> Card:
+    """A regression's own faults are about its coefficients. Whether they spoil the forecast, the test has shown."""
+    return {
+        check: finding._replace(result=CAUTION) if finding.result == PROBLEM and finding.position is None else finding
+        for check, finding in card.items()
+    }
+
+
+def _report(study: Study, result: Result, card: Card, effects: list[str], sections: list[Section]) -> Report:
+    outlook = result.outlook
+    assert outlook
+    if not np.isfinite(outlook.values).any():
+        raise FitError(f"No period can be forecast: {outlook.notes[0]}.")
+    table = with_real_dates(Table.of_columns(outlook.columns()), outlook.calendar, outlook.times)
+    summary = first_screen(outlook, result.trial)
+    warning = [closing_sentence(card)] if worst(card)[1].severity and worst(card)[0] != forecasts.BACKTEST else []
+    summary = replace(summary, sentences=(*summary.sentences, *effects, *warning))
+    if len(table) <= MOST_BELOW:
+        summary = replace(summary, below=(table,))
+    else:
+        sections = [Section(forecasts.FORECAST, (table,), is_answer=True), *sections]
+    return Report(f"Forecast of {shortened(study.model.y.name, LONGEST_NAME)}", summary, card, tuple(sections))
 
 
 def _revise(report: Report, study: Study) -> Report:
-    ahead = Ahead(study.model, study.questions.ahead)
-    line, forecast = ahead.terms.timeline, ahead.forecast
-    if not np.isfinite(forecast.values).any():
-        raise FitError(f"No period can be forecast: {forecast.notes()[0]}.")
-    table = with_real_dates(study.answers[forecasts.FORECAST], line, ahead.targets.times)
-    trial = _trial(study, ahead)
-    sentences = [*_sentences(ahead), *([miss_sentence(trial)] if trial else []), _verdict(card_of(study.model))]
-    is_short = len(table) <= MOST_BELOW
-    summary = Summary(
-        time_plot(line, forecast, "Forecast"),
-        _headline(ahead),
-        _figures(ahead, trial),
-        (*sentences,),
-        (table,) * is_short,
-    )
-    report = replace(report, title=f"Forecast of {shortened(study.model.y.name, LONGEST_NAME)}", summary=summary)
-    if derived_in(study.model.data.terms):  # nobody would type a trend's number into it
-        report = report.without(titles.WHAT_IF)
-    return report if is_short else report.with_section(Section(forecasts.FORECAST, (table,)), titles.COEFFICIENTS)
+    """Beside another task's answer, the forecast is only a table."""
+    if task_of(vars(study.questions)) == "forecast":
+        return report
+    return report.with_section(Section(forecasts.FORECAST, (study.answers[forecasts.FORECAST],), is_answer=True))
 
 
-def _trial(study: Study, ahead: Ahead) -> Validation | None:
-    """The same forecast, made from further back: the best guide to how far off this one will be."""
-    count = min(len(ahead.targets.times), study.model.n // 4)
-    with suppress(XlregError):  # the rest may be too few to fit
-        if study.questions.validate or (count and is_about_time(ahead.terms)):
-            return Validation(study.model, study.questions.validate or count)
-    return None
-
-
-def _verdict(card: Card) -> str:
-    """Whoever reads a forecast may know no statistics, so the card's own evidence stays below."""
-    finding = worst(card)[1]
-    if not finding.severity:
-        return closing_sentence(card)
-    checks = joined(check.label.lower() for check, each in card.items() if each.result == finding.result)
-    return f"{finding.result} ({checks}): treat the forecast with care. The checks below say why, and what to try."
-
-
-def _span(ahead: Ahead) -> str:
-    first, last = (period_text(ahead.terms.timeline, time) for time in np.nanpercentile(ahead.targets.times, [0, 100]))
-    return first if np.ptp(ahead.targets.times) == 0 else f"{first} to {last}"
-
-
-def _headline(ahead: Ahead) -> str:
-    return f"What to expect for {_span(ahead)}, if the past pattern holds"
-
-
-def _figures(ahead: Ahead, trial: Validation | None) -> dict[Field, Value]:
-    values = ahead.forecast.values
-    figures: dict[Field, Value] = {}
-    if np.isfinite(values[0]) and not ahead.terms.timeline.unit:
-        first = period_text(ahead.terms.timeline, ahead.targets.times[0])
-        figures[in_y_units(named(first[:1].upper() + first[1:]), ahead.model, values[0])] = float(values[0])
-    if len(values) > 1 and not ahead.forecast.is_yes_or_no:
-        total = float(np.nansum(values))
-        figures[in_y_units(glossary.TOTAL, ahead.model, total)] = total
-    if trial and np.isfinite(miss := trial.figures.get(forecasts.MAPE, np.nan)):
-        figures[forecasts.MAPE.labelled("Average % miss, when tried")] = miss
-    return figures
-
-
-def _sentences(ahead: Ahead) -> Iterator[str]:
-    model, line, values = ahead.model, ahead.terms.timeline, ahead.forecast.values
-    known, level = np.isfinite(values), level_text(model.options.level)
-    total = total_of(ahead.forecast, ahead.terms, 1.0 * known)
-    low, high = (y_text(model, limit) for limit in total.limits)
-    interval = f" ({level} interval {low} to {high})" * bool(np.isfinite(total.margin))
-    if (count := int(known.sum())) == 1:
-        low, high = (y_text(model, limit[known][0]) for limit in ahead.forecast.limits())
-        interval = f" ({level} interval {low} to {high})" * bool(interval)
-        yield f"The forecast is {y_text(model, total.value)}{interval}."
-        return
-    if ahead.forecast.is_yes_or_no:
-        yield f"The {count:,} forecasts are chances, which average {percent(total.value / count)}."
+def _method(table: SeriesTable, results: list[Result]) -> Iterator[str]:
+    calendar, fits = table.calendar, [each.fit for each in results if each.fit]
+    if len(fits) == 1 and fits[0].batch.is_line[fits[0].column]:
+        yield "The history keeps close to a straight line, which the forecast continues."
     else:
-        yield f"The {count:,} forecasts add up to {y_text(model, total.value)}{interval}{_growth(ahead, total.value)}."
-    if not (line.unit or line.repeat):
-        highest, lowest = (
-            f"{period_text(line, ahead.targets.times[at])}, at {y_text(model, values[at])}"
-            for at in (np.nanargmax(values), np.nanargmin(values))
+        yield (
+            "The forecast follows the recent level, and averages two views: that the long-run trend goes on, and that "
+            "the recent trend fades."
         )
-        yield f"The highest is {highest}, and the lowest {lowest}."
-    if missing := len(values) - count:
-        yield f"{counted(missing, 'row')} cannot be forecast; the table says why."
+    if cycles := [f"each {name} of {length} {calendar.period_name}s" for length, name in calendar.cycles.items()]:
+        yield f"It keeps as much of the pattern within {joined(cycles)} as the history bears out."
+    if table.sums:
+        yield f"The rows are added up by {calendar.period_name}, and one with no rows counts as zero."
+    if calendar.clock is None:
+        yield "Each row is taken for one period, with the earliest at the top."
 
 
-def _growth(ahead: Ahead, total: float) -> str:
-    """Against the same periods a cycle earlier, so that the season does not pass for growth."""
-    line, times = ahead.terms.timeline, ahead.targets.times
-    cycle = line.clock.cycle(line.step) if line.clock and line.step and not (line.unit or line.repeat) else None
-    if not (cycle and line.step) or len(times) > cycle[1] or np.isnan(ahead.forecast.values).any():
-        return ""
-    periods = line.step.periods(times) - np.nanmin(line.step.periods(line.times))
-    before = taken(
-        ahead.model.data.every_row[ahead.model.y.name].values, line.find(ahead.targets.series, periods - cycle[1])
-    )
-    if not before.sum() > 0 or total <= 0:
-        return ""
-    change = total / before.sum() - 1
-    return f", which is {percent(abs(change))} {'more' if change > 0 else 'less'} than a {cycle[0]} earlier"
+def _row(study: Study) -> Mapping[Field, Value]:
+    result = _regression_result(study)
+    assert result.outlook
+    return row_of(result.outlook, result.trial)
 
 
-JOB = Job(propose=propose_terms, answer=_answer, revise=_revise)
+def _formula(study: Study) -> str:
+    return formula_of(study, "AHEAD", study.questions.ahead)
+
+
+JOB = Job(
+    propose=_propose,
+    answer=_answer,
+    start=_start,
+    revise=_revise,
+    formula=_formula,
+    row=_row,
+    formula_groups=_formula,
+    takes_all=_is_smoothing,
+)

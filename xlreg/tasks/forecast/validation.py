@@ -1,4 +1,4 @@
-"""An honest test: rows are kept from the fit, and then predicted."""
+"""An honest test of a regression: rows are kept from the fit, and then predicted."""
 
 from functools import cached_property
 
@@ -11,13 +11,9 @@ from xlreg.errors import FitError, XlregError
 from xlreg.models.model import Model
 from xlreg.numerics.precise import Array, quiet
 from xlreg.reading.dataset import Cause, Dataset, Reason
-from xlreg.results import glossary
 from xlreg.results.field import Field
-from xlreg.results.glossary import forecasts
-from xlreg.results.table import Table
-from xlreg.tasks.forecast.naive import naive_forecast
-from xlreg.tasks.forecast.regression import Forecast
-from xlreg.tasks.forecast.totals import Total, total_of
+from xlreg.tasks.forecast.outlook import Naive, Trial, best_naive, figures_of, latest
+from xlreg.tasks.forecast.regression import Forecast, as_outlook
 from xlreg.wording import counted
 
 FOLDS = 10
@@ -33,7 +29,9 @@ def rows_to_test(terms: TimeTerms, count: int | None) -> Positions:
         assert data.test is not None
         rows = used[data.test[used]]
     else:
-        in_order = used[np.argsort(terms.timeline.times[used], kind="stable")] if is_about_time(terms) else used
+        line = terms.timeline
+        is_series = is_about_time(terms) or (line.step and line.step.regular and not (line.repeat or line.unit))
+        in_order = used[np.argsort(line.times[used], kind="stable")] if is_series else used
         rows = np.sort(in_order[-count:])
     if not len(rows):
         raise XlregError("No row that is used is marked as a test row. Put TRUE beside each row to test on.")
@@ -67,7 +65,6 @@ class Validation:
     def __init__(self, model: Model, test: object = None) -> None:
         """A `test` that is cells or a name was read with the data."""
         self.model, self.terms = model, TimeTerms(model.data)
-        self.count = test if isinstance(test, int) else None
         self.forecast: Forecast | None = None
         if test is None:
             self.rows = np.flatnonzero(model.data.used)
@@ -75,7 +72,7 @@ class Validation:
             for fold in range(min(FOLDS, model.n)):
                 self.predicted[fold::FOLDS] = held_out_forecast(model, self.terms, self.rows[fold::FOLDS]).values
         else:
-            self.rows = rows_to_test(self.terms, self.count)
+            self.rows = rows_to_test(self.terms, test if isinstance(test, int) else None)
             self.forecast = held_out_forecast(model, self.terms, self.rows)
             self.predicted = self.forecast.values
         self.fitted = self.forecast.model if self.forecast else model
@@ -86,101 +83,44 @@ class Validation:
             raise FitError(f"No test row can be predicted. {cause}.")
 
     @cached_property
-    def _sizes(self) -> Array:
-        """Each test row's part in a total. A share of trials counts as so many events."""
-        trials = self.model.data.trials
-        return self.known * (self.model.lined_up(trials.values)[self.rows] if trials else 1.0)
-
-    @cached_property
     @quiet
-    def naive(self) -> tuple[str, dict[Field, float]]:
-        """What the naive forecast of a series is, and its errors on the same rows."""
-        if self.forecast is None or self.forecast.is_yes_or_no or not is_about_time(self.terms):
-            return "", {}
-        past = np.full(len(self.model.data.rows), np.nan)
-        past[self.model.data.used] = self.model.response
-        past[self.rows] = np.nan
-        name, values = naive_forecast(self.terms.timeline, past, self.rows[self.known], self.observed[self.known])
-        errors = _errors(self.observed[self.known], values) if name else {}
-        return name, {naive: errors[field] for field, naive in forecasts.NAIVE.items() if errors}
-
-    @cached_property
-    def total(self) -> Total:
-        assert self.forecast
-        return total_of(self.forecast, self.terms, self._sizes)
-
-    @cached_property
-    @quiet
-    def figures(self) -> dict[Field, float]:
-        """Of the test rows."""
-        return _figures(
-            self.model, (np.cumsum(self.model.data.used) - 1)[self.rows[self.known]], self.predicted[self.known]
+    def trial(self) -> Trial:
+        model, fitted, known = self.model, self.fitted, self.known
+        outlook, notes = None, []
+        if self.forecast:
+            sizes = model.lined_up(model.data.trials.values)[self.rows] if model.data.trials else 1.0
+            outlook = as_outlook(self.forecast, self.terms, known * sizes)
+            if outlook.total.is_widened:
+                notes.append("Each period's error tends to follow the one before, so the totals' limits are widened.")
+        else:
+            notes.append(f"Each row was predicted from a fit to the other {min(FOLDS, model.n) - 1} folds.")
+        if unknown := int(np.count_nonzero(~known)):
+            notes.append(
+                f"{counted(unknown, 'test row')} cannot be predicted from the fitted rows, and so do not count."
+            )
+        return Trial(
+            self.observed,
+            self.predicted,
+            model.data.rows[self.rows],
+            _figures(model, (np.cumsum(model.data.used) - 1)[self.rows[known]], self.predicted[known]),
+            _figures(fitted, np.arange(fitted.n), fitted.back(fitted.fitted)),
+            outlook,
+            self._naive(),
+            notes,
         )
 
-    @cached_property
-    @quiet
-    def fitted_figures(self) -> dict[Field, float]:
-        model = self.fitted
-        return _figures(model, np.arange(model.n), model.back(model.fitted))
-
-    @quiet
-    def table(self) -> Table:
-        fitted, tested = self.fitted_figures, dict(self.figures)
-        if self.forecast:
-            (low, high), level = self.total.limits, self.model.options.level
-            observed = tested[forecasts.OBSERVED_TOTAL]
-            tested |= {
-                forecasts.TOTAL_LOWER.at(level): low,
-                forecasts.TOTAL_UPPER.at(level): high,
-                forecasts.SHORTFALL: tested[forecasts.PREDICTED_TOTAL] - observed,
-                forecasts.SHORTFALL_LOWER.at(level): low - observed,
-                forecasts.SHORTFALL_UPPER.at(level): high - observed,
-            }
-        rows = []
-        for field, value in tested.items():
-            rows.append((field, fitted.get(field, ""), value))
-            if (naive := forecasts.NAIVE.get(field)) in self.naive[1]:
-                rows.append((naive, "", self.naive[1][naive]))
-        return Table.of_rows([glossary.STATISTIC, forecasts.FITTED_ROWS, forecasts.TEST_ROWS], rows, self._notes())
-
-    def _dates_that_disagree(self) -> str:
-        line = self.terms.timeline
-        is_later = line.times[self.fitted.data.used] > line.times[self.rows].min()
-        return line.clock.name if line.clock and not (line.unit or line.repeat) and is_later.any() else ""
-
-    def _notes(self) -> list[str]:
-        notes = [f"The naive forecast repeats {self.naive[0]}."] * bool(self.naive[0])
-        if not self.forecast:
-            notes.append(f"Each row was predicted from a fit to the other {min(FOLDS, self.model.n) - 1} folds.")
-        elif self.total.is_widened:
-            notes.append("Each period's error tends to follow the one before, so the totals' limits are widened.")
-        if self.count and (name := self._dates_that_disagree()):
-            notes.append(f"The last rows are not the latest by {name}. To test on those, sort the rows or mark them.")
-        if unknown := np.count_nonzero(~self.known):
-            notes.append(
-                f"{counted(int(unknown), 'test row')} cannot be predicted from the fitted rows, and so do not count."
-            )
-        return notes
+    def _naive(self) -> Naive | None:
+        line, rows = self.terms.timeline, self.rows[self.known]
+        if self.forecast is None or self.forecast.is_yes_or_no or not is_about_time(self.terms) or line.repeat:
+            return None
+        past = self.model.lined_up(self.model.response).copy()
+        past[self.rows] = np.nan
+        periods = line.periods if line.step and line.step.regular else line.times
+        return best_naive(
+            line.calendar, lambda cycle: latest(line.series, periods, cycle, past)[rows], self.observed[self.known]
+        )
 
 
 def _figures(model: Model, positions: Positions, predicted: Array) -> dict[Field, float]:
-    observed, trials = model.response[positions], model.data.trials
-    sizes = trials.values[positions] if trials else 1.0
-    return {
-        glossary.OBSERVATIONS: len(observed),
-        **(model.prediction_scores(positions, predicted) or _errors(observed, predicted)),
-        forecasts.OBSERVED_TOTAL: float((observed * sizes).sum()),
-        forecasts.PREDICTED_TOTAL: float((predicted * sizes).sum()),
-    }
-
-
-def _errors(observed: Array, predicted: Array) -> dict[Field, float]:
-    misses = predicted - observed
-    bias, variation = float(misses.mean()), ((observed - observed.mean()) ** 2).sum()
-    return {
-        forecasts.RMSE: float(np.sqrt((misses**2).mean())),
-        forecasts.MAE: float(np.abs(misses).mean()),
-        forecasts.MAPE: float(100 * np.abs(misses / observed).mean()),
-        forecasts.BIAS: bias if abs(bias) > 1e-13 * np.abs(observed).mean() else 0.0,  # a line's own is just rounding
-        glossary.R_SQUARED: float(1 - (misses**2).sum() / variation),
-    }
+    sizes = model.data.trials.values[positions] if model.data.trials else 1.0
+    return figures_of(model.response[positions], predicted, model.prediction_scores(positions, predicted), sizes)

@@ -6,140 +6,112 @@ from dataclasses import replace
 import numpy as np
 
 from xlreg.checks import card_of
+from xlreg.design.time.histories import SeriesTable
 from xlreg.design.time.targets import is_about_time
-from xlreg.errors import XlregError
-from xlreg.language.terms import terms_source
-from xlreg.language.tokens import bracketed
-from xlreg.models.model import Model
-from xlreg.models.wording import change_text, y_text
+from xlreg.finding.selection import Selection
 from xlreg.numerics.precise import Array
 from xlreg.plots.data import ALL_SHOWN, Plots, axis_of
+from xlreg.reading.dataset import Dataset
 from xlreg.results import glossary
 from xlreg.results.card import closing_sentence
-from xlreg.results.field import Field, Units
-from xlreg.results.formats import in_cell_format
+from xlreg.results.field import Field
 from xlreg.results.glossary import forecasts
 from xlreg.results.glossary import sections as titles
 from xlreg.results.plot import Plot, Series
 from xlreg.results.plot_colours import BLUE, FITTED, VERMILION, Look
 from xlreg.results.report import MOST_SHORT_ROWS, Block, Charts, Report, RowTable, Section, Summary
-from xlreg.results.table import Column, Table
+from xlreg.results.table import Column, Table, Value
 from xlreg.spelling import option_text
-from xlreg.tasks.forecast.ahead import period_cells
-from xlreg.tasks.forecast.plot import time_plot, with_real_dates
-from xlreg.tasks.forecast.proposal import propose_terms
+from xlreg.tasks.forecast.formulas import formula_of, series_table, table_of_trials
+from xlreg.tasks.forecast.outlook import Trial
+from xlreg.tasks.forecast.plot import TEST, time_plot, with_real_dates
+from xlreg.tasks.forecast.smoothing import Result, is_series, trials_of, with_smoothing
 from xlreg.tasks.forecast.validation import Validation
+from xlreg.tasks.forecast.wording import amount, miss_sentence, scores
 from xlreg.tasks.study import Study
-from xlreg.tasks.task import Job
-from xlreg.wording import counted, joined, number
-
-ONE_SIDED = 0.9  # the bias as a share of the average miss, at which nearly every miss is on one side
+from xlreg.tasks.task import Job, task_of
+from xlreg.wording import counted
 
 
-def refuse_groups(study: Study, question: str) -> None:
-    """The answer would come from one fit to all the groups together, which is not the fit that was asked for."""
-    model = study.model
-    if group := model.data.group:
-        crossed = f"{bracketed(group.name)}*({terms_source(model.data.terms)})"
-        cure = "take one group at a time" if model.options.curve else f"give {option_text('terms', crossed)}"
-        raise XlregError(
-            f"{option_text(question)} needs one model, and {option_text('group')} makes several. "
-            f"For each {group.name} to have a fit of its own, leave out {option_text('group')} and {cure}."
-        )
-
-
-def _validation(study: Study) -> Validation:
+def validation_of(study: Study) -> Validation:
     return Validation(study.whole or study.model, study.questions.validate)
 
 
-def _settle(study: Study) -> Study:
+def _leads(study: Study) -> bool:
+    return task_of(vars(study.questions)) != "forecast"
+
+
+def _propose(selection: Selection, data: Dataset) -> Selection | None:
+    """A test of a series that has only its dates is a test of its forecast."""
+    if task_of(vars(selection.questions)) != "explain" or not is_series(data, is_tested=True):
+        return None
+    time_columns = SeriesTable([data]).line.found.clocks
+    if any(getattr(name, "column", name) not in time_columns for name in data.predictors):
+        return None
+    smoothed = with_smoothing(selection, data)
+    return smoothed and replace(smoothed, questions=replace(selection.questions, task="forecast"))
+
+
+def settle(study: Study) -> Study:
     """The report is about the fit that was tested. Only a forecast needs every row."""
-    return study if study.questions.ahead else replace(study, model=_validation(study).fitted, whole=study.model)
+    is_whole = study.questions.ahead or not _leads(study)
+    return study if is_whole else replace(study, model=validation_of(study).fitted, whole=study.model)
 
 
-def _answer(study: Study) -> Mapping[Field, Table]:
-    refuse_groups(study, "validate")
-    return {forecasts.VALIDATION: _validation(study).table()}
+def _results(study: Study) -> list[Result]:
+    model = study.model
+    if model.key == "smoothing":
+        return trials_of(series_table(model, study.responses), study.questions.validate, model.options.level)
+    return [Result(model.y.name, trial=validation_of(study).trial)]
+
+
+def answer(study: Study) -> Mapping[Field, Table]:
+    return {forecasts.VALIDATION: table_of_trials(_results(study), False)}
 
 
 def _revise(report: Report, study: Study) -> Report:
-    test = _validation(study)
-    plot, figures = _plot(test), study.answers[forecasts.VALIDATION]
+    (result, *others), figures = _results(study), study.answers[forecasts.VALIDATION]
+    if others or not (result.trial and result.trial.outlook):
+        return report.with_section(Section(forecasts.VALIDATION, (figures,)))
+    trial = result.trial
+    plot = time_plot(result.trial.outlook, trial, names=TEST) if result.fit else plot_of(validation_of(study))
     meanings = [field.meaning if field else "" for field in figures.row_fields]
-    blocks: list[Block] = [figures.with_column(glossary.MEANING, meanings), _row_table(test)]
-    if study.questions.ahead:  # the forecast has the first screen
+    blocks: list[Block] = [figures.with_column(glossary.MEANING, meanings), row_table(trial)]
+    if not _leads(study):
         blocks.insert(1, Charts((plot,)))
-    report = report.with_section(Section(forecasts.VALIDATION, tuple(blocks)), titles.COEFFICIENTS)
-    return report.with_summary(_summary(test, plot))
-
-
-def _summary(test: Validation, plot: Plot) -> Summary:
-    """A clear gap between the totals leads. Without one, the size of the misses does."""
-    model, figures, total = test.model, test.figures, test.total
-    observed, rows = figures[forecasts.OBSERVED_TOTAL], counted(int(test.known.sum()), "test row")
-    gap, closing = total.value - observed, closing_sentence(card_of(test.fitted))
-    totals = f"Their total was {y_text(model, observed)}, against a predicted {y_text(model, total.value)}."
-    if not abs(gap) > total.margin:
-        chance = f" Chance allows a gap of {change_text(model.y, total.margin)}." * bool(np.isfinite(total.margin))
-        headline = f"How well the model predicts {model.y.name} in {rows}"
-        sentences = miss_sentence(test), totals + chance, closing
-        return Summary(plot, headline, dict(list(_scores(figures).items())[:3]), sentences)
-
-    share = f" ({abs(gap) / total.value:.1%})" if total.value > 0 else ""
-    side, change = ("below", "saving") if gap > 0 else ("above", "rise")
-    size = change_text(model.y, abs(gap))
-    headline = f"In the {rows}, {model.y.name} was {size}{share} {side} the prediction"
-    level, ends = model.options.level, sorted(abs(limit - observed) for limit in total.limits)
-    fields = forecasts.SHORTFALL.labelled(f"{side.title()} by"), glossary.LOWER.at(level), glossary.UPPER.at(level)
-    shown = {in_y_units(field, model, value): value for field, value in zip(fields, (abs(gap), *ends), strict=True)}
-    verdict = (
-        f"Chance does not explain that. If something changed before these rows, the gap is the {change}; "
-        "if not, it is the model's bias."
+    report = report.with_section(
+        Section(forecasts.VALIDATION, tuple(blocks), is_answer=_leads(study)), titles.COEFFICIENTS
     )
-    fitted = f"In the rows that it was fitted to, the model {_missed(model, test.fitted_figures)}."
-    return Summary(plot, headline, shown, (f"{totals} {verdict}", miss_sentence(test), fitted, closing))
+    return report.with_summary(_summary(study, trial, plot)) if _leads(study) else report
 
 
-def _scores(figures: Mapping[Field, float]) -> dict[Field, float]:
-    others = glossary.OBSERVATIONS, forecasts.OBSERVED_TOTAL, forecasts.PREDICTED_TOTAL
-    return {field: value for field, value in figures.items() if field not in others and np.isfinite(value)}
+def _summary(study: Study, trial: Trial, plot: Plot) -> Summary:
+    assert trial.outlook
+    y, total, observed = study.model.y, trial.outlook.total, trial.figures[forecasts.OBSERVED_TOTAL]
+    totals = f"Their total was {amount(y, observed)}, against a predicted {amount(y, total.value)}."
+    if abs(total.value - observed) > total.margin:
+        totals += (
+            f" Chance does not explain that gap. If something was changed before these rows, "
+            f"{option_text('task', 'savings')} measures it."
+        )
+    rows = counted(int(trial.figures[glossary.OBSERVATIONS]), "test row")
+    sentences = miss_sentence(trial, y), totals, closing_sentence(card_of(study.model))
+    return Summary(plot, f"How well the model predicts {y.name} in {rows}", _leading_scores(trial), sentences)
 
 
-def _missed(model: Model, figures: Mapping[Field, float]) -> str:
-    if forecasts.MAE not in figures:
-        return "scored " + joined(f"{field.label} {number(value)}" for field, value in _scores(figures).items())
-    share = f" ({figures[forecasts.MAPE]:.1f}%)" * bool(np.isfinite(figures[forecasts.MAPE]))
-    return f"missed by {change_text(model.y, figures[forecasts.MAE])}{share} on average"
+def _leading_scores(trial: Trial) -> dict[Field, Value]:
+    return dict(list(scores(trial.figures).items())[:3])
 
 
-def miss_sentence(test: Validation) -> str:
-    figures, (naive, errors), count = test.figures, test.naive, int(test.known.sum())
-    sentence = f"Tried on {counted(count, 'row')} that it had not seen, the model {_missed(test.model, figures)}"
-    miss, bias = figures.get(forecasts.MAE, 0), figures.get(forecasts.BIAS, 0)
-    if abs(bias) > ONE_SIDED * miss and count > 3:
-        sentence += f", and ran too {'high' if bias > 0 else 'low'}"
-    if not naive:
-        return f"{sentence}."
-    rival = errors[forecasts.NAIVE[forecasts.MAE]]
-    verdict = "did worse" if rival > miss else "did as well or better"
-    return f"{sentence}. Just repeating {naive} {verdict}, missing by {change_text(test.model.y, rival)}."
-
-
-def in_y_units(field: Field, model: Model, value: float) -> Field:
-    """For a figure on the first screen, where a fraction of a large number is only clutter."""
-    shown = in_cell_format("#,##0", model.y.number_format) if 100 <= abs(value) < 1e9 else None
-    return replace(field, units=Units.Y, format=shown)
-
-
-def _plot(test: Validation) -> Plot:
+def plot_of(test: Validation) -> Plot:
     assert test.forecast
+    assert test.trial.outlook
     line, model = test.terms.timeline, test.fitted
     if not is_about_time(test.terms) and list(model.points) == model.numeric[:1]:
         return _curve_plot(test, test.forecast.points[model.numeric[0]])
-    if not test.forecast.is_yes_or_no and (
-        is_about_time(test.terms) or (line.clock and not (line.repeat or line.unit))
-    ):
-        return time_plot(line, test.forecast, "Prediction", test.observed)
+    is_series = is_about_time(test.terms) or (line.clock and not (line.repeat or line.unit))
+    if is_series and not test.forecast.is_yes_or_no:
+        return time_plot(test.trial.outlook, test.trial, names=TEST)
     shown, y = np.flatnonzero(test.known)[:: int(test.known.sum()) // ALL_SHOWN + 1], test.model.y
     predicted, observed = test.predicted[shown], test.observed[shown]
     axis = axis_of(y, np.append(predicted, observed), f"Predicted {y.name}")
@@ -168,24 +140,35 @@ def _curve_plot(test: Validation, x: Array) -> Plot:
     )
 
 
-def _row_table(test: Validation) -> Block:
-    assert test.forecast
-    line, times = test.terms.timeline, test.forecast.targets.times
-    is_dated = bool(line.clock) and len(times) <= MOST_SHORT_ROWS
-    lower, upper = test.forecast.limits()
+def row_table(trial: Trial, gap: Field = forecasts.MISS) -> Block:
+    outlook = trial.outlook
+    assert outlook
+    is_dated = bool(outlook.calendar.clock) and len(outlook.times) <= MOST_SHORT_ROWS
     columns: dict[Field, Column] = {
-        glossary.ROW: test.model.data.rows[test.rows],
-        **({forecasts.PERIOD: period_cells(line, times)} if is_dated else {}),
-        forecasts.OBSERVED: test.observed,
-        forecasts.PREDICTED: test.predicted,
-        forecasts.MISS: test.predicted - test.observed,
-        **({} if test.forecast.is_yes_or_no else {glossary.PI_LOWER: lower, glossary.PI_UPPER: upper}),
-        glossary.NOTE: test.forecast.notes().tolist(),
+        **({} if trial.rows is None else {glossary.ROW: trial.rows}),
+        **({forecasts.PERIOD: outlook.calendar.cells(outlook.times)} if is_dated or trial.rows is None else {}),
+        forecasts.OBSERVED: trial.observed,
+        forecasts.PREDICTED: trial.predicted,
+        gap: trial.predicted - trial.observed,
+        **({} if outlook.is_chance else {glossary.PI_LOWER: outlook.lower, glossary.PI_UPPER: outlook.upper}),
+        glossary.NOTE: list(outlook.notes),
     }
     table = Table.of_columns(columns)
-    return (
-        with_real_dates(table, line, times) if is_dated else table if len(table) <= MOST_SHORT_ROWS else RowTable(table)
-    )
+    if is_dated:
+        return with_real_dates(table, outlook.calendar, outlook.times)
+    return table if len(table) <= MOST_SHORT_ROWS else RowTable(table)
 
 
-JOB = Job(propose=propose_terms, settle=_settle, answer=_answer, revise=_revise)
+def formula(study: Study) -> str:
+    return formula_of(study, "VALIDATE", study.questions.validate)
+
+
+JOB = Job(
+    propose=_propose,
+    settle=settle,
+    answer=answer,
+    revise=_revise,
+    formula=formula,
+    row=lambda study: _leading_scores(validation_of(study).trial),
+    formula_groups=formula,
+)

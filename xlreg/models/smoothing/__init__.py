@@ -1,0 +1,1 @@
+"""Forecasts that follow the recent level and season of a series."""

@@ -1,0 +1,109 @@
+"""Which of a table's columns are the dates, the series to forecast, and the predictors that are known in advance."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from xlreg.cells.vocabulary import DRIVER_HEADER
+from xlreg.design.time.histories import SeriesTable
+from xlreg.design.time.timeline import Timeline
+from xlreg.errors import XlregError, quoted
+from xlreg.finding.book import Book
+from xlreg.finding.find import Asked, find
+from xlreg.finding.selection import Selection
+from xlreg.options import MODEL_OPTIONS
+from xlreg.reading.dataset import Dataset
+from xlreg.reading.rules import read_datasets
+from xlreg.tasks.forecast.smoothing import NEUTRAL_OPTIONS, with_smoothing
+from xlreg.wording import joined
+
+MOST_UNNAMED_PREDICTORS = 3  # More columns that go on past y, under headers that name no driver, are other series.
+
+
+def find_series(book: Book, asked: Asked) -> Selection:
+    searched = {"ahead": 1, **asked}  # which tells the general search that it needs no predictor
+    if not _is_for_smoothing(asked):
+        selection = find(book, searched)
+    else:
+        chosen, notes = _choose(_first_look(book, searched), asked)
+        selection = find(book, searched | chosen)
+        selection = replace(selection, notes=(*selection.notes, *notes))
+        selection = with_smoothing(selection, _read(selection)[0]) or selection
+    return replace(selection, questions=replace(selection.questions, ahead=_periods(selection, asked)))
+
+
+def _is_for_smoothing(asked: Asked) -> bool:
+    given = asked.keys() & MODEL_OPTIONS.keys() - set(NEUTRAL_OPTIONS)
+    return not given or (given == {"model"} and asked["model"] == "smoothing")
+
+
+def _first_look(book: Book, searched: Asked) -> Selection:
+    """The table, with a likely y. Store 1 and Store 2 are not replicates here, and a price is not what to forecast."""
+    if searched.get("y"):
+        return find(book, searched)
+    try:
+        selection = find(book, searched)
+    except XlregError:  # it may only be asking whether they are; any other refusal comes again
+        selection = find(book, {**searched, "replicates": True})
+    selection = replace(selection, options=replace(selection.options, replicates=False))
+    data = _read(selection)[-1]
+    if data.y and DRIVER_HEADER.fullmatch(data.y.name) and not searched.get("x"):
+        others = [name for name in _series_among(SeriesTable([data])) if ";" not in name]
+        return find(book, {**searched, "y": others[-1]}) if others else selection
+    return selection
+
+
+def _series_among(table: SeriesTable) -> list[str]:
+    """The columns of x that could be forecast too."""
+    found = table.line.found
+    names = (name for name in table.data.x_columns if name in found.columns and name not in (*found.clocks, table.unit))
+    return [name for name in names if not (found.columns[name].levels or DRIVER_HEADER.fullmatch(name))]
+
+
+def _read(selection: Selection) -> list[Dataset]:
+    """With no predictor, so that no column can cost a row or be refused."""
+    return read_datasets(selection.x, selection.y, replace(selection.options, terms=()), selection.questions.group)
+
+
+def _periods(selection: Selection, asked: Asked) -> int | None:
+    """One cycle, unless the user has said, or rows await their y."""
+    if asked.get("ahead"):
+        return selection.questions.ahead
+    datasets = _read(selection)
+    table = SeriesTable(datasets, selection.options.sum)
+    awaits_y = all(_rows_to_come(table.line, data).any() for data in datasets)
+    return None if awaits_y and not table.sums else table.usual_count
+
+
+def _rows_to_come(line: Timeline, data: Dataset) -> np.ndarray:
+    """Those that are later than every y."""
+    return np.asarray(line.found.trusted & (line.times > np.nanmax(line.times[data.used], initial=-np.inf)))
+
+
+def _choose(selection: Selection, asked: Asked) -> tuple[dict[str, str], list[str]]:
+    """What the user has not chosen of y, x and group, by their headers; and a note on each guess."""
+    datasets = _read(selection)
+    data, y = datasets[-1], [each.y.name for each in datasets if each.y]
+    table = SeriesTable([data])
+    line, columns = table.line, table.line.found.columns
+    times, to_come = list(line.found.clocks), _rows_to_come(line, data)
+    if not (times or to_come.any()):
+        return {"model": "smoothing", "terms": "trend()"}, ["No column tells the time, so each row is one period."]
+    if not times or any(";" in name for name in (*y, *columns)) or not all(area.names for area in selection.x.areas):
+        return {}, []
+    others = [name for name in data.x_columns if name in columns and name not in (*times, table.unit)]
+    known = others if asked.get("x") else [n for n in others if not np.isnan(columns[n].values[to_come]).all()]
+    if len(known) > MOST_UNNAMED_PREDICTORS and not (asked.get("x") or any(map(DRIVER_HEADER.fullmatch, known))):
+        known = []
+    if not (asked.get("y") or asked.get("x") or known or table.unit or table.irregularity):
+        y = [*_series_among(table), *y]
+    chosen = {"y": "; ".join(y), "x": "; ".join([*times, *known]), "group": "" if asked.get("sum") else table.unit}
+    notes = []
+    if (unused := [name for name in others if name not in (*y, *known)]) and not table.irregularity:
+        notes.append(
+            f"Passed over {joined(map(quoted, unused))}. To use a predictor, add a row with its value for each "
+            "period to come."
+        )
+    if known and not asked.get("x"):
+        notes.append(f"The rows to come give {joined(map(quoted, known))}, so the forecast allows for that.")
+    return {name: text for name, text in chosen.items() if text and not asked.get(name)}, notes

@@ -1,0 +1,116 @@
+"""The usual model of the time before a change: its drivers, with change points in a temperature, and no trend.
+
+A trend would take the credit for the saving. Schwarz's criterion chooses the rest, from the rows before the change.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from xlreg.cells.vocabulary import TEMPERATURE_HEADER
+from xlreg.design.time.derived_columns import TimeTerms
+from xlreg.errors import XlregError
+from xlreg.language.terms import Factor, Term
+from xlreg.language.time_terms import derived
+from xlreg.numerics.precise import Array, quiet
+from xlreg.reading.dataset import Dataset
+from xlreg.spelling import option_text
+
+MOST_KNOTS = 40
+FEWEST_BEYOND = 2  # rows on each side of a change point
+
+
+def temperature_in(data: Dataset) -> str | None:
+    return next(
+        (name for name, each in data.predictors.items() if TEMPERATURE_HEADER.fullmatch(name) and not each.levels), None
+    )
+
+
+@quiet
+def with_baseline_terms(data: Dataset, is_before: np.ndarray) -> Dataset:
+    """`is_before` has a value for each row that is used."""
+    assert data.y
+    line = TimeTerms(data).timeline
+    drivers = {name: each for name, each in data.predictors.items() if name not in line.found.clocks}
+    drivers = {name: each for name, each in drivers.items() if name in line.found.columns}
+    temperature, y = temperature_in(replace(data, predictors=drivers)), data.y.values[is_before]
+    terms: list[Term] = [(Factor(name),) for name in drivers if name != temperature]
+    columns = [np.ones((len(y), 1))]
+    columns += [
+        _columns(each.values[is_before], bool(each.levels)) for name, each in drivers.items() if name != temperature
+    ]
+
+    def best(columns: list[Array]) -> tuple[float, list[Factor]]:
+        weather = (temperature, drivers[temperature].values[is_before]) if temperature else None
+        return min(_candidates(np.hstack(columns), y, weather), key=lambda each: each[0])
+
+    score, shape = best(columns)
+    every_row = dict(data.every_row)
+    for season in _seasons(line.calendar.step.unit, has_drivers=bool(drivers)) if line.calendar.is_dated else ():
+        assert line.clock
+        places = _columns(line.clock.season(season, line.times[data.used][is_before]), True)
+        if 0 < places.shape[1] <= len(y) / 2 and (tried := best([*columns, places]))[0] < (
+            score if drivers else np.inf
+        ):
+            (score, shape), columns = tried, [*columns, places]
+            terms.append((Factor(derived(season, line.clock.name)),))
+            every_row[line.clock.name] = line.found.columns[line.clock.name]
+    if not (terms or shape):
+        raise XlregError(
+            "A baseline needs something that drives the use, such as the temperature or the output, or else two "
+            f"years before the change. Give its column in {option_text('x')}."
+        )
+    return replace(data, terms=(*((each,) for each in shape), *terms), predictors=drivers, every_row=every_row)
+
+
+def _seasons(unit: str, has_drivers: bool) -> tuple[str, ...]:
+    """A building's week and day are worth trying. The months are only a stand-in for the weather."""
+    return {"second": ("hour", "weekday"), "day": ("weekday",)}.get(unit, ()) + (() if has_drivers else ("month",))
+
+
+def _columns(values: Array, is_category: bool) -> Array:
+    columns = values[:, None] == np.unique(values)[1:] if is_category else values[:, None] - values.mean()
+    return np.asarray(columns, float)
+
+
+def _candidates(others: Array, y: Array, weather: tuple[str, Array] | None) -> Iterator[tuple[float, list[Factor]]]:
+    """Each shape in the temperature, with its criterion: a line, heating, cooling, or both."""
+    name, degrees = weather or ("", y)
+    knots = _knots(degrees) if weather else np.empty(0)
+    gaps = degrees[:, None] - knots
+    table = np.column_stack([np.maximum(-gaps, 0), np.maximum(gaps, 0), degrees, y])
+    solution, _, rank, _ = np.linalg.lstsq(others, table)
+    left = table - others @ solution
+    products, count = left.T @ left, len(y)
+
+    def criterion(columns: list[int], fitted_knots: int) -> float:
+        slopes = (
+            np.linalg.lstsq(products[np.ix_(columns, columns)], products[columns, -1])[0] if columns else np.empty(0)
+        )
+        size = rank + len(columns) + fitted_knots
+        if (fitted_knots == 2 and (slopes <= 0).any()) or (fitted_knots and count < size + 3):
+            return np.inf
+        squares = max(products[-1, -1] - slopes @ products[columns, -1], 1e-12 * products[-1, -1])
+        return float(count * np.log(squares) + size * np.log(count))
+
+    if not weather:
+        yield criterion([], 0), []
+        return
+    hinges = [Factor(name, side, knot=knot) for side in ("below", "above") for knot in knots.tolist()]
+    yield criterion([-2], 0), [Factor(name)]
+    yield from ((criterion([at], 1), [hinge]) for at, hinge in enumerate(hinges))
+    for cold, hot in combinations_with_replacement(range(len(knots)), 2):
+        pair = [cold, len(knots) + hot]
+        yield criterion(pair, 1 if cold == hot else 2), [hinges[at] for at in pair]
+
+
+def _knots(degrees: Array) -> Array:
+    """Whole degrees, or every few where the range is wide."""
+    ordered = np.sort(degrees)
+    beyond = max(FEWEST_BEYOND, len(ordered) // 20)
+    if len(ordered) <= 2 * beyond:
+        return np.empty(0)
+    low, high = np.floor(ordered[beyond - 1]) + 1, ordered[-beyond]
+    return np.arange(low, high, max(1, np.ceil((high - low) / MOST_KNOTS)))
