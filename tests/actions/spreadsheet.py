@@ -1,13 +1,13 @@
 """The plainest host: cells in a dict, no spills and no unions. Every step and reply crosses as JSON."""
 
 import json
-from collections import deque
 from io import BytesIO
 from pathlib import Path
 
 import openpyxl
 
-from xlreg.actions import plain, steps
+from tests.actions.user import User
+from xlreg.actions import form, plain, steps
 from xlreg.actions.conversation import DONE, FAILED, begin, proceed, translated
 from xlreg.actions.host import as_rows, cell_of
 from xlreg.cells.address import Address
@@ -15,9 +15,8 @@ from xlreg.cells.area import Area
 from xlreg.errors import XlregError
 from xlreg.files.book import Book
 from xlreg.files.evaluate import evaluate
+from xlreg.limits import SHEET_ROWS
 from xlreg.spelling import in_python
-
-ACCEPT = object()
 
 
 def each_cell(cells):
@@ -25,11 +24,11 @@ def each_cell(cells):
 
 
 class Spreadsheet:
-    """It has one workbook. The user's replies are queued; for a form, a reply is the fields that are changed."""
+    """It has one workbook. Cells that the user picks are the selection."""
 
     def __init__(self, rows=()):
-        self.cells, self.arrays, self.hidden_rows = {}, {}, []
-        self.selection, self.asked, self.added, self.opened = [Address(1, 1, 1, 1, "Data")], [], [], []
+        self.cells, self.arrays, self.hidden_rows, self.region = {}, {}, [], None
+        self.selection, self.told, self.added, self.opened = [Address(1, 1, 1, 1, "Data")], [], [], []
         self.put(Address(1, 1, 1, 1, "Data"), rows)
 
     def put(self, first, rows):
@@ -38,19 +37,19 @@ class Spreadsheet:
 
     def run(self, action, *replies):
         """Gives the failure that is shown, if any."""
-        self.replies = deque(replies)
+        self.user = User(replies)
         key, step = begin(translated(action, plain.decoded), in_python)
         while not isinstance(step, steps.Done):
             sent = json.loads(json.dumps(plain.encode(step)))
-            kind = getattr(steps, sent.pop("step"))
+            kind = (vars(steps) | vars(form))[sent.pop("step")]
             try:
                 reply = getattr(self, kind.__name__)(plain.typed(kind, sent))
             except XlregError as error:
                 step = proceed(key, FAILED, str(error))
             else:
                 step = proceed(key, DONE, json.loads(json.dumps(plain.plain(reply)), parse_int=float))
-        assert not self.replies
-        return step.failure
+        assert not self.user.replies
+        return step.failure or self.user.refusal
 
     def report(self):
         """The text and numbers of the last sheet that was added."""
@@ -61,21 +60,14 @@ class Spreadsheet:
             self.put(Address(1, 1, 1, 1, sheet.title), sheet.values)
         self.file = Book(Path("book.xlsx"), xlsx)
 
-    def _ask(self, step):
-        self.asked.append(step)
-        return self.replies.popleft()
+    def Form(self, step):
+        return self.user.fill(step)
 
-    AskYesNo = _ask
+    def Pick(self, step):
+        return self.selection
 
     def Tell(self, step):
-        self.asked.append(step)
-
-    def AskChoices(self, step):
-        reply = self._ask(step)
-        return None if reply is None else {field.name: field.value for field in step.fields} | reply
-
-    def AskCells(self, step):
-        return step.proposed if (reply := self._ask(step)) is ACCEPT else reply
+        self.told.append(step.text)
 
     def About(self, step):
         return "A dict"
@@ -88,7 +80,7 @@ class Spreadsheet:
                 workbook.active.cell(cell.top, cell.left, value)
         workbook.save(content := BytesIO())
         self.file = Book(Path("book.xlsx"), content.getvalue())
-        return steps.Book("book.xlsx", ["Data"])
+        return steps.Book("book.xlsx", [*dict.fromkeys(["Data", *(cell.sheet for cell in self.cells)])])
 
     def AddSheets(self, step):
         self.added.append(step.xlsx)
@@ -107,12 +99,17 @@ class Spreadsheet:
         self.opened.remove(step.book)
 
     def Selected(self, step):
-        used = Address(1, 1, max(cell.top for cell in self.cells), max(cell.left for cell in self.cells), "Data")
-        return steps.Surroundings(self.selection, used, used)
+        used = self._used(self.selection[0].sheet)
+        return steps.Surroundings(self.selection, self.region or used, used)
+
+    def _used(self, sheet):
+        cells = [cell for cell in self.cells if cell.sheet == sheet]
+        return Address(1, 1, max([1, *(cell.top for cell in cells)]), max([1, *(cell.left for cell in cells)]), sheet)
 
     def Read(self, step):
-        cells = step.cells
-        return Area(self.Values(step), cells.top, cells.left, cells.sheet, hidden_rows=self.hidden_rows)
+        cells = self._used(step.cells.sheet) if step.cells.bottom == SHEET_ROWS else step.cells
+        columns = self.Values(steps.Values(step.book, cells))
+        return Area(columns, cells.top, cells.left, cells.sheet, hidden_rows=self.hidden_rows)
 
     def Values(self, step):
         return [[*map(self.cells.get, column)] for column in each_cell(step.cells)]

@@ -1,25 +1,35 @@
 """The actions, in a host that is not Excel. tests/excel runs them too, through the add-in's VBA."""
 
+import json
 import subprocess
 import sys
+from io import BytesIO
 
+import openpyxl
 import pytest
 
 import xlreg
-from tests.actions.spreadsheet import ACCEPT, Spreadsheet
+from tests.actions.spreadsheet import Spreadsheet
+from tests.actions.user import CANCEL, OK, more
 from xlreg.actions import examples as examples_module
 from xlreg.actions import selfcheck
+from xlreg.actions.buttons import press
 from xlreg.actions.examples import example_path, examples, open_example
 from xlreg.actions.form import OTHER, REPORT_OPTIONS, option_fields
-from xlreg.actions.host import Host
+from xlreg.actions.host import Host, cells_for
 from xlreg.actions.insert import insert_formula
-from xlreg.actions.reenter import calls_xlreg, enter_again, respelled
 from xlreg.actions.report import add_report
+from xlreg.actions.sharing import calls_xlreg, enter_again, respelled
 from xlreg.cells.references import parse_address
 from xlreg.errors import XlregError
-from xlreg.examples import DELIVERY
+from xlreg.examples import DELIVERY, HELP_SHEET
+from xlreg.files.evaluate import evaluate
 from xlreg.functions import CATALOGUE
+from xlreg.hosts.calc.extension import formula_text
+from xlreg.hosts.calc.syntax import calc_formula
+from xlreg.options import TASKS
 from xlreg.options.readers import flag
+from xlreg.tasks.offers import questions
 
 X, Y = [row[:2] for row in DELIVERY], [row[2] for row in DELIVERY]
 
@@ -37,24 +47,59 @@ def deliveries():
     return Spreadsheet(DELIVERY)
 
 
-def test_report_is_one_form_with_y_and_x_proposed(deliveries):
-    assert deliveries.run(add_report(), {"transform": "ln", "exclude": "10; 23"}) == ""
-    (form,) = deliveries.asked
-    assert [(field.name, field.value) for field in form.fields[:2]] == [("y", at("C1:C26")), ("x", at("A1:B26"))]
-    assert {field.name for field in form.fields[2:]} == set(REPORT_OPTIONS)
+def report(spreadsheet, *replies):
+    return spreadsheet.run(add_report(Host()), *replies)
+
+
+def insert(spreadsheet, name, *replies):
+    return spreadsheet.run(insert_formula(Host(), name), *replies)
+
+
+def test_report_asks_what_the_user_wants_to_know_and_ok_is_enough(deliveries):
+    assert report(deliveries, OK) == ""
+    (form,) = deliveries.user.forms
+    assert [page.title for page in form.pages] == list(questions().values())
+    assert all(2 <= len(page.fields) <= 4 for page in form.pages)
+    assert (form.chosen, deliveries.user.shown()[:2]) == (TASKS.index("explain"), ["time", "cases; distance"])
+    assert form.pages[0].fields[0].suggestions == ["cases", "distance", "time"]
+    assert says(deliveries, xlreg.call("REG.EQUATION", X, Y))
+
+
+def test_every_other_option_is_behind_more_options(deliveries):
+    assert report(deliveries, *more(transform="ln", exclude="10; 23"), OK) == ""
+    first, options, again = deliveries.user.forms
+    names = [field.name for page in (first.pages[first.chosen], *options.pages) for field in page.fields]
+    assert sorted(names) == sorted({*REPORT_OPTIONS, "y", "x", "sheet", "range"} - {"task"})
+    assert "Transform ln" in again.pages[again.chosen].note
     assert says(deliveries, xlreg.call("REG.EQUATION", X, Y, "transform", "ln", "exclude", [10, 23]))
 
 
+def test_cancel_in_more_options_sets_none(deliveries):
+    assert report(deliveries, "More options", {"transform": "ln", "pick": "weights"}, CANCEL, OK) == ""
+    assert says(deliveries, xlreg.call("REG.EQUATION", X, Y))
+
+
+def test_what_is_typed_for_one_task_does_not_reach_another(deliveries):
+    replies = {"page": "comes next", "ahead": "3", "press": "More options"}, OK, {"page": "depend"}
+    assert report(deliveries, *replies) == ""
+    assert says(deliveries, xlreg.call("REG.EQUATION", X, Y))
+
+
+def test_nothing_is_fitted_that_the_dialog_has_not_shown(deliveries):
+    assert "filled in again" in report(deliveries, {"y": "distance"})
+    assert deliveries.user.shown(1)[:2] == ["distance", "cases; time"] and not deliveries.added
+    assert report(deliveries, {"y": "distance", "x": "cases"}) == ""
+    assert says(deliveries, xlreg.call("REG.EQUATION", [row[:2] for row in DELIVERY], "distance"))
+
+
 def test_cancel_ends_an_action_with_no_message(deliveries):
-    assert (deliveries.run(add_report(), None), deliveries.added) == ("", [])
+    assert (report(deliveries, CANCEL), deliveries.added) == ("", [])
 
 
-@pytest.mark.parametrize(
-    ("changes", "message"),
-    [({"y": ""}, "y is empty"), ({"x": "cases"}, "x must be cells"), ({"lags": "2"}, "errors='newey-west'")],
-)
-def test_a_bad_form_gets_a_message_in_the_hosts_spelling(deliveries, changes, message):
-    assert message in deliveries.run(add_report(), changes)
+def test_a_refusal_names_the_dialogs_controls_and_keeps_what_was_typed(deliveries):
+    refusal = report(deliveries, *more(lags="2"), {"x": "cases"})
+    assert refusal == "lags has a meaning only with Errors “newey-west” (under More options)."
+    assert deliveries.user.shown(-1)[1] == "cases"
 
 
 def test_a_new_option_gets_a_field_unasked():
@@ -62,36 +107,112 @@ def test_a_new_option_gets_a_field_unasked():
 
 
 @pytest.mark.parametrize(
-    ("changes", "replies", "options"), [({}, [False], ["exclude", 10]), ({"hidden": "keep"}, [], [])]
+    ("replies", "options"),
+    [
+        ([OK, "Use the rows that are shown"], ["exclude", 10]),
+        ([OK, "Back", OK, "Use all rows"], []),
+        ([*more(hidden="keep"), OK], []),
+    ],
 )
-def test_report_asks_about_hidden_rows_unless_it_is_told(deliveries, changes, replies, options):
+def test_a_refusals_cures_are_buttons(deliveries, replies, options):
     deliveries.hidden_rows = [10]
-    assert deliveries.run(add_report(), changes, *replies) == ""
+    assert report(deliveries, *replies) == ""
     assert says(deliveries, xlreg.call("REG.EQUATION", X, Y, *options))
 
 
+def test_of_two_tables_the_one_at_the_cursor_is_taken(deliveries):
+    deliveries.put(at("F1")[0], [["a", "b"], *([row[0], row[2]] for row in DELIVERY[1:6])])
+    for region, y in (("A1:C26", "time"), ("F1:G6", "b")):
+        (deliveries.region,) = at(region)
+        assert report(deliveries, CANCEL) == "" and deliveries.user.shown()[0] == y
+
+
+def test_with_a_report_in_view_the_data_is_found_on_its_own_sheet(deliveries):
+    report(deliveries, OK)
+    deliveries.selection = [parse_address("A1").on("Regression")]
+    assert report(deliveries, OK) == "" and deliveries.user.shown()[0] == "time"
+
+
+@pytest.mark.parametrize("typed", ["'New rows'!A1:B2", "$'New rows'.A1:B2", "$'New rows'.$A$1:$B$2"])
+def test_cells_of_another_sheet_are_typed_in_either_spreadsheets_way(deliveries, typed):
+    deliveries.put(parse_address("A1").on("New rows"), [[8, 275], [12, 400]])
+    assert report(deliveries, {"page": "new rows", "predict": typed}) == ""
+    assert pytest.approx(xlreg.call("REG.FORECAST", X, Y, [[8, 275]])) in deliveries.report()
+
+
+def test_a_plan_becomes_a_run_sheet_whose_results_get_a_report():
+    spreadsheet = Spreadsheet([["Factor", "Low", "High"], ["Temp", 150, 200], ["Time", 10, 30], ["Gas", "A", "B"]])
+    assert spreadsheet.run(press(Host(), "plan"), {"runs": "16", "y": "Yield"}, OK) == ""
+    assert spreadsheet.user.shown()[0] == "A1:C4" and all(page.note for page in spreadsheet.user.forms[1].pages)
+    header, *runs = openpyxl.load_workbook(BytesIO(spreadsheet.added[-1]))["Runs"].values
+    assert header[:5] == ("Run", "Temp", "Time", "Gas", "Yield") and 8 <= len(runs) <= 16
+    results = [[temp / 10 + 5 * (gas == "B") + run % 3 / 10] for run, temp, _, gas, *_ in runs]
+    spreadsheet.put(parse_address("E2").on("Runs"), results)
+    spreadsheet.selection = [parse_address("E2").on("Runs")]
+    assert report(spreadsheet, OK) == ""
+    assert spreadsheet.user.forms[0].chosen == TASKS.index("experiment")
+    assert spreadsheet.user.shown()[:2] == ["Temp; Time; Gas", "Yield"]
+
+
+def test_a_second_plan_gets_a_sheet_of_its_own_and_a_bad_one_a_message(deliveries):
+    for _ in range(2):
+        assert deliveries.run(press(Host(), "plan"), {"factors": "Temp: 150 to 200; Gas: A or B"}, OK) == ""
+    assert [openpyxl.load_workbook(BytesIO(xlsx)).sheetnames for xlsx in deliveries.added] == [["Runs"], ["Runs1"]]
+    assert "two settings" in deliveries.run(press(Host(), "plan"), {"factors": "Temp; Gas"})
+
+
 @pytest.mark.parametrize(
-    ("name", "changes", "formula"),
+    ("name", "replies", "formula"),
     [
-        ("ANOVA", {"level": "95%", "terms": " "}, "=REG.ANOVA(A1:B26, C1:C26)"),
+        ("ANOVA", [*more(level="95%", terms=" "), OK], "=REG.ANOVA(A1:B26, C1:C26)"),
         (
             "COEF",
-            {"exclude": "4, 9", "labels": "false"},
+            [*more(exclude="4, 9", labels="false"), OK],
             '=REG.COEF(A1:B26, C1:C26, "exclude", {4,9}, "labels", FALSE)',
         ),
-        ("PREDICT", {"x": at("A1:A26"), "new_x": "7.5"}, "=REG.PREDICT(A1:A26, C1:C26, 7.5)"),
-        ("EFFECTS", {"ss": "sequential"}, '=REG.EFFECTS(A1:B26, C1:C26, "ss", "sequential")'),
+        ("PREDICT", [{"x": "cases", "new_x": "7.5"}], "=REG.PREDICT(A1:A26, C1:C26, 7.5)"),
+        ("EFFECTS", [*more(ss="sequential"), OK], '=REG.EFFECTS(A1:B26, C1:C26, "ss", "sequential")'),
+        (
+            "DESIGN",
+            [*more(seed="2"), {"factors": "a: 1 to 2; b: 3 to 4", "kind": "factorial"}],
+            '=REG.DESIGN("a: 1 to 2; b: 3 to 4", "factorial", "seed", 2)',
+        ),
     ],
 )
-def test_insert_formula_writes_what_was_chosen(deliveries, name, changes, formula):
-    assert deliveries.run(insert_formula(Host(), name), changes, ACCEPT) == ""
+def test_insert_formula_writes_what_was_chosen(deliveries, name, replies, formula):
+    assert insert(deliveries, name, *replies) == ""
     assert list(deliveries.arrays.values()) == [formula]
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_insert_formula_can_write_each_functions_own_example(name):
+    spreadsheet = Spreadsheet([[None if cell == "" else cell for cell in row] for row in HELP_SHEET])
+    example, own = CATALOGUE[name].example, [argument.name for argument in CATALOGUE[name].arguments]
+    texts = [text.strip('"') for text in formula_text.calls(calc_formula(example))[-1].arguments]
+    for at_row, text in enumerate(texts):
+        if text.startswith("{"):  # a box takes cells, where a formula may have an array
+            rows = [[json.loads(cell) for cell in row.split(";")] for row in text[1:-1].split("|")]
+            spreadsheet.put(first := parse_address(f"A{100 * at_row + 100}").on("Data"), rows)
+            texts[at_row] = str(cells_for(rows, first))
+    given = next((at for at, text in enumerate(texts) if text in CATALOGUE[name].options), len(texts))
+    options = dict(zip(texts[given::2], texts[given + 1 :: 2], strict=True))
+    typed = dict(zip(own, texts[:given], strict=False))
+    if typed.get("y") == "time":  # only a formula's x may hold y too
+        typed["x"] = "cases; distance; walk"
+    replies = [*more(**options), typed] if options else [typed]
+    assert spreadsheet.run(insert_formula(Host(takes_unions=True), name), *replies) == ""
+    (formula,) = spreadsheet.arrays.values()
+    assert evaluate(spreadsheet.file, formula) == evaluate(spreadsheet.file, example)
+
+
+def test_a_button_with_no_submenu_asks_which_function(deliveries):
+    assert deliveries.run(press(Host(), "insert"), {"page": "REG.RSQ"}, OK) == ""
+    assert list(deliveries.arrays.values()) == ["=REG.RSQ(A1:B26, C1:C26)"]
 
 
 @pytest.mark.parametrize("top", [1, 2])
 def test_without_unions_terms_pick_the_columns(deliveries, top):
-    changes = {"y": at(f"B{top}:B26"), "x": at(f"C{top}:C26", f"A{top}:A26")}
-    assert deliveries.run(insert_formula(Host(), "RSQ"), changes, ACCEPT) == ""
+    assert insert(deliveries, "RSQ", {"y": f"B{top}:B26", "x": f"C{top}:C26; A{top}:A26"}) == ""
     assert deliveries.cells[at("E1")[0]] == pytest.approx(xlreg.call("REG.RSQ", DELIVERY, "distance"))
 
 
@@ -99,35 +220,36 @@ def test_a_column_that_an_option_claims_is_no_predictor_of_the_formula():
     weights = [1 + row % 3 for row in range(25)]
     spreadsheet = Spreadsheet([[w, *row] for w, row in zip(["w", *weights], DELIVERY, strict=True)])
     wanted = xlreg.call("REG.RSQ", X, Y, "weights", weights)
-    for cell, given in (("G1", "w"), ("G2", at("A1:A26"))):
+    for cell, given in (("G1", "w"), ("G2", "A1:A26")):
         spreadsheet.selection = at("A1:D26")
-        assert spreadsheet.run(insert_formula(Host(), "RSQ"), {"weights": given}, at(cell)) == ""
+        assert insert(spreadsheet, "RSQ", *more(weights=given), {"cell": cell}) == ""
         assert spreadsheet.cells[at(cell)[0]] == pytest.approx(wanted)
 
 
 def test_replicates_that_were_proposed_are_in_the_formula():
     spreadsheet = Spreadsheet([["dose", "OD 1", "OD 2"], *([x, 2 * x + x % 3, 2 * x + x % 2] for x in (1, 2, 4, 5, 9))])
-    assert spreadsheet.run(insert_formula(Host(), "RSQ"), {}, ACCEPT) == ""
+    assert insert(spreadsheet, "RSQ", OK) == ""
     assert list(spreadsheet.arrays.values()) == ['=REG.RSQ(A1:A6, B1:C6, "replicates", TRUE)']
 
 
 def test_without_unions_terms_never_name_other_columns(deliveries):
-    changes = {"y": at("B2:B26"), "x": at("A2:A26", "C2:C26"), "terms": "x1 + x2"}
-    assert "other columns" in deliveries.run(insert_formula(Host(), "RSQ"), changes)
+    replies = {"y": "B2:B26", "x": "A2:A26,C2:C26", "press": "More options"}, {"terms": "x1 + x2"}, OK
+    assert "other columns" in insert(deliveries, "RSQ", *replies)
 
 
 def test_insert_formula_overwrites_nothing_unasked(deliveries):
     deliveries.put(at("G3")[0], [["mine"]])
-    assert deliveries.run(insert_formula(Host(), "COEF"), {}, at("E1"), at("E1048575"), at("E5")) == ""
-    assert "not all empty" in deliveries.asked[2].prompt and "off the sheet" in deliveries.asked[3].prompt
+    assert insert(deliveries, "COEF", {"cell": "E1"}, {"cell": "E1048575"}, {"cell": "E5"}) == ""
+    _, taken, too_low = deliveries.user.forms
+    assert "not all empty" in taken.message and "off the sheet" in too_low.message
     (cells,) = deliveries.arrays
-    deliveries.run(insert_formula(Host(), "RSQ"), {"x": at("A1:B26"), "y": at("C1:C26")}, at("F6"), at("E5"), False)
-    assert deliveries.asked[-1].question == f"Replace what is in {cells.on(None)}?"
+    question = insert(deliveries, "RSQ", {"x": "A1:B26", "y": "C1:C26", "cell": "F6"}, {"cell": "E5"})
+    assert question == f"Replace what is in {cells.on(None)}?"
     assert (list(deliveries.arrays), deliveries.cells[at("G3")[0]]) == ([cells], "mine")
 
 
 def test_a_formula_that_would_fail_is_not_inserted(deliveries):
-    assert "cases" in deliveries.run(insert_formula(Host(), "COEF"), {"terms": "casse"})
+    assert "cases" in insert(deliveries, "COEF", *more(terms="casse"), OK)
     assert not deliveries.arrays
 
 
@@ -202,6 +324,6 @@ def test_self_check_finds_a_host_that_reads_a_blank_as_zero(monkeypatch):
 
 
 def test_the_actions_load_where_there_is_no_lxml():
-    modules = "report, insert, examples, reenter, selfcheck, values, plain, conversation"
+    modules = "buttons, plain, conversation"
     script = f"import sys; sys.modules['lxml'] = None; from xlreg.actions import {modules}"
     subprocess.run([sys.executable, "-c", script], check=True)

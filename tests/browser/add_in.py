@@ -23,6 +23,9 @@ class AddIn:
         self.page.route(lambda url: not url.startswith((address, "blob:")), serve)
         self.page.expose_function("askWorkbook", self._respond)
         self.page.add_init_script(path=Path(__file__).with_name("office_host.js"))
+        # Half a minute passes in a moment, for a test that waits for a time-out.
+        hurry = "setTimeout = ((set) => (f, ms) => set(f, window.hurried && ms === 30_000 ? 500 : ms))(setTimeout)"
+        self.page.add_init_script(hurry)
         self.page.goto(address + "taskpane.html")
         self.page.wait_for_function("window.hostListener && !document.getElementById('buttons').disabled")
 
@@ -51,6 +54,9 @@ class AddIn:
         for cell in cells:
             cell.clear()
         return [[[rows[0][0], cause]] if cause else rows for rows, cause in zip(results, causes, strict=True)]
+
+    def fill(self, label, text):
+        self.page.get_by_label(label, exact=True).fill(text)
 
     def press(self, *buttons):
         for name in buttons:

@@ -44,6 +44,7 @@ class Workbook(Calculation):
         """`sheets` is an openpyxl workbook."""
         super().__init__(**sending)
         self.on_web, self.faults, self.created = on_web, [], []
+        self.is_behind = False  # another workbook is in front, on a Mac
         self.worksheets = Items(Sheet(self, cells) for cells in sheets)
         self.worksheets.get_active_worksheet = lambda: self.selection[0].worksheet
         self.names = _names(sheets)
@@ -68,15 +69,39 @@ class Workbook(Calculation):
         sheets = [Sheet(self, cells) for cells in openpyxl.load_workbook(BytesIO(self.inserted), data_only=True)]
         sheets[0].charts += charts
         self.worksheets += sheets
+        if self.on_web:
+            raise OfficeError("GeneralException")  # it sometimes does, after it has inserted them
         return [sheet.name for sheet in sheets]
 
 
 class Sheet:
     def __init__(self, workbook, cells):
-        self.workbook, self.cells, self.name, self.names = workbook, cells, cells.title, _names(cells)
+        self.workbook, self.cells, self.name, self.own_names = workbook, cells, cells.title, _names(cells)
+        self.visibility = "Visible" if cells.sheet_state == "visible" else "Hidden"
         self.stored = {at: cell.value for at, cell in cells._cells.items() if cell.value is not None}
         self.formulas, self.spills, self.charts = {}, {}, Items()
+        self.passing_zeros = set()  # on the web, these cells show 0 once, on the way to their result
         self.charts.add = self._add_chart
+
+    @property
+    def names(self):
+        if self.workbook.is_behind:
+            raise OfficeError("InvalidSelection")
+        return self.own_names
+
+    @property
+    def tables(self):
+        return Items(
+            SimpleNamespace(
+                name=table.name,
+                show_headers=True,
+                show_totals=bool(table.totalsRowCount),
+                get_range=lambda cells=cells: cells,
+                get_header_row_range=lambda cells=cells: replace(cells, bottom=cells.top),
+            )
+            for table in self.cells.tables.values()
+            for cells in [self.get_range(table.ref)]
+        )
 
     def _add_chart(self, kind, _source, _by):
         self.charts.append(chart := Drawn(kind=kind))
@@ -121,9 +146,15 @@ class Range:
     column_index = property(lambda self: self.left - 1)
     row_count = property(lambda self: self.bottom - self.top + 1)
     column_count = property(lambda self: self.right - self.left + 1)
-    values = property(lambda self: self.each(lambda at: "" if (value := self.value(at)) is None else value))
     value_types = property(lambda self: self.each(lambda at: _type(self.value(at))))
     number_format = property(lambda self: self.each(lambda at: self.worksheet.cells.cell(*at).number_format))
+
+    @property
+    def values(self):
+        zeros = self.worksheet.passing_zeros
+        shown = self.each(lambda at: 0 if at in zeros else "" if (value := self.value(at)) is None else value)
+        zeros -= {at for at in zeros if self.holds(at)}
+        return shown
 
     def value(self, at):
         value = self.worksheet.stored.get(at)
@@ -151,12 +182,27 @@ class Range:
     @formulas.setter
     def formulas(self, rows):
         self.clear()
-        self.worksheet.workbook.enter(self, rows[0][0])
+        sheet = self.worksheet
+        earlier = dict(sheet.formulas)
+        for down, row in enumerate(rows):
+            for across, typed in enumerate(row):
+                if isinstance(typed, str):
+                    sheet.workbook.enter(self.get_cell(down, across), typed)
+                else:
+                    sheet.stored[self.top + down, self.left + across] = typed
+        for at, formula in earlier.items() if not isinstance(rows[0][0], str) else ():
+            sheet.workbook.enter(Range(sheet, *at, *at), formula)  # any new number recalculates the sheet
+
+    @property
+    def column_hidden(self):
+        letter, columns = get_column_letter(self.left), self.worksheet.cells.column_dimensions
+        return letter in columns and columns[letter].hidden
 
     @property
     def row_hidden(self):
-        hidden = {row["rowHidden"] for row in self.get_row_properties()}
-        return hidden.pop() if len(hidden) == 1 else None
+        rows = self.worksheet.cells.row_dimensions
+        hidden = sum(rows[row].hidden for row in rows if self.top <= row <= self.bottom)
+        return None if 0 < hidden < self.row_count else bool(hidden)
 
     def get_row_properties(self, _wanted=None):
         rows = self.worksheet.cells.row_dimensions
@@ -178,18 +224,7 @@ class Range:
         return Range(self.worksheet, 1, 1, bottom, right)
 
     def get_tables(self, _fully_contained):
-        tables = [(table, self.worksheet.get_range(table.ref)) for table in self.worksheet.cells.tables.values()]
-        return [
-            SimpleNamespace(
-                name=table.name,
-                show_headers=True,
-                show_totals=bool(table.totalsRowCount),
-                get_range=lambda cells=cells: cells,
-                get_header_row_range=lambda cells=cells: replace(cells, bottom=cells.top),
-            )
-            for table, cells in tables
-            if cells.holds((self.top, self.left))
-        ]
+        return [table for table in self.worksheet.tables if table.get_range().holds((self.top, self.left))]
 
     def get_spill_parent_or_null_object(self):
         spills = self.worksheet.spills.values()

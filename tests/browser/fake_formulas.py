@@ -32,12 +32,16 @@ class Calculation:
         addresses = [getattr(each, "address", "") if self.gives_addresses else "" for each in arguments]
         number, at = next(self.numbers), (cell.top, cell.left)
         self.calls.append([number, name, [*map(self._sent, arguments)], cell.address, TAKES_ERRORS, addresses])
-        self.waiting[number], cell.worksheet.formulas[at], cell.worksheet.stored[at] = cell, formula, "#BUSY!"
+        self.waiting[number], cell.worksheet.formulas[at] = cell, formula
+        if not (self.on_web and at in cell.worksheet.stored):  # the web may keep the old value meanwhile
+            cell.worksheet.stored[at] = "#BUSY!"
 
     def set_invocation_array_results(self, results):
         for number, succeeded, value, code, *_ in results:
             cell = self.waiting.pop(number)
             self.causes[cell.top, cell.left] = None if succeeded else value
+            if self.on_web:
+                cell.worksheet.passing_zeros.add((cell.top, cell.left))
             rows = value if succeeded else [[THROWN[code]]]
             for down, row in enumerate(rows):
                 for across, each in enumerate(row):
@@ -67,7 +71,7 @@ class Calculation:
         if token.type == Token.OP_PRE:
             return -self._item(tokens.pop(0), tokens, sheet)
         if token.subtype == Token.RANGE:
-            for defined in [*sheet.names, *self.names]:
+            for defined in [*sheet.own_names, *self.names]:
                 if defined.name == token.value:
                     return self._list(Tokenizer(f"=({defined.formula[1:]})").items[1:], sheet)[0][0]
             name, cells = split_sheet(token.value)

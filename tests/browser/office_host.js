@@ -23,6 +23,9 @@
     GetSettings: () => ({ Read() {} }),
   };
   const [RICH_API, MESSAGE, INVOCATION] = [93, 33, 1000];
+  const MOST_QUEUED = 50;
+  const tooMany = { Error: { Code: "TooManyBatches", Message: "More than 50 batches are queued." } };
+  let queued = 0;
   window.callFunctions = (calls) => {
     const messages = calls.map((call) => [1, INVOCATION, "", JSON.stringify(call), "", false]);
     if (calls.length) window.hostListener(MESSAGE, hostArray(messages));
@@ -37,7 +40,11 @@
     },
     async Execute(method, parameters, done) {
       if (method !== RICH_API) return done(hostArray([0]));
+      if (queued === MOST_QUEUED) return done(hostArray([0, [200, [], JSON.stringify(tooMany)]]));
+      queued++;
       const { reply, calls } = JSON.parse(await window.askWorkbook(parameters[0][4]));
+      if (!reply) return; // some reads never return
+      queued--;
       done(hostArray([0, [200, [], JSON.stringify(reply)]]));
       window.callFunctions(calls);
     },

@@ -13,9 +13,14 @@ WEB_BYTES = 5_000_000
 class OfficeHost:
     def __init__(self, workbook):
         self.workbook, self.kept = workbook, []
+        self.requests, self.unanswered = 0, 0  # how many have come, and how many of the next get no reply
 
     def respond(self, text):
         request = json.loads(text)
+        self.requests += 1
+        if self.unanswered and any(action["ActionType"] == QUERY for action in request["Actions"]):
+            self.unanswered -= 1
+            return '{"reply": null, "calls": []}'
         self.paths, self.objects, results = request["ObjectPaths"], {}, []
         try:
             self._check_size(text)

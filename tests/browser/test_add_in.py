@@ -6,8 +6,10 @@ import pytest
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.table import Table
+from playwright.sync_api import expect
 
 from tests.browser.add_in import AddIn
+from tests.browser.driving import PATIENCE_MS
 from tests.office import validator_errors
 from xlreg.errors import CellError
 from xlreg.examples import HELP_SHEET
@@ -17,6 +19,7 @@ from xlreg.functions import CATALOGUE
 
 pytestmark = pytest.mark.system
 
+Y, X = "What to explain (y)", "What may explain it (x)"
 BLANKS = [0, None, ""]
 LINE = [("x", "y", "z"), (0, 1, 5), (1, 3, 2), (2, None, 7), (None, 7, 1), (4, 9, 4), (5, 11, 9)]  # y = 1 + 2x
 
@@ -121,6 +124,44 @@ def test_dates_and_tables_are_read_from_the_sheet(add_in, epoch):
     assert add_in.results(*formulas) == [near(natively(book, formula)) for formula in formulas]
 
 
+def test_a_hundred_formulas_at_once_do_not_overflow_excels_queue(add_in):
+    add_in.open(workbook([(row, 3 * row) for row in range(1, 104)]))
+    formulas = [f"=REG.SLOPE(A{row}:A{row + 2}, B{row}:B{row + 2})" for row in range(1, 101)]
+    assert add_in.results(*formulas) == [near([[3]])] * 100
+
+
+def test_formulas_that_calculate_together_share_their_requests(add_in):
+    add_in.open(delivery())
+    add_in.results("=REG.SLOPE(A1:A26, C1:C26)")
+    alone = add_in.host.requests
+    add_in.results(*["=REG.SLOPE(A1:A26, C1:C26)"] * 30)
+    assert alone <= 7 and add_in.host.requests - alone <= 30
+
+
+@pytest.mark.parametrize(("unanswered", "shown"), [(1, 2), (2, "#VALUE!")])
+def test_a_read_that_never_returns_is_tried_once_more_and_then_given_up(add_in, unanswered, shown):
+    add_in.open(workbook(LINE))
+    add_in.host.unanswered = unanswered
+    add_in.page.evaluate("window.hurried = true")
+    (((first, *cause),),) = add_in.results("=REG.SLOPE(A1:A7, B1:B7)")
+    add_in.page.evaluate("window.hurried = false")
+    assert [[first]] == near([[shown]]) and all("no answer" in text for text in cause)
+
+
+def test_a_name_still_works_while_another_workbook_is_in_front(add_in):
+    excel = add_in.open(workbook(LINE, xs="'My data'!$A$1:$A$7"))
+    for excel.is_behind in (False, True):
+        assert add_in.results("=REG.SLOPE(xs, B1:B7)") == [near([[2]])]
+
+
+def test_excel_on_the_web_may_fetch_the_functions_from_its_own_origin(browser, site):
+    page = browser.new_page()
+    page.goto(site[1].replace("127.0.0.1", "localhost") + "NOTICE.txt")
+    fetch = "url => fetch(url).then(reply => reply.ok, () => false)"
+    assert [page.evaluate(fetch, site[1] + name) for name in ("functions.json", "NOTICE.txt")] == [True, False]
+    page.close()
+
+
 def delivery():
     return workbook(row[:3] for row in HELP_SHEET[:26])
 
@@ -128,7 +169,7 @@ def delivery():
 def test_report_adds_a_sheet_with_its_charts(add_in):
     excel = add_in.open(delivery())
     add_in.press("Report")
-    assert add_in.page.get_by_label("y", exact=True).input_value() == "'My data'!C1:C26"
+    assert add_in.page.get_by_label(Y, exact=True).input_value() == "time"
     add_in.press("OK")
     assert add_in.outcome() == ""
     report = excel.worksheets.get_item("Regression")
@@ -161,24 +202,52 @@ def test_report_asks_about_hidden_rows_and_keeps_what_was_typed_after_a_failure(
     book = delivery()
     book.active.row_dimensions[10].hidden = True
     excel = add_in.open(book)
-    add_in.press("Report")
-    add_in.page.locator("summary", has_text="Model").click()
-    add_in.page.get_by_label("Terms", exact=True).fill("casse")
-    add_in.press("OK", "No")
-    assert 'Did you mean "cases"' in add_in.outcome()
-    add_in.press("Report")
-    assert add_in.page.get_by_label("Terms", exact=True).input_value() == "casse"
-    add_in.page.get_by_label("Terms", exact=True).fill("cases")
-    add_in.press("OK", "No")
+    add_in.press("Report", "More options")
+    add_in.fill("Terms", "cases")
+    add_in.page.get_by_label("More options").select_option("Uncertainty")
+    add_in.fill("Level", "5%")
+    add_in.press("OK", "OK")
+    add_in.page.get_by_text("level must be").first.wait_for()
+    add_in.press("More options")
+    assert add_in.page.get_by_label("Terms", exact=True).input_value() == "cases"
+    add_in.page.get_by_label("More options").select_option("Uncertainty")
+    add_in.fill("Level", "")
+    add_in.page.keyboard.press("Enter")
+    add_in.page.get_by_label(Y, exact=True).press("Enter")
+    add_in.page.get_by_text("Back").wait_for()
+    add_in.press("Use the rows that are shown")
     assert add_in.outcome() == ""
     assert any("24 rows used" in str(value) for value in excel.worksheets[1].stored.values())
 
 
+def test_report_proposes_no_hidden_column_and_takes_the_selection(add_in):
+    book = delivery()
+    book.active.column_dimensions["B"].hidden = True
+    excel = add_in.open(book)
+    add_in.press("Report")
+    assert add_in.page.get_by_label(X, exact=True).input_value() == "cases"
+    excel.selection = [excel.worksheets[0].get_range("A1:B26")]
+    add_in.press(f"Use selection for {X}")
+    expect(add_in.page.get_by_label(X, exact=True)).to_have_value("A1:B26", timeout=PATIENCE_MS)
+    add_in.press("Cancel")
+    assert add_in.outcome() == ""
+
+
+def test_a_plan_is_added_as_a_sheet(add_in):
+    excel = add_in.open(workbook([("Temp", 150, 200), ("Gas", "A", "B")]))
+    add_in.press("Plan an experiment", "OK")
+    add_in.page.get_by_text("Which design?").wait_for()
+    add_in.press("OK")
+    assert add_in.outcome() == ""
+    assert excel.worksheets.get_item("Runs").get_range("A1:D1").values == [["Run", "Temp", "Gas", "Result"]]
+
+
 def test_insert_formula_enters_a_live_formula(add_in):
     excel = add_in.open(delivery())
-    add_in.page.select_option("#function", "COEF")
-    add_in.press("Insert formula", "OK")
-    add_in.page.get_by_label("Cell", exact=True).fill("F2")
+    add_in.press("Insert formula")
+    add_in.page.get_by_label("Insert formula").select_option("REG.COEF")
+    add_in.press("OK")
+    add_in.fill("Put the result at", "F2")
     add_in.press("OK")
     assert add_in.outcome() == ""
     sheet = excel.worksheets[0]
@@ -189,7 +258,7 @@ def test_insert_formula_enters_a_live_formula(add_in):
 def test_cancel_changes_nothing(add_in):
     excel = add_in.open(delivery())
     add_in.press("Report")
-    add_in.page.get_by_label("y", exact=True).press("Escape")
+    add_in.page.get_by_label(Y, exact=True).press("Escape")
     assert add_in.outcome() == ""
     assert len(excel.worksheets) == 1
 
@@ -209,7 +278,7 @@ def test_self_check_passes_and_leaves_no_sheet_behind(add_in):
     assert add_in.outcome(patience=300_000) == ""  # office.js holds each of a hundred answers back for up to 0.5 s
     verdicts = dict(excel.created[0].active.iter_rows(min_row=5, max_col=2, values_only=True))
     assert {name: verdict for name, verdict in verdicts.items() if verdict != "Pass"} == {}
-    assert verdicts.keys() > {*CATALOGUE, "Report", "A range in several parts"}
+    assert verdicts.keys() > {*CATALOGUE, "Report", "A range in several parts", "60 formulas at once"}
     assert [sheet.name for sheet in excel.worksheets] == ["My data"]
 
 

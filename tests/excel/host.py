@@ -1,11 +1,10 @@
 """An Excel for the built add-in to run in: pyOpenVBA's interpreter and worksheet model, with what the model lacks.
 
-All of the add-in's VBA runs here but the module Dll. The user's replies are queued in `Excel.replies`.
+All of the add-in's VBA runs here but the module Dll. The user's replies are those of tests/actions/user.py.
 """
 
 import re
 import shutil
-from collections import deque
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,6 +19,8 @@ from pyopenvba.formula._calc.evaluator import Context
 from pyopenvba.interpreter._objects import MemberSpec, VBAObject, member
 from pyopenvba.interpreter._values import EMPTY, MISSING, NOTHING, VBAArray, VBAErrorValue, error
 
+from tests.actions.user import User
+from tests.excel.forms import UserForm, without_forms
 from tests.excel.marshalling import InProcess, to_vba
 from xlreg.functions import CATALOGUE
 from xlreg.hosts.excel.wire import ERRORS
@@ -32,7 +33,6 @@ Public Sub EndServer(ByVal commandLine As String)
     Application.EndServer commandLine
 End Sub
 """
-ACCEPT, CANCEL, YES, NO = object(), False, 6, 7
 FORMATS = {".csv": 6, ".xls": 56, ".xlsm": 52, ".xltx": 54}
 ALL_MACROS, BY_TRUST_CENTER = 1, 2
 
@@ -42,7 +42,7 @@ class Excel(ExcelApplication):
         super().__init__()
         self.application.host = self
         self.start_server, self.servers = server, {}
-        self.replies, self.prompts = deque(), []
+        self.user = User()
         self.knows_dotted_names, self.macro_security = True, ALL_MACROS
         self.scratch = TemporaryDirectory()
         self.copied = []  # the bytes of each workbook whose sheets were copied
@@ -52,9 +52,9 @@ class Excel(ExcelApplication):
         self.cancel_key, self.program_folder = 1, r"C:\Program Files\Microsoft Office\root\Office16"
         itself.path, itself.code_name = str(Path(addin).parent), "ThisWorkbook"
         with ExcelFile(addin) as file:
-            modules = [module for module in file.vba_project().modules if module.name != "Sheet1"]
+            modules = [module for module in file.vba_project().modules if module.name not in ("Sheet1", "EmptyForm")]
         for module in sorted(modules, key=lambda module: module.name == "ThisWorkbook"):  # its classes come first
-            source = DLL_STAND_IN if module.name == "Dll" else module.source
+            source = DLL_STAND_IN if module.name == "Dll" else without_forms(module.source)
             source = re.sub(r"(?m)^Attribute .*\n|WithEvents ", "", source)  # a test raises the events itself
             kind = "standard" if module.kind is VBAModuleKind.standard else "class"
             self.add_module(source, name=module.name, kind="document" if module.name == "ThisWorkbook" else kind)
@@ -89,30 +89,17 @@ class Excel(ExcelApplication):
         return self.shown(at)
 
     def click(self, tag, *replies):
-        """Press a button. Gives the text of the message boxes."""
-        self.replies = deque(reply for reply in replies if reply not in (YES, NO))
-        self.answer_dialogs(*(reply for reply in replies if reply in (YES, NO)))
-        messages = self.press("XlregClicked", tag)
-        assert not self.replies
-        return messages
-
-    def press(self, callback, tag=""):
+        """Press a button. Gives the text of the message boxes, and of a dialog that had no reply."""
+        self.user = User(replies)
         self.dialogs.clear()
-        self.run(callback, Control("button", tag))
-        return [text for _, text, *_ in self.dialogs]
-
-    def set(self, name, value):
-        self.run("XlregToggled" if isinstance(value, bool) else "XlregTyped", Control(name), value)
-
-    def shown_on(self, callback, name, default):
-        """What a control's callback gives."""
-        self.add_module(f"Function Shown(control)\n{callback} control, Shown\nEnd Function", name="Typed")
-        return self.run("Shown", Control(name, default))
+        self.run("XlregClicked", Control(tag))
+        assert not self.user.replies
+        return [text for _, text, *_ in self.dialogs] + ([self.user.refusal] if self.user.refusal else [])
 
     def end_macros(self):
         """What End does, which Esc offers where it is not trapped: every variable is cleared."""
         self.interpreter.initialise()
-        for module in (self.interpreter.modules[name] for name in ("ribbon", "wire")):
+        for module in (self.interpreter.modules[name] for name in ["wire"]):
             for declaration in (each for group in module.parsed.variables for each in group.decls):
                 module.variables[declaration.name.lower()] = self.interpreter.make_slot(declaration, module)
         self.application._this_workbook.vba_document.variables["app"].value = NOTHING
@@ -127,12 +114,8 @@ class Excel(ExcelApplication):
 
 
 class Control(VBAObject):
-    def __init__(self, name, tag=""):
-        self.name, self.tag = name, tag
-
-    @member
-    def ID(self):
-        return self.name
+    def __init__(self, tag):
+        self.tag = tag
 
     @member
     def Tag(self):
@@ -173,17 +156,19 @@ def EndServer(app, command):
 
 @lacking(model.Application)
 def InputBox(app, prompt, title, default, Type):
-    assert len(prompt) <= 255 and app.screen_updating
-    app.host.prompts.append((prompt, default))
-    reply = app.host.replies.popleft()
-    reply = default if reply is ACCEPT else reply
-    return app.host.range(reply) if Type == 8 and reply is not CANCEL else reply
+    assert len(prompt) <= 255 and app.screen_updating and Type == 8
+    reply = app.host.user.replies.popleft()
+    return app.host.range(reply) if reply else False
 
 
 @lacking(model.Application)
 def GetSaveAsFilename(app, proposed, kinds):
-    app.host.prompts.append((kinds, proposed))
-    return app.host.replies.popleft()
+    return app.host.user.replies.popleft() or False
+
+
+@lacking(model.Application)
+def NewForm(app, _):
+    return UserForm(app.host.user)
 
 
 @lacking(model.Application)
@@ -192,11 +177,6 @@ def Range(app, address):
     book = re.search(r"\[(.*?)\](?=.*!)", address)
     owner = app.workbooks_.Item(book[1].replace("''", "'")) if book else app.active_book
     return owner.active_sheet.Range(address.replace(book[0], "") if book else address)
-
-
-@lacking(model.Application)
-def ReferenceStyle(app):
-    return 1
 
 
 @lacking(model.Application)

@@ -15,10 +15,10 @@ from vbalidator import precheck
 from tests.excel.host import Excel
 from tests.office import validator_errors
 from xlreg import XlregError
-from xlreg.actions.form import REPORT_OPTIONS
+from xlreg.actions.buttons import BUTTONS
 from xlreg.functions import CATALOGUE
 from xlreg.hosts.excel import install
-from xlreg.hosts.excel.build import PROJECT_PART, RIBBON_PART, build
+from xlreg.hosts.excel.build import FORM, PROJECT_PART, RIBBON_PART, build
 from xlreg.hosts.excel.doctor import doctor
 from xlreg.hosts.excel.modules import RESERVED, modules, parameters
 
@@ -32,7 +32,7 @@ def part(addin, name):
 
 
 def problems(folder, sources, **defines):
-    for name, source in sources.items():
+    for name, source in (sources | {f"{FORM}.cls": "Option Explicit"}).items():
         (folder / name).write_text(f'Attribute VB_Name = "{Path(name).stem}"\n{source}')
     ours = set(re.findall(r"(?:Function|Sub) (\w+)", "".join(sources.values())))
     # The checker's model of Excel takes every optional argument for a required one.
@@ -108,7 +108,7 @@ def test_the_ribbon_is_complete_and_each_callback_exists(addin):
     assert set(callbacks) == set(re.findall(r"Public Sub (\w+)", SOURCES["Ribbon.bas"]))
     ids = ribbon.xpath("//@id")
     assert len(ids) == len(set(ids))
-    assert {*(f"insert_{name}" for name in CATALOGUE), *REPORT_OPTIONS} <= set(ids)
+    assert {*(f"insert_{name}" for name in CATALOGUE), *BUTTONS} <= set(ids)
 
 
 def test_the_function_wizard_has_help_for_each_argument(addin):

@@ -10,11 +10,10 @@ import openpyxl
 import pytest
 from openpyxl.worksheet.formula import ArrayFormula
 from pyopenvba.apps.excel import _model as model
-from pyopenvba.interpreter._objects import VBAObject, method
 from pyopenvba.interpreter._values import error
 
 import xlreg
-from tests.excel.host import ACCEPT, Excel
+from tests.excel.host import Excel
 from tests.excel.marshalling import cannot_start
 from xlreg.errors import NA, VALUE, CellError, XlregError
 from xlreg.examples import DELIVERY, HELP_SHEET
@@ -42,35 +41,9 @@ RELEASED = {
 }
 
 
-class Ribbon(VBAObject):
-    redrawn = 0
-
-    @method
-    def Invalidate(self):
-        self.redrawn += 1
-
-
 def status(excel):
     excel.event("app_AfterCalculate")
     return excel.application.status_bar
-
-
-def test_the_options_that_the_ribbon_shows_still_apply_after_end(addin):
-    excel = Excel(addin).new(DELIVERY)
-    excel.run("XlregLoaded", Ribbon())
-    excel.set("level", "90%")
-    excel.set("terms", "cases")
-    excel.end_macros()
-    assert "by hand" in excel.press("XlregReset")[0]
-    assert excel.click("insert COEF", ACCEPT, ACCEPT, ACCEPT) == []
-    assert excel.shown("E1") == xlreg.call("REG.COEF", X, Y, "terms", "cases", "level", 0.9)
-
-
-def test_reset_clears_the_options_and_redraws_the_ribbon(excel):
-    excel.run("XlregLoaded", ribbon := Ribbon())
-    excel.set("level", "90%")
-    assert (excel.press("XlregReset"), ribbon.redrawn) == ([], 2)
-    assert excel.shown_on("XlregGetText", "level", "95%") == "95%"
 
 
 def test_events_are_heard_again_after_end(excel):

@@ -5,22 +5,24 @@ import shutil
 import openpyxl
 import pytest
 from pyopenvba.apps.excel import _model as model
-from pyopenvba.interpreter._values import error
+from pyopenvba.interpreter._values import EMPTY, error
 
 import xlreg
+from tests.actions.user import CANCEL, OK, more
 from tests.excel.conftest import about
-from tests.excel.host import ACCEPT, CANCEL, NO, YES, Excel, plain
+from tests.excel.host import Excel, plain
 from tests.excel.marshalling import cannot_start
-from xlreg.actions import selfcheck
+from xlreg.actions import conversation, selfcheck
 from xlreg.actions.examples import example_path, examples
 from xlreg.errors import NA
 from xlreg.examples import CALIBRATION, DELIVERY
 from xlreg.files.book import open_book
 from xlreg.functions import CATALOGUE
-from xlreg.hosts.excel.ribbon_actions import proceed
+from xlreg.hosts.excel.buttons import proceed
 from xlreg.hosts.excel.selfcheck import CHECKS
 
 X, Y = [row[:2] for row in DELIVERY], [row[2] for row in DELIVERY]
+AT = "Put the result at"
 EQUATION = xlreg.call("REG.EQUATION", X, Y)
 
 
@@ -41,10 +43,6 @@ def says(excel, sheet, text):
     return any(text in str(cell) for cell in cells(excel, sheet))
 
 
-def proposed(excel):
-    return [default.replace("$", "") for _, default in excel.prompts]
-
-
 def state(excel):
     application = excel.application
     books = [book.name for book in excel.workbooks()]
@@ -62,8 +60,8 @@ def test_report_adds_the_sheet_that_the_batch_writes(addin, tmp_path):
     excel = Excel(addin)
     excel.open_workbook(path)
     before = state(excel)
-    assert excel.click("report", ACCEPT, ACCEPT) == []
-    assert proposed(excel) == ["C1:C26", "A1:B26"]
+    assert excel.click("report", OK) == []
+    assert excel.user.shown()[:2] == ["time", "cases; distance"]
     assert (sheet_names(excel), state(excel)) == (["Data", "Check", "Regression"], before)
 
     (tmp_path / "ribbon.xlsx").write_bytes(excel.copied[0])
@@ -77,7 +75,7 @@ def test_report_adds_the_sheet_that_the_batch_writes(addin, tmp_path):
 
 def test_report_replaces_no_sheet(deliveries):
     deliveries.sheet().sheet.vba_set("Name", "regression")
-    deliveries.click("report", ACCEPT, ACCEPT)
+    deliveries.click("report", OK)
     assert sheet_names(deliveries) == ["regression", "Regression 2"]
     assert deliveries.sheet(1).rows() == DELIVERY
 
@@ -85,55 +83,55 @@ def test_report_replaces_no_sheet(deliveries):
 @pytest.mark.parametrize(
     ("rows", "selection", "y", "x"),
     [
-        (DELIVERY, "B2:C27", "C2:C27", "B2:B27"),
+        (DELIVERY, "B2:C27", "distance", "cases"),
         (DELIVERY, "D2:D27,B2:B27", "B2:B27", "D2:D27"),
-        (DELIVERY, "B:D", "D2:D27", "B2:C27"),
-        (DELIVERY, "H40", "D2:D27", "B2:C27"),
-        ([["Trips", None, None], *DELIVERY[:9], [None] * 3, *DELIVERY[9:]], "C20", "D3:D29", "B3:C29"),
-        ([*DELIVERY, *[[None] * 3] * 3, *DELIVERY], "C40", "D31:D56", "B31:C56"),
+        (DELIVERY, "B:D", "time", "cases; distance"),
+        (DELIVERY, "H40", "time", "cases; distance"),
+        ([["Trips", None, None], *DELIVERY[:9], [None] * 3, *DELIVERY[9:]], "C20", "time", "cases; distance"),
+        ([*DELIVERY, *[[None] * 3] * 3, ["a", "b", "c"], *DELIVERY[1:]], "C40", "c", "a; b"),
     ],
 )
 def test_the_proposal_comes_from_the_selection_or_the_table_around_it(addin, rows, selection, y, x):
     excel = Excel(addin).new(rows, at="B2")
     excel.range(selection).Select()
-    assert excel.click("report", ACCEPT, CANCEL) == []
-    assert (proposed(excel), sheet_names(excel)) == ([y, x], ["Sheet1"])
+    assert excel.click("report", CANCEL) == []
+    assert (excel.user.shown()[:2], sheet_names(excel)) == ([y, x], ["Sheet1"])
 
 
 def test_a_sheet_of_any_name_is_read_and_named_in_a_formula(deliveries):
     deliveries.do(
         'ActiveSheet.Name = "Kim\'s data!": Worksheets.Add(, ActiveSheet).Name = "Fit": Worksheets(1).Activate'
     )
-    assert deliveries.click("insert RSQ", ACCEPT, ACCEPT, "Fit!B2") == []
+    assert deliveries.click("insert/RSQ", {AT: "Fit!B2"}) == []
     assert deliveries.sheet("Fit").formula("B2") == "=REG.RSQ('Kim''s data!'!A1:B26, 'Kim''s data!'!C1:C26)"
 
 
 def test_a_forecast_of_one_column_asks_for_no_x(addin):
     excel = Excel(addin).new([["sales"], *([100 + 3 * month + month % 5] for month in range(24))])
-    excel.set("ahead", "3")
-    assert excel.click("report", ACCEPT) == []
-    assert says(excel, "Regression", "trend()")
+    assert excel.click("report", {"page": "comes next", "Periods ahead": "3", "What to forecast": "sales"}) == []
+    assert says(excel, "Regression", "sales")
 
 
-def test_a_report_of_the_ribbon_gives_advice_for_the_ribbon(deliveries):
-    deliveries.click("report", ACCEPT, ACCEPT)
-    assert says(deliveries, "Regression", "in the ribbon's Terms box") and not says(deliveries, "Regression", '"terms"')
+def test_a_report_gives_advice_for_the_dialog(deliveries):
+    deliveries.click("report", OK)
+    assert says(deliveries, "Regression", "(under More options)")
 
 
-def test_advice_names_the_ribbons_controls(deliveries):
-    deliveries.set("lags", "2")
-    assert deliveries.click("report") == ["""lags has a meaning only with "newey-west" in the ribbon's Errors box."""]
+def test_no_dialog_writes_to_a_sheet_as_that_would_clear_undo(deliveries):
+    assert deliveries.click("report", *more(level="99%"), CANCEL) == []
+    assert deliveries.application._this_workbook.sheets_[0].UsedRange().Value2() is EMPTY
+    assert deliveries.sheet().rows() == DELIVERY
 
 
 def test_report_reads_a_protected_sheet(deliveries):
     deliveries.do("ActiveSheet.Protect")
-    assert deliveries.click("report", ACCEPT, ACCEPT) == []
+    assert deliveries.click("report", OK) == []
     assert says(deliveries, "Regression", EQUATION)
 
 
 def test_another_y_changes_the_proposed_x(deliveries):
-    deliveries.click("report", "B1:B26", ACCEPT)
-    assert proposed(deliveries)[1] == "A1:A26,C1:C26"
+    deliveries.click("report", {"pick": "y"}, "B1:B26", OK)
+    assert deliveries.user.shown(1)[:2] == ["B1:B26", "cases; time"]
     assert says(deliveries, "Regression", xlreg.call("REG.EQUATION", DELIVERY, "distance"))
 
 
@@ -145,49 +143,47 @@ def test_another_y_changes_the_proposed_x(deliveries):
     ],
 )
 def test_the_controls_set_the_model(deliveries, options):
-    deliveries.set("terms", "to be replaced")
-    for name, value in {"terms": "", **options}.items():
-        deliveries.set(name, value)
-    assert deliveries.click("report", ACCEPT, ACCEPT) == []
-    assert all(name in deliveries.prompts[0][0] for name in options)
+    assert deliveries.click("report", *more(**{name: str(value) for name, value in options.items()}), OK) == []
     assert xlreg.fit(X, Y, **options).coef()["Upper " + options.get("level", "95%")][-1] in cells(
         deliveries, "Regression"
     )
-
-
-def test_a_control_shows_what_was_set_or_its_default(deliveries):
-    deliveries.set("intercept", False)
-    deliveries.set("level", "90%")
-    assert deliveries.shown_on("XlregGetPressed", "intercept", "TRUE") is False
-    assert deliveries.shown_on("XlregGetText", "level", "95%") == "90%"
-    assert deliveries.shown_on("XlregGetText", "errors", "classical") == "classical"
 
 
 def test_weights_predictions_and_calibrations_are_picked_with_the_mouse(addin):
     excel = Excel(addin).new(CALIBRATION)
     weights = [1 / row[0] for row in CALIBRATION[1:]]
     excel.put("E2", [[weight, 7, 0.3, 0.31] for weight in weights])
-    for name, value in {"weights": "Pick cells", "predict": "Pick cells", "calibrate": "Pick cells"}.items():
-        excel.set(name, value)
-    assert excel.click("report", ACCEPT, ACCEPT, "E2:E13", "F2", "G2:H2") == []
+    picks = (
+        {"pick": "weights"},
+        "E2:E13",
+        {"pick": "predict"},
+        CANCEL,
+        {"pick": "predict"},
+        "F2",
+        {"pick": "calibrate"},
+        "G2:H2",
+    )
+    excel.range("A1:B13").Select()
+    assert excel.click("report", {"page": "depend", "press": "More options"}, *picks, OK, OK) == []
     fit = xlreg.fit(CALIBRATION, "absorbance", weights=weights)
     assert {fit.predict(7)["Fitted"][0], fit.calibrate([[0.3, 0.31]])["Estimate"][0]} <= set(cells(excel, "Regression"))
 
 
-@pytest.mark.parametrize(("answer", "options"), [(YES, []), (NO, ["exclude", 10])])
+@pytest.mark.parametrize(
+    ("answer", "options"), [("Use all rows", []), ("Use the rows that are shown", ["exclude", 10])]
+)
 def test_report_asks_about_rows_that_a_filter_hides(deliveries, answer, options):
     deliveries.do('Range("A1:C26").AutoFilter 1, "<30"')
-    (question,) = deliveries.click("report", ACCEPT, ACCEPT, answer)
-    assert "1 of the rows" in question
+    assert deliveries.click("report", OK, answer) == []
+    assert "1 hidden or filtered row" in deliveries.user.forms[1].message
     assert says(deliveries, "Regression", xlreg.call("REG.EQUATION", X, Y, *options))
 
 
 def test_bad_data_and_a_bad_option_get_their_message(deliveries):
     before = state(deliveries)
     deliveries.put("B7", [["12o"]])
-    assert "Sheet1!B7" in deliveries.click("report", "C1:C26", "A1:B26")[0]
-    deliveries.set("level", "5%")
-    assert "level must be" in deliveries.click("report")[0]
+    assert "Sheet1!B7" in deliveries.click("report", {"y": "C1:C26", "x": "A1:B26"})[0]
+    assert "level must be" in deliveries.click("report", *more(level="5%"), OK)[0]
     assert (state(deliveries), sheet_names(deliveries)) == (before, ["Sheet1"])
 
 
@@ -200,10 +196,11 @@ def test_excels_state_is_restored_after_a_failure(deliveries, monkeypatch, pytho
         deliveries.start_server = cannot_start
         raise error(1004, "Copy method failed")
 
+    monkeypatch.setattr(conversation, "_under_way", {})  # a Python that dies takes its actions with it
     deliveries.application.display_alerts = False
     before = state(deliveries)
     monkeypatch.setattr(model.Sheets._vba_members["copy"], "getter", fail)
-    (message,) = deliveries.click("report", ACCEPT, ACCEPT)
+    (message,) = deliveries.click("report", OK)
     assert ("xlreg doctor" if python_dies else "Copy method failed") in message
     assert state(deliveries)[:-1] == before[:-1] and (python_dies or state(deliveries) == before)
 
@@ -219,7 +216,7 @@ def test_a_workbook_that_cannot_take_the_sheet_gets_a_new_one_beside_it(deliveri
         deliveries.do("ActiveWorkbook.Protect , True")
     else:
         book.name = change
-    assert "new workbook" in deliveries.click("report", ACCEPT, ACCEPT)[0]
+    assert "new workbook" in deliveries.click("report", OK)[0]
     assert len(book.sheets_) == 1 and says(deliveries, "Regression", EQUATION)
 
 
@@ -228,20 +225,18 @@ def test_a_button_with_no_workbook_says_so(addin):
 
 
 @pytest.mark.parametrize(
-    ("name", "replies", "formula"),
+    ("name", "typed", "formula"),
     [
-        ("ANOVA", [ACCEPT, ACCEPT], '=REG.ANOVA(A1:B26, C1:C26, "intercept", FALSE, "level", 0.99)'),
-        ("PREDICT", [ACCEPT, "A1:A26,B1:B26", "A2:B3"], "=REG.PREDICT((A1:A26,B1:B26), C1:C26, A2:B3, "),
-        ("HYPOTHESIS", [ACCEPT, ACCEPT, "cases = 1"], '=REG.HYPOTHESIS(A1:B26, C1:C26, "cases = 1", "'),
-        ("ROLLING", [ACCEPT, ACCEPT, "10"], "=REG.ROLLING(A1:B26, C1:C26, 10, "),
-        ("HELP", [""], "=REG.HELP()"),
+        ("ANOVA", OK, '=REG.ANOVA(A1:B26, C1:C26, "intercept", FALSE, "level", 0.99)'),
+        ("PREDICT", {"x": "B1:B26,A1:A26", "New x": "A2:B3"}, "=REG.PREDICT((B1:B26,A1:A26), C1:C26, A2:B3, "),
+        ("HYPOTHESIS", {"text": "cases = 1"}, '=REG.HYPOTHESIS(A1:B26, C1:C26, "cases = 1", "'),
+        ("ROLLING", {"window": "10"}, "=REG.ROLLING(A1:B26, C1:C26, 10, "),
+        ("HELP", OK, "=REG.HELP()"),
     ],
 )
-def test_insert_formula_writes_it_beside_the_data(deliveries, name, replies, formula):
-    deliveries.set("intercept", False)
-    deliveries.set("level", "99")
-    deliveries.set("errors", "classical")
-    assert deliveries.click(f"insert {name}", *replies, ACCEPT) == []
+def test_insert_formula_writes_it_beside_the_data(deliveries, name, typed, formula):
+    options = more(intercept="FALSE", level="99", errors="classical") if name != "HELP" else ()
+    assert deliveries.click(f"insert/{name}", *options, typed) == []
     assert deliveries.range("E1").vba_get("Formula2").startswith(formula)
 
 
@@ -259,15 +254,15 @@ def test_insert_formula_writes_it_beside_the_data(deliveries, name, replies, for
 def test_an_untidy_table_gives_the_same_fit_by_both_buttons(addin, rows):
     excel = Excel(addin).new(rows)
     excel.range("B6").Select()
-    excel.click("insert RSQ", ACCEPT, ACCEPT, "K1")
+    excel.click("insert/RSQ", {AT: "K1"})
     assert excel.shown("K1") == xlreg.call("REG.RSQ", X, Y)
-    excel.click("report", ACCEPT, ACCEPT)
+    excel.click("report", OK)
     assert says(excel, "Regression", EQUATION)
 
 
 def test_text_in_an_inserted_formula_stays_text(deliveries):
     deliveries.put("A1", [['"),1+("']])
-    assert deliveries.click("insert VALUE", ACCEPT, ACCEPT, 'p of "),1+("', ACCEPT) == []
+    assert deliveries.click("insert/VALUE", {"name": 'p of "),1+("'}) == []
     assert deliveries.sheet().formula("E1") == '=REG.VALUE(A1:B26, C1:C26, "p of ""),1+(""")'
     assert deliveries.shown("E1") == about(xlreg.call("REG.VALUE", X, Y, "p of cases"))
 
@@ -275,16 +270,22 @@ def test_text_in_an_inserted_formula_stays_text(deliveries):
 def test_insert_formula_falls_back_on_the_twin_and_asks_before_it_overwrites(deliveries):
     deliveries.knows_dotted_names = False
     deliveries.put("F5", [["mine"]])
-    deliveries.click("insert EQUATION", ACCEPT, ACCEPT, "F5", NO)
+    deliveries.click("insert/EQUATION", {AT: "F5"}, CANCEL)
     assert deliveries.shown("F5") == "mine"
-    deliveries.click("insert EQUATION", ACCEPT, ACCEPT, "F5", YES)
+    deliveries.click("insert/EQUATION", {AT: "F5"}, "Replace")
     assert (deliveries.sheet().formula("F5"), deliveries.shown("F5")) == ("=REG_EQUATION(A1:B26, C1:C26)", EQUATION)
 
 
 def test_insert_formula_asks_before_it_overwrites_a_formula_that_shows_nothing(deliveries):
     deliveries.formula('=""', "F5")
-    assert deliveries.click("insert RSQ", ACCEPT, ACCEPT, "F5", NO) == ["Replace what is in F5?"]
+    assert deliveries.click("insert/RSQ", {AT: "F5"}) == ["Replace what is in F5?"]
     assert deliveries.sheet().formula("F5") == '=""'
+
+
+def test_a_plan_is_added_as_a_sheet(addin):
+    excel = Excel(addin).new()
+    (advice,) = excel.click("plan", {"factors": "Temp: 150 to 200; Gas: A or B"}, OK)
+    assert "press Report" in advice and excel.sheet("Runs").rows()[0][:4] == ["Run", "Temp", "Gas", "Result"]
 
 
 def test_dotted_names_work_where_the_module_cannot_be_named(deliveries):
@@ -299,7 +300,7 @@ def test_dotted_names_work_where_the_module_cannot_be_named(deliveries):
 )
 def test_an_example_opens_with_its_formulas_live(addin, name):
     excel, book = Excel(addin), open_book(example_path(name))
-    assert excel.click(f"example {name}") == []
+    assert excel.click(f"example/{name}") == []
     for sheet in excel.sheets():
         stored = book.sheet(sheet.name)
         for column, values in enumerate(stored.columns, stored.left):
@@ -340,9 +341,9 @@ def test_a_copy_with_values_replaces_no_file_unasked_and_leaves_none_after_a_fai
     deliveries.formula("=REG.RSQ(A1:B26, C1:C26)")
     deliveries.workbook.path = "https://example.org/synced"
     assert "other than" in deliveries.click("values", str(path))[0]
-    deliveries.click("values", str(target), NO)
+    deliveries.click("values", str(target), CANCEL)
     deliveries.do("ActiveSheet.Protect")
-    assert "protected" in deliveries.click("values", str(target), YES)[1]
+    assert "protected" in deliveries.click("values", str(target), "Replace")[0]
     assert sorted(tmp_path.iterdir()) == [path, target] and target.read_text() == "mine"
     assert len(deliveries.workbooks()) == 1
 
@@ -384,7 +385,7 @@ def test_self_check_shows_what_fails(addin, monkeypatch):
 
 def test_a_copy_with_values_of_a_download_keeps_its_mark(deliveries, tmp_path, monkeypatch):
     marked = []
-    monkeypatch.setattr("xlreg.actions.values.copy_download_mark", lambda *paths: marked.append(paths))
+    monkeypatch.setattr("xlreg.actions.sharing.copy_download_mark", lambda *paths: marked.append(paths))
     path = deliveries.save(tmp_path / "book.xlsx")
     deliveries.workbook.name, deliveries.workbook.path = path.name, str(tmp_path)
     deliveries.click("values", str(tmp_path / "copy.xlsx"))

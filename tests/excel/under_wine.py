@@ -9,7 +9,8 @@ from pathlib import Path
 from pyopenvba.exceptions import VBARuntimeError
 
 import xlreg
-from tests.excel.host import ACCEPT, Excel
+from tests.actions.user import more
+from tests.excel.host import Excel
 from tests.excel.marshalling import ThroughCom
 from xlreg.errors import NA, VALUE, CellError
 from xlreg.examples import HELP_SHEET
@@ -71,14 +72,13 @@ def one_thread(excel):
 
 
 def report(excel):
-    excel.set("level", "99%")
-    assert excel.click("report", "C1:C26", "A1:B26") == []
+    assert excel.click("report", *more(level="99%"), {"y": "C1:C26", "x": "A1:B26"}) == []
     assert any("Upper 99%" in row for row in excel.sheet("Regression").rows())
 
 
 def example(excel):
-    assert excel.click("example calibration") == []
-    assert excel.click("insert RSQ", ACCEPT, ACCEPT, "A30") == []
+    assert excel.click("example/calibration") == []
+    assert excel.click("insert/RSQ", {"Put the result at": "A30"}) == []
     assert 0.999 < excel.shown("A30") < 1
 
 

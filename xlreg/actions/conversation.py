@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from xlreg.actions.steps import Cancelled, Done, Step, Steps, T
 from xlreg.errors import XlregError
-from xlreg.spelling import Spelling, spelled
+from xlreg.spelling import Spelling, current_spelling, spelled
 
 DONE, FAILED, INTERRUPTED = "done", "failed", "interrupted"  # how a step may end
 
@@ -39,17 +39,20 @@ def proceed(key: str, ending: str, outcome: Any) -> Step[Any]:
     return step
 
 
-def translated(action: Steps[T], perform: Callable[[Step[Any]], Steps[Any]]) -> Steps[T]:
+def translated(
+    action: Steps[T], perform: Callable[[Step[Any]], Steps[Any]] = Step.__iter__, spelling: Spelling | None = None
+) -> Steps[T]:
     """The action, with each step replaced by the steps of `perform`, which returns its reply.
 
     So a host can keep its quirks in Python, and define steps of its own. To leave a step as it is, `perform` returns
-    `(yield from step)`.
+    `(yield from step)`. Part of an action gets a `spelling` of its own here, as other actions run between its steps.
     """
     resume: Callable[[Any], Step[Any]] = action.send
     outcome: Any = None
     while True:
         try:
-            step = resume(outcome)
+            with spelled(spelling or current_spelling()):
+                step = resume(outcome)
         except StopIteration as end:
             result: T = end.value
             return result

@@ -1,28 +1,26 @@
-"""The fields of a form, made from the tables of options. A host shows them as a dialog, a ribbon or a pane."""
+"""The one kind of dialog, and its fields, which come from the tables of options. Every host draws it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
+from xlreg.actions.steps import Question, Step
 from xlreg.cells.address import Address
 from xlreg.options import MODEL_OPTIONS, QUESTIONS
 from xlreg.options.readers import Option
 
-Answer: TypeAlias = str | list[Address]  # text as it was typed, or cells
-Answers: TypeAlias = dict[str, Answer]
-
 REPORT_OPTIONS = MODEL_OPTIONS | QUESTIONS
 
-# The sections of a form, in order, with the most used first. An option that is not named here is under OTHER.
-ARGUMENTS, OTHER = "Data", "Other"
+# The sections of More options, with the most used first. An option that is not named here is under OTHER.
+OTHER = "Other"
 SECTIONS = {
     "Model": ("terms", "model", "curve", "weights", "transform", "intercept"),
-    "Questions": tuple(QUESTIONS),
-    "Uncertainty": ("level", "errors", "lags", "cluster"),
-    "Counts and yes/no": ("event", "trials", "exposure"),
-    "Curves": ("start", "fix", "replicates"),
-    "More terms": ("through", "absorb", "coded"),
-    "Cells": ("exclude", "hidden", "totals", "header", "decimal", "dates"),
+    "Uncertainty": ("level", "errors", "lags", "cluster", "band"),
+    "Questions": ("predict", "calibrate", "ahead", "validate", "group"),
+    "Outcomes": ("event", "order", "trials", "exposure"),
+    "Curves": ("start", "fix", "replicates", "plate", "map"),
+    "More terms": ("through", "absorb", "random", "coded", "shrink", "penalty"),
+    "Rows": ("exclude", "hidden", "totals", "missing"),
+    "Cells": ("sheet", "range", "header", "decimal", "dates"),
 }
 
 
@@ -30,23 +28,59 @@ SECTIONS = {
 class Field:
     name: str
     help: str
-    section: str  # ARGUMENTS for x, y and a function's own arguments
+    section: str = ""
     suggestions: Sequence[str] = ()  # other values may be typed
     takes_cells: bool = False
-    required: bool = False
-    value: Answer = ""  # an empty list asks for cells, and proposes none
+    value: str = ""
+    label: str = ""
 
 
-def option_fields(options: Mapping[str, Option], values: Mapping[str, Answer]) -> list[Field]:
-    """Section by section."""
+@dataclass(frozen=True)
+class Page:
+    title: str
+    fields: Sequence[Field] = ()
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Filled:
+    """A form as the user left it: by one of its buttons, or to pick cells for a field of the page in view."""
+
+    page: int
+    texts: Sequence[Sequence[str]]  # of each page's fields
+    button: int | None = None
+    picking: int | None = None
+
+
+@dataclass(frozen=True)
+class Form(Question[Filled]):
+    """A message, a list of pages with one of them in view, and buttons. Enter presses the first; a host adds Cancel."""
+
+    title: str
+    message: str = ""
+    pages: Sequence[Page] = ()
+    chosen: int = 0
+    buttons: Sequence[str] = ("OK",)
+
+
+@dataclass(frozen=True)
+class Pick(Step[list[Address] | None]):
+    """The cells that the user points to with the mouse, or None."""
+
+    book: str
+    prompt: str
+
+
+def field_for(name: str, option: Option, value: str = "", label: str = "", section: str = "") -> Field:
+    return Field(name, option.help, section, option.suggestions, option.takes_cells, value, label or label_for(name))
+
+
+def label_for(name: str) -> str:
+    return name if len(name) == 1 else name.replace("_", " ").capitalize()
+
+
+def option_fields(options: Mapping[str, Option], values: Mapping[str, str]) -> list[Field]:
+    """A field for each option, section by section."""
     sections = {name: section for section, names in SECTIONS.items() for name in names if name in options}
     sections |= {name: OTHER for name in options if name not in sections}
-    return [
-        Field(name, option.help, section, option.suggestions, option.takes_cells, value=values.get(name, ""))
-        for name, section in sections.items()
-        for option in [options[name]]
-    ]
-
-
-def argument_field(name: str, argument: Option, required: bool = True) -> Field:
-    return Field(name, argument.help, ARGUMENTS, argument.suggestions, argument.takes_cells, required)
+    return [field_for(name, options[name], values.get(name, ""), section=section) for name, section in sections.items()]

@@ -1,13 +1,29 @@
 """What the actions must know of a host, and the steps that several of them take with a workbook."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
 
 from xlreg.actions.steps import ActiveBook, Book, Cancelled, Close, Step, Steps, T
 from xlreg.cells.address import Address
 from xlreg.errors import XlregError
+from xlreg.results.report import Report
 from xlreg.spelling import Spelling, in_a_formula
+
+Verdicts: TypeAlias = dict[str, str]  # of Self-check, by the name of the check
+Check: TypeAlias = Callable[[str], Steps[None]]  # takes the scratch workbook's name, and raises XlregError if it fails
+Way: TypeAlias = Callable[[str, Steps[Verdicts]], Steps[Verdicts]]  # tries all the formulas in one of a host's ways
+
+
+@dataclass(frozen=True)
+class Host:
+    takes_unions: bool = False  # (A1:A9,C1:C9) as one argument
+    takes_arrays: bool = False  # x may be an array such as {1,2,3}, or be left out
+    spelling: Spelling = in_a_formula  # of the advice that its cells show
+    longest_text: int | None = None  # in a cell of a result; a longer text goes on in the rows below
+    checks: Mapping[str, Check] = field(default_factory=dict)  # its own, for Self-check
+    ways: Mapping[str, Way] = field(default_factory=lambda: {"Result": lambda _, formulas: formulas})
+    on_report: Callable[[Report], Steps[Report]] | None = None  # may show a report, or change it, before it is added
 
 
 def active_book() -> Steps[Book]:
@@ -44,11 +60,3 @@ def cells_for(result: Any, first: Address) -> Address:
     """The cells that a function's result fills."""
     rows = as_rows(result)
     return first._replace(bottom=first.top + len(rows) - 1, right=first.left + len(rows[0]) - 1)
-
-
-@dataclass(frozen=True)
-class Host:
-    takes_unions: bool = False  # (A1:A9,C1:C9) as one argument
-    takes_arrays: bool = False  # x may be an array such as {1,2,3}, or be left out
-    spelling: Spelling = in_a_formula  # of the advice that its cells show
-    longest_text: int | None = None  # in a cell of a result; a longer text goes on in the rows below

@@ -1,82 +1,193 @@
 """The Insert formula button."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from functools import partial
+from itertools import chain, groupby
 from typing import Any
 
+import numpy as np
+
 from xlreg import limits
-from xlreg.actions.choosing import Choice, choose, read, surroundings
-from xlreg.actions.form import Answers, argument_field
-from xlreg.actions.formula_x import x_for_a_formula
-from xlreg.actions.host import Host, active_book, cell_of, cells_for
-from xlreg.actions.steps import AskCells, AskYesNo, Enter, FilledBy, Steps, Surroundings, Values
+from xlreg.actions.dialog import PLACE_OPTIONS, Dialog, Typed, confirm
+from xlreg.actions.form import Field, Page, field_for
+from xlreg.actions.host import Host, cell_of, cells_for
+from xlreg.actions.open_book import OpenBook, at_the_cursor, data_at
+from xlreg.actions.report import input_field
+from xlreg.actions.steps import Enter, FilledBy, Steps, Values
 from xlreg.cells.address import Address
 from xlreg.cells.area import Range
 from xlreg.errors import XlregError
+from xlreg.finding.selection import Selection
 from xlreg.functions import CATALOGUE, Function, compute
 from xlreg.functions.registry import ARGUMENTS
 from xlreg.language.formula import Argument, Constants, formula_text
-from xlreg.options import Options, read_options
+from xlreg.language.terms import Factor, terms_source
+from xlreg.options import MODEL_OPTIONS, Options, read_options
 from xlreg.options.readers import read_number
+from xlreg.reading.layout import lay_out
+from xlreg.reading.rules import read_datasets
+from xlreg.tasks.offers import Offer, offer
 
 Written = dict[str, Argument]  # a formula's arguments and options, by name
+_COLUMN_ARGUMENTS = ("group", "batch")  # each is a column of the table, and so no predictor
 
 
-def insert_formula(host: Host, name: str, settings: Answers | None = None) -> Steps[None]:
+def insert_formula(host: Host, name: str) -> Steps[None]:
     function = CATALOGUE[name]
-    book = (yield from active_book()).name
-    around = yield from surroundings(book)
-    fields = [argument_field(each.name, ARGUMENTS[each.name], not each.optional) for each in function.arguments]
-    fields = [replace(field, required=True) if field.name == "x" else field for field in fields]
-    fields.sort(key=lambda field: field.name != "y")  # as in the report's form
-    choice = yield from choose(book, around, f"REG.{name}", fields, function.options, settings or {})
+    book, around = yield from at_the_cursor()
+    given = (yield from data_at(book, around)) if function.takes_data else {}
+    free = book.text_of([cell_of(around.used, around.region.top - around.used.top, around.used.width + 1)])
 
-    written = _written(function, choice)
-    if "x" in written:
-        written |= yield from x_for_a_formula(host, book, choice)
-    values = {}
-    for key, argument in written.items():
-        values[key] = yield from _value(book, argument)
-    arguments, options = _split(function, values)
-    result = compute(f"REG.{name}", *arguments, *chain(*options.items()), longest_text=host.longest_text)
-
-    cells = yield from _ask_for_room(book, around, f"REG.{name}", result)
-    if cells:
+    def finish(_: str, asked: Typed) -> Steps[None]:
+        first = cell_of(book.addresses(asked.get("cell", free))[0])
+        written = yield from book.reading(lambda: _written(host, book, function, asked))
+        result = yield from book.reading(lambda: _result(host, book, function, written))
+        cells = yield from _room(book, first, result)
         local = {key: _seen_from(cells, argument) for key, argument in written.items()}
-        yield from Enter(book, cells, formula_text(name, *_split(function, local)))
+        yield from Enter(book.name, cells, formula_text(name, *_split(function, local)))
+
+    options = function.options | PLACE_OPTIONS if function.takes_data else function.options
+    pages = {name: partial(_page, book, function, free)}
+    yield from Dialog(book, f"REG.{name}", pages, options, given, function.summary).run(name, finish)
 
 
-def _written(function: Function, choice: Choice) -> Written:
-    """What was typed, as a formula would have it, less the options that are at their default."""
-    own = {argument.name for argument in function.arguments}
-    options = read_options((pair for pair in choice.values.items() if pair[0] not in own), function.options)
+def _page(book: OpenBook, function: Function, free: str, asked: Typed) -> Page:
+    found = _offer(book, function, asked) if function.takes_data else Offer("", "", ())
+    inputs = {each.name: each for each in found.inputs if each.name in ("y", "x")}
+    fields = [input_field(each.name, each.option, each.text, each.label, found.columns) for each in inputs.values()]
+    for name in (each.name for each in function.arguments if each.name not in inputs):
+        field = field_for(name, ARGUMENTS[name], asked.get(name, ""))
+        fields.append(replace(field, suggestions=found.columns) if name in _COLUMN_ARGUMENTS else field)
+    fields.append(Field("cell", "", takes_cells=True, value=asked.get("cell", free), label="Put the result at"))
+    return Page(function.name, fields, " ".join(found.selection.notes) if found.selection else "")
+
+
+def _offer(book: OpenBook, function: Function, asked: Typed) -> Offer:
+    """The data is found as for a report, but with its hidden rows, which a formula keeps."""
+    known = {name: text for name, text in asked.items() if name in {"y", "x", *PLACE_OPTIONS, *MODEL_OPTIONS}}
+    known["group"] = asked.get("group") or asked.get("batch", "")
+    has_periods = any(argument.name == "periods" for argument in function.arguments)
+    return offer(book, {"hidden": "keep"} | known, "forecast" if has_periods else "explain")
+
+
+def _written(host: Host, book: OpenBook, function: Function, asked: Typed) -> Written:
+    """What was typed or found, as a formula would have it, less the options that are at their default."""
     written: Written = {}
-    for name, answer in choice.answers.items():
-        if isinstance(answer, list):
-            written[name] = answer
-        elif name in own:
-            written[name] = _number_or_text(name, answer)
-        elif isinstance(options[name], Range):
-            typed = choice.values[name]
-            written[name] = Constants([typed]) if isinstance(typed, list) else typed
-        elif options[name] != getattr(Options(), name, None):
-            written[name] = options[name]
-    return written
+    for argument in function.arguments:
+        if argument.name in asked:
+            written[argument.name] = _argument(book, argument.name, asked[argument.name])
+        elif not argument.optional and argument.name not in ("y", "x"):
+            raise XlregError(f"{argument.name} is empty. {argument.help}")
+    typed = {name: text for name, text in asked.items() if name in function.options and name not in written}
+    for name, value in read_options(typed.items(), function.options).items():
+        if value != getattr(Options(), name, None):
+            written[name] = _rows_or_text(typed[name]) if isinstance(value, Range) else value
+    if not function.takes_data:
+        return written
+    found = _offer(book, function, asked)
+    if not found.selection:
+        raise found.refusal or XlregError("No data was found.")
+    return written | _found(host, book, found.selection, written)
 
 
-def _number_or_text(name: str, text: str) -> float | str:
+def _argument(book: OpenBook, name: str, text: str) -> Argument:
     with suppress(XlregError):
         number = read_number(name, text)
         ARGUMENTS[name].read(name, number)  # refuses it if the argument must be text
-        return text if name == "y" else number
+        return number
+    with suppress(XlregError):
+        return book.addresses(text) if ARGUMENTS[name].takes_cells else text
     return text
 
 
-def _value(book: str, argument: Argument) -> Steps[Any]:
-    if isinstance(argument, list):
-        return (yield from read(book, argument))
-    return list(map(list, argument.rows)) if isinstance(argument, Constants) else argument
+def _rows_or_text(text: str) -> Argument:
+    """The rows to exclude may be typed as a list of their numbers."""
+    words = text.replace(",", " ").replace(";", " ").split()
+    return Constants([[*map(int, words)]]) if all(map(str.isdecimal, words)) else text
+
+
+def _found(host: Host, book: OpenBook, selection: Selection, written: Written) -> Written:
+    """x and y, the cells of each column that was named, and any option that must be set for them to read the same."""
+    assert isinstance(selection.y, Range)
+    found: Written = {"y": _addresses(selection.y)}
+    group = selection.questions.group
+    for name, value in (vars(selection.options) | dict.fromkeys(_COLUMN_ARGUMENTS, group)).items():
+        if isinstance(value, Range) and name in written and _addresses(value):
+            found[name] = _addresses(value)
+        elif value is True and not getattr(Options(), name):
+            found[name] = value  # such as replicates
+
+    predictors = _addresses(selection.x)
+    x = predictors if _reads_alone(book, selection) else _joined(predictors + _addresses(Range(selection.x.beside)))
+    if len(x) > 1 and not host.takes_unions:
+        x = [_spanning(x)]
+    if x != predictors:
+        found |= _terms(_read(book, x), x, predictors, selection.options)
+    return found | {"x": x or None}
+
+
+def _addresses(cells: Range) -> list[Address]:
+    """With their header, unless it has several rows, such as one of units: a formula cannot read those."""
+    plain = (replace(area, header_rows=0) if area.header_rows > 1 else area for area in cells.areas)
+    return [area.address for area in plain if area.address]
+
+
+def _read(book: OpenBook, places: Sequence[Address]) -> Range:
+    return book.range(book.text_of(places))
+
+
+def _reads_alone(book: OpenBook, selection: Selection) -> bool:
+    """Whether the predictors need no other column, such as one that labels a total, or is named in the terms."""
+    assert isinstance(selection.y, Range)
+    if not (selection.x.areas and selection.x.beside):
+        return True
+    rows = read_datasets(selection.x, selection.y, selection.options)[0].used_rows
+    x, y = (_read(book, _addresses(cells)) for cells in (selection.x, selection.y))
+    with suppress(XlregError):
+        return np.array_equal(read_datasets(x, y, selection.options)[0].used_rows, rows)
+    return False
+
+
+def _joined(places: Sequence[Address]) -> list[Address]:
+    """The same columns from left to right, with neighbours as one range."""
+    numbered = enumerate(sorted(_column_numbers(places)))
+    runs = ([number for _, number in run] for _, run in groupby(numbered, lambda pair: pair[1] - pair[0]))
+    return [places[0]._replace(left=run[0], right=run[-1]) for run in runs]
+
+
+def _spanning(x: Sequence[Address]) -> Address:
+    if len({(cells.top, cells.bottom, cells.sheet) for cells in x}) > 1:
+        raise XlregError("The parts of x must be in the same rows of one sheet.")
+    return x[0]._replace(left=min(cells.left for cells in x), right=max(cells.right for cells in x))
+
+
+def _terms(cells: Range, x: Sequence[Address], predictors: Sequence[Address], options: Options) -> Written:
+    """Where x must hold more columns than the predictors, `terms` picks those out."""
+    columns = lay_out(cells, None, Options(header=options.header)).x
+    if not any(column.header for column in columns) and (options.terms or options.curve):
+        raise XlregError(
+            "The formula needs more columns than the predictors, so x1, x2 and so on would name other columns. "
+            "Put the predictors side by side, or give each column a header."
+        )
+    names = {number: column.name for number, column in zip(_column_numbers(x), columns, strict=True)}
+    terms = ((Factor(names[number]),) for number in _column_numbers(predictors))
+    return {} if options.terms else {"terms": terms_source(terms)}
+
+
+def _column_numbers(x: Sequence[Address]) -> list[int]:
+    return [number for cells in x for number in range(cells.left, cells.right + 1)]
+
+
+def _result(host: Host, book: OpenBook, function: Function, written: Written) -> Any:
+    def value(argument: Argument) -> Any:
+        if isinstance(argument, list):
+            return _read(book, argument)
+        return [*map(list, argument.rows)] if isinstance(argument, Constants) else argument
+
+    arguments, options = _split(function, {name: value(argument) for name, argument in written.items()})
+    return compute(f"REG.{function.name}", *arguments, *chain(*options.items()), longest_text=host.longest_text)
 
 
 def _split(function: Function, given: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
@@ -91,24 +202,17 @@ def _seen_from(formula: Address, argument: Argument) -> Argument:
     return [cells.on(None) if cells.sheet == formula.sheet else cells for cells in argument]
 
 
-def _ask_for_room(book: str, around: Surroundings, name: str, result: Any) -> Steps[Address | None]:
+def _room(book: OpenBook, first: Address, result: Any) -> Steps[Address]:
     """Empty cells for the result. The user may have the first replaced, with any array that starts there."""
-    free = cell_of(around.used, around.region.top - around.used.top, around.used.width + 1)
-    prompt = f"Select the cell for {name}."
-    while True:
-        first = cell_of((yield from AskCells(book, prompt, [free]))[0])
-        cells, old = cells_for(result, first), (yield from FilledBy(book, first))
-        if cells.bottom > limits.SHEET_ROWS or cells.right > limits.SHEET_COLUMNS:
-            prompt = f"The result has {cells.height:,} rows and {cells.width:,} columns, and would run off the sheet."
-        else:
-            columns = yield from Values(book, cells)
-            taken = [
-                (down, across)
-                for across, column in enumerate(columns)
-                for down, cell in enumerate(column)
-                if cell is not None
-            ]
-            if cell_of(old) == first and all(down < old.height and across < old.width for down, across in taken):
-                return cells if not taken or (yield from AskYesNo(f"Replace what is in {old.on(None)}?")) else None
-            prompt = f"The result needs {cells.on(None)}, and those cells are not all empty."
-        prompt += f" Select another cell for {name}."
+    cells, old = cells_for(result, first), (yield from FilledBy(book.name, first))
+    if cells.bottom > limits.SHEET_ROWS or cells.right > limits.SHEET_COLUMNS:
+        raise XlregError(f"The result, of {cells.height:,} rows and {cells.width:,} columns, would run off the sheet.")
+    columns = yield from Values(book.name, cells)
+    taken = [
+        (down, across) for across, column in enumerate(columns) for down, cell in enumerate(column) if cell is not None
+    ]
+    if cell_of(old) != first or any(down >= old.height or across >= old.width for down, across in taken):
+        raise XlregError(f"The result needs {cells.on(None)}, and those cells are not all empty. Put it elsewhere.")
+    if taken:
+        yield from confirm(f"Replace what is in {old.on(None)}?", "Replace")
+    return cells

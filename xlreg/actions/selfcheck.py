@@ -3,13 +3,13 @@
 import math
 import platform
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from xlreg import __version__
-from xlreg.actions.host import Host, as_rows, cells_for, with_book
+from xlreg.actions.host import Check, Host, Verdicts, Way, as_rows, cells_for, with_book
 from xlreg.actions.steps import About, AddSheets, Clear, Enter, FilledBy, NewBook, Read, Scratch, Steps, Values
 from xlreg.cells.address import Address, column_number
 from xlreg.cells.area import Cell, Range
@@ -37,10 +37,7 @@ WITH_A_BLANK = {"AA": (2, 4, None, 8), "AB": (1, 2, 3, 4)}  # on a line, unless 
 FORMULA_CELL = Address(1, column_number("AD"), 1, column_number("AD"), DATA)
 ROUNDED, EXACT = 1e-4, 1e-9  # how near a textbook's five digits must be, and the engine's own figure
 
-Verdicts: TypeAlias = dict[str, str]  # by the name of the check
 Cases: TypeAlias = dict[str, list[tuple[str, Any]]]  # formulas with their answers, by the name of the check
-Check: TypeAlias = Callable[[str], Steps[None]]  # takes the scratch workbook's name, and raises XlregError if it fails
-Way: TypeAlias = Callable[[str, Steps[Verdicts]], Steps[Verdicts]]  # tries all the formulas in one of a host's ways
 
 # Montgomery, Peck and Vining's figures for the delivery times, and some that are plain by eye.
 KNOWN: dict[str, tuple[str, Any]] = {
@@ -58,15 +55,12 @@ KNOWN_WITH_ARRAYS: dict[str, tuple[str, Any]] = {
 }
 
 
-def self_check(
-    host: Host, extra: Mapping[str, Check] | None = None, ways: Mapping[str, Way] | None = None
-) -> Steps[None]:
-    """A host may add checks of its own, which come after the report's, and try the formulas in several ways."""
+def self_check(host: Host) -> Steps[None]:
     about = f"{(yield from About())}; xlreg {__version__}; Python {platform.python_version()}"
-    data, ways = data_book(), ways or {"Result": lambda _, steps: steps}
-    cases, checks = _cases(host, Book(Path("check.xlsx"), data)), {"Report": _report, **(extra or {})}
-    rows = yield from with_book(Scratch(data), lambda book: _try_all(book, cases, ways, checks))
-    yield from NewBook("Self-check", results_book(about, list(ways), rows))
+    data = data_book()
+    cases, checks = _cases(host, Book(Path("check.xlsx"), data)), {"Report": _report, **host.checks}
+    rows = yield from with_book(Scratch(data), lambda book: _try_all(book, cases, host.ways, checks))
+    yield from NewBook("Self-check", results_book(about, list(host.ways), rows))
 
 
 def _cases(host: Host, data: Book) -> Cases:

@@ -11,7 +11,6 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from xlreg.actions.form import Answers, Field
 from xlreg.cells.address import Address
 from xlreg.cells.area import Area, Cells
 
@@ -49,34 +48,12 @@ class Done(Step[None]):
     failure: str = ""
 
 
-# Talking to the user
+# Talking to the user. form.py has two more steps.
 
 
 @dataclass(frozen=True)
 class Tell(Step[None]):
     text: str
-
-
-@dataclass(frozen=True)
-class AskYesNo(Question[bool]):
-    question: str
-
-
-@dataclass(frozen=True)
-class AskChoices(Question[Answers]):
-    """One form, with what xlreg proposes filled in. A field that is left empty may be left out of the reply."""
-
-    book: str
-    title: str
-    fields: Sequence[Field]
-    notes: Sequence[str] = ()  # the guesses behind the proposal
-
-
-@dataclass(frozen=True)
-class AskCells(Question[list[Address]]):
-    book: str
-    prompt: str
-    proposed: Sequence[Address] = ()
 
 
 @dataclass(frozen=True)
@@ -95,6 +72,7 @@ class Book:
     sheets: Sequence[str]
     suffix: str = ""  # such as ".xlsx", if a copy can be saved that keeps all of it
     path: str = ""  # of its file, if it has one
+    hidden: Sequence[str] = ()  # the sheets in which no data is sought
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """The mouse, the keyboard and the screen of an office. Controls are found as a screen reader finds them."""
 
 import os
+import re
 import subprocess
 import time
 from contextlib import suppress
 from pathlib import Path
 
-from com.sun.star.accessibility import AccessibleRole
+from com.sun.star.accessibility import AccessibleRole, AccessibleStateType
 from com.sun.star.uno import Exception as UnoError
 from PIL import ImageGrab
 
@@ -76,14 +77,26 @@ class Screen:
             return []
 
     def fields(self):
-        """What each box of a dialog holds, by the label before it."""
+        """Each box in view, by the label before it. y and x go by those letters."""
         found, label = {}, None
-        for part in self._parts():
+        for part in filter(_is_showing, self._parts()):
             if part.AccessibleRole == AccessibleRole.LABEL:
-                label = part.Text
+                label = re.sub(r".*\((.)\)$", r"\1", part.Text)
             elif part.AccessibleRole == AccessibleRole.TEXT:
                 found[label] = part
         return found
+
+    def set_options(self, section, **typed):
+        title = self._title()
+        self.press("More options")
+        self.wait_for("More options")
+        self.press(section)
+        for name, text in typed.items():
+            until(lambda: name in self.fields())  # noqa: B023
+            self.fill(name, text)
+        self.picture("more-options")
+        self.key("Return")
+        self.wait_for(title)
 
     def fill(self, name, text):
         self.click(*middle(self.fields()[name]))
@@ -92,7 +105,9 @@ class Screen:
         until(lambda: self.fields()[name].Text == text)
 
     def press(self, name, number=0):
-        self.click(*middle([part for part in self._parts() if part.AccessibleName == name][number]))
+        self.click(
+            *middle([part for part in filter(_is_showing, self._parts()) if part.AccessibleName == name][number])
+        )
 
     def pick(self, number, book, first, last):
         """With that one of the dialog's Pick buttons."""
@@ -144,3 +159,12 @@ class Screen:
 def middle(part):
     corner, size = part.LocationOnScreen, part.Size
     return corner.X + size.Width // 2, corner.Y + size.Height // 2
+
+
+def _is_showing(part):
+    states = part.AccessibleStateSet  # a number from LibreOffice 7.5 on
+    return (
+        states & AccessibleStateType.SHOWING
+        if isinstance(states, int)
+        else states.contains(AccessibleStateType.SHOWING)
+    )

@@ -42,7 +42,7 @@ def report(book, screen, **typed):
     done = screen.command(book, "report")
     screen.wait_for("Report")
     for name, text in typed.items():
-        screen.fill(name, text)
+        screen.set_options("Model", Curve=text) if name == "curve" else screen.fill(name, text)
     screen.finish(done)
     return book.document.Sheets[-1]
 
@@ -51,14 +51,13 @@ def test_report_with_cells_picked_by_mouse(office, window, screen, tmp_path):
     screen.maximize(window)
     screen.press("Report")
     screen.wait_for("Report")
-    assert [screen.fields()[name].Text for name in "yx"] == ["C1:C26", "A1:B26; D1:D26"]
+    assert [screen.fields()[name].Text for name in "yx"] == ["time", "cases; distance; walk"]
     screen.picture("report-dialog")
     screen.pick(0, window, "B1", "B26")
-    assert [screen.fields()[name].Text for name in "yx"] == ["B1:B26", "A1:A26; C1:D26"]
+    assert [screen.fields()[name].Text for name in "yx"] == ["B1:B26", "cases; time; walk"]
     screen.pick(0, window, "C1", "C26")
     screen.pick(1, window, "A1", "A26")
-    screen.press("Uncertainty")
-    screen.fill("level", "99%")
+    screen.set_options("Uncertainty", Level="99%")
     screen.press("OK")
     screen.until_in_view(window, "Regression")
     screen.picture("report")
@@ -110,8 +109,6 @@ def test_cells_are_picked_on_another_sheet(window, screen):
     screen.drag(screen.cell(window, "A1"), screen.cell(window, "A2"))
     screen.wait_for("REG.FORECAST")
     screen.key("Return")
-    screen.wait_for("Insert formula")
-    screen.key("Return")
     screen.until_filled(window, "F1")
     assert window.result("F1") == near(expected("=REG.FORECAST(A1:A26,C1:C26,{12;13})"))
 
@@ -119,12 +116,12 @@ def test_cells_are_picked_on_another_sheet(window, screen):
 def test_a_mistake_brings_the_dialog_back_as_it_was(window, screen):
     done = screen.command(window, "report")
     screen.wait_for("Report")
-    screen.fill("terms", "caes")
+    screen.fill("x", "cases; walk")
+    screen.set_options("Uncertainty", Level="5%")
     screen.key("Return")
-    assert 'Did you mean "cases"' in screen.message()
-    screen.key("Return")
-    screen.wait_for("Report")
-    assert screen.fields()["terms"].Text == "caes"
+    screen.until_said("level must be")
+    screen.picture("mistake")
+    assert screen.fields()["x"].Text == "cases; walk"
     screen.finish(done, "Escape")
     assert window.document.Sheets.Count == 1
 
@@ -135,8 +132,10 @@ def test_report_asks_about_hidden_rows(window, screen):
     screen.wait_for("Report")
     screen.fill("x", "a1:b26")
     screen.key("Return")
-    assert "idden" in screen.message()
-    screen.finish(done, "alt+n")
+    screen.until_said("1 hidden or filtered row")
+    screen.picture("cures")
+    screen.press("Use the rows that are shown")
+    assert done.wait(60)
     assert near(expected('=REG.RSQ(A1:B26,C1:C26,"exclude",10)')) in cells_of(window.document.Sheets[1])
 
 
@@ -171,18 +170,38 @@ def test_insert_formula_sizes_its_array_and_spares_what_is_there(window, screen)
     screen.picture("functions")
     screen.key("Return")
     screen.wait_for("REG.COEF")
-    screen.key("Return")
-    screen.wait_for("Insert formula")
-    screen.fill("cell", "B20")
+    screen.fill("Put the result at", "B20")
     screen.key("Return")
     screen.until_said("not all empty")
     screen.picture("no-room")
+    screen.fill("Put the result at", "F1")
     screen.key("Return")
     screen.until_filled(window, "F1")
     assert window.result("F1") == near(expected("=REG.COEF((A1:B26,D1:D26),C1:C26)"))
     assert window["A1:D26"].getDataArray() == tuple(map(tuple, HELP_SHEET))
     window.document.UndoManager.undo()
     assert window.result("F1") == ""
+
+
+def test_a_plan_is_made_filled_in_and_reported(office, screen):
+    book = office.open(Hidden=False)
+    screen.maximize(book)
+    screen.press("Plan an experiment")
+    screen.wait_for("Plan an experiment")
+    screen.fill("Factors", "Temp: 150 to 200; Time: 10 to 30; Gas: A or B")
+    screen.picture("plan")
+    screen.key("Return")
+    screen.until_said("Which design?")
+    screen.picture("designs")
+    screen.key("Return")
+    assert "press Report" in screen.message()
+    screen.key("Return")
+    screen.until_in_view(book, "Runs")
+    book.sheet = book.document.Sheets["Runs"]
+    runs = [row for row in book["A2:D30"].getDataArray() if row[0]]
+    book.put("E2", [[temp / 10 + 5 * (gas == "B") + run % 3 / 10] for run, temp, _, gas in runs])
+    screen.picture("runs")
+    assert [cell for cell in cells_of(report(book, screen)) if "Temp:Time" in str(cell)]
 
 
 def test_typing_a_formula_with_enter_alone(window, screen):

@@ -16,6 +16,8 @@ class _Handler(SimpleHTTPRequestHandler):
 
     def end_headers(self) -> None:
         self.send_header("Cache-Control", "no-cache")  # the browser asks whether its copy is current
+        if self.path.partition("?")[0] == "/functions.json":  # Excel on the web fetches it from its own origin
+            self.send_header("Access-Control-Allow-Origin", "*")
         super().end_headers()
 
     def log_message(self, format: str, *args: Any) -> None:

@@ -49,7 +49,6 @@ def build(command: Sequence[str]) -> bytes:
         "version": __version__,
         "call": CALL.pattern,
         "functions": functions,
-        "lists": menus.lists(),
         "commands": menus.commands(),
     }
     files = registered | {

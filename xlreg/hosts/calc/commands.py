@@ -1,40 +1,22 @@
 """The menu's commands: xlreg's actions, with their steps put in Calc's terms. extension/steps.py performs them."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from xlreg.actions import conversation, plain
-from xlreg.actions.choosing import beside
-from xlreg.actions.examples import open_example
+from xlreg.actions.buttons import press
+from xlreg.actions.form import Form
 from xlreg.actions.host import Host
-from xlreg.actions.insert import insert_formula
-from xlreg.actions.report import add_report
-from xlreg.actions.selfcheck import self_check
 from xlreg.actions.steps import Done, Enter, Read, Step, Steps, Values
-from xlreg.actions.values import save_values
-from xlreg.cells.address import Address
+from xlreg.actions.window import in_a_window
 from xlreg.hosts.calc import wire
 from xlreg.hosts.calc.syntax import calc_formula, in_calc, with_semicolons
 
 CALC = Host(takes_unions=False, takes_arrays=False, spelling=in_calc)
 
 
-def action(command: str) -> Steps[None]:
-    """`command` is as in menus.py."""
-    name, _, item = command.partition("/")
-    actions: dict[str, Callable[[], Steps[None]]] = {
-        "report": add_report,
-        "insert": lambda: insert_formula(CALC, item),
-        "example": lambda: open_example(CALC, item),
-        "values": save_values,
-        "check": lambda: self_check(CALC),
-    }
-    return actions[name]()
-
-
 def begin(command: str) -> tuple[str, dict[str, Any]]:
-    key, step = conversation.begin(conversation.translated(action(command), _perform), in_calc)
+    key, step = conversation.begin(conversation.translated(press(CALC, command), _perform), CALC.spelling)
     return key, _encoded(step)
 
 
@@ -42,11 +24,7 @@ def proceed(key: str, ending: str, outcome: Any) -> dict[str, Any]:
     return _encoded(conversation.proceed(key, ending, outcome))
 
 
-def x_beside(y: dict[str, Any], table: list[dict[str, Any]]) -> Any:
-    return plain.plain(beside(Address(**y), [Address(**cells) for cells in table]))
-
-
-REQUESTS: dict[str, Any] = {"begin": begin, "proceed": proceed, "x beside": x_beside, "spell": calc_formula}
+REQUESTS: dict[str, Any] = {"begin": begin, "proceed": proceed, "spell": calc_formula}
 
 
 def _encoded(step: Step[Any]) -> dict[str, Any]:
@@ -55,6 +33,9 @@ def _encoded(step: Step[Any]) -> dict[str, Any]:
 
 def _perform(step: Step[Any]) -> Steps[Any]:
     match step:
+        case Form():
+            form = replace(step, message=with_semicolons(step.message))
+            return (yield from conversation.translated(in_a_window(form), _perform))
         case Read():
             sent = yield step
             return wire.area_of(sent, *sent["possible_formats"])

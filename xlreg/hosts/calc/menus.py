@@ -4,50 +4,37 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
-from xlreg.actions.examples import examples
-from xlreg.functions import CATALOGUE
+from xlreg.actions.buttons import BUTTONS, Button, items
 
 SERVICE = "org.xlreg.Commands"
 CALC = "com.sun.star.sheet.SpreadsheetDocument"
+_BUTTONS = {name: button for name, button in BUTTONS.items() if name != "again"}  # opening a workbook does that here
 
 
 class Item(NamedTuple):
     title: str
-    command: str = ""  # for commands.action; for "choose/...", the extension first asks which
+    command: str = ""
     items: Sequence["Item"] = ()
-
-
-def lists() -> dict[str, list[tuple[str, str, str]]]:
-    """What the toolbar offers in place of a submenu: the title, the help and the command of each choice."""
-    return {
-        "Insert formula": [(f"REG.{name}", each.summary, f"insert/{name}") for name, each in CATALOGUE.items()],
-        "Examples": [(title, "", f"example/{name}") for name, title in examples().items()],
-    }
 
 
 def commands() -> list[str]:
     """All that the extension will do when it is asked. A link in a document could ask too."""
-    return [item.command for item in _items()] + [command for each in lists().values() for *_, command in each]
+    return [*_BUTTONS, *(command for name in _BUTTONS for group in items(name).values() for command in group)]
 
 
-def _items() -> list[Item]:
-    groups: dict[str, list[Item]] = {}
-    for name, function in CATALOGUE.items():
-        groups.setdefault(function.group, []).append(Item(f"REG.{name}...", f"insert/{name}"))
-    return [
-        Item("Report...", "report"),
-        Item("Insert formula", "choose/Insert formula", [Item(group, "", items) for group, items in groups.items()]),
-        Item("Examples", "choose/Examples", [Item(title, command) for title, _, command in lists()["Examples"]]),
-        Item("Save a copy with values...", "values"),
-        Item("Self-check", "check"),
-    ]
+def _item(command: str, button: Button) -> Item:
+    submenu = []
+    for group, buttons in items(command).items():
+        own = [_item(*pair) for pair in buttons.items()]
+        submenu += [Item(group, "", own)] if group else own
+    return Item(button.label, command, submenu)
 
 
 def configuration() -> dict[str, str]:
     """Each file, by its name."""
-    items = _items()
-    buttons = [Item(item.title.removesuffix("..."), item.command) for item in items]
-    menu = _node("OfficeMenuBar", _entry("org.xlreg", Item("Regression", "", items)))
+    entries = [_item(*pair) for pair in _BUTTONS.items()]
+    buttons = [Item(item.title, item.command) for item in entries]  # a toolbar has no submenus, so its buttons ask
+    menu = _node("OfficeMenuBar", _entry("org.xlreg", Item("Regression", "", entries)))
     toolbar = _node("OfficeToolBar", _new_node("org.xlreg", *_entries(buttons)))
     # Without this, the toolbar floats, and shows no titles.
     docked = _new_node(

@@ -21,6 +21,8 @@ HELP_EXTENSION = (
     'uri="{8193D73E-4604-4355-AFF4-8A2333D13BE4}" '
     'xmlns:x14="http://schemas.microsoft.com/office/spreadsheetml/2009/9/main"'
 )
+FORM = "EmptyForm"  # vba/FormWindow.cls fills it
+FORM_IDS = "{6B1F0C52-7A43-4E0B-9C55-2D8E1A47B390}{C94D27E8-15B6-4F7A-8E02-63A9F5D0714C}"
 PROJECT_RENAMING = b"VBAProject", b"xlregAddin"  # of one length, so that no record has to move
 NO_COMPILED_CODE = bytes.fromhex("CC61FFFF000000")  # as MS-OVBA 2.3.4.1 asks, so that any Excel compiles the source
 
@@ -53,6 +55,9 @@ def _parts_with_vba(sources: dict[str, str]) -> dict[str, bytes]:
             project = addin.vba_project()
             project.delete_module("Module1")
             project.dir_raw = project.dir_raw.replace(*PROJECT_RENAMING)
+            addin.add_form(FORM)
+            # Its two class ids would otherwise be drawn anew at each build.
+            addin.set_module(FORM, re.sub(r"(\{[-\w]{36}\}){2}", FORM_IDS, addin.get_module(FORM)))
             for file, source in sources.items():
                 name, text = Path(file).stem, source.replace("\n", "\r\n")
                 kind = VBAModuleKind.other if file.endswith(".cls") else VBAModuleKind.standard

@@ -28,18 +28,18 @@ def formula(version: str, name: str, sent: Sequence[Any]) -> list[Any]:
 
 
 @_raw
-def begin(version: str, tag: str, choices: Sequence[tuple[str, str]]) -> list[Any]:
+def begin(version: str, command: str) -> list[Any]:
     """Start the action of a button, and give its first order."""
-    from xlreg.hosts.excel import ribbon_actions as buttons  # brings the report's libraries, which formulas do without
+    from xlreg.hosts.excel import buttons  # brings the report's libraries, which formulas do without
 
     _check(version)
-    return buttons.press(tag, dict(choices))
+    return buttons.press(command)
 
 
 @_raw
 def proceed(key: str, ending: str, outcome: Any) -> list[Any]:
     """Take what came of the last order, which was done, failed or was interrupted, and give the next."""
-    from xlreg.hosts.excel import ribbon_actions as buttons
+    from xlreg.hosts.excel import buttons
 
     return buttons.proceed(key, ending, outcome)
 

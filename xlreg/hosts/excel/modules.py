@@ -38,7 +38,7 @@ def modules(command: str, dll_folder: Path) -> dict[str, str]:
 
 def parameters(function: Function) -> dict[str, str]:
     """The names of a wrapper's parameters, with their help."""
-    helps = {"the_" * bool(RESERVED.fullmatch(each.name)) + each.name: each.help for each in function.arguments}
+    helps = {f"the_{it.name}" if RESERVED.fullmatch(it.name) else it.name: it.help for it in function.arguments}
     for number in range(1, OPTION_PAIRS + 1) if function.options else ():
         helps[f"option_{number}"] = f"An option's name: {', '.join(function.options)}."
         helps[f"value_{number}"] = f"The value of option_{number}."

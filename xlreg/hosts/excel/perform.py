@@ -1,23 +1,28 @@
 """Each step of an action, as orders to the VBA. Excel's quirks end here."""
 
 from contextlib import suppress
+from dataclasses import astuple
+from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from xlreg.actions import steps
 from xlreg.actions.conversation import translated
+from xlreg.actions.form import Form, Pick
 from xlreg.actions.host import cell_of, with_book
-from xlreg.actions.reenter import respelled
+from xlreg.actions.sharing import respelled
 from xlreg.actions.steps import Book, Columns, Formula, Step, Steps, Surroundings
+from xlreg.actions.window import Window, in_a_window
 from xlreg.cells.address import Address
 from xlreg.cells.area import Cell, Range
 from xlreg.errors import CellError, XlregError
-from xlreg.hosts.excel import dialogs, wire
+from xlreg.hosts.excel import wire
 from xlreg.hosts.excel.modules import TWIN_PREFIX
 from xlreg.hosts.excel.orders import Order, external, internal, temporary, vba
 
 # By Excel's numbers for the types of file. A template or a text file would not open again as itself.
 SUFFIXES = {50: ".xlsb", 51: ".xlsx", 52: ".xlsm", 56: ".xls", 61: ".xlsx"}
 TAKE_SHEETS = (50, 51, 52, 53, 54, 61)  # xlsb, xlsx, xlsm, their templates, and strict xlsx
+ITEM_MARK = "\x1f"  # between the items of a list, as COM takes no ragged matrix
 
 
 class Description(NamedTuple):
@@ -25,6 +30,7 @@ class Description(NamedTuple):
     is_locked: bool
     sheets: tuple[str, ...]
     path: str
+    hidden: tuple[str, ...]
 
 
 def perform(step: Step[Any]) -> Steps[Any]:
@@ -33,14 +39,17 @@ def perform(step: Step[Any]) -> Steps[Any]:
             return (yield from step)
         case steps.Tell(text):
             return (yield from vba("Tell", text))
-        case steps.AskYesNo(question):
-            return (yield from dialogs.ask_yes_no(question))
-        case steps.AskChoices():
-            return (yield from dialogs.ask_choices(step))
-        case steps.AskCells(book, prompt, proposed):
-            return (yield from dialogs.ask_cells(book, prompt, proposed))
+        case Form():
+            return (yield from translated(in_a_window(step), perform))
+        case Window(title, width, height, chosen, controls):
+            rows = [[*astuple(control)[:-1], ITEM_MARK.join(control.items)] for control in controls]
+            return (yield from vba("Window", title, [width, height], chosen, rows))
+        case Pick(book, prompt):
+            picked = yield from vba("AskRange", prompt)
+            return picked and [internal(book, text) for text in picked]
         case steps.AskFile(proposed_name):
-            return (yield from dialogs.ask_file(proposed_name))
+            kind = f"*{Path(proposed_name).suffix}"
+            return (yield from vba("AskFile", proposed_name, f"Workbook ({kind}),{kind}")) or None
         case steps.About():
             return (yield from vba("About"))
         case steps.ActiveBook():
@@ -89,7 +98,7 @@ def _active_book() -> Steps[Book]:
     if name is None:
         raise XlregError("Open a workbook first. If it is in Protected View, press Enable Editing.")
     about = Description(*(yield from vba("Describe", name)))
-    return Book(name, about.sheets, SUFFIXES.get(about.file_format, ""), about.path)
+    return Book(name, about.sheets, SUFFIXES.get(about.file_format, ""), about.path, about.hidden)
 
 
 def _new_book(xlsx: bytes, title: str = "") -> Steps[str]:
@@ -104,8 +113,8 @@ def _add_sheets(book: str, xlsx: bytes) -> Steps[None]:
             yield from translated(with_book(steps.Open(path), lambda source: vba("CopySheets", source, book)), perform)
     else:
         yield from _new_book(xlsx, "Regression")
-        why = "its structure is protected" if about.is_locked else "its type of file cannot keep such a sheet"
-        yield from vba("Tell", f"The report is in a new workbook, and not in {book}, because {why}.")
+        why = "its structure is protected" if about.is_locked else "its type of file cannot keep it"
+        yield from vba("Tell", f"The sheet is in a new workbook, and not in {book}, because {why}.")
 
 
 def _surroundings(book: str) -> Steps[Surroundings | None]:

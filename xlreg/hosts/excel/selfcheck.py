@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from xlreg.actions.conversation import translated
-from xlreg.actions.host import cell_of
-from xlreg.actions.selfcheck import FORMULA_CELL, Check, Verdicts, Way
+from xlreg.actions.host import Check, Verdicts, Way, cell_of
+from xlreg.actions.selfcheck import FORMULA_CELL
 from xlreg.actions.steps import Clear, Enter, FilledBy, Step, Steps, Values
 from xlreg.errors import XlregError
 from xlreg.hosts.excel.dotted_names import define_names_in

@@ -1,14 +1,15 @@
 """The steps that only Office.js performs, beside those of xlreg.actions.steps. addin/steps.js is the other end."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from xlreg.actions.areas import in_table, with_formats
-from xlreg.actions.form import Field
-from xlreg.actions.steps import Columns, Question, Step
+from xlreg.actions.steps import Columns, Step, Steps, Values
 from xlreg.cells.address import Address
 from xlreg.cells.area import Area
+
+POLL_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
@@ -32,16 +33,17 @@ class SentCells:
     place: Address | None = None
     formats: Sequence[Sequence[str]] = ()
     hidden_rows: Sequence[int] = ()
+    hidden_columns: Sequence[int] = ()
     date1904: bool = False
     table: Table | None = None
 
     def area(self) -> Area:
         if not (place := self.place):
             return Area(self.columns)
-        area = Area(
-            self.columns, place.top, place.left, place.sheet, date1904=self.date1904, hidden_rows=self.hidden_rows
+        area = Area(self.columns, place.top, place.left, place.sheet, date1904=self.date1904)
+        area = with_formats(
+            replace(area, hidden_rows=self.hidden_rows, hidden_columns=self.hidden_columns), self.formats
         )
-        area = with_formats(area, self.formats)
         return in_table(area, self.table.cells, self.table.has_totals, self.table.header) if self.table else area
 
 
@@ -82,17 +84,28 @@ class ReadCells(Step[SentCells]):
 
 
 @dataclass(frozen=True)
-class AskTexts(Question[dict[str, str]]):
-    title: str
-    fields: Sequence[Field]
-    notes: Sequence[str] = ()
+class Put(Step[None]):
+    """Enter numbers and formulas, all at once, and wait for none of them."""
+
+    cells: Address
+    rows: Sequence[Sequence[float | str]]
 
 
 @dataclass(frozen=True)
-class InsertSheets(Step[int]):
-    """The reply is the number of charts that arrived with them."""
+class Wait(Step[None]):
+    seconds: float
 
+
+@dataclass(frozen=True)
+class InsertSheets(Step[None]):
     xlsx: bytes
+
+
+@dataclass(frozen=True)
+class ShowSheet(Step[int]):
+    """The reply is the number of its charts."""
+
+    name: str
 
 
 @dataclass(frozen=True)
@@ -108,3 +121,12 @@ class DeleteSheets(Step[None]):
 @dataclass(frozen=True)
 class ShowReport(Step[None]):
     report: Any  # from view.report_view
+
+
+def values_when(cells: Address, is_ready: Callable[[Columns], bool], seconds: float) -> Steps[Columns]:
+    """What the cells show once it is ready, or else when the time is up. Excel does not say when a formula is done."""
+    for _ in range(round(seconds / POLL_SECONDS)):
+        if is_ready(columns := (yield from Values("", cells))):
+            break
+        yield from Wait(POLL_SECONDS)
+    return columns

@@ -9,7 +9,7 @@ export const labelOf = (name) => (name.length > 1 ? name[0].toUpperCase() + name
 
 /** @type {(field: Field, helper?: Helper) => HTMLElement} */
 export function control(field, helper) {
-  const { name, help, suggestions, value, required } = field;
+  const { name, help, suggestions, value } = field;
   const [id, options] = [`field-${name}`, suggestions.map((text) => new Option(text))];
   /** @type {(Node | undefined)[]} */
   const parts = [];
@@ -18,7 +18,7 @@ export function control(field, helper) {
     select.value = value;
     parts.push(select);
   } else {
-    const input = element("input", { id, name, value, required, autocomplete: "off", spellcheck: false });
+    const input = element("input", { id, name, value, autocomplete: "off", spellcheck: false });
     input.setAttribute("list", `${id}-list`);
     parts.push(
       input,

@@ -7,7 +7,6 @@ type Field = {
   section: string;
   suggestions: string[];
   takes_cells: boolean;
-  required: boolean;
   label?: string;
   value: string;
 };

@@ -1,41 +1,38 @@
-"""Messages, small questions, and a dialog that is put together in code."""
+"""Messages, the dialog that xlreg lays out, and picking cells with the mouse."""
 
 # mypy: allow-subclassing-any
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import Any, Callable, Sequence
 
 import uno
-from com.sun.star.awt import XActionListener, XFocusListener, XItemListener
-from com.sun.star.awt.MessageBoxButtons import BUTTONS_OK, BUTTONS_YES_NO_CANCEL
-from com.sun.star.awt.MessageBoxResults import NO, YES
-from com.sun.star.awt.MessageBoxType import INFOBOX, QUERYBOX, WARNINGBOX
+from com.sun.star.awt import XActionListener, XItemListener
+from com.sun.star.awt.FontWeight import BOLD
+from com.sun.star.awt.MessageBoxButtons import BUTTONS_OK
+from com.sun.star.awt.MessageBoxType import INFOBOX, WARNINGBOX
 from com.sun.star.awt.PosSize import POS
+from com.sun.star.sheet import XRangeSelectionListener
 from com.sun.star.ui.dialogs.TemplateDescription import FILESAVE_SIMPLE
 from unohelper import Base
 
-from .office import logged, service
+from .office import logged, properties, service, soon
 
-# In a dialog's own units, of which a letter is about 4 wide and 8 high.
-MARGIN, LINE, ROW, BUTTON = 8, 9, 18, 50
+CANCEL = 2  # of PushButtonType
 
 
 def tell(document: Any, text: str) -> None:
-    _message(document, INFOBOX, BUTTONS_OK, text)
+    _message(document, INFOBOX, text)
 
 
 def warn(document: Any, text: str) -> None:
-    _message(document, WARNINGBOX, BUTTONS_OK, text)
+    _message(document, WARNINGBOX, text)
 
 
-def ask_yes_no(document: Any, question: str) -> bool | None:
-    return {YES: True, NO: False}.get(_message(document, QUERYBOX, BUTTONS_YES_NO_CANCEL, question))
-
-
-def _message(document: Any, kind: Any, buttons: int, text: str) -> int:
-    return int(service("awt.Toolkit").createMessageBox(_window(document), kind, buttons, "xlreg", text).execute())
+def _message(document: Any, kind: Any, text: str) -> None:
+    service("awt.Toolkit").createMessageBox(_window(document), kind, BUTTONS_OK, "xlreg", text).execute()
 
 
 def _window(document: Any) -> Any:
@@ -52,78 +49,103 @@ def ask_file(document: Any, proposed_name: str) -> str | None:
     return str(uno.fileUrlToSystemPath(picker.getSelectedFiles()[0])) if picker.execute() else None
 
 
-def choose(document: Any, title: str, choices: Sequence[Sequence[str]]) -> str:
-    """Each choice has a title, help and a command. Gives the command, or nothing after Cancel."""
-    width, height = 200, 150
-    dialog = Dialog(document, title, width + 2 * MARGIN)
-    titles = tuple(choice[0] for choice in choices)
-    listed = dialog.add("ListBox", MARGIN, MARGIN, width, height, StringItemList=titles)
-    about = dialog.add("FixedText", MARGIN, height + 12, width, 3 * LINE, MultiLine=True, Label=choices[0][1])
-    listed.addItemListener(On(lambda: about.setText(choices[listed.getSelectedItemPos()][1])))
-    listed.addActionListener(On(lambda: dialog.leave(True)))  # a double click
-    dialog.finish(height + 12 + 3 * LINE)
-    listed.selectItemPos(0, True)
-    command = choices[listed.getSelectedItemPos()][2] if dialog.run() else ""
+def show(document: Any, title: str, width: int, height: int, chosen: int, controls: Sequence[Any]) -> Any:
+    """The step Window of xlreg/actions/window.py. A dialog's pages count from 1, and page 0 is always in view."""
+    dialog, model = service("awt.UnoControlDialog"), service("awt.UnoControlDialogModel")
+    model.Title, model.Width, model.Height, model.Step = title, width, height, chosen + 1
+    dialog.setModel(model)
+    pressed, boxes = [], []
+
+    def press(place: int) -> None:
+        pressed.append(place)
+        dialog.endExecute()
+
+    def turn_to_page(listed: Any) -> None:
+        model.Step = listed.getSelectedItemPos() + 1
+
+    default = [control["kind"] for control in controls].index("default")
+    for place, control in enumerate(controls):
+        model.insertByName(str(place), _model_of(model, place, chosen, **control))
+        made = dialog.getControl(str(place))
+        if control["kind"] == "box":
+            boxes.append(made)
+        elif control["kind"] == "list":
+            made.addItemListener(_On(partial(turn_to_page, made)))
+            made.addActionListener(_On(partial(press, default)))  # a double click
+        elif control["kind"] in ("button", "default"):
+            made.addActionListener(_On(partial(press, place)))
+
+    dialog.setVisible(False)
+    dialog.createPeer(service("awt.Toolkit"), _window(document))
+    outer, own = _window(document).getPosSize(), dialog.getPosSize()
+    dialog.setPosSize((outer.Width - own.Width) // 2, max(outer.Height - own.Height, 0) // 2, 0, 0, POS)
+    dialog.execute()
+    reply = [pressed[0], model.Step - 1, [box.getText() for box in boxes]] if pressed else None
     dialog.dispose()
-    return command
+    return reply
 
 
-class On(Base, XActionListener, XFocusListener, XItemListener):
-    """Does something when a control is pressed, chosen from or entered; and something else when it is left."""
+def _model_of(
+    dialog: Any, place: int, chosen: int, kind: str, text: str, items: list[str], page: int, **at: int
+) -> Any:
+    label, listed = {"Label": text, "NoLabel": True}, tuple(items)
+    button = {"Label": text.replace("~", "~~")}  # one ~ marks a key for Alt
+    box = {"StringItemList": listed, "Dropdown": True, "LineCount": 12, "Autocomplete": False} if items else {}
+    name, settings = {
+        "text": ("FixedText", {**label, "MultiLine": True}),
+        "label": ("FixedText", {**label, "FontWeight": BOLD}),
+        "box": ("ComboBox" if items else "Edit", {**box, "Text": text}),
+        "list": ("ListBox", {"StringItemList": listed, "SelectedItems": (chosen,)}),
+        "button": ("Button", button),
+        "default": ("Button", {**button, "DefaultButton": True}),
+        "cancel": ("Button", {**button, "PushButtonType": CANCEL}),
+    }[kind]
+    model = dialog.createInstance(f"com.sun.star.awt.UnoControl{name}Model")
+    frame = {"PositionX": at["left"], "PositionY": at["top"], "Width": at["width"], "Height": at["height"]}
+    for key, value in {**frame, "Step": page + 1, "TabIndex": place, **settings}.items():
+        setattr(model, key, value)
+    return model
 
-    def __init__(self, work: Callable[[], Any], on_leaving: Callable[[], Any] = lambda: None) -> None:
-        self._work, self._on_leaving = work, on_leaving
+
+class _On(Base, XActionListener, XItemListener):
+    """Does something when a control is pressed, or chosen from."""
+
+    def __init__(self, work: Callable[[], None]) -> None:
+        self._work = work
 
     @logged()
     def actionPerformed(self, _event: Any) -> None:
         self._work()
 
-    itemStateChanged = focusGained = actionPerformed
-
-    @logged()
-    def focusLost(self, _event: Any) -> None:
-        self._on_leaving()
+    itemStateChanged = actionPerformed
 
     def disposing(self, _event: Any) -> None:
         pass
 
 
-class Dialog:
-    def __init__(self, document: Any, title: str, width: int) -> None:
-        self._parent, self._width, self._outcome = _window(document), width, False
-        self.model = service("awt.UnoControlDialogModel")
-        self.model.Title, self.model.Width = title, width
-        self._dialog = service("awt.UnoControlDialog")
-        self._dialog.setModel(self.model)
+class Picking(Base, XRangeSelectionListener):
+    """Calc does not wait while the user drags over cells. `then` gets their address later, or empty text."""
 
-    def add(self, kind: str, left: int, top: int, width: int, height: int, **settings: Any) -> Any:
-        model = self.model.createInstance(f"com.sun.star.awt.UnoControl{kind}Model")
-        number = len(self.model.getElementNames())
-        settings.update(PositionX=left, PositionY=top, Width=width, Height=height, TabIndex=number)
-        for name, value in settings.items():
-            setattr(model, name, value)
-        self.model.insertByName(f"control {number}", model)
-        return self._dialog.getControl(f"control {number}")
+    def __init__(self, document: Any, prompt: str, then: Callable[[str], None]) -> None:
+        self._controller, self._then = document.getCurrentController(), then
+        self._home = self._controller.getActiveSheet()
+        self._controller.addRangeSelectionListener(self)
+        self._controller.startRangeSelection(properties(Title=prompt, CloseOnMouseRelease=True))
 
-    def finish(self, top: int) -> None:
-        """Add OK and Cancel below `top`, and put the dialog in the middle of Calc's window."""
-        left = self._width - MARGIN - 2 * BUTTON - 4
-        self.add("Button", left, top + 4, BUTTON, 14, Label="OK", PushButtonType=1, DefaultButton=True)
-        self.add("Button", left + BUTTON + 4, top + 4, BUTTON, 14, Label="Cancel", PushButtonType=2)
-        self.model.Height = top + 18 + MARGIN
-        self._dialog.setVisible(False)
-        self._dialog.createPeer(service("awt.Toolkit"), self._parent)
-        outer, own = self._parent.getPosSize(), self._dialog.getPosSize()
-        self._dialog.setPosSize((outer.Width - own.Width) // 2, (outer.Height - own.Height) // 2, 0, 0, POS)
+    @logged()
+    def done(self, event: Any) -> None:
+        self._end(event.RangeDescriptor)
 
-    def run(self) -> bool:
-        """Whether OK was pressed."""
-        self._outcome = False
-        return bool(self._dialog.execute() or self._outcome)
+    def aborted(self, _event: Any) -> None:
+        self._end("")
 
-    def leave(self, as_ok: bool = False) -> None:
-        self._outcome = as_ok
-        self._dialog.endExecute()
+    def _end(self, address: str) -> None:
+        self._controller.removeRangeSelectionListener(self)
+        soon(partial(self._come_back, address))()
 
-    def dispose(self) -> None:
-        self._dialog.dispose()
+    def _come_back(self, address: str) -> None:
+        self._controller.setActiveSheet(self._home)
+        self._then(address)
+
+    def disposing(self, _event: Any) -> None:
+        pass

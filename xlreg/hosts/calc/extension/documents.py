@@ -68,7 +68,7 @@ def why_no_sheets(document: Any) -> str:
     if document.isReadonly() or document.isProtected():
         return "it is read-only" if document.isReadonly() else "its structure is protected"
     if document.getURL() and _filter(document) not in SUFFIXES:
-        return "its type of file cannot keep such a sheet"  # saving a CSV file would put the report in the data's place
+        return "its type of file cannot keep it"  # saving a CSV file would put the report in the data's place
     return ""
 
 

@@ -2,19 +2,32 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Any
 
 import uno
 
 from . import dialogs, documents
-from .addresses import address_of, box_of
 from .cells import contents, read
 from .formulas import Formula, all_formulas, enter, formula_at, is_locked, obstacle
 from .office import properties, service
+from .references import find
 from .workbook import CONTENTS, Box, Workbook
 
 Address = Any  # a dict with the sheet's name and the corners, counted from 1
+_CORNERS = ("top", "left", "bottom", "right")
+
+
+def box_of(workbook: Workbook, address: Address) -> Box:
+    """Older versions of Calc have fewer columns than Excel."""
+    last_row, last_column = workbook.last_cell
+    top, left, bottom, right = (address[corner] - 1 for corner in _CORNERS)
+    return Box(workbook.sheet_names.index(address["sheet"]), top, left, min(bottom, last_row), min(right, last_column))
+
+
+def address_of(workbook: Workbook, box: Box) -> Address:
+    return {"sheet": workbook.sheet_names[box.sheet], **{corner: getattr(box, corner) + 1 for corner in _CORNERS}}
 
 
 class Refusal(Exception):
@@ -47,8 +60,15 @@ class Performer:
     def tell(self, text: str) -> None:
         dialogs.tell(self._active, text)
 
-    def ask_yes_no(self, question: str) -> bool | None:
-        return dialogs.ask_yes_no(self._active, question)
+    def window(self, **window: Any) -> Any:
+        return dialogs.show(self._active, **window)
+
+    def addresses_in(self, picked: str) -> list[Address]:
+        workbook = Workbook(self._active)
+        home = Box.of(self._active.getCurrentController().getActiveSheet().getRangeAddress())
+        parts = (re.sub(r"!(?=[^']*$)", ".", part) for part in re.findall(r"(?:'[^']*'|[^;,~])+", picked))
+        found = (find(workbook, part, home) for part in parts)
+        return [address_of(workbook, workbook.trimmed(box)) for box in found if box]
 
     def ask_file(self, proposed_name: str) -> str | None:
         return dialogs.ask_file(self._active, proposed_name)
@@ -70,11 +90,13 @@ class Performer:
         name = Path(path).name if url.startswith("file:") else document.getTitle()
         self._documents[name] = document
         suffix = documents.SUFFIXES[documents.copy_filter(document)]
-        return {"name": name, "sheets": Workbook(document).sheet_names, "suffix": suffix, "path": path}
+        workbook = Workbook(document)
+        hidden = [sheet.getName() for sheet in workbook.sheets if not sheet.IsVisible]
+        return {"name": name, "sheets": workbook.sheet_names, "suffix": suffix, "path": path, "hidden": hidden}
 
     def add_sheets(self, book: str, xlsx: str) -> None:
         if why := documents.why_no_sheets(self._documents[book]):
-            self.tell(f"The report will be in a new workbook, and not in {book}, because {why}.")
+            self.tell(f"The sheet will be in a new workbook, and not in {book}, because {why}.")
             self.new_book("Regression", xlsx)
         else:
             documents.add_sheets(self._documents[book], xlsx)

@@ -70,7 +70,8 @@ def fitted(rows: Sequence[tuple[Any, ...]], need: Need, rooms: Sequence[Room | N
 
 
 def size_text(shape: Shape) -> str:
-    return " and ".join(f"{count:,} {noun}{'s' * (count > 1)}" for count, noun in zip(shape, ("row", "column")))
+    counts = zip(shape, ("row", "column"))
+    return " and ".join(f"1 {noun}" if count == 1 else f"{count:,} {noun}s" for count, noun in counts)
 
 
 def error_value(code: int) -> float:

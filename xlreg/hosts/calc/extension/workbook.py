@@ -79,7 +79,7 @@ class Workbook:
         return day.Year, day.Month, day.Day
 
     @cached_property
-    def _last_cell(self) -> tuple[int, int]:
+    def last_cell(self) -> tuple[int, int]:
         whole = self.sheets[0].getRangeAddress()
         return whole.EndRow, whole.EndColumn
 
@@ -105,7 +105,7 @@ class Workbook:
     def visible(self, sheet: int) -> tuple[Spans, Spans]:
         """The rows and the columns. Asked for both at once, Calc takes minutes over a long filtered list."""
         if sheet not in self._visible:
-            last_row, last_column = self._last_cell
+            last_row, last_column = self.last_cell
             strips = (self.cells(Box(sheet, 0, column, last_row, column)) for column in range(last_column + 1))
             down = next(filter(None, (boxes(strip.queryVisibleCells(), sheet) for strip in strips)), [])
             row = down[0].top if down else 0
@@ -134,7 +134,8 @@ class Workbook:
         if height * width <= SMALL:
             return box
         used = self.used(box.sheet)
-        right = box.right if width <= SMALL else max(box.left, min(box.right, used.right))
+        is_whole_rows = box.right == self.last_cell[1]
+        right = max(box.left, min(box.right, used.right)) if is_whole_rows or width > SMALL else box.right
         return box._replace(bottom=max(box.top, min(box.bottom, used.bottom)), right=right)
 
 

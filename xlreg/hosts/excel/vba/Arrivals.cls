@@ -30,7 +30,7 @@ Public Sub EnterAgainIfUnlinked(ByVal book As Workbook)
     If IsLinked(book) Then Exit Sub
     For Each sheet In book.Worksheets
         If MayHaveUnknownCall(sheet) Then
-            conversation.Converse "arrived", Array()
+            conversation.Converse "arrived"
             Exit Sub
         End If
     Next

@@ -3,7 +3,7 @@ Option Explicit
 
 Private Const TITLE As String = "xlreg"
 
-Public Sub Converse(ByVal action As String, ByVal choices As Variant)
+Public Sub Converse(ByVal action As String)
     Dim order As Variant, wasUpdating As Boolean, hadEvents As Boolean, hadAlerts As Boolean
     Dim security As Long, failure As String
     ' Left alone, Esc offers to end the macro, and nothing would then turn Excel's events on again.
@@ -14,7 +14,7 @@ Public Sub Converse(ByVal action As String, ByVal choices As Variant)
     security = Application.AutomationSecurity
     Python.ForgetStartFailure
     On Error GoTo Failed
-    order = Python.Ask("begin", Array(XLREG_VERSION, action, choices))
+    order = Python.Ask("begin", Array(XLREG_VERSION, action))
     Do Until order(0) = "Done"
         order = Python.Ask("proceed", Attempted(order))
     Loop
@@ -46,13 +46,13 @@ Failed:
 End Function
 
 Private Function Performed(ByVal what As String, ByVal a As Variant, ByVal b As Variant, ByVal c As Variant, ByVal d As Variant) As Variant
+    Dim asked As New FormWindow
     Select Case what
         Case "About": Performed = "Excel " & Application.Version & " build " & Application.Build & ", " & Application.OperatingSystem
         Case "Tell": Application.ScreenUpdating = True: MsgBox a, vbInformation, TITLE
-        Case "AskYesNo": Performed = MsgBox(a, vbYesNoCancel + vbQuestion, TITLE)
-        Case "AskText": Performed = Application.InputBox(a, TITLE, "", Type:=2)
+        Case "Window": Performed = asked.Answered(a, b, c, d)
         Case "AskFile": Performed = Application.GetSaveAsFilename(a, b)
-        Case "AskRange": Performed = AskedRange(a, b)
+        Case "AskRange": Performed = AskedRange(a)
         Case "ActiveBook": If Not ActiveWorkbook Is Nothing Then Performed = ActiveWorkbook.Name
         Case "Describe": Performed = Described(Workbooks(a))
         Case "Selected": If TypeName(Selection) = "Range" Then Performed = Surroundings(Selection)
@@ -84,10 +84,9 @@ Private Sub Quiet()
 End Sub
 
 ' The addresses that the user picked, or Empty.
-Private Function AskedRange(ByVal prompt As String, ByVal proposed As String) As Variant
+Private Function AskedRange(ByVal prompt As String) As Variant
     Dim reply As Variant
-    If proposed <> "" Then proposed = ActiveSheet.Range(proposed).AddressLocal(True, True, Application.ReferenceStyle)
-    reply = Array(Application.InputBox(prompt, TITLE, proposed, Type:=8))  ' holds a Range and Cancel's False alike
+    reply = Array(Application.InputBox(prompt, TITLE, "", Type:=8))  ' holds a Range and Cancel's False alike
     If IsObject(reply(0)) Then AskedRange = AddressesOf(reply(0))
 End Function
 
@@ -106,11 +105,12 @@ Private Function Opened(ByVal filePath As String) As Workbook
 End Function
 
 Private Function Described(ByVal book As Workbook) As Variant
-    Dim sheetNames As New Collection, sheet As Object
+    Dim sheetNames As New Collection, hiddenNames As New Collection, sheet As Object
     For Each sheet In book.Sheets
         sheetNames.Add sheet.Name
+        If sheet.Visible <> xlSheetVisible Or TypeName(sheet) <> "Worksheet" Then hiddenNames.Add sheet.Name
     Next
-    Described = Array(book.FileFormat, book.ProtectStructure, AsArray(sheetNames), book.FullName)
+    Described = Array(book.FileFormat, book.ProtectStructure, AsArray(sheetNames), book.FullName, AsArray(hiddenNames))
 End Function
 
 Private Function Surroundings(ByVal picked As Range) As Variant

@@ -1,10 +1,8 @@
 // The REG functions. engine/formulas.py decides what to read, and computes the answer.
-import { checkSize, columnsOf, definedNames, described, inExcel, placeOf, PLACE, valuesAt } from "./cells.js";
+import { checkSize, columnsOf, definedNames, described, located, rangeOf, valuesAt } from "./cells.js";
+import { read } from "./requests.js";
 import { converse } from "../engine.js";
 import site from "../generated.js";
-
-/** @type {(context: Excel.RequestContext, reference: Reference) => Excel.Range} */
-const rangeOf = (context, { sheet, cells }) => context.workbook.worksheets.getItem(sheet).getRange(cells);
 
 /** @type {(sent: any) => Cell} */
 const cellFrom = (sent) => (sent === "" ? null : sent instanceof Object ? { text: sent.code ?? "#VALUE!" } : sent);
@@ -16,19 +14,17 @@ const errorOf = (code, cause) => new CustomFunctions.Error(/** @type {CustomFunc
  * The values are those that Excel sent, but the sheet says which zeros are empty cells.
  * @type {(sent: any[][], reference: Reference) => Promise<object | null>}
  */
-const fromSheet = (sent, reference) =>
-  inExcel(async (context) => {
-    const range = rangeOf(context, reference).load(PLACE);
-    const place = await placeOf(context, range);
-    if (range.rowCount !== sent.length || range.columnCount !== sent[0].length) return null;
-    const [height, width] = [place.bottom - place.top + 1, place.right - place.left + 1];
-    let rows = sent.slice(0, height).map((row) => row.slice(0, width).map(cellFrom));
-    if (rows.some((row) => row.includes(0))) {
-      const stored = await valuesAt(context, place);
-      rows = rows.map((row, down) => row.map((cell, at) => (cell === 0 ? stored[down][at] : cell)));
-    }
-    return described(context, place, rows);
-  });
+async function fromSheet(sent, reference) {
+  const cells = await located(reference);
+  if (cells.height !== sent.length || cells.width !== sent[0].length) return null;
+  const { top, left, bottom, right } = cells.place;
+  let rows = sent.slice(0, bottom - top + 1).map((row) => row.slice(0, right - left + 1).map(cellFrom));
+  if (rows.some((row) => row.includes(0))) {
+    const inSheet = await valuesAt(cells.place);
+    rows = rows.map((row, down) => row.map((cell, at) => (cell === 0 ? inSheet[down][at] : cell)));
+  }
+  return described(cells, rows);
+}
 
 /** @type {(sent: any[][] | null, reference: Reference | null) => Promise<object | null>} */
 async function argument(sent, reference) {
@@ -56,17 +52,13 @@ async function calculate(name, sent, invocation) {
     {
       Names: definedNames,
       FormulaOf: ({ cell }) =>
-        inExcel(async (context) => {
+        read(["formula", cell], (context) => {
           const range = rangeOf(context, cell).getCell(0, 0).load("formulas");
-          await context.sync();
-          return String(range.formulas[0][0]);
+          return () => String(range.formulas[0][0]);
         }),
       Arguments: ({ references }) => Promise.all(given.map((value, at) => argument(value, references[at]))),
-      HasEmptyCell: ({ reference }) =>
-        inExcel(async (context) => {
-          const rows = await valuesAt(context, await placeOf(context, rangeOf(context, reference)));
-          return rows.some((row) => row.includes(null));
-        }),
+      HasEmptyCell: async ({ reference }) =>
+        (await valuesAt((await located(reference)).place)).some((row) => row.includes(null)),
       Answer: (step) => void (answer = step),
     },
   ).catch((error) => Promise.reject(errorOf("#VALUE!", error.message)));

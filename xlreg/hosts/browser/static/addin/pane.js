@@ -2,77 +2,61 @@
 import "./functions.js";
 import { byId, element, showFailure } from "../dom.js";
 import { converse, start } from "../engine.js";
-import { control, folds, valuesOf } from "../form.js";
-import site from "../generated.js";
+import { control } from "../form.js";
 import { showReport } from "../report.js";
-import { selectedAddress, workbookSteps } from "./steps.js";
+import { workbookSteps } from "./steps.js";
 
-const [buttons, functions] = [byId("buttons", HTMLFieldSetElement), byId("function", HTMLSelectElement)];
-/** @type {Record<string, string>} What the user typed for an action that then failed, to offer again. */
-let unfinished = {};
+const LISTED_AT_ONCE = 10;
+const buttons = byId("buttons", HTMLFieldSetElement);
 
 /**
- * Show a form until one of its buttons is pressed. Gives that button's text, and the form's values.
- * @type {(title: string, body: Node[], choices: string[]) => Promise<[string, Record<string, string>]>}
+ * Show a form of xlreg/actions/form.py until a button is pressed. Gives how it was filled in, or null after Cancel.
+ * @type {(form: Form) => Promise<object | null>}
  */
-const ask = (title, body, choices) =>
+const ask = ({ title, message, pages, chosen, buttons: labels }) =>
   new Promise((resolve) => {
-    const pressable = choices.map((text, at) =>
-      element("button", { className: at ? "" : "primary", formNoValidate: at > 0 }, text),
-    );
-    const form = element(
-      "form",
-      {},
-      element("h2", {}, title),
-      ...body,
-      element("div", { className: "row choices" }, ...pressable),
-    );
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      resolve([event.submitter?.textContent ?? choices[0], valuesOf(form)]);
-      form.remove();
-    };
-    form.onkeydown = ({ key }) => key !== "Escape" || pressable.at(-1)?.click();
-    byId("question").replaceChildren(form);
-    form.querySelector(/** @type {"input"} */ ("input, button"))?.focus();
-  });
+    const texts = pages.map(({ fields }) => fields.map(({ value }) => value));
+    const list = element("select", { ariaLabel: title }, ...pages.map((page) => new Option(page.title)));
+    const [inView, form] = [element("div"), element("form")];
 
-/** @type {import("../form.js").Helper} */
-function selectionButton({ name }, input) {
-  const onclick = () => selectedAddress().then((address) => (input.value = address), showFailure);
-  return element("button", { type: "button", onclick, ariaLabel: `Use selection for ${name}` }, "Use selection");
-}
+    /** @type {(how: {button: number} | {picking: number} | null) => void} */
+    function leave(how) {
+      resolve(how && { page: Math.max(list.selectedIndex, 0), texts, ...how });
+      form.remove();
+    }
+    /** @type {(text: string, onclick: () => void, ariaLabel?: string) => HTMLElement} */
+    const button = (text, onclick, ariaLabel = text) => element("button", { type: "button", onclick, ariaLabel }, text);
+
+    function showPage() {
+      const [{ fields, note }, own] = [pages[list.selectedIndex], texts[list.selectedIndex]];
+      const controls = fields.map((field, picking) => {
+        const pick = () => button("Use selection", () => leave({ picking }), `Use selection for ${field.label}`);
+        const made = control({ ...field, value: own[picking] }, pick);
+        made.oninput = ({ target }) => (own[picking] = /** @type {HTMLInputElement} */ (target).value);
+        return made;
+      });
+      inView.replaceChildren(...controls, element("p", { className: "note" }, note));
+    }
+
+    const pressable = labels.map((text, at) => button(text, () => leave({ button: at })));
+    pressable[0].className = "primary";
+    Object.assign(list, { size: Math.min(pages.length, LISTED_AT_ONCE), selectedIndex: chosen, onchange: showPage });
+    if (pages.length) showPage();
+    form.append(element("h2", {}, title), element("p", { role: "status" }, message), pages.length > 1 ? list : "", inView);
+    form.append(element("div", { className: "choices" }, ...pressable, button("Cancel", () => leave(null))));
+    form.onkeydown = (event) => {
+      const isOk = event.key === "Enter" && !(event.target instanceof HTMLButtonElement);
+      if (!isOk && event.key !== "Escape") return;
+      event.preventDefault();
+      leave(isOk ? { button: 0 } : null);
+    };
+    byId("question").replaceChildren(form);
+    form.querySelector(/** @type {"input"} */ ("select, input, button"))?.focus();
+  });
 
 /** @type {Record<string, (step: any) => unknown>} */
 const userSteps = {
-  /** @param {{title: string, fields: Field[], notes: string[]}} step */
-  async AskTexts({ title, fields, notes }) {
-    const first = fields.filter((field) => field.section === fields[0].section);
-    const [pressed, values] = await ask(
-      title,
-      [
-        ...first.map((field) => control(field, selectionButton)),
-        ...notes.map((note) => element("p", { className: "note" }, note)),
-        ...folds(fields.slice(first.length), selectionButton),
-      ],
-      ["OK", "Cancel"],
-    );
-    if (pressed === "Cancel") return null;
-    unfinished = { ...unfinished, ...values };
-    return values;
-  },
-  async AskYesNo({ question }) {
-    const [pressed] = await ask("One question", [element("p", {}, question)], ["Yes", "No", "Cancel"]);
-    return pressed === "Cancel" ? null : pressed === "Yes";
-  },
-  async Enter(step) {
-    byId("status").textContent = `Calculating ${step.formula}`;
-    try {
-      await workbookSteps.Enter(step);
-    } finally {
-      byId("status").textContent = "";
-    }
-  },
+  Form: ask,
   Tell: ({ text }) => void (byId("status").textContent = text),
   ShowReport: ({ report }) => showReport(byId("report"), report),
 };
@@ -80,32 +64,16 @@ const userSteps = {
 /** @type {(button: HTMLButtonElement) => Promise<void>} */
 async function press(button) {
   const on_web = Office.context.diagnostics.platform === Office.PlatformType.OfficeOnline;
-  const settings = unfinished;
-  unfinished = {};
   showFailure("");
   byId("status").textContent = "";
   showReport(byId("report"), null);
   buttons.disabled = true;
   document.body.ariaBusy = "true";
-  try {
-    await converse(button.value, { on_web, settings, function: functions.value }, { ...workbookSteps, ...userSteps });
-    unfinished = {};
-  } catch (error) {
-    showFailure(error);
-  }
+  await converse(button.value, { on_web }, { ...workbookSteps, ...userSteps }).catch(showFailure);
   buttons.disabled = false;
   document.body.ariaBusy = "false";
   button.focus();
 }
-
-for (const label of new Set(site.functions.map(({ group }) => group))) {
-  const own = site.functions.filter(({ group }) => group === label);
-  functions.append(element("optgroup", { label }, ...own.map(({ name }) => new Option(`REG.${name}`, name))));
-}
-const describe = () =>
-  (byId("summary").textContent = site.functions.find(({ name }) => name === functions.value)?.summary ?? "");
-functions.onchange = describe;
-describe();
 
 start("formulas");
 Office.onReady(({ host }) => {

@@ -1,14 +1,15 @@
 // The steps of a button that touch the workbook. xlreg/actions/steps.py and engine/steps.py say what each must do.
-import { addressOf, columnsOf, definedNames, described, inExcel, placeOf, PLACE, rangeAt, valuesAt } from "./cells.js";
-
-const PATIENCE_MS = 60_000;
+import { addressOf, columnsOf, definedNames, described, located, PLACE, rangeAt, valuesAt } from "./cells.js";
+import { inExcel } from "./requests.js";
 
 /** @type {Record<string, (context: Excel.RequestContext, step: any) => Promise<unknown>>} */
 const STEPS = {
   async ActiveBook(context) {
-    const [book, sheets] = [context.workbook.load("name"), context.workbook.worksheets.load("items/name")];
+    const [book, sheets] = [context.workbook.load("name"), context.workbook.worksheets];
+    sheets.load("items/name,items/visibility");
     await context.sync();
-    return { name: book.name, sheets: sheets.items.map((sheet) => sheet.name) };
+    const hidden = sheets.items.filter((sheet) => sheet.visibility !== "Visible");
+    return { name: book.name, sheets: sheets.items.map(({ name }) => name), hidden: hidden.map(({ name }) => name) };
   },
 
   async Selected(context) {
@@ -23,25 +24,16 @@ const STEPS = {
     return { selection: areas.items.map(at), region: at(region), used: at(used), table: table && at(table) };
   },
 
-  async ReadCells(context, { cells }) {
-    const place = await placeOf(context, rangeAt(context, cells));
-    return described(context, place, await valuesAt(context, place));
+  async Pick(context) {
+    const sheet = context.workbook.worksheets.getActiveWorksheet().load("name");
+    const areas = context.workbook.getSelectedRanges().areas.load(PLACE);
+    await context.sync();
+    return areas.items.map((area) => addressOf(area, sheet.name));
   },
-
-  Values: async (context, { cells }) => columnsOf(await valuesAt(context, cells)),
 
   Clear: async (context, { cells }) => rangeAt(context, cells).clear("Contents"),
 
-  async Enter(context, { cells, formula }) {
-    const cell = rangeAt(context, cells).getCell(0, 0);
-    cell.formulas = [[formula]];
-    for (const start = Date.now(); Date.now() - start < PATIENCE_MS; await new Promise((go) => setTimeout(go, 150))) {
-      cell.load("values");
-      await context.sync();
-      if (!["#BUSY!", "#GETTING_DATA"].includes(cell.values[0][0])) return;
-    }
-    throw new Error(`${formula} had no answer after a minute.`);
-  },
+  Put: async (context, { cells, rows }) => void (rangeAt(context, cells).formulas = rows),
 
   async FilledBy(context, { cell }) {
     const parent = rangeAt(context, cell).getSpillParentOrNullObject().load(PLACE);
@@ -73,13 +65,15 @@ const STEPS = {
   },
 
   async InsertSheets(context, { xlsx }) {
-    const ids = context.workbook.insertWorksheetsFromBase64(xlsx, { positionType: "End" });
+    context.workbook.insertWorksheetsFromBase64(xlsx, { positionType: "End" });
+  },
+
+  async ShowSheet(context, { name }) {
+    const sheet = context.workbook.worksheets.getItem(name);
+    const charts = sheet.charts.getCount();
+    sheet.activate();
     await context.sync();
-    const sheets = ids.value.map((id) => context.workbook.worksheets.getItem(id));
-    const counts = sheets.map((sheet) => sheet.charts.getCount());
-    sheets[0].activate();
-    await context.sync();
-    return counts.reduce((sum, count) => sum + count.value, 0);
+    return charts.value;
   },
 
   async DeleteSheets(context, { names }) {
@@ -143,14 +137,9 @@ export const workbookSteps = {
     ]),
   ),
   Names: definedNames,
+  Values: async ({ cells }) => columnsOf(await valuesAt(cells)),
+  ReadCells: (step) => located(step.cells).then(async (cells) => described(cells, await valuesAt(cells.place))),
+  Wait: ({ seconds }) => new Promise((go) => setTimeout(go, 1000 * seconds)),
   About: () => `Excel ${Office.context.diagnostics.version} on ${Office.context.diagnostics.platform}`,
   NewBook: ({ title, xlsx }) => Excel.createWorkbook(xlsx).then(() => title),
 };
-
-/** The selected cells, as they would be typed. */
-export const selectedAddress = () =>
-  inExcel(async (context) => {
-    const areas = context.workbook.getSelectedRanges().areas.load("items/address");
-    await context.sync();
-    return areas.items.map((area) => area.address).join(",");
-  });

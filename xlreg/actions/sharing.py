@@ -1,17 +1,21 @@
-"""Save a copy with values: in the copy, whatever needs xlreg is replaced by what it shows."""
+"""A workbook on its way to or from someone else.
+
+Enter formulas again brings to life the REG formulas that another spreadsheet saved. In Save a copy with values,
+whatever needs xlreg is replaced by what it shows.
+"""
 
 import re
 from pathlib import Path
 from uuid import uuid4
 
+from xlreg.actions.dialog import confirm
 from xlreg.actions.host import active_book, with_book
-from xlreg.actions.reenter import calls_xlreg
 from xlreg.actions.steps import (
     AskFile,
-    AskYesNo,
     Book,
     Columns,
     DeleteName,
+    Enter,
     FilledBy,
     Formulas,
     Names,
@@ -25,15 +29,51 @@ from xlreg.actions.steps import (
 from xlreg.cells.address import Address
 from xlreg.errors import XlregError
 from xlreg.files.permissions import copy_download_mark
+from xlreg.functions import CATALOGUE
+from xlreg.language.formula import CALL, called
 
 Holder = Address | str  # what holds a formula: a cell, or a defined name
+
+
+def enter_again() -> Steps[None]:
+    book = (yield from active_book()).name
+    formulas: dict[Address, str] = {}
+    for formula in (yield from Formulas(book)):
+        if calls_xlreg(formula.text):
+            formulas.setdefault((yield from FilledBy(book, formula.cell)), respelled(formula.text))
+    failures = []
+    for cells, text in formulas.items():
+        try:
+            yield from Enter(book, cells, text)
+        except XlregError as error:
+            failures.append(f"{cells}: {error}")
+    done = f"REG formulas entered again: {len(formulas) - len(failures):,}."
+    if failures:
+        raise XlregError(f"{done} Left as they were: {len(failures):,}. The first is {failures[0]}")
+    yield from Tell(done if formulas else f"{book} has no REG formulas.")
+
+
+def enter_again_if_any() -> Steps[None]:
+    """For a workbook that has just been opened, whose user has pressed nothing."""
+    book = (yield from active_book()).name
+    if any(calls_xlreg(formula.text) for formula in (yield from Formulas(book))):
+        yield from enter_again()
+
+
+def calls_xlreg(formula: str) -> bool:
+    return any(called(found[0]) in CATALOGUE for found in CALL.finditer(formula))
+
+
+def respelled(formula: str, prefix: str = "REG.") -> str:
+    """With each call written as this prefix and the function's name, whichever host saved it."""
+    return CALL.sub(lambda found: f"{prefix}{name}(" if (name := called(found[0])) in CATALOGUE else found[0], formula)
 
 
 def save_values() -> Steps[None]:
     book = yield from active_book()
     target = yield from _ask_for_target(book)
-    if target.exists() and not (yield from AskYesNo(f"{target} exists. Replace it?")):
-        return
+    if target.exists():
+        yield from confirm(f"{target} exists. Replace it?", "Replace")
 
     draft = target.with_name(f"xlreg-{uuid4().hex[:8]}{target.suffix}")  # beside it, so that links keep their paths
     try:

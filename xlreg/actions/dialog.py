@@ -1,0 +1,178 @@
+"""Asking the user: a few inputs that are filled in already, one More options, and buttons for a refusal's cures."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from typing import TypeAlias
+
+from xlreg.actions.conversation import translated
+from xlreg.actions.form import Filled, Form, Page, Pick, label_for, option_fields
+from xlreg.actions.open_book import OpenBook
+from xlreg.actions.steps import Cancelled, Steps, T
+from xlreg.errors import XlregError
+from xlreg.finding.picking import listed_names
+from xlreg.options.readers import Option, read_text
+from xlreg.spelling import Setting, Spelling, current_spelling
+from xlreg.tasks.offers import questions
+
+Typed: TypeAlias = dict[str, str]  # the user's choices by name, all as text
+
+MORE = "More options"
+FIELDS_ON_A_PAGE = 6  # a laptop's screen has room for no more
+PLACE_OPTIONS = {
+    "sheet": Option("The sheet that holds the data.", read_text),
+    "range": Option("The block of cells that holds the table, such as A3:F120.", read_text, takes_cells=True),
+}
+
+
+def confirm(question: str, verb: str) -> Steps[None]:
+    """Cancel ends the action."""
+    yield from Form("xlreg", question, buttons=[verb])
+
+
+def choose(title: str, pages: Sequence[Page], message: str = "") -> Steps[int]:
+    return (yield from Form(title, message, pages)).page
+
+
+class Dialog:
+    """Each page, such as a task's, is made from what the user has chosen so far, and fills in the rest itself."""
+
+    def __init__(
+        self,
+        book: OpenBook,
+        title: str,
+        pages: Mapping[str, Callable[[Typed], Page]],
+        options: Mapping[str, Option],
+        given: Typed,
+        prompt: str = "",
+    ) -> None:
+        self._book, self._title, self._makers, self._options, self._prompt = book, title, pages, options, prompt
+        self._shared = dict(given)  # what holds for every page
+        self._own: dict[str, Typed] = {key: {} for key in pages}  # the fields that the user has changed
+        self._made: dict[tuple[object, ...], Page] = {}
+
+    def run(self, chosen: str, finish: Callable[[str, Typed], Steps[T]]) -> Steps[T]:
+        """Show the dialog until `finish` takes the page's key and the choices. What it refuses loses nothing typed."""
+        keys, message = list(self._makers), self._prompt
+        while True:
+            pages = []
+            for key in keys:
+                page = yield from self._page(key)
+                pages.append(replace(page, note=page.note.replace(message, "")))  # a refusal is shown once
+            form = Form(self._title, message, pages, keys.index(chosen), ["OK", MORE] if self._options else ["OK"])
+            filled = yield from self._shown(form)
+            for key, page, texts in zip(keys, pages, filled.texts, strict=True):
+                self._own[key] |= _changed(page, texts)
+            chosen, page, message = keys[filled.page], pages[filled.page], self._prompt
+            if filled.button == 1:
+                yield from self._more_options({field.name for field in page.fields})
+            elif filled.button == 0 and (surprise := _surprise((yield from self._page(chosen)), filled)):
+                message = f"{surprise} has been filled in again. Press OK if it is right."
+            elif filled.button == 0:
+                try:
+                    return (yield from self._finished(chosen, finish))
+                except XlregError as error:
+                    message = str(error)
+
+    def _asked(self, key: str) -> Typed:
+        asked = self._shared | self._own[key]
+        if not self._own[key].get("group", "none").strip():
+            asked["group"] = "none"  # any other box that is emptied is filled in again
+        return {name: text for name, text in asked.items() if text.strip()}
+
+    def _page(self, key: str) -> Steps[Page]:
+        asked = self._asked(key)
+        if (state := (key, *asked.items())) not in self._made:
+            making = self._book.reading(partial(self._makers[key], asked))
+            self._made[state] = yield from translated(making, spelling=self._spelling(Page("")))
+        page = self._made[state]
+        names = {field.name for field in page.fields} | {"sheet"}
+        others = [f"{label_for(name)} {text}" for name, text in asked.items() if name not in names]
+        return replace(page, note=f"{MORE}: {'; '.join(others)}.\n{page.note}") if others else page
+
+    def _shown(self, form: Form) -> Steps[Filled]:
+        """The address of any cells that were picked comes as if it had been typed."""
+        filled = yield from form
+        texts = [[*map(self._book.in_excels_spelling, page)] for page in filled.texts]
+        if filled.picking is not None:
+            field = form.pages[filled.page].fields[filled.picking]
+            if cells := (yield from Pick(self._book.name, f"Drag over the cells for: {field.label}")):
+                texts[filled.page][filled.picking] = self._book.text_of(cells)
+        return replace(filled, texts=texts)
+
+    def _more_options(self, in_view: set[str]) -> Steps[None]:
+        options = {name: option for name, option in self._options.items() if name not in in_view}
+        typed, chosen = dict(self._shared), 0
+        with suppress(Cancelled):
+            while True:
+                pages = _sections(options, typed)
+                filled = yield from self._shown(Form(MORE, "", pages, chosen))
+                for page, texts in zip(pages, filled.texts, strict=True):
+                    typed |= {field.name: text for field, text in zip(page.fields, texts, strict=True)}
+                chosen = filled.page
+                if filled.button is not None:
+                    self._shared = typed
+                    return
+
+    def _finished(self, key: str, finish: Callable[[str, Typed], Steps[T]]) -> Steps[T]:
+        while True:
+            page = yield from self._page(key)
+            try:
+                return (yield from translated(finish(key, self._asked(key)), spelling=self._spelling(page)))
+            except XlregError as error:
+                cures = [cure for cure in error.choices if str(cure.options.get("task", key)) in self._makers]
+                if not cures:
+                    raise
+                pressed = (yield from Form(self._title, str(error), buttons=[*(c.label for c in cures), "Back"])).button
+                if pressed is None or pressed == len(cures):
+                    raise
+            options = {name: _as_typed(value) for name, value in cures[pressed].options.items()}
+            key = options.pop("task", key)
+            self._shared |= options
+            self._own[key] = {name: text for name, text in self._own[key].items() if name not in options}
+
+    def _spelling(self, page: Page) -> Spelling:
+        """Advice names an option by its box in view, or else by its box under More options."""
+        labels = {"y": "y", "x": "x"} | {field.name: field.label for field in page.fields}
+        in_a_formula = current_spelling()
+
+        def spell(name: str, value: Setting) -> str:
+            if name == "task" and value:
+                return f"the question “{questions()[str(value)]}”"
+            if name not in labels and name not in self._options:
+                return in_a_formula(name, value)
+            label, place = (labels[name], "") if name in labels else (label_for(name), f" (under {MORE})")
+            return f"“{label}”{place}" if value is None else f"{label} “{_as_typed(value)}”{place}"
+
+        return spell
+
+
+def _as_typed(value: str | float) -> str:
+    return value if isinstance(value, str) else str(value).upper().removesuffix(".0")
+
+
+def _changed(page: Page, texts: Sequence[str]) -> Typed:
+    """The boxes that the user has changed. Another x leaves y as it is shown, unless x now names it."""
+    typed = {field.name: text for field, text in zip(page.fields, texts, strict=True)}
+    changed = {field.name: typed[field.name] for field in page.fields if typed[field.name] != field.value}
+    keeps_y = "x" in changed and "y" in typed and typed["y"] not in listed_names(typed["x"])
+    return changed | {"y": typed["y"]} if keeps_y else changed
+
+
+def _surprise(again: Page, filled: Filled) -> str:
+    """The label of an input that would now hold something that the user has not seen, as x does after a change of y."""
+    for field, seen in zip(again.fields, filled.texts[filled.page], strict=True):
+        if field.value not in ("", "none") and not {*listed_names(field.value)} <= {*listed_names(seen)}:
+            return f"“{field.label}”"
+    return ""
+
+
+def _sections(options: Mapping[str, Option], typed: Typed) -> list[Page]:
+    pages = []
+    for section, grouped in groupby(option_fields(options, typed), lambda field: field.section):
+        fields = list(grouped)
+        for start in range(0, len(fields), FIELDS_ON_A_PAGE):
+            pages.append(Page(f"{section}, continued" if start else section, fields[start : start + FIELDS_ON_A_PAGE]))
+    return pages
