@@ -1,6 +1,7 @@
 """What the page's engine makes of a user's clicks, tried here without a browser."""
 
 import json
+import re
 from io import BytesIO
 
 import openpyxl
@@ -11,7 +12,9 @@ from xlreg.actions.examples import example_path
 from xlreg.files.book import Book
 from xlreg.files.evaluate import evaluate
 from xlreg.hosts.browser.engine.page.requests import Page
+from xlreg.hosts.browser.site import page_examples
 
+EXAMPLES = {each["name"]: each["chosen"] for each in page_examples()}
 TABLE = "a,b,w,y\n" + "".join(f"{n * 3 % 7},{n * n % 11},{1 + n % 3},{n * 5 % 13}\n" for n in range(12))
 STANDARDS = "conc,area\n" + "".join(f"{n},{1000 * n}\n" for n in (0.1, 0.5, 1, 5, 10, 20))
 
@@ -19,10 +22,10 @@ STANDARDS = "conc,area\n" + "".join(f"{n},{1000 * n}\n" for n in (0.1, 0.5, 1, 5
 class User:
     """Sends what static/page/workspace.js would, through JSON."""
 
-    def __init__(self, content, name="data.csv"):
+    def __init__(self, content, name="data.csv", chosen=None):
         self.page, self.content = Page(), content.encode() if isinstance(content, str) else content
         self.page.open(name, len(self.content), self.content)
-        self.view = self._shown({})
+        self.view = self._shown(chosen or {})
 
     def _shown(self, chosen):
         return json.loads(json.dumps(self.page.show(chosen), allow_nan=False))
@@ -57,6 +60,35 @@ def workbook(**sheets):
             sheet.append(row)
     book.save(content)
     return content.getvalue()
+
+
+def example(name):
+    return User(example_path(name).read_bytes(), f"{name}.xlsx", EXAMPLES[name])
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "task", "function"),
+    [
+        ("forecasting", {}, "forecast", "AHEAD"),
+        ("calibration", {}, "calibrate", "CALIBRATE"),
+        ("elisa", {}, "calibrate", "CALIBRATE"),
+        ("two_methods", {}, "agreement", "AGREEMENT"),
+        ("stability", {}, "shelf life", "SHELFLIFE"),
+        ("pay_study", {"task": "explain", "group": "grade", "x": ["years"]}, "explain", "GROUPS"),
+    ],
+)
+def test_the_formula_gives_the_answer_that_stands_above_it(name, change, task, function):
+    user = example(name)
+    view = user.change(**change)
+    assert view["task"] == task and view["formula"].startswith(f"=REG.{function}(")
+    rows = evaluate(Book("a.xlsx", user.content), view["formula"])
+    given = [cell for row in rows[1:] for cell in row[1:] if isinstance(cell, float)]
+    tables = [block for block in view["report"]["below"] if block["kind"] == "table"]
+    texts = [text for table in tables for column in table["columns"] for text in column["texts"]]
+    shown = [text.replace(",", "").replace("−", "-") for text in [*texts, *dict(view["report"]["figures"]).values()]]
+    # Whole numbers, such as counts of rows, could agree by chance.
+    numbers = [float(text) for text in shown if re.fullmatch(r"-?(\d*\.\d+|\d{4,})", text)]
+    assert sum(pytest.approx(number, rel=2e-3) in given for number in numbers) >= min(len(given), len(numbers)) / 2 > 0
 
 
 def test_only_the_tasks_inputs_stand_outside_more_options_and_none_is_in_both():

@@ -111,6 +111,13 @@ def test_a_refusal_offers_its_cures_as_buttons(page, tmp_path):
     assert "5 rows used" in page.text_content(".facts")
 
 
+def test_a_checks_remedy_is_one_click(page):
+    example(page, "Designed experiment")
+    press(page, "Fit only the effects that stand out")
+    assert page.input_value("#field-terms") == "temp + pressure + temp:pressure + gate"
+    assert page.locator("#field-x input:checked").count() == 3
+
+
 def test_on_a_narrow_screen_a_message_or_the_result_appears_beside_the_control(page):
     page.set_viewport_size({"width": 350, "height": 640})
     give(page, "sales.csv", SALES)

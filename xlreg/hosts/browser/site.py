@@ -6,6 +6,7 @@ import sys
 import webbrowser
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,6 +29,14 @@ STATIC = Path(__file__).with_name("static")
 ENGINE = "lib/xlreg.bin"  # a folder that holds this is a site that xlreg wrote
 # Pyodide's package has no licence texts, so static/licences holds those. Check them when its version changes.
 LICENCES = {"licences/chart.js.txt": "chart.js/LICENSE.md", "licences/kurkle-color.txt": "@kurkle/color/LICENSE"}
+# What an example is meant to ask, where its cells cannot tell.
+EXAMPLE_CHOICES = {
+    "dose_response": {"task": "curve"},
+    "pass_fail": {"trials": "dropped"},
+    "pay_study": {"task": "compare"},
+    "stability": {"limit": "95"},
+    "two_methods": {"task": "agreement"},
+}
 
 
 def web(to: str | PathLike[str] | None = None, url: str | None = None) -> Iterator[str]:
@@ -94,14 +103,22 @@ def _index() -> dict[str, Any]:
     }
 
 
+@cache
 def page_examples() -> list[dict[str, Any]]:
-    """Each template opens as a user's own file would. The text above its formulas says what it is about."""
+    """Each template opens as a user's own file would, with the heading of its formulas to describe it."""
     found = []
     for name, title in examples().items():
         book = open_book(example_path(name))
         sheet = book.sheet_name(None)
         words = next(cells for cells in book.sheet(sheet).columns if any(str(c).startswith("=REG.") for c in cells))
-        found.append({"name": name, "title": title, "about": words[0], "chosen": {"sheet": sheet}})
+        found.append(
+            {
+                "name": name,
+                "title": title,
+                "about": words[0],
+                "chosen": {"sheet": sheet, **EXAMPLE_CHOICES.get(name, {})},
+            }
+        )
     return [each for each in found if each["name"] != "blank"]
 
 

@@ -86,7 +86,7 @@ def labelled(labels: Mapping[str, str | Callable[..., str]]) -> Spelling:
         if name == "task":
             return f"the question “{questions()[str(value)]}”" if value in TASKS else "another question"
         if isinstance(label := labels.get(name), str):
-            return f"“{label}”" + in_a_form(name, value).removeprefix(in_a_form(name, None))
+            return f"“{label}”" if value is None else in_a_form(name, value).replace(in_a_form(name, None), label, 1)
         return in_a_form(name, value)
 
     return spelling
