@@ -49,3 +49,11 @@ NUMBERED_LEVELS = 100  # a report takes more stores or subjects than this for ID
 MARKED_CELLS = 1_000  # of a column, whose addresses a refusal carries
 BROWSER_FILE_BYTES = 50_000_000
 BROWSER_CELLS = 2_000_000  # of one sheet or range: a browser gives Python a 32-bit heap
+# The card chooses among remedies on a sample, and then fits the one that it chose to every row.
+TRIAL_ROWS = 2_000  # enough to see any departure that matters
+TRIAL_CURVE_ROWS = 200  # enough to tell one named curve from another
+TRIAL_LEVELS = 200  # of a category: a fit of that many columns takes some hundredths of a second
+TRIAL_PRODUCTS = 10  # the predictors that are tried in products or as categories, and the levels of each in a product
+TRIAL_TERMS = 5  # added by one remedy
+TRIAL_DROPS = 10  # overlapping predictors that one remedy drops
+SUSPECT_ROWS = 200  # the most influential, which are searched for one that changes a conclusion

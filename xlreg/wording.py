@@ -12,6 +12,11 @@ def number(value: float, digits: int = 3) -> str:
     return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e9 else f"{value:.{digits}g}"
 
 
+def earned_digits(value: float, width: float, most: int = 6) -> int:
+    """Three significant digits, or as many more as it takes to show an interval of this width."""
+    return min(most, max(3, int(math.log10(abs(value) / width) + 2.5))) if 0 < width < abs(value) < math.inf else 3
+
+
 def percent(share: float, digits: int = 3) -> str:
     """Never rounded up to 100%."""
     return "over 99.9%" if 0.999 < share < 1 else f"{number(100 * share, max(digits, 3) if share > 0.99 else digits)}%"

@@ -128,7 +128,12 @@ def unit_range(values: Array, centred: bool) -> Array:
 def reset(fit: Fit, fitted: Array) -> Test:
     """Ramsey's test, adding the square and the cube of the fitted values."""
     fitted = unit_range(fitted, fit.intercept)
-    added = fit.weighted(np.array([fitted * fitted, fitted * fitted * fitted]))
+    return added_columns(fit, np.array([fitted * fitted, fitted * fitted * fitted]))
+
+
+def added_columns(fit: Fit, columns: Array) -> Test:
+    """The F test of adding all these columns, given as rows, which needs no new fit."""
+    added = fit.weighted(columns)
     left = fit.unexplained(added)
     squares, axes = np.linalg.eigh(left @ left.T)
     new = squares > NOTHING_NEW * np.vdot(added, added)

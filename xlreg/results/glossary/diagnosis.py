@@ -8,6 +8,7 @@ EVIDENCE, ADVICE = Field("evidence", "Evidence"), Field("advice", "What to do")
 # The lines of the card
 DATA = Field("data", "Data")
 SAMPLE_SIZE = Field("sample_size", "Sample size")
+CATEGORIES = Field("categories", "Categories")
 CURVATURE = Field("curvature", "Curvature")
 EQUAL_SPREAD = Field("equal_spread", "Equal spread")
 NORMALITY = Field("normality", "Normality")
