@@ -78,6 +78,9 @@ class Options:
     cluster: Range | str | None = None
     absorb: str | None = None
     coded: bool = False
+    shrink: str | None = None
+    penalty: float | None = None
+    missing: str | None = None  # rows with gaps are dropped, but a report asks first if that is most of them
     sum: str | None = None
     categories: tuple[str, ...] = ()  # columns of numbers that a report takes for categories. Users say so in `terms`.
     stacked: tuple[str, ...] = ()  # the group of each column of y, where a report stacks them. Users have REG.STACK.
@@ -87,6 +90,10 @@ class Options:
             raise XlregError(f"lags has a meaning only with {option_text('errors', 'newey-west')}.")
         if self.cluster is not None and self.errors != "classical":
             raise XlregError("cluster gives robust errors of its own. Give either cluster or errors.")
+        if self.penalty is not None and not (self.shrink and self.penalty > 0):
+            raise XlregError(f"penalty must be above 0, and needs {option_text('shrink', 'lasso')} or ridge.")
+        if self.missing == "fill" and self.curve:
+            raise XlregError(f"A curve has no term for a gap, so it cannot use {option_text('missing', 'fill')}.")
         if self.through is not None and not self.intercept:
             raise XlregError("through fixes the intercept, and intercept FALSE removes it. Give one of the two.")
 
@@ -181,6 +188,9 @@ MODEL_OPTIONS = {
     "absorb": Option('Categories that are fitted but not listed, such as "firm + year".', read_text),
     "coded": flag("TRUE: each numeric predictor runs from -1 to 1, as in a designed experiment."),
     "sum": one_of("For a forecast, add up the rows of each day, week, month, quarter or year.", *PERIODS),
+    "shrink": one_of("lasso or ridge: for many predictors, or ones that overlap.", "lasso", "ridge"),
+    "penalty": Option("How hard to shrink. By default it is what predicts unseen rows best.", read_number),
+    "missing": one_of("drop (default) the rows that lack a predictor, or fill their gaps.", "drop", "fill"),
     "exclude": Option("Rows to leave out: a TRUE/FALSE column, row labels, or row numbers.", read_cells, (), True),
     "header": flag("TRUE or FALSE: whether the first row holds names."),
     "hidden": one_of("keep or drop: what to do with hidden and filtered rows. Formulas keep them.", "keep", "drop"),
