@@ -9,6 +9,7 @@ import numpy as np
 from xlreg.analyses.marginal_means import Contrast, contrasts, strongest_predictors
 from xlreg.models.generalized.binary import BinaryModel
 from xlreg.models.generalized.model import GeneralizedModel
+from xlreg.models.generalized.outcome_model import OutcomeModel
 from xlreg.models.generalized.phrases import ratio_text
 from xlreg.models.model import Model, Quantity
 from xlreg.numerics.distributions import critical_t
@@ -36,7 +37,7 @@ class Pooled(NamedTuple):
 
 
 class OutcomePlots(FitPlots):
-    model: GeneralizedModel
+    model: OutcomeModel
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
@@ -48,7 +49,9 @@ class OutcomePlots(FitPlots):
         return self.fitted_curve or self.ratios or self.calibration()
 
     def diagnostics(self) -> list[Plot]:
-        model, plots = self.model, [self.calibration(), *self.binned_residuals(), self.leverage()]
+        model, plots = self.model, [self.calibration(), *self.binned_residuals()]
+        if isinstance(model, GeneralizedModel):
+            plots.append(self.leverage(model))
         if isinstance(model, BinaryModel):
             plots = [_roc_plot(model), _lift_plot(model), *plots]
         return [self.ratios, *plots] if self.fitted_curve and len(model.values) > 1 and self.ratios else plots
@@ -89,6 +92,8 @@ class OutcomePlots(FitPlots):
     def ratios(self) -> Plot | None:
         """The strongest comparisons, from the top down, each with its interval. A probit has no ratios, but gaps."""
         model, level = self.model, level_text(self.model.options.level)
+        if not model.has_errors:
+            return None
         every = [each for name in strongest_predictors(model)[:MOST_RATIOS] for each in contrasts(model, name)]
         bar = sorted(np.nan_to_num(abs(each.t)) for each in every)[-MOST_RATIOS:]
         shown = [each for each in every if np.nan_to_num(abs(each.t)) >= bar[0]][:MOST_RATIOS][::-1]
@@ -124,18 +129,18 @@ class OutcomePlots(FitPlots):
         return f"{shortened(name, max(8, LONGEST_LABEL - len(values) - 2))}: {values}"
 
     def _pooled(self, values: Floats, count: int) -> Pooled:
-        model, fit = self.model, self.model.fit
-        band = bands(values, fit.counts.sizes, count)
-        sizes = np.bincount(band, fit.counts.sizes)
+        model, counts = self.model, self.model.weighted_counts
+        band = bands(values, counts.sizes, count)
+        sizes = np.bincount(band, counts.sizes)
         x, observed, gaps, variances = (
             np.bincount(band, each) / sizes
-            for each in (values * fit.counts.sizes, fit.counts.events, fit.residuals, fit.variances)
+            for each in (values * counts.sizes, counts.events, *counts.moments(model.eta))
         )
         spread = np.sqrt(variances / sizes * np.nan_to_num(model.dispersion, nan=1))
         return Pooled(x, observed, observed - gaps, critical_t(np.inf, model.options.level) * spread)
 
     def calibration(self) -> Plot:
-        pooled = self._pooled(self.model.fit.eta, self.band_count)
+        pooled = self._pooled(self.model.eta, self.band_count)
         axis = Axis.spanning("", np.append(pooled.observed, pooled.predicted), cell_format=self.format)
         series = [
             Series("Perfect", axis.ends, axis.ends, GUIDE, in_legend=True),
@@ -149,7 +154,7 @@ class OutcomePlots(FitPlots):
         """Gelman and Hill's plot, against the predictions and against each number."""
         model = self.model
         count = int(np.clip(np.sqrt(model.n), 5, MOST_BINS)) if self.is_yes_or_no else min(model.n, MOST_BINS)
-        by_fit = self._pooled(model.fit.eta, count)
+        by_fit = self._pooled(model.eta, count)
         by_fit = by_fit._replace(x=by_fit.predicted)
         plots = [self._binned(Axis.spanning("Predicted", by_fit.x, cell_format=self.format), by_fit, "the predictions")]
         for name in self.predictors:
@@ -172,8 +177,8 @@ class OutcomePlots(FitPlots):
         title = f"Binned residuals against {against}"
         return Plot(title, x, y, [each for each in series if len(each.x)], f"{title}. They should show no pattern.")
 
-    def leverage(self) -> Plot:
-        fit = self.model.fit
+    def leverage(self, model: GeneralizedModel) -> Plot:
+        fit = model.fit
         leverage, residuals = fit.leverage[self.shown], fit.deviance_residuals[self.shown]
         x, y = Axis.spanning("Leverage", np.append(leverage, 0)), Axis.spanning("Deviance residual", residuals)
         series = self.points(leverage, residuals, [Series("Zero", x.ends, np.zeros(2), GUIDE)])

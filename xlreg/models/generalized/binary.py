@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from xlreg.design.observations import Points
 from xlreg.errors import XlregError
 from xlreg.models.generalized.model import GeneralizedModel
+from xlreg.models.generalized.outcome_model import OutcomeModel
 from xlreg.models.generalized.outcomes import Event, as_count, event_of, events_of_trials, yes_or_no
 from xlreg.models.generalized.phrases import Phrases, in_hundreds, total_text
 from xlreg.models.model import Quantity
@@ -24,12 +25,16 @@ from xlreg.results.table import Value
 from xlreg.results.thresholds import USUAL_CUTOFF
 
 
-class BinaryModel(GeneralizedModel):
+class BinaryModel(OutcomeModel):
+    """Its link is the logit, unless it names another."""
+
     own_options = frozenset({"terms", "intercept", "coded", "event", "trials"})
     quantity = Quantity.PROBABILITY
-    link: ClassVar[ProbabilityLink]
-    link_name: ClassVar[str]  # what the terms add up to
-    link_equation: ClassVar[str]  # the probability, with {} for the sum of the terms
+    link: ClassVar[ProbabilityLink] = LOGIT
+    link_name = "the log odds"  # what the terms add up to
+    link_equation = "1/(1 + exp(-({})))"  # the probability, with {} for the sum of the terms
+    ratio_field: ClassVar[Field | None] = outcomes.ODDS_RATIO
+    coefficient_field = replace(glossary.COEFFICIENT, meaning=outcomes.LOG_ODDS)
 
     @cached_property
     def event(self) -> Event | None:
@@ -59,7 +64,7 @@ class BinaryModel(GeneralizedModel):
 
     @cached_property
     def phrases(self) -> Phrases:
-        y, counts = self.y.name, self.fit.counts
+        y, counts = self.y.name, self.weighted_counts
         events, cases = total_text(counts.events.sum()), total_text(counts.sizes.sum())
         (share,) = in_hundreds([counts.overall])
         if self.event is None:
@@ -82,7 +87,7 @@ class BinaryModel(GeneralizedModel):
 
     @property
     def scarcer_outcome(self) -> tuple[float, str]:
-        events, cases = float(self.fit.counts.events.sum()), float(self.fit.counts.sizes.sum())
+        events, cases = float(self.weighted_counts.events.sum()), float(self.weighted_counts.sizes.sum())
         return (events, "event") if 2 * events <= cases else (cases - events, "non-event")
 
     def equation(self) -> str:
@@ -96,14 +101,14 @@ class BinaryModel(GeneralizedModel):
 
     @cached_property
     def ranking(self) -> Ranking:
-        return Ranking.of(self.fit.counts, self.estimated.eta)
+        return Ranking.of(self.weighted_counts, self.eta)
 
     def calls_at(self, cutoff: float) -> Confusion:
-        return Confusion.of(self.fit.counts, self.means, cutoff)
+        return Confusion.of(self.weighted_counts, self.means, cutoff)
 
     @property
     def commoner_outcome(self) -> str:
-        return self.event_names[self.fit.counts.overall <= 0.5]
+        return self.event_names[self.weighted_counts.overall <= 0.5]
 
     @property
     def main_figure(self) -> dict[Field, Value]:
@@ -111,7 +116,7 @@ class BinaryModel(GeneralizedModel):
 
     @property
     def statistics(self) -> dict[Field, Value]:
-        counts = self.fit.counts
+        counts = self.weighted_counts
         return super().statistics | {
             outcomes.EVENTS: as_count(counts.events.sum()),
             outcomes.AUC: self.ranking.auc,
@@ -119,7 +124,7 @@ class BinaryModel(GeneralizedModel):
         }
 
     def prediction_scores(self, positions: NDArray[np.intp], predicted: Array) -> dict[Field, float]:
-        counts = self.counts.weighted(self.weights).part(positions)
+        counts = self.weighted_counts.part(positions)
         return {
             outcomes.AUC: Ranking.of(counts, self.forward(predicted.clip(1e-300, 1 - 1e-16))).auc,
             outcomes.BRIER_SCORE: brier_score(counts, predicted),
@@ -127,14 +132,12 @@ class BinaryModel(GeneralizedModel):
         }
 
 
-class LogisticModel(BinaryModel):
+class LogisticModel(BinaryModel, GeneralizedModel):
     key, kind, title = "logistic", "a logistic model", "Logistic regression"
-    link, link_name, link_equation = LOGIT, "the log odds", "1/(1 + exp(-({})))"
-    ratio_field = outcomes.ODDS_RATIO
-    coefficient_field = replace(glossary.COEFFICIENT, meaning=outcomes.LOG_ODDS)
 
 
-class ProbitModel(BinaryModel):
+class ProbitModel(BinaryModel, GeneralizedModel):
     key, kind, title = "probit", "a probit model", "Probit regression"
     link, link_name, link_equation = PROBIT, "the probit", "NORMSDIST({})"
+    ratio_field = None
     coefficient_field = replace(glossary.COEFFICIENT, meaning=outcomes.PROBITS)

@@ -1,6 +1,5 @@
-"""A sum of terms gives a probability or a rate, through a link: its fit, its tests and its predictions."""
+"""A probability or a rate, fitted by maximum likelihood: its fit, its tests and its predictions."""
 
-from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,23 +13,18 @@ from xlreg import limits
 from xlreg.design.observations import Points
 from xlreg.errors import FitError, XlregError
 from xlreg.language.terms import Term
-from xlreg.models.generalized.outcomes import without_empty_rows
-from xlreg.models.generalized.phrases import Phrases
+from xlreg.models.generalized.outcome_model import OutcomeModel
 from xlreg.models.generalized.separation import separation_cause
 from xlreg.models.model import Brief, Source
 from xlreg.models.prediction import Prediction
-from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import Estimates, JointTest, Uncertainty
 from xlreg.numerics.least_squares.measures import information_criterion
-from xlreg.numerics.likelihood.families import Counts
 from xlreg.numerics.likelihood.firth import FirthProfile
 from xlreg.numerics.likelihood.fit import LikelihoodFit, NoConvergence
 from xlreg.numerics.likelihood.inference import Inference, is_nested, variance_inflation
 from xlreg.numerics.likelihood.influence import OneStepInfluence
 from xlreg.numerics.likelihood.sharing import score_for_sharing
 from xlreg.numerics.precise import Array, Pair, quiet
-from xlreg.options import Options
-from xlreg.reading.dataset import Dataset
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import outcomes
@@ -38,40 +32,16 @@ from xlreg.results.glossary import sections as titles
 from xlreg.results.table import Value
 
 LEAST_WEIGHT = 1e-14  # beside the largest: a row that is fitted exactly must still count as a row
-EQUATION_TOLERANCE = 1e-5  # in the sum of the terms
 
 
-class GeneralizedModel(TermsModel):
-    def __init__(self, data: Dataset, options: Options) -> None:
-        super().__init__(without_empty_rows(data), options)
-
-    @property
-    @abstractmethod
-    def counts(self) -> Counts:
-        """The events, with their distribution and its link, before any weights."""
-
-    @property
-    @abstractmethod
-    def phrases(self) -> Phrases: ...
-
-    @property
-    def scarcer_outcome(self) -> tuple[float, str]:
-        """The number of cases that limits what the data can tell, and what they are."""
-        return float(self.fit.counts.events.sum()), "event"
-
-    def log_exposure(self, points: Points) -> Array | float:
-        return 0.0
-
-    def trials_at(self, points: Points) -> Array | float:
-        return 1.0
-
+class GeneralizedModel(OutcomeModel):
     # The fit
 
     @cached_property
     def fit(self) -> LikelihoodFit:
         if self.data.y is None:
             raise XlregError(f"Give y too: in {self.kind}, how the terms overlap depends on the fit.")
-        counts = self.counts.weighted(self.weights)
+        counts = self.weighted_counts
         self.require_rows(len(self.design.columns))
         with self.converging():
             fit = LikelihoodFit(self.columns, counts, self.design.intercept)
@@ -257,34 +227,13 @@ class GeneralizedModel(TermsModel):
             self.dispersion * single.moments(fitted)[1] / self.trials_at(points),
         )
 
-    def forward(self, y: Array) -> Array:
-        return np.asarray(self.counts.link.eta(y))
-
-    def back(self, fitted: Array) -> Array:
-        return np.asarray(self.counts.link.mean(fitted))
-
-    def back_formula(self, fitted: str) -> str:
-        return self.counts.link.mean_formula(fitted)
-
-    @cached_property
-    def observed(self) -> Array:
-        return self.response
-
-    @cached_property
-    def fitted(self) -> Array:
-        return self.estimated.eta + self.log_exposure(self.points)
-
     @property
-    def misses(self) -> Array:
-        return self.response - self.means
+    def eta(self) -> Array:
+        return self.estimated.eta
 
     @property
     def residuals(self) -> Array:
         return self.estimated.pearson_residuals
-
-    @cached_property
-    def equation_tolerance(self) -> float:
-        return EQUATION_TOLERANCE
 
     # What it declares
 
@@ -353,14 +302,6 @@ class GeneralizedModel(TermsModel):
             return [*notes, "The deviance, and the tests from it, are the limits that maximum likelihood nears."]
         firth = "No maximum likelihood estimate exists, so these are Firth's estimates."
         return [*notes, f"{self.separation_cause} {firth}", self.uncertainty_note(len(self.names))]
-
-    @property
-    def y_label(self) -> str:
-        return self.phrases.link
-
-    @property
-    def prediction_note(self) -> str:
-        return f"{self.phrases.quantity}; Std error is of {self.phrases.link}"
 
     @property
     def errors_note(self) -> str:

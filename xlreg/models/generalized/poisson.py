@@ -8,6 +8,7 @@ import numpy as np
 from xlreg.design.observations import Points
 from xlreg.errors import XlregError, quoted
 from xlreg.models.generalized.model import GeneralizedModel
+from xlreg.models.generalized.outcome_model import OutcomeModel
 from xlreg.models.generalized.outcomes import counts_in_exposure
 from xlreg.models.generalized.phrases import Phrases, per_exposure, total_text
 from xlreg.models.model import Quantity
@@ -18,8 +19,7 @@ from xlreg.results import glossary
 from xlreg.results.glossary import outcomes
 
 
-class PoissonModel(GeneralizedModel):
-    key, kind, title = "poisson", "a Poisson model", "Poisson regression"
+class CountModel(OutcomeModel):
     own_options = frozenset({"terms", "intercept", "coded", "exposure"})
     quantity, ratio_field = Quantity.COUNT, outcomes.RATE_RATIO
     coefficient_field = replace(glossary.COEFFICIENT, meaning=outcomes.LOG_RATE)
@@ -44,7 +44,7 @@ class PoissonModel(GeneralizedModel):
 
     @cached_property
     def phrases(self) -> Phrases:
-        y, counts, exposure = self.y.name, self.fit.counts, self.exposure.name if self.exposure else None
+        y, counts, exposure = self.y.name, self.weighted_counts, self.exposure.name if self.exposure else None
         amounts = partial(per_exposure, exposure=exposure)
         total, (average,) = total_text(counts.events.sum()), amounts([counts.overall])
         return Phrases(
@@ -64,3 +64,7 @@ class PoissonModel(GeneralizedModel):
 
     def equation(self) -> str:
         return f"{self.y.name} = {f'{self.exposure.name}*' if self.exposure else ''}exp({self.right_side})"
+
+
+class PoissonModel(CountModel, GeneralizedModel):
+    key, kind, title = "poisson", "a Poisson model", "Poisson regression"

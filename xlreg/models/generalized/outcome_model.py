@@ -1,0 +1,84 @@
+"""A sum of terms gives a probability or a rate, through a link, however its coefficients are found."""
+
+from abc import abstractmethod
+from functools import cached_property
+
+import numpy as np
+
+from xlreg.design.observations import Points
+from xlreg.models.generalized.outcomes import without_empty_rows
+from xlreg.models.generalized.phrases import Phrases
+from xlreg.models.terms_model import TermsModel
+from xlreg.numerics.likelihood.families import Counts
+from xlreg.numerics.precise import Array
+from xlreg.options import Options
+from xlreg.reading.dataset import Dataset
+
+EQUATION_TOLERANCE = 1e-5  # in the sum of the terms
+
+
+class OutcomeModel(TermsModel):
+    def __init__(self, data: Dataset, options: Options) -> None:
+        super().__init__(without_empty_rows(data), options)
+
+    @property
+    @abstractmethod
+    def counts(self) -> Counts:
+        """The events, with their distribution and its link, before any weights."""
+
+    @cached_property
+    def weighted_counts(self) -> Counts:
+        return self.counts.weighted(self.weights)
+
+    @property
+    @abstractmethod
+    def eta(self) -> Array:
+        """The sum of the terms in each row used, without the exposure."""
+
+    @property
+    @abstractmethod
+    def phrases(self) -> Phrases: ...
+
+    @property
+    def scarcer_outcome(self) -> tuple[float, str]:
+        """The number of cases that limits what the data can tell, and what they are."""
+        return float(self.weighted_counts.events.sum()), "event"
+
+    def log_exposure(self, points: Points) -> Array | float:
+        return 0.0
+
+    def trials_at(self, points: Points) -> Array | float:
+        return 1.0
+
+    def forward(self, y: Array) -> Array:
+        return np.asarray(self.counts.link.eta(y))
+
+    def back(self, fitted: Array) -> Array:
+        return np.asarray(self.counts.link.mean(fitted))
+
+    def back_formula(self, fitted: str) -> str:
+        return self.counts.link.mean_formula(fitted)
+
+    @cached_property
+    def observed(self) -> Array:
+        return self.response
+
+    @cached_property
+    def fitted(self) -> Array:
+        return self.eta + self.log_exposure(self.points)
+
+    @property
+    def misses(self) -> Array:
+        return self.response - self.means
+
+    @cached_property
+    def equation_tolerance(self) -> float:
+        return EQUATION_TOLERANCE
+
+    @property
+    def y_label(self) -> str:
+        return self.phrases.link
+
+    @property
+    def prediction_note(self) -> str:
+        return f"{self.phrases.quantity}; Std error is of {self.phrases.link}"
