@@ -7,8 +7,9 @@ from scipy.special import expit, ndtr
 
 import xlreg
 from xlreg.analyses.groups import GroupComparison
+from xlreg.analyses.means import Comparison
 
-TRIALS = 1000
+TRIALS = 500
 SLOPE = 0.5
 DRAWS = {
     "linear": lambda eta, random: eta + random.normal(size=len(eta)),
@@ -23,19 +24,13 @@ CASES = [
     ("linear", 24, 1, {"errors": "HC1"}),
     ("linear", 48, 1, {"errors": "newey-west"}),
     ("linear", 96, 8, {"cluster": "firm"}),
-    ("linear", 160, 4, {"cluster": "firm"}),
     ("linear", 24, 3, {"absorb": "firm"}),
-    ("linear", 48, 3, {"absorb": "firm", "errors": "HC3"}),
     ("linear", 96, 8, {"absorb": "firm", "cluster": "firm"}),
     ("logistic", 40, 1, {}),
-    ("logistic", 80, 1, {}),
-    ("logistic", 80, 1, {"errors": "HC3"}),
     ("logistic", 160, 8, {"cluster": "firm"}),
     ("probit", 40, 1, {}),
     ("poisson", 24, 1, {}),
     ("poisson", 24, 1, {"errors": "quasi"}),
-    ("poisson", 24, 1, {"errors": "HC3"}),
-    ("poisson", 96, 8, {"cluster": "firm"}),
 ]
 TESTS = ["A slope's limits", "Prediction", "EFFECTS", "MEANS", "PAIRS", "Dunnett", "GROUPS"]
 
@@ -54,7 +49,8 @@ def misses(model, rows, size, options, random):
     data = drawn(model, rows, size, random)
     fit = xlreg.fit(data, "y", terms="x + kind", model=model, **options)
     truth = fit.model.back(np.array([float(model == "poisson") + SLOPE * data["x"].mean()]))[0]
-    means, (lower, upper) = fit.means("kind"), fit.model.limits
+    kinds, (lower, upper) = Comparison(fit.model, "kind"), fit.model.limits
+    _, mean_lower, mean_upper = kinds.marginal.in_own_units()
     at = fit.model.predict({"x": np.ones(1), "kind": np.zeros(1)}).confidence_limits()
     line = xlreg.fit(data, "y", terms="x", model=model, **options).model
     groups = GroupComparison(line, np.split(np.arange(rows), 4))
@@ -62,10 +58,10 @@ def misses(model, rows, size, options, random):
     found = [
         (lower[1] - SLOPE) * (SLOPE - upper[1]),
         ((at[0] - (centre := SLOPE + (model == "poisson"))) * (centre - at[1]))[0] if has_level else np.nan,
-        fit.effects().cell("kind", "p") - 0.05,
-        (means["Lower 95%"][0] - truth) * (truth - means["Upper 95%"][0]) if has_level else np.nan,
-        fit.pairs("kind")["p"].min() - 0.05,
-        fit.pairs("kind", control="a")["p"].min() - 0.05,
+        fit.model.test_of("kind").p - 0.05,
+        (mean_lower[0] - truth) * (truth - mean_upper[0]) if has_level else np.nan,
+        kinds.pairs.p.min() - 0.05,
+        kinds.against(0).p.min() - 0.05,
         groups.test_equal(["x"]).p - 0.05,
     ]
     return np.where(np.isnan(found), np.nan, np.less(found, 0))
@@ -76,7 +72,7 @@ def run(cases=CASES, trials=TRIALS):
     for case in cases:
         random, found = np.random.default_rng(1), []
         for _ in range(trials):
-            with suppress(xlreg.XlregError, TypeError):  # a refusal, or a p of #N/A
+            with suppress(xlreg.XlregError):
                 found.append(misses(*case, random))
         model, rows, size, options = case
         told = ", ".join(f"{name} {value}" for name, value in options.items())

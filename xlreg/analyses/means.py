@@ -51,6 +51,12 @@ class Comparison:
     def pairs(self) -> Differences:
         return Differences(self.model, self.marginal.differences(self.later, self.earlier), self.marginal.all_pairs)
 
+    def against(self, control: int) -> Differences:
+        """Each of the other levels less the one at this place."""
+        others = np.delete(np.arange(len(self.levels)), control)
+        estimates = self.marginal.differences(others, np.full_like(others, control))
+        return Differences(self.model, estimates, against_control(estimates.root[estimates.errors > 0]))
+
     @quiet
     def means_table(self) -> Table:
         model, level = self.model, self.model.options.level
@@ -72,10 +78,7 @@ class Comparison:
             return self._differences_table(self.later, self.earlier, self.pairs, "Tukey's")
         place = self.levels.index(match_name(control, self.levels, f"level of {quoted(self.name)} called"))
         others = np.delete(np.arange(len(self.levels)), place)
-        controls = np.full_like(others, place)
-        estimates = self.marginal.differences(others, controls)
-        family = against_control(estimates.root[estimates.errors > 0])
-        return self._differences_table(others, controls, Differences(self.model, estimates, family), "Dunnett's")
+        return self._differences_table(others, np.full_like(others, place), self.against(place), "Dunnett's")
 
     @quiet
     def _differences_table(
