@@ -58,7 +58,7 @@ def test_groups_match_their_own_fits_and_the_pooled_model(errors):
             list(table[site].values()), [20, *own.model.fit.coefficients, own.model.measures.r_squared, own.model.fit.s]
         )
     pooled = smf.wls("y ~ site * (a + b)", pd.DataFrame(data), weights=data["w"]).fit()
-    own_errors = spilled("GROUPS", sheet(**data), "y", "site", weights="w", errors=errors, show="Std error")
+    own_errors = spilled("GROUPS", sheet(**data), "y", "site", weights="w", errors="HC3", show="Std error")
     for name, term in {"Intercept": "site", "a": "site:a", "b": "site:b"}.items():
         expected = pooled.f_test(np.eye(9)[pooled.model.data.model_spec.term_name_slices[term]]).pvalue
         if errors != "classical":

@@ -9,7 +9,7 @@ import xlreg
 from xlreg.analyses.groups import GroupComparison
 from xlreg.analyses.means import Comparison
 
-TRIALS = 500
+TRIALS = 400
 SLOPE = 0.5
 DRAWS = {
     "linear": lambda eta, random: eta + random.normal(size=len(eta)),

@@ -73,9 +73,26 @@ class GroupComparison:
 
 def _test_by_errors(fits: Sequence[Model], places: list[int]) -> JointTest:
     """A group with no rows to spare has no errors of its own, and is left out."""
-    known = [fit for fit in fits if np.isfinite(fit.standard_errors[places]).all()]
-    dfs = np.array([min(fit.df, fit.residual_df) if fit.sandwich else fit.df for fit in known], float)
-    return welch_test([fit.coefficients.part(places) for fit in known], dfs) if len(known) > 1 else NO_TEST
+    known = [each for fit in fits if np.isfinite((each := _own_errors(fit, places))[0].root).all()]
+    if len(known) < 2:
+        return NO_TEST
+    estimates, dfs = zip(*known, strict=True)
+    return welch_test(estimates, np.array(dfs))
+
+
+def _own_errors(fit: Model, places: list[int]) -> tuple[Estimates, float]:
+    """A group's estimates and their df. In a small group robust errors are too small, unless corrected as HC3 is."""
+    estimates, sandwich = fit.coefficients.part(places), fit.sandwich
+    if not sandwich:
+        return estimates, fit.df
+    df = min(fit.df, fit.residual_df)
+    if sandwich.is_clustered or not fit.influence or np.isnan(pulls := fit.influence.pulls[places]).any():
+        return estimates, df
+    root = pulls / (1 - fit.influence.leverage)
+    if sandwich.errors == "newey-west":
+        span = sandwich.lags_for(fit.n) + 1
+        root, df = sandwich.scores(root, np.ones(fit.n), None, 0), df * 3 * span / (2 * span**2 + 1)  # Bartlett's
+    return estimates._replace(root=root), df
 
 
 def _clusters_of(fit: Model) -> NDArray[np.intp]:

@@ -142,7 +142,8 @@ def test_groups_are_tested_by_raos_score_or_by_welchs_test(seed):
             statistic = score @ np.linalg.solve(-free.model.hessian(start, scale=1, observed=False), score)
             statistic /= free.pearson_chi2 / df if problem.errors == "quasi" else 1
         else:
-            errors = xlreg.call("REG.GROUPS", problem.x, problem.y, "site", *pairs, "show", "Std error")
+            corrected = ["HC3" if each is problem.errors else each for each in pairs]
+            errors = xlreg.call("REG.GROUPS", problem.x, problem.y, "site", *corrected, "show", "Std error")
             values, spreads = (np.array([row[2 + at] for row in each[1:4]]) for each in (table, errors))
             sizes = np.array([row[1] for row in table[1:4]]) - 2  # so that each has its residual df
             close(got, anova_generic(values, sizes * spreads**2, sizes).pvalue)
