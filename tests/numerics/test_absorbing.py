@@ -29,7 +29,7 @@ def layouts():
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("name", layouts())
 def test_it_matches_a_fit_with_every_level_as_a_column(name, weighted, route, monkeypatch):
-    monkeypatch.setattr(absorbing, "DIRECT_LEVELS", 0 if route == "iterative" else 2000)
+    monkeypatch.setattr("xlreg.limits.ABSORBED_LEVELS", 0 if route == "iterative" else 2000)
     monkeypatch.setattr(absorbing, "BLOCK_CELLS", 50 if route == "in blocks" else 10**6)
     categories, random = [codes(each) for each in layouts()[name]], np.random.default_rng(2)
     y, weights = random.normal(size=200) + 1000, random.uniform(0.1, 5, 200) if weighted else None

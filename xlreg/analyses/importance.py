@@ -12,8 +12,6 @@ from xlreg.results.glossary import comparisons
 from xlreg.results.table import Table
 from xlreg.spelling import option_text
 
-QUICK_WORK = 2_000_000  # multiplications: about 18 plain predictors, and a few hundredths of a second
-
 
 @quiet
 def importance_table(model: LinearModel) -> Table:
@@ -39,7 +37,7 @@ def shares_table(model: LinearModel, shares: dict[str, float]) -> Table:
 def quick_shares(model: LinearModel) -> dict[str, float]:
     """For sentences and reports that nobody asked to wait for; none where they would take long or mean nothing."""
     suits = 1 < len(model.values) <= limits.IMPORTANCE_VARIABLES and model.fit.intercept and model.fit.model_length
-    return _shares(model) if suits and _orderings(model).work <= QUICK_WORK else {}
+    return _shares(model) if suits and _orderings(model).work <= limits.UNASKED_IMPORTANCE_WORK else {}
 
 
 def _orderings(model: LinearModel) -> Orderings:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from threading import Lock
 from typing import Any
 
+from xlreg import limits
 from xlreg.cells.area import Range
 from xlreg.cells.arrays import as_range
 from xlreg.functions.registry import Function, Kind
@@ -15,8 +16,6 @@ from xlreg.models.model import Model
 from xlreg.options import Options
 from xlreg.options.readers import single
 from xlreg.spelling import Spelling, current_spelling
-
-MOST_BYTES = 400_000_000
 
 
 class ModelCache:
@@ -58,7 +57,7 @@ def cells_or_name(value: Any) -> Range | str | None:
     return given if given is None or isinstance(given, str) else as_range(value)
 
 
-MODELS = ModelCache(MOST_BYTES)
+MODELS = ModelCache(limits.CACHE_BYTES)
 
 
 @dataclass(frozen=True)

@@ -206,4 +206,7 @@ class PanelModel(LeastSquaresTerms):
         if table == titles.COEFFICIENTS:
             levels = joined(f"{each.name} ({counted(len(each.levels), 'level')})" for each in self.data.absorbed)
             return [f"Fitted but not listed: the intercept, and {levels}."]
-        return ["F and p test the terms, given the absorbed categories."] if table == titles.STATISTICS else []
+        notes = ["F and p test the terms, given the absorbed categories."] if table == titles.STATISTICS else []
+        if not self.absorber.direct:
+            notes.append("With so many absorbed levels, the leverages are approximate, and the df may be a little low.")
+        return notes

@@ -12,15 +12,14 @@ from itertools import combinations, combinations_with_replacement
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg import limits
 from xlreg.errors import FitError
 from xlreg.numerics.precise import Array
 
 Codes = NDArray[np.intp]  # each row's level, from 0, with every level in use
 
-DIRECT_LEVELS = 2_000  # a matrix of this size takes about a second to decompose
-DIRECT_WORK = 1e9  # multiplications to form and decompose it, beyond which iteration was measured to be quicker
+DIRECT_WORK = 1e9  # multiplications, beyond which iteration reaches the same answer sooner
 BLOCK_CELLS = 2_000_000  # of a table of counts, held at one time
-MOST_ITERATIONS = 20_000
 
 
 class Absorber:
@@ -30,7 +29,7 @@ class Absorber:
         self.largest = int(np.argmax([len(totals) for totals in self.totals]))
         self.others = [index for index in range(len(categories)) if index != self.largest]
         self.starts = np.cumsum([0, *(len(self.totals[index]) for index in self.others)])
-        self.direct = self.starts[-1] <= DIRECT_LEVELS  # whether the complement can be had
+        self.direct = self.starts[-1] <= limits.ABSORBED_LEVELS  # whether the complement can be had
         work = (len(self.totals[self.largest]) + 10 * self.starts[-1]) * float(self.starts[-1]) ** 2
         self.solves_directly = self.direct and work <= DIRECT_WORK
 
@@ -38,7 +37,7 @@ class Absorber:
     def rank(self) -> int:
         """The degrees of freedom that the categories take, the intercept's included.
 
-        Past DIRECT_LEVELS with three or more categories, each counts its overlap with just one other, as Stata's
+        Past ABSORBED_LEVELS with three or more categories, each counts its overlap with just one other, as Stata's
         reghdfe does. The rank may then be a little high, which errs towards wider intervals.
         """
         if self.others and (self.solves_directly or (self.direct and len(self.others) > 1)):
@@ -63,7 +62,7 @@ class Absorber:
 
     @cached_property
     def leverage(self) -> Array:
-        """Of each row, from the categories alone. Past DIRECT_LEVELS it is as if they crossed evenly."""
+        """Of each row, from the categories alone. Past ABSORBED_LEVELS it is as if they crossed evenly."""
         weights = np.ones(len(self.categories[0])) if self.weights is None else self.weights
         if not self.direct or not self.others:
             free = np.prod([1 - weights / n[codes] for n, codes in zip(self.totals, self.categories, strict=True)], 0)
@@ -82,7 +81,7 @@ class Absorber:
     def root_at(self, points: Sequence[Codes], most_cells: int) -> Array:
         """A root of the covariance of the summed effects at these levels, over S squared.
 
-        It is NaN past DIRECT_LEVELS, and where it would have too many cells.
+        It is NaN past ABSORBED_LEVELS, and where it would have too many cells.
         """
         own, count = points[self.largest], len(points[0])
         levels, which = np.unique_inverse(own)
@@ -133,7 +132,7 @@ class Absorber:
         effects, gap = np.zeros_like(sums), sums.copy()
         direction = gap / self._sizes
         start = size = gap @ direction
-        for _ in range(MOST_ITERATIONS):
+        for _ in range(limits.ABSORBING_STEPS):
             if size <= 1e-26 * start:
                 return effects
             column = self._spread(direction)

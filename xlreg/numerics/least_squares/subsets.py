@@ -14,12 +14,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg import limits
 from xlreg.numerics.least_squares.columns import qr_triangle
 from xlreg.numerics.precise import Array
 
 Bits: TypeAlias = NDArray[np.int64]  # sets of terms
 
-MOST_CELLS = 150_000_000  # of all the nodes' matrices: a few seconds' work
 BATCH_CELLS = 100_000
 
 
@@ -128,7 +128,7 @@ class _Search:
                     Nodes(swept[parents[own], :side, :side], free[own, : term + 1], model[own])
                 )
                 self.cells, start = self.cells + many * term**2, start + many
-        if self.cells > MOST_CELLS:
+        if self.cells > limits.SUBSET_WORK:
             raise TooLong
 
     @cached_property
