@@ -117,7 +117,7 @@ def last_printed(report):
     return int(report.sheet.print_area.rpartition("$")[2])
 
 
-@pytest.mark.parametrize(("rows", "points", "pages"), [(25, 0, 2), (3_000, 0, 2)])
+@pytest.mark.parametrize(("rows", "points", "pages"), [(25, 0, 2), (3_000, 0, 2), (25, 300, 3)])
 def test_it_prints_on_two_pages_or_on_three_for_a_long_answer(rows, points, pages):
     new_x = {"new_x": [["price"], *([3 + step / 100] for step in range(points))]} if points else {}
     report = Report(fitted(shop(rows), terms="price"), **new_x)

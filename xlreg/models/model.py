@@ -75,7 +75,6 @@ class Model(Observations, ABC):
     own_options: ClassVar[frozenset[str]]  # which of kinds.PARTICULAR_OPTIONS it takes
     quantity: ClassVar[Quantity] = Quantity.MEASUREMENT
     has_errors: ClassVar[bool] = True  # without them it has no p values or limits either
-    has_log_axes: ClassVar[bool] = False  # whether a predictor that suits a log axis is plotted on one
     coefficient_field: ClassVar[Field] = glossary.COEFFICIENT
     deviance_field: ClassVar[Field] = DEVIANCE
     ratio_field: ClassVar[Field | None] = None  # what exp of a coefficient is called, where that has a meaning

@@ -15,13 +15,15 @@ from xlreg.reading.dataset import Variable
 from xlreg.results.plot import Axis, Floats, Plot, Series
 from xlreg.results.plot_colours import BLUE, CONFIDENCE, FITTED, LEVEL_LOOKS, PREDICTION, UNSEEN, VERMILION, Look
 from xlreg.tables.residuals import unusual_positions
-from xlreg.wording import level_text, number
+from xlreg.wording import level_text, number, shortened
 
 # With more rows than ALL_SHOWN, charts keep a sample, the extremes of each variable, and the most unusual rows. Many
 # more of those would outweigh the sample, and draw patterns that the data does not have.
 ALL_SHOWN, SAMPLE, EXTREMES, MOST_UNUSUAL = 3_000, 2_200, 10, 100
 MOST_PREDICTORS, MOST_NAMED_LEVELS = 30, 12
 EVEN_POINTS = 49  # of a drawn curve: enough for a steep dose response to look smooth
+CROWDED = 0.15  # the share of a plain axis into which half the values are squeezed
+LONGEST_LABEL = 14  # of a point
 MOST_BANDS = 3  # in one chart; more would hide the curves
 GOLDEN_RATIO = (5**0.5 - 1) / 2
 
@@ -32,7 +34,7 @@ class Plots:
     def __init__(self, model: Model, unusual: NDArray[np.intp], plotted: Iterable[Floats] = ()) -> None:
         """`unusual` has positions, worst first. A sample keeps the extremes of `plotted`, as of y and x."""
         self.model = model
-        self.logged = [name for name in model.numeric if model.has_log_axes and suits_a_log_axis(model.values[name])]
+        self.logged = [name for name in model.numeric[:MOST_PREDICTORS] if suits_a_log_axis(model.values[name])]
         self.predictors = list(model.data.predictors)[:MOST_PREDICTORS]
         ordinary = np.ones(model.n, bool)
         if model.n > ALL_SHOWN:
@@ -41,7 +43,7 @@ class Plots:
         self.unusual, self.shown = len(unusual), np.concatenate([unusual, np.flatnonzero(ordinary)])
         self.size, most_labels = (6, 12) if model.n <= 60 else (4, 8) if model.n <= 600 else (2, 4)
         self.rows = model.rows[self.shown]
-        self.labels = tuple(map(str, model.rows[unusual[:most_labels]].tolist()))
+        self.labels = tuple(shortened(each, LONGEST_LABEL) for each in model.data.labels_of(model.rows[unusual[:most_labels]]))
 
     def _thinned(self, plotted: Iterable[Floats]) -> NDArray[np.bool_]:
         """Steps of the golden ratio spread evenly over the rows, and fall in with no cycle that the data has."""
@@ -90,7 +92,7 @@ class Plots:
         series = []
         for level, look in zip(levels, LEVEL_LOOKS, strict=False):
             is_own = self.model.values[category] == level.value
-            grid, own = self.grid(self.model.values[name][is_own]), is_own[self.shown]
+            grid, own = self.grid(x[is_own[self.shown]], axis.is_log), is_own[self.shown]
             fitted = self.model.fitted_at({name: grid, category: np.full_like(grid, level.value)})
             dots, line = look._replace(size=self.size), look._replace(symbol=None, size=2)
             series.append(Series(level.name, x[own], self.y[own], dots, in_legend=True, rows=self.rows[own]))
@@ -131,7 +133,10 @@ class Plots:
         if self.y.min() >= 0 > near.min() > -span / 20:  # a band's slight dip is not worth a whole step below zero
             near = near.clip(0)
         title = f"{y.name} against {self.logged[0] if x.is_log and self.logged else x.title}"
-        return Plot(title, x, axis_of(y, near), series, f"Scatter plot of {title}, {extra}.")
+        up = axis_of(y, near)
+        if self.y.min() > 0 and suits_a_log_axis(self.y):  # a line that dips below the data then ends there
+            up, series = Axis(y.name, self.y.min(), up.high, is_log=True), _above(series, self.y.min() / 10)
+        return Plot(title, x, up, series, f"Scatter plot of {title}, {extra}.")
 
     def points(self, x: Floats, y: Floats, lines: list[Series]) -> list[Series]:
         """The rows shown, with some lines. They are in the order of drawing, so that no points hide a line."""
@@ -188,6 +193,10 @@ class FitPlots(Plots, ABC):
         return ""
 
 
+def _above(series: list[Series], least: float) -> list[Series]:
+    return [each if each.rows is not None else replace(each, y=np.where(each.y > least, each.y, np.nan)) for each in series]
+
+
 def _band(
     name: str, x: Floats, model: Model, limits: tuple[Floats, Floats], look: Look, in_legend: bool
 ) -> list[Series]:
@@ -198,12 +207,14 @@ def _band(
 
 
 def suits_a_log_axis(values: Floats) -> bool:
-    """As the doses of a dilution series do: they span a factor of 50, and lie more evenly in their logs."""
-    doses = np.unique(values[values > 0])
-    if values.min() < 0 or len(doses) < 4 or doses[-1] < 50 * doses[0]:
+    """As the doses of a dilution series do: they span a factor of 50, crowd near zero, and lie more evenly in logs."""
+    if values.min() < 0:
         return False
-    plain, logged = (abs((np.median(each) - each[0]) / np.ptp(each) - 0.5) for each in (doses, np.log(doses)))
-    return bool(logged < plain)
+    doses = np.unique(values[values > 0][:: len(values) // ALL_SHOWN + 1])
+    if len(doses) < 4 or doses[-1] < 50 * doses[0]:
+        return False
+    middle, logged = ((np.median(each) - each[0]) / np.ptp(each) for each in (doses, np.log(doses)))
+    return bool(middle < CROWDED and abs(logged - 0.5) < 0.5 - middle)
 
 
 def log_axis(name: str, values: Floats) -> tuple[Axis, Floats]:

@@ -24,7 +24,7 @@ class ResidualPlots(FitPlots):
             return "The fit is exact, so there are no residuals to plot."
         notes = ["Sound residuals form an even band around zero, and follow the line in the normal probability plot."]
         if self.unusual:
-            notes.append("Diamonds are unusual rows; the worst carry their row numbers.")
+            notes.append("Diamonds are unusual rows; the worst carry their labels or row numbers.")
         if len(self.predictors) < len(self.model.data.predictors):
             notes.append(f"Only the first {len(self.predictors)} predictors have a plot.")
         return " ".join([*notes, self.thinning_note]).strip()

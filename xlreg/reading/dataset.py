@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from xlreg.cells.scan import Mask
 from xlreg.language.terms import Term
 from xlreg.options.roles import ROLES
+from xlreg.cells.contents import cell_text
+from xlreg.reading.columns import Column
 from xlreg.reading.left_out import Cause, LeftOut, Reason, Rows
 from xlreg.reading.receipt import Entry, Item, Receipt
 from xlreg.reading.variable import Variable
@@ -35,10 +37,12 @@ class Dataset:
     other_columns: tuple[str, ...] = ()  # headers that the model does not use, y's too
     date1904: bool = False
     x_columns: tuple[str, ...] = ()  # the columns of x, used or not, but those named as y, weights or group
+    has_header: bool = False
     across: bool = False  # the data runs along rows
     read_spare: Callable[[], dict[str, Variable]] = dict
     notes: tuple[Entry, ...] = ()  # what later stages add to the receipt
     account: Receipt | None = None
+    find_labels: Callable[[], Column | None] = lambda: None
 
     @property
     def weights(self) -> Variable | None:
@@ -86,6 +90,18 @@ class Dataset:
         """Complete, and summed up where it would be long."""
         entries = self.account.entries(Rows(self.rows, self.used, self.left_out)) if self.account else ()
         return (*entries, *self.notes)
+
+    @cached_property
+    def label_column(self) -> Column | None:
+        """The column that names each row, such as the customer."""
+        return self.find_labels()
+
+    def labels_of(self, rows: NDArray[np.int64]) -> list[str]:
+        """The labels of these Rows. Where there is none, the number stands in."""
+        if not (column := self.label_column):
+            return list(map(str, rows.tolist()))
+        cells = list(column.cells) if len(rows) > 100 else column.cells
+        return [cell_text(cells[row - column.first_row]) or f"Row {row}" for row in rows.tolist()]
 
     def left_out_for(self, *causes: Cause) -> NDArray[np.intp]:
         """The positions in `rows` of those left out for these causes, ascending."""

@@ -14,6 +14,9 @@ from xlreg.cells.scan import Mask
 from xlreg.errors import LISTED, Choice, XlregError, listed
 from xlreg.options import Options
 from xlreg.options.roles import ROLES
+from itertools import chain
+from xlreg.cells.vocabulary import NOTES_HEADER
+from xlreg.reading.column_kinds import ColumnKind, is_identifier
 from xlreg.reading.columns import BadCells, Column
 from xlreg.reading.dataset import Dataset
 from xlreg.reading.exclude import excluded_rows, with_excluded_values
@@ -130,6 +133,14 @@ class _Table:
     def every_row(self) -> dict[str, Variable]:
         return {column.name: self.in_every_row(column, variable) for _, column, variable in (*self.roles, *self.x)}
 
+    def label_column(self) -> Column | None:
+        """Names go before numbers. A hidden column stays out of every report."""
+        unused = [column for column in self.layout.beside if column not in self.predictors.columns]
+        named = [column for column in unused if column.kind == ColumnKind.LABELS]
+        numbered = (column for column in unused if is_identifier(column.scan, column.header))
+        candidates = chain(named, self.predictors.labels, numbered)
+        return next((each for each in candidates if not (each.is_hidden or NOTES_HEADER.fullmatch(each.header))), None)
+
     def spare(self) -> dict[str, Variable]:
         in_use, variables = {reading.column for reading in (*self.roles, *self.x)}, {}
         for column in (*self.layout.x, *self.layout.beside):
@@ -194,8 +205,10 @@ def _dataset(table: _Table, y_columns: Sequence[Column]) -> Dataset:
         other_columns=tuple(column.name for column in others if column.name not in predictors),
         date1904=table.context.date1904,
         x_columns=tuple(column.name for column in layout.x),
+        has_header=any(column.header for column in layout.columns),
         across=layout.across,
         read_spare=table.spare,
+        find_labels=table.label_column,
         account=Receipt(
             layout, readings, table.predictors.factors, table.predictors.labels, table.context.options.stacked
         ),

@@ -15,7 +15,7 @@ from xlreg.results.table import Table, as_value
 from xlreg.sentences import explain
 from xlreg.tables.anova import anova_table
 from xlreg.tables.coefficients import coefficient_table, effects_table
-from xlreg.tables.residuals import residual_table, unusual_table
+from xlreg.tables.residuals import residual_table, unusual_table, with_labels
 from xlreg.tables.statistics import statistics_with_meanings
 
 MOST_UNUSUAL = 20
@@ -63,12 +63,12 @@ def _sections(model: Model) -> Iterator[Section]:
         title = titles.ANOVA if model.deviance_field == glossary.RESIDUAL_SS else titles.ANOVA.labelled("Deviance")
         yield Section(title, (anova_table(model, with_lack_of_fit=True),))
     if model.influence:
-        yield Section(titles.UNUSUAL, (_worst(unusual_table(model)),))
+        yield Section(titles.UNUSUAL, (with_labels(_worst(unusual_table(model)), model),))
     if block := what_if_of(model):
         yield Section(titles.WHAT_IF, (block,))
     plots = plots_of(model)
     yield Section(titles.PLOTS, (Paragraph(plots.reading_note, is_note=True), Charts(tuple(plots.diagnostics()))))
-    yield Section(titles.RESIDUALS, (RowTable(residual_table(model)),))
+    yield Section(titles.RESIDUALS, (RowTable(with_labels(residual_table(model), model)),))
 
 
 def coefficients_section(model: Model, with_equation: bool) -> Section:

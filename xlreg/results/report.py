@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from xlreg.results.card import Card
 from xlreg.results.field import Field, Units
-from xlreg.results.glossary.sections import PLOTS
+from xlreg.results.glossary.sections import PLOTS, RESIDUALS
 from xlreg.results.plot import Plot
 from xlreg.results.recipe import Recipe
 from xlreg.results.table import Table, Value
@@ -78,6 +78,13 @@ class Report:
         place = next((titles.index(title) for title in (section.title, before) if title in titles), len(titles))
         rest = self.sections[place + (section.title in titles) :]
         return replace(self, sections=(*self.sections[:place], section, *rest))
+
+    def with_charts(self, *plots: Plot) -> "Report":
+        """These go first among the plots."""
+        blocks = next((section.blocks for section in self.sections if section.title == PLOTS), ())
+        others = [plot for block in blocks if isinstance(block, Charts) for plot in block.plots]
+        notes = (block for block in blocks if not isinstance(block, Charts))
+        return self.with_section(Section(PLOTS, (*notes, Charts((*plots, *others)))), before=RESIDUALS)
 
     def without(self, *titles: Field) -> "Report":
         return replace(self, sections=tuple(each for each in self.sections if each.title not in titles))

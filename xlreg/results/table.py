@@ -67,6 +67,14 @@ class Table:
         fields = (*self.fields[:place], field, *self.fields[place + 1 :])
         return replace(self, fields=fields, columns=(*self.columns[:place], column, *self.columns[place + 1 :]))
 
+    def with_first(self, field: Field, column: Column) -> "Table":
+        return replace(self, fields=(field, *self.fields), columns=(column, *self.columns), row_fields=())
+
+    def only(self, *fields: Field) -> "Table":
+        """With those of these columns that it has, in its own order."""
+        places = [place for place, field in enumerate(self.fields) if field in fields]
+        return replace(self, fields=tuple(self.fields[at] for at in places), columns=tuple(self.columns[at] for at in places))
+
     def with_last(self, field: Field) -> "Table":
         order = sorted(range(len(self.fields)), key=lambda place: self.fields[place] == field)
         return replace(

@@ -47,6 +47,13 @@ def row_table(model: Model, numbers: Mapping[Field, Array]) -> Table:
     return table.with_notes(model.scale_note)
 
 
+def with_labels(table: Table, model: Model) -> Table:
+    """A table of rows, with each row's label before its number. A formula's columns stay as they are."""
+    if not (column := model.data.label_column):
+        return table
+    return table.with_first(named(column.name), model.data.labels_of(np.asarray(table[glossary.ROW])))
+
+
 def receipt_table(model: Model) -> Table:
     """What was read, and each row or cell that was left out or converted."""
     model.require_fit()  # a one-value function gives an error alone, and this table gives its cause

@@ -34,7 +34,9 @@ def compose(study: Study, source: Source) -> Report:
         formats=_formats(study),
         date1904=model.data.date1904,
     )
-    return replace(report, sections=(*report.sections, *_notes(report), _about(report, study, source)))
+    answers = [each._replace(is_answer=True) for each in report.sections if each.title in study.answers]
+    details = [each for each in report.sections if each.title not in study.answers]
+    return replace(report, sections=(*answers, *details, *_notes(report), _about(report, study, source)))
 
 
 def _facts(study: Study, source: Source) -> tuple[str, ...]:

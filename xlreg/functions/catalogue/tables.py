@@ -3,6 +3,7 @@
 from typing import Any
 
 from xlreg.analyses.by_hand import by_hand
+from xlreg.analyses.fitted import fitted_column
 from xlreg.analyses.predictions import prediction_table
 from xlreg.cells.area import Range
 from xlreg.cells.arrays import as_points
@@ -76,6 +77,12 @@ def residuals(model: Model) -> Table:
     transformed scale.
     """
     return residual_table(model)
+
+
+@function(TABLES, PLANE)
+def fitted(model: Model) -> Rows:
+    """One column to stand beside the data: each row's fitted value or probability, also where y is empty."""
+    return fitted_column(model)
 
 
 @function(TABLES, f"{PLANE}, {{8,275;25,100}}")

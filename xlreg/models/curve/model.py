@@ -33,7 +33,6 @@ from xlreg.wording import joined
 
 class CurveModel(LeastSquaresModel):
     key, kind, title = "curve", "a curve", "Curve fit"
-    has_log_axes, coefficient_field = True, curves.PARAMETER_VALUE
     own_options = frozenset({"curve", "start", "fix", "transform", "terms"})
 
     @cached_property

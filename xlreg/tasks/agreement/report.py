@@ -27,6 +27,8 @@ from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job
 from xlreg.wording import level_text, number
 
+FIGURES = laboratory.MEAN_DIFFERENCE, laboratory.LOWER_AGREEMENT, laboratory.UPPER_AGREEMENT
+
 
 def _model(study: Study) -> LinearModel:
     if not isinstance(study.model, LinearModel):
@@ -38,29 +40,28 @@ def _answer(study: Study) -> Mapping[Field, Table]:
     return {laboratory.AGREEMENT: agreement_table(_model(study), study.questions.ratio)}
 
 
-def _revise(report: Report, study: Study) -> Report:
+def _report(study: Study) -> Report:
     model, table = _model(study), study.answers[laboratory.AGREEMENT]
     (first,), second, plots = model.values, model.y.name, Plots(model, np.empty(0, np.intp))
-    figures = laboratory.MEAN_DIFFERENCE, laboratory.LOWER_AGREEMENT, laboratory.UPPER_AGREEMENT
-    mean, lower, upper = (_interval(table, field)[0] for field in figures)
-    gap = f"{change_text(model.y, abs(mean))} {'higher' if mean > 0 else 'lower'} than" if mean else "the same as"
-    card = _card(model, table)
-    summary = Summary(
-        _differences(plots, table),
-        f"{second} reads {gap} {first}, on average",
-        {field: table.cell(field) for field in figures},
-        (
-            f"For {level_text(model.options.level)} of samples, {second} less {first} lies between "
-            f"{change_text(model.y, lower)} and {change_text(model.y, upper)}.",
-            "The difference changes with the size, so one average and one pair of limits can mislead."
-            if card[laboratory.PROPORTIONAL_BIAS].severity
-            else "One method can stand in for the other if differences of that size do not matter to you.",
-            closing_sentence(card),
-        ),
+    plots.logged = []  # the lines are straight only on plain axes
+    mean, least, most = _interval(table, laboratory.MEAN_DIFFERENCE)
+    lower, upper = (change_text(model.y, _interval(table, field)[0]) for field in FIGURES[1:])
+    card, level = _card(model, table), level_text(model.options.level)
+    headline = f"{second} shows no clear bias against {first}"
+    if least > 0 or most < 0:
+        headline = f"{second} reads {change_text(model.y, abs(mean))} {'higher' if mean > 0 else 'lower'} than {first}, on average"
+    sentences = (
+        f"The bias, which is the mean of {second} less {first}, has a {level} interval of "
+        f"{change_text(model.y, least)} to {change_text(model.y, most)}.",
+        f"For {level} of samples, the difference lies between {lower} and {upper}: the limits of agreement.",
+        "The difference changes with the size, so one average and one pair of limits can mislead."
+        if card[laboratory.PROPORTIONAL_BIAS].severity
+        else "One method can stand in for the other if differences of that size do not matter to you.",
+        closing_sentence(card),
     )
-    section = Section(laboratory.AGREEMENT, (with_meanings(table), Charts((_lines(plots, table),))))
-    title = f"Agreement of {second} with {first}"
-    return replace(report, title=title, summary=summary, card=card, sections=(section,))
+    figures = {field: table.cell(field) for field in FIGURES}
+    summary = Summary(_lines(plots, table), headline, figures, sentences, (Charts((_differences(plots, table),)),))
+    return Report(f"Agreement of {second} with {first}", summary, card, (Section(laboratory.AGREEMENT, (with_meanings(table),)),))
 
 
 def _interval(table: Table, row: Field) -> tuple[float, ...]:
@@ -96,7 +97,10 @@ def _lines(plots: Plots, table: Table) -> Plot:
     ):
         y = _interval(table, intercept)[0] + _interval(table, slope)[0] * ends
         lines.append(Series(label, ends, y, look, in_legend=True))
-    return plots.of_y(axis, plots.points(x, plots.y, lines), "with the line of equality and both fitted lines")
+    both = axis.including(plots.y)
+    title = f"{plots.model.y.name} against {name}"
+    alt_text = f"Scatter plot of {title}, with the line of equality and both fitted lines."
+    return Plot(title, both, both._replace(title=plots.model.y.name), plots.points(x, plots.y, lines), alt_text)
 
 
 def _card(model: LinearModel, table: Table) -> Card:
@@ -140,4 +144,4 @@ def _formula(study: Study) -> str:
     return formula(study.model, "AGREEMENT", ratio=None if ratio == 1 else ratio)
 
 
-JOB = Job(answer=_answer, revise=_revise, formula=_formula)
+JOB = Job(answer=_answer, start=_report, formula=_formula)

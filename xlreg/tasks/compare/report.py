@@ -1,200 +1,124 @@
-"""A report that leads with each predictor's adjusted means, in order of importance."""
+"""A comparison of groups. It leads with their means, and with the pairs that differ."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from xlreg.analyses.importance import shares_table
-from xlreg.analyses.marginal_means import MarginalMeans, held_value, settings_of
+from xlreg.analyses.marginal_means import levels_of
 from xlreg.analyses.means import Comparison
-from xlreg.checks import card_of
-from xlreg.language.terms import derived_in
-from xlreg.models.linear import LinearModel
-from xlreg.models.model import Model
+from xlreg.errors import XlregError
 from xlreg.models.terms_model import TermsModel
-from xlreg.models.wording import flag_values, y_text
-from xlreg.plots import plots_of
-from xlreg.plots.data import axis_of
-from xlreg.reports.sections import coefficients_section
+from xlreg.models.wording import change_text, y_text
+from xlreg.plots.means import means_plot
+from xlreg.reports.formula import formula
 from xlreg.results import glossary
 from xlreg.results.card import closing_sentence
-from xlreg.results.field import Field
+from xlreg.results.field import Field, Units, named
 from xlreg.results.glossary import comparisons
 from xlreg.results.glossary import sections as titles
-from xlreg.results.plot import Axis, Plot, Series
-from xlreg.results.plot_colours import BLUE, NAVY, RULE, UNSEEN, Look
-from xlreg.results.report import Block, Charts, Report, Section
-from xlreg.results.table import Table
-from xlreg.sentences.by_model.linear import findings
+from xlreg.results.report import Report, Section, Summary
+from xlreg.results.table import Table, Value
+from xlreg.tables.means import category_tables
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job
-from xlreg.wording import joined, level_text, shortened
+from xlreg.wording import counted, joined, level_text, p_text
 
-MOST_ROWS = 14  # whose names the picture has room for
-MOST_CATEGORIES, MOST_LEVELS, MOST_PAIRED = 3, 30, 5  # in the tables; past five levels, the letters say it in less room
-LONGEST_EQUATION = 90  # that is still read at a glance
-LONGEST_LABEL = 26
-
-
-class Line(NamedTuple):
-    """Of the picture: an adjusted mean at one setting of one predictor."""
-
-    name: str
-    setting: str
-    mean: float
-    lower: float
-    upper: float
+MEANS, PAIRS = Field("means", "Means"), Field("pairs", "Pairs")
+ROWS = glossary.OBSERVATIONS.labelled("Rows")
+MOST_LEADING, MOST_TOLD = 15, 3  # pairs, in the first table and in the sentences
 
 
-def revised(report: Report, model: TermsModel) -> Report:
-    """Any model but a linear one has a first screen of its own, and gains only the tables."""
-    if not isinstance(model, LinearModel):
-        return with_tables(report, model, list(model.values), [], titles.EFFECTS)
-    if not model.fit.model_length or not model.residual_df:
-        return report
-    shares, ranked, is_any_clear, told = findings(model)
-    report = with_tables(report, model, ranked, [shares_table(model, shares)] if shares else [], titles.COEFFICIENTS)
-    if not (lines := _lines(model, ranked)):
-        return report
-    summary = report.summary
-    if len(model.numeric) == len(model.levels) == 1 and plots_of(model).of_fit():  # its picture shows the whole model
-        means = joined(_stated(model, line) for line in lines if line.name in model.levels)
-        adjusted = [f"At the average {model.numeric[0]}, {model.y.name} is {means}."] * bool(means)
-        return report.with_summary(replace(summary, sentences=(*adjusted, *told, closing_sentence(card_of(model)))))
-    if model.levels or len(summary.headline) > LONGEST_EQUATION:
-        summary = replace(summary, headline=_headline(model, ranked, lines, is_any_clear))
-    sentences = (*told, closing_sentence(card_of(model)))
-    report = _with_chart(report, summary.plot)
-    summary = replace(summary, plot=_plot(model, lines, shares), sentences=sentences, below=())
-    return with_equation(report.with_summary(summary), model)
+def _compared(study: Study) -> tuple[TermsModel, str]:
+    model, name = study.model, study.questions.between
+    if not isinstance(model, TermsModel) or model.outcome_levels or not model.has_errors or not name:
+        raise XlregError(f"Groups cannot be compared under {model.kind}.")
+    return model, name
 
 
-def _stated(model: LinearModel, line: Line) -> str:
-    mean, lower, upper = (y_text(model, value) for value in line[2:])
-    return f"{mean} for {line.setting} ({lower} to {upper})"
+def _answer(study: Study) -> Mapping[Field, Table]:
+    model, name = _compared(study)
+    comparison = Comparison(model, name)
+    means = comparison.means_table().with_column(ROWS, list(_sizes(model, name).values()))
+    means = means.with_last(glossary.NOTE) if glossary.NOTE in means.fields else means
+    return {MEANS: means, PAIRS: comparison.pairs_table(study.questions.control)}
 
 
-def _headline(model: LinearModel, ranked: list[str], lines: list[Line], is_any_clear: bool) -> str:
-    y = model.y.name
-    if not (is_any_clear or model.inference.overall.p <= 1 - model.options.level):
-        return f"Chance could explain how {y} differs with {joined(ranked, most=3)}"
-    if len(ranked) == 1:
-        return f"{y} is highest for {lines[0].setting} and lowest for {lines[-1].setting}"
-    return f"What goes with {y}, in order of importance: {joined(ranked, most=4)}"
+def _sizes(model: TermsModel, name: str) -> dict[str, int]:
+    return {level: int(np.count_nonzero(model.values[name] == code)) for level, code in levels_of(model, name).items()}
 
 
-def _lines(model: LinearModel, ranked: list[str]) -> list[Line]:
-    """As many predictors as there is room for. Of a long category, the highest levels and the lowest."""
-    lines: list[Line] = []
-    settings = {name: _settings(model, name) for name in ranked[: MOST_ROWS // 2]}
-    for place, (name, own) in enumerate(_all_lines(model, settings).items()):
-        room = MOST_ROWS - len(lines)
-        if room < 2:
-            break
-        if name in model.levels:
-            own.sort(key=lambda line: -line.mean)
-        room = max(2, room - 2 * min(3, len(ranked) - place - 1))
-        lines += own if len(own) <= max(room, 3) else own[: room // 2] + own[-(room // 2) :]
-    return lines
+def _revise(report: Report, study: Study) -> Report:
+    (model, name), means, pairs = _compared(study), study.answers[MEANS], study.answers[PAIRS]
+    alpha, p = 1 - model.options.level, model.test_of(name).p
+    rows = [dict(zip(pairs.fields, row, strict=True)) for row in pairs.body()]
+    clear = sorted((row for row in rows if _number(row[glossary.P]) <= alpha), key=lambda row: _number(row[glossary.P]))
+    shown = pairs
+    if len(pairs) > MOST_LEADING:
+        note = f"These are the clearest pairs that differ, of {len(pairs):,} in all. Pairs, below, has every one."
+        shown = Table.of_records(clear[:MOST_LEADING] or rows[:1], (*pairs.notes, note))
+        report = report.with_section(Section(PAIRS, (pairs,)))
+    others = [other for other in model.values if other != name]
+    if tables := category_tables(model, others):
+        report = report.with_section(Section(comparisons.COMPARISONS, tuple(tables)), titles.UNUSUAL)
+    # With nothing to allow for, the picture of the data has the means in it.
+    plot, adjusted = report.summary.plot, means_plot(model, [name], {})
+    if adjusted:
+        plot, report = (adjusted, report.with_charts(plot)) if others else (plot, report.with_charts(adjusted))
+    sentences = [f"The means allow for {joined(others)}: they compare like with like."] if others else []
+    sentences += [*_pair_sentences(model, rows, clear), closing_sentence(report.card)]
+    figures: dict[Field, Value] = {glossary.P.labelled("p (all equal)"): p, named("Groups"): len(means)}
+    below = (means, shown) if clear or len(pairs) <= MOST_LEADING else (means,)
+    summary = Summary(plot, _headline(model, name, means, p), figures, tuple(sentences), below)
+    return replace(report, title=f"{model.y.name}, by {name}", summary=summary).without(titles.WHAT_IF)
 
 
-def _all_lines(model: LinearModel, settings: Mapping[str, Mapping[str, float]]) -> dict[str, list[Line]]:
-    """The numbers share one evaluation, each at its mean except in its own rows."""
-    lines: dict[str, list[Line]] = {name: [] for name in settings}
-    numbers = [name for name in settings if name not in model.levels]
-    for names in filter(None, [numbers, *([name] for name in settings if name in model.levels)]):
-        rows = [(name, text, value) for name in names for text, value in settings[name].items()]
-        held = {name: held_value(model, name) for name in names if name in numbers}
-        points = {name: np.array([value if own == name else held[name] for own, _, value in rows]) for name in names}
-        for (name, text, _), *values in zip(rows, *MarginalMeans(model, points).in_own_units(), strict=True):
-            lines[name] += [Line(name, text, *values)] * bool(np.isfinite(values[0]))
-    return lines
+def _number(value: Value) -> float:
+    return value if isinstance(value, float) else np.nan
 
 
-def _settings(model: LinearModel, name: str) -> dict[str, float]:
-    flag = flag_values(model, name)
-    return dict(zip(("off", "on"), flag, strict=True)) if flag else settings_of(model, name)
+def _headline(model: TermsModel, name: str, means: Table, p: float) -> str:
+    """It names the highest and the lowest only if they differ, and neither rests on one row."""
+    y, sizes = model.y.name, _sizes(model, name)
+    if not p <= 1 - model.options.level:
+        return f"Chance could explain how {y} differs by {name}" if np.isfinite(p) else f"{y} cannot be tested by {name}"
+    rows = means.only(comparisons.LEVEL, comparisons.ADJUSTED_MEAN, comparisons.LETTERS).body()
+    known = sorted((mean, str(level), set(str(letters))) for level, mean, letters in rows if isinstance(mean, float))
+    if not known:
+        return f"{y} differs by {name}"
+    (_, lowest, low_letters), (_, highest, high_letters) = known[0], known[-1]
+    if low_letters & high_letters or min(sizes[lowest], sizes[highest]) < 2:
+        return f"{y} differs by {name}"
+    if len(known) == 2:
+        return f"{y} is higher for {highest} than for {lowest}"
+    return f"{y} differs by {name}: its mean is highest for {highest}, and lowest for {lowest}"
 
 
-def _plot(model: LinearModel, lines: Sequence[Line], shares: Mapping[str, float]) -> Plot:
-    places, level = np.arange(len(lines), 0.0, -1), level_text(model.options.level)
-    means, lower, upper = np.array([line[2:] for line in lines]).T
-    ends = np.column_stack([lower, upper, upper])
-    known = np.append(means, ends[np.isfinite(ends)])
-    room = np.ptp(known) / 6 * bool(shares)  # for the shares, at the right
-    across = axis_of(model.y, np.append(known, known.max() + room), f"{model.y.name}, with its {level} interval")
-    firsts = [at for at, line in enumerate(lines) if not at or line.name != lines[at - 1].name]
-    series = [Series("Adjusted mean", means, places, Look(NAVY, "circle", 6))]
-    if (drawn := np.isfinite(ends).all(axis=1)).any():
-        heights = (places[drawn, None] + [0, 0, np.nan]).ravel()
-        series.insert(0, Series(f"{level} interval", ends[drawn].ravel(), heights, Look(BLUE, size=2)))
-    if rules := firsts[1:]:
-        heights = (places[rules, None] + [0.5, 0.5, np.nan]).ravel()
-        series.append(Series("Rule", np.tile(across.ends[[0, 1, 1]], len(rules)), heights, Look(RULE, size=0.5)))
-    if shares:
-        parts = tuple(f"{shares[lines[at].name] / sum(shares.values()):.0%}" for at in firsts)
-        right = np.full(len(firsts), across.ends[1])
-        series.append(Series("Importance", right, places[firsts], UNSEEN, labels=parts, label_side="l"))
-    title = "Adjusted means" if len(model.values) > 1 else f"Mean {model.y.name} by {lines[0].name}"
-    title += ", and each predictor's importance" * bool(shares)
-    up = Axis.of_levels("", tuple(_label(line, len(model.values) > 1) for line in lines[::-1]))
-    alt_text = f"Fitted {model.y.name} at some settings of each predictor, with the others held, and its interval."
-    return Plot(title, across, up, series, alt_text)
+def _pair_sentences(
+    model: TermsModel, rows: list[dict[Field, Value]], clear: list[dict[Field, Value]]
+) -> Iterator[str]:
+    if len(rows) > 1:
+        yield f"Of the {len(rows):,} pairs, {len(clear):,} clearly {'differs' if len(clear) == 1 else 'differ'}." if clear else "No pair clearly differs."
+    for row in clear[:MOST_TOLD] or rows[: int(len(rows) == 1)]:
+        gap, lower, upper, p = (_number(row[field]) for field in (comparisons.DIFFERENCE, glossary.LOWER, glossary.UPPER, glossary.P))
+        if np.isnan(p):
+            continue
+        level = level_text(model.options.level)
+        if comparisons.OWN_DIFFERENCE in row:  # the interval is on another scale, and is left to the table
+            yield f"{row[comparisons.PAIR]} is {change_text(model.y, _number(row[comparisons.OWN_DIFFERENCE]))} ({p_text(p)})."
+        else:
+            gap_text, low, high = (change_text(model.y, value) for value in (gap, lower, upper))
+            yield f"{row[comparisons.PAIR]} is {gap_text} ({level} interval {low} to {high})."
 
 
-def _label(line: Line, with_name: bool) -> str:
-    name = shortened(line.name, max(8, LONGEST_LABEL - 2 - len(line.setting)))
-    return f"{name}: {line.setting}" if with_name else line.setting
+def _row(study: Study) -> Mapping[Field, Value]:
+    (model, name), means = _compared(study), study.answers[MEANS]
+    levels = (named(str(level), Units.Y) for level in means[comparisons.LEVEL])
+    return dict(zip(levels, means.values(1), strict=True)) | {glossary.P.labelled("p (all equal)"): model.test_of(name).p}
 
 
-def _with_chart(report: Report, plot: Plot) -> Report:
-    """The picture that the first screen gave up goes first among the plots."""
-    blocks = next(section.blocks for section in report.sections if section.title == titles.PLOTS)
-    moved = (Charts((plot, *block.plots)) if isinstance(block, Charts) else block for block in blocks)
-    return report.with_section(Section(titles.PLOTS, tuple(moved)))
+def _formula(study: Study) -> str:
+    return formula(study.model, "PAIRS", study.questions.between, control=study.questions.control)
 
 
-def with_tables(report: Report, model: TermsModel, ranked: list[str], first: list[Block], before: Field) -> Report:
-    """The means and pairs of the first few categories, after any other blocks."""
-    names = [name for name in ranked if 1 < len(model.levels.get(name, ())) <= MOST_LEVELS][:MOST_CATEGORIES]
-    blocks = [*first, *_category_tables([Comparison(model, name) for name in names])]
-    title = comparisons.COMPARISONS if names else comparisons.IMPORTANCE
-    return report.with_section(Section(title, tuple(blocks)), before) if blocks else report
-
-
-def _category_tables(compared: list[Comparison]) -> Iterator[Table]:
-    means = {each.name: each.means_table() for each in compared}
-    pairs = {each.name: each.pairs_table() for each in compared if len(each.levels) <= MOST_PAIRED}
-    return (_stacked(tables) for tables in (means, pairs) if tables)
-
-
-def _stacked(tables: Mapping[str, Table]) -> Table:
-    """One table for all the categories, whose column of notes goes below it."""
-    first = next(iter(tables.values()))
-    fields = [field for field in first.fields if field != glossary.NOTE]
-    rows = ([f"{name}: {row[0]}", *row[1 : len(fields)]] for name, table in tables.items() for row in table.body())
-    about: dict[str, dict[str, None]] = {}
-    for name, table in tables.items():
-        for note in filter(None, table[glossary.NOTE] if glossary.NOTE in table.fields else ()):
-            about.setdefault(str(note), {})[name] = None
-    notes = (f"{joined(names)}: {note}." if len(names) < len(tables) else f"{note}." for note, names in about.items())
-    return Table.of_rows(fields, rows, (*notes, *first.notes))
-
-
-def with_equation(report: Report, model: Model) -> Report:
-    """Under the coefficients, where the first screen no longer has it."""
-    return report.with_section(coefficients_section(model, report.summary.headline != model.equation()))
-
-
-def with_comparisons(report: Report, study: Study) -> Report:
-    model = study.model
-    if not isinstance(model, TermsModel) or not (model.levels or len(model.values) > 1):
-        return report
-    if study.questions.validate or derived_in(model.design.terms) or model.data.absorbed:
-        return report
-    return revised(report, model)
-
-
-JOB = Job(revise=with_comparisons)
+JOB = Job(answer=_answer, revise=_revise, row=_row, formula=_formula)

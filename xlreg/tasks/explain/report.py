@@ -11,15 +11,62 @@ from xlreg.plots.data import Plots
 from xlreg.reports.formula import formula
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
-from xlreg.results.glossary.sections import GROUPS
 from xlreg.results.report import Report
 from xlreg.results.table import Table, Value
-from xlreg.tasks.compare.report import with_comparisons
+from xlreg.analyses.importance import quick_shares, shares_table
+from xlreg.analyses.marginal_means import strongest_predictors
+from xlreg.language.terms import derived_in
+from xlreg.models.linear import LinearModel
+from xlreg.models.model import Quantity
+from xlreg.models.terms_model import TermsModel
+from xlreg.plots.means import means_plot
+from xlreg.results.glossary import comparisons
+from xlreg.results.glossary import sections as titles
+from xlreg.results.report import Section
+from xlreg.tables.means import category_tables
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job
 from xlreg.wording import joined, p_text
 
 MOST_CURVES = 12  # that one plot can tell apart
+MOST_LEADING = 12  # coefficients that the first screen has room for
+
+
+def _revise(report: Report, study: Study) -> Report:
+    model = study.model
+    if study.questions.validate:  # the test has the first screen
+        return report
+    if isinstance(model, TermsModel) and (model.levels or len(model.values) > 1):
+        report = _with_comparisons(report, model)
+    return with_coefficients_leading(report)
+
+
+def with_coefficients_leading(report: Report) -> Report:
+    """Where there are many, the clearest lead, and the section keeps them all."""
+    blocks = next((section.blocks for section in report.sections if section.title == titles.COEFFICIENTS), ())
+    if not (blocks and isinstance(table := blocks[0], Table)):
+        return report
+    if len(table) <= MOST_LEADING:
+        report = report.without(titles.COEFFICIENTS)
+    else:
+        chances = table[glossary.P] if glossary.P in table.fields else [0.0] * len(table)
+        order = np.argsort([p if isinstance(p, float) else 2 for p in chances], kind="stable")
+        rows, note = table.body(), f"These are {MOST_LEADING} of {len(table):,}. Coefficients, below, has them all."
+        table = Table.of_rows(table.fields, (rows[at] for at in sorted(order[:MOST_LEADING])), [note])
+    return report.with_summary(replace(report.summary, below=(table, *report.summary.below)))
+
+
+def _with_comparisons(report: Report, model: TermsModel) -> Report:
+    if derived_in(model.design.terms) or model.data.absorbed or model.outcome_levels or not model.residual_df:
+        return report
+    shares = quick_shares(model) if isinstance(model, LinearModel) else {}
+    ranked = list(shares) or (strongest_predictors(model) if model.has_errors else list(model.values))
+    if tables := category_tables(model, ranked):
+        report = report.with_section(Section(comparisons.COMPARISONS, tuple(tables)), titles.UNUSUAL)
+    if shares and isinstance(model, LinearModel):
+        report = report.with_section(Section(comparisons.IMPORTANCE, (shares_table(model, shares),)), titles.UNUSUAL)
+    is_measured = model.quantity is Quantity.MEASUREMENT and model.has_errors
+    return report.with_charts(plot) if is_measured and (plot := means_plot(model, ranked, shares)) else report
 
 
 def coefficients_row(study: Study) -> Mapping[Field, Value]:
@@ -30,15 +77,15 @@ def coefficients_row(study: Study) -> Mapping[Field, Value]:
 def _with_test_of_equality(study: Study) -> Mapping[Field, Table]:
     if study.responses:
         return {}
-    table = study.answers[GROUPS]
+    table = study.answers[titles.GROUPS]
     try:
         tests = groups_table(study.model)
     except XlregError as error:
-        return {GROUPS: table.with_notes(f"The groups are not tested for equality. {error}")}
+        return {titles.GROUPS: table.with_notes(f"The groups are not tested for equality. {error}")}
     chances = dict(zip(tests.fields, tests.body()[-1], strict=True))
     last = [glossary.GROUPS_EQUAL, *(chances.get(field, "") for field in table.fields[1:])]
     note = f"{glossary.GROUPS_EQUAL.label} tests that one coefficient is the same in all groups, the others being free."
-    return {GROUPS: Table.of_rows(table.fields, [*table.body(), last], (*table.notes, note))}
+    return {titles.GROUPS: Table.of_rows(table.fields, [*table.body(), last], (*table.notes, note))}
 
 
 def _revise_groups(report: Report, study: Study) -> Report:
@@ -46,16 +93,11 @@ def _revise_groups(report: Report, study: Study) -> Report:
     if group and not study.responses and len(group.levels) <= MOST_CURVES and list(model.values) == model.numeric[:1]:
         fits = {part.label: part.study.model for part in study.parts if part.study}
         plots = Plots(model, np.empty(0, np.intp))
-        plots.logged = [name for name in model.numeric if _is_logged(study)]
         summary = replace(
             summary, plot=plots.curve_per_group(model.numeric[0], group, list(map(fits.get, group.levels)))
         )
     sentences = (*_signs(study), *_differences(study), *summary.sentences)
     return report.with_summary(replace(summary, sentences=sentences))
-
-
-def _is_logged(study: Study) -> bool:
-    return any(part.report.summary.plot.x.is_log for part in study.parts if part.report)
 
 
 def _signs(study: Study) -> Iterator[str]:
@@ -73,7 +115,7 @@ def _signs(study: Study) -> Iterator[str]:
 
 
 def _differences(study: Study) -> Iterator[str]:
-    table = study.answers[GROUPS]
+    table = study.answers[titles.GROUPS]
     if glossary.GROUPS_EQUAL not in table.row_fields:
         return
     tested = {field.label: p for field, p in zip(table.fields, table.body()[-1], strict=True) if isinstance(p, float)}
@@ -91,7 +133,7 @@ def coefficients_formula(study: Study) -> str:
 
 JOB = Job(
     formula_groups=coefficients_formula,
-    revise=with_comparisons,
+    revise=_revise,
     row=coefficients_row,
     answer_groups=_with_test_of_equality,
     revise_groups=_revise_groups,

@@ -1,0 +1,62 @@
+"""What a model gives for the table's own rows, whether or not they were fitted: REG.FITTED."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlreg.design.observations import Points
+from xlreg.design.time.derived_columns import TimeTerms
+from xlreg.models.model import Model
+from xlreg.numerics.precise import quiet
+from xlreg.reading.dataset import Cause
+from xlreg.reading.points import NewPoints
+from xlreg.results import glossary
+from xlreg.results.table import Rows, Value, as_value
+from xlreg.errors import quoted
+
+
+def points_in_rows(model: Model, positions: NDArray[np.intp]) -> NewPoints:
+    """Some of the input rows, as `predict` takes them. A level that the fit has not seen is NaN, and a fault."""
+    data, terms = model.data, TimeTerms(model.data)
+    points, faults = {}, {}
+    for name, fitted in (data.predictors | {each.name: each for each in (*data.sizes, *data.absorbed)}).items():
+        whole = terms.column(name)
+        points[name] = values = whole.values[positions]
+        if fitted.levels:
+            codes = {level: float(code) for code, level in enumerate(fitted.levels)}
+            known = np.array([*(codes.get(level, np.nan) for level in whole.levels), np.nan])
+            points[name] = known[np.nan_to_num(values, nan=-1).astype(np.intp)]
+            for at in np.flatnonzero(np.isnan(points[name]) & ~np.isnan(values)).tolist():
+                faults[at] = f"{quoted(name)} is {quoted(whole.levels[int(values[at])])}, a level never seen"
+    return NewPoints(points, faults)
+
+
+@quiet
+def fitted_column(model: Model) -> Rows:
+    """It has a header if the data has one, so that it stands level with the data. A row with no answer is empty."""
+    data = model.data
+    cells: list[Value] = [""] * len(data.rows)
+    others = data.left_out_for(Cause.MISSING, Cause.EXCLUDED, Cause.HIDDEN, Cause.WEIGHT)
+    for positions, points in (np.flatnonzero(data.used), model.points), (others, points_in_rows(model, others)):
+        known = _can_be_predicted(model, points)
+        if known.any():
+            values = _values(model, {name: each[known] for name, each in points.items()})
+            for position, value in zip(positions[known].tolist(), values, strict=True):
+                cells[position] = value
+    # Replicates side by side share their row.
+    by_row = {row: cell for row, cell in zip(data.rows.tolist(), cells, strict=True) if cell != ""}
+    body = [[by_row.get(row, "")] for row in dict.fromkeys(data.rows.tolist())]
+    return [[glossary.FITTED.label], *body] if data.has_header else body
+
+
+def _can_be_predicted(model: Model, points: Points) -> NDArray[np.bool_]:
+    known = ~np.isnan(list(points.values())).any(axis=0)
+    for name, levels in model.levels.items():
+        known &= np.isin(points[name], [level.value for level in levels])
+    return np.asarray(known)
+
+
+def _values(model: Model, points: Points) -> list[Value]:
+    """Where y has several levels, the likeliest."""
+    if model.outcome_levels:
+        return [model.outcome_levels[code] for code in model.probabilities(points).argmax(axis=1).tolist()]
+    return list(map(as_value, model.back(model.fitted_at(points)).tolist()))
