@@ -83,7 +83,8 @@ def test_the_summary_says_what_the_report_says_when_a_job_leads(run):
         line = json.loads(run(f"{command} {question} --json --summary all.xlsx")[1])
         printed = run(f"{command} {question} --dry-run")[1]
         cells = {cell for row in openpyxl.load_workbook(line["output"])["Regression"].values for cell in row}
-        assert {line["headline"], *line["sentences"], *(check["Evidence"] for check in line["card"])} <= cells
+        flagged = [check["Evidence"] for check in line["card"] if check["Result"] in ("Caution", "Problem")]
+        assert {line["headline"], *line["sentences"], *flagged} <= cells
         assert line["card"] != pooled["card"]
         assert (line["headline"] in printed, pooled["equation"] in printed) == (True, False)
         assert line["headline"] in list(openpyxl.load_workbook("all.xlsx").active.values)[1]

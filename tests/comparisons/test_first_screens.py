@@ -11,14 +11,16 @@ def titles(report):
     return [section.title.key for section in report.sections]
 
 
-def test_a_pay_study_leads_with_adjusted_means_in_order_of_importance():
+def test_a_plain_report_leads_with_its_data_and_coefficients_and_then_shows_the_adjusted_means():
     _, report = reported(columns_of(PAY))
-    plot, means = report.summary.plot, xlreg.fit(PAY, "pay").means("grade")
+    assert report.summary.plot.title == "Observed against fitted"
+    assert report.summary.below[0].rows() == xlreg.fit(PAY, "pay").coef().rows()
+    plots = next(section.blocks[-1].plots for section in report.sections if section.title.key == "plots")
+    plot, means = plots[0], xlreg.fit(PAY, "pay").means("grade")
     assert plot.y.levels[::-1][:3] == ("grade: Lead", "grade: Senior", "grade: Analyst")
     series = {each.name: each for each in plot.series}
     assert_allclose(series["Adjusted mean"].x[:3], sorted(means["Mean"], reverse=True))
     assert series["Importance"].labels == ("64%", "29%", "7%")
-    assert any(note.startswith("The equation: pay = ") for table in report.tables() for note in table.notes)
 
 
 def test_other_jobs_and_models_keep_their_first_screens():

@@ -59,8 +59,8 @@ class Report:
         return next(number for number in rows if not self.sheet.cell(number, 1).hyperlink)
 
     def table(self, heading, first_label, count):
-        """The filled cells of so many rows, from a table's header on."""
-        top = self.row_of(first_label, after=self.row_of(heading))
+        """The filled cells of so many rows, from a table's header on. The first screen has no heading."""
+        top = self.row_of(first_label, after=self.row_of(heading) if heading else 0)
         return filled(self.rows[top - 1 : top - 1 + count])
 
     @property

@@ -68,9 +68,10 @@ def test_thinning_keeps_the_extreme_the_unusual_and_the_rare():
 def test_charts_have_alt_text_titled_axes_and_a_true_copy_of_cells_that_a_reader_can_see():
     report = Report(fitted(shop(), terms="price + site"))
     [drawing] = report.parts("xl/drawings/drawing")
-    assert [len(frame.get("descr")) > 30 for frame in drawing.iter("{*}cNvPr")] == [True] * 7
+    assert [len(frame.get("descr")) > 30 for frame in drawing.iter("{*}cNvPr")] == [True] * 8
     for chart in report.charts:
-        assert len(chart.findall(".//{*}valAx/{*}title")) == 2
+        is_of_means = "Adjusted means" in "".join(chart.itertext())  # its upright axis has names, and needs no title
+        assert len(chart.findall(".//{*}valAx/{*}title")) == 2 - is_of_means
         assert chart.find(".//{*}plotVisOnly").get("val") == "0"
         assert chart.find(".//{*}schemeClr") is None
         for reference in chart.iter("{*}numRef"):
@@ -78,7 +79,8 @@ def test_charts_have_alt_text_titled_axes_and_a_true_copy_of_cells_that_a_reader
             cells = [cell for (cell,) in report.sheet[address]]
             assert sheet == "'Regression'"
             assert not report.sheet.row_dimensions[cells[0].row].hidden
-            assert [float(value.text) for value in reference.iter("{*}v")] == [cell.value for cell in cells]
+            filled = [cell.value for cell in cells if cell.value is not None]  # a line has gaps
+            assert [float(value.text) for value in reference.iter("{*}v")] == filled
 
 
 @pytest.mark.parametrize("date1904", [False, True])

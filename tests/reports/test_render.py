@@ -63,7 +63,7 @@ def delivery():
 @pytest.mark.parametrize("options", [(), ("transform", "ln", "errors", "HC3", "exclude", 5, "level", 0.9)])
 def test_each_number_is_the_formulas_own(options):
     report = Report(fitted(DELIVERY, **dict(zip(options[::2], options[1::2], strict=True))))
-    sections = {"COEF": "Coefficients", "ANOVA": "ANOVA", "EFFECTS": "Effects", "UNUSUAL": "Unusual rows"}
+    sections = {"COEF": None, "ANOVA": "ANOVA", "EFFECTS": "Effects", "UNUSUAL": "Unusual rows"}
     for function, heading in (sections | {"RESIDUALS": "Residuals", "STATS": "Statistics"}).items():
         spilled = filled(xlreg.call(f"REG.{function}", DELIVERY, "time", *options))
         shown = report.table(heading, spilled[0][0], len(spilled))
@@ -81,13 +81,14 @@ def test_predictions_and_calibration_add_their_tables():
 
 
 def test_the_first_screen_answers_the_question(delivery):
-    model, end = fitted(DELIVERY), delivery.row_of("Importance")
+    model, end = fitted(DELIVERY), delivery.row_of("Effects")
     first = filled(delivery.rows[: end - 1])
     assert first[0][0] == "Regression of time on cases and distance"
     assert all(fact in first[1][0] for fact in ("Data!C1:C26", "Data!A1:A26", "25 rows used", "book.xlsx"))
     assert all([line] in first for line in (model.equation(), *model.explain()[1:4]))
     lines = filled(xlreg.call("CHECK", DELIVERY, "time"))[1:]
     assert all(line in first for line in lines if line[1] in ("Caution", "Problem"))
+    assert all(row in first for row in filled(model.coef().rows()))
     assert first[-1][:2] == ["Other checks", "OK"]
     assert all(line[0] in first[-1][2] for line in lines if line[1] == "OK")
     assert sum(delivery.sheet.row_dimensions[row].height or 15.75 for row in range(1, end)) < 580
@@ -95,7 +96,7 @@ def test_the_first_screen_answers_the_question(delivery):
 
 def test_each_link_leads_to_its_section(delivery):
     links = {cell.value: cell.hyperlink.location for cell in delivery.sheet[3] if cell.hyperlink}
-    assert len(links) == 11
+    assert len(links) == 10
     assert links == {title: f"'Regression'!A{delivery.row_of(title)}" for title in links}
 
 
@@ -207,7 +208,7 @@ def test_a_chart_has_room_for_each_name_on_its_upright_axis():
 def test_hostile_names_stay_text():
     report = Report(MODELS["hostile"](), Source("=cmd|'/c calc'!A1\udcff", "-x"))
     [sheet] = report.parts("xl/worksheets/sheet")
-    assert report.table("Coefficients", "Term", 3)[2][0] == "=1+1"
+    assert report.table(None, "Term", 3)[2][0] == "=1+1"
     assert "=cmd|'/c calc'!A1 " in report.text
     assert max(len(text.text) for text in sheet.iter("{*}t")) <= 32_767
     formulas = " ".join(formula.text for part in (sheet, *report.charts) for formula in part.iter("{*}f"))
@@ -217,7 +218,7 @@ def test_hostile_names_stay_text():
 @pytest.mark.parametrize("case", MODELS)
 def test_no_undefined_statistic_sinks_a_report(case):
     report = Report(MODELS[case]())
-    assert report.row_of("Coefficients") < report.row_of("Residuals") < report.row_of("About")
+    assert report.row_of("Term") < report.row_of("Statistics") < report.row_of("Residuals") < report.row_of("About")
     for chart in report.charts:
         assert all(np.isfinite(float(point.text)) for point in chart.iterfind(".//{*}numCache/{*}pt/{*}v"))
         for scaling in chart.iter("{*}scaling"):

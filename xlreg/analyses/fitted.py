@@ -5,13 +5,13 @@ from numpy.typing import NDArray
 
 from xlreg.design.observations import Points
 from xlreg.design.time.derived_columns import TimeTerms
+from xlreg.errors import quoted
 from xlreg.models.model import Model
 from xlreg.numerics.precise import quiet
 from xlreg.reading.dataset import Cause
 from xlreg.reading.points import NewPoints
 from xlreg.results import glossary
 from xlreg.results.table import Rows, Value, as_value
-from xlreg.errors import quoted
 
 
 def points_in_rows(model: Model, positions: NDArray[np.intp]) -> NewPoints:

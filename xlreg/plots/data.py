@@ -43,7 +43,9 @@ class Plots:
         self.unusual, self.shown = len(unusual), np.concatenate([unusual, np.flatnonzero(ordinary)])
         self.size, most_labels = (6, 12) if model.n <= 60 else (4, 8) if model.n <= 600 else (2, 4)
         self.rows = model.rows[self.shown]
-        self.labels = tuple(shortened(each, LONGEST_LABEL) for each in model.data.labels_of(model.rows[unusual[:most_labels]]))
+        self.labels = tuple(
+            shortened(each, LONGEST_LABEL) for each in model.data.labels_of(model.rows[unusual[:most_labels]])
+        )
 
     def _thinned(self, plotted: Iterable[Floats]) -> NDArray[np.bool_]:
         """Steps of the golden ratio spread evenly over the rows, and fall in with no cycle that the data has."""
@@ -194,7 +196,9 @@ class FitPlots(Plots, ABC):
 
 
 def _above(series: list[Series], least: float) -> list[Series]:
-    return [each if each.rows is not None else replace(each, y=np.where(each.y > least, each.y, np.nan)) for each in series]
+    return [
+        each if each.rows is not None else replace(each, y=np.where(each.y > least, each.y, np.nan)) for each in series
+    ]
 
 
 def _band(

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg.cells.contents import cell_text
 from xlreg.cells.scan import Mask
 from xlreg.language.terms import Term
 from xlreg.options.roles import ROLES
-from xlreg.cells.contents import cell_text
 from xlreg.reading.columns import Column
 from xlreg.reading.left_out import Cause, LeftOut, Reason, Rows
 from xlreg.reading.receipt import Entry, Item, Receipt

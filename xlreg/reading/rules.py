@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -11,11 +12,10 @@ from xlreg import limits
 from xlreg.cells.area import Range
 from xlreg.cells.contents import Kind
 from xlreg.cells.scan import Mask
+from xlreg.cells.vocabulary import NOTES_HEADER
 from xlreg.errors import LISTED, Choice, XlregError, listed
 from xlreg.options import Options
 from xlreg.options.roles import ROLES
-from itertools import chain
-from xlreg.cells.vocabulary import NOTES_HEADER
 from xlreg.reading.column_kinds import ColumnKind, is_identifier
 from xlreg.reading.columns import BadCells, Column
 from xlreg.reading.dataset import Dataset

@@ -73,7 +73,9 @@ class Table:
     def only(self, *fields: Field) -> "Table":
         """With those of these columns that it has, in its own order."""
         places = [place for place, field in enumerate(self.fields) if field in fields]
-        return replace(self, fields=tuple(self.fields[at] for at in places), columns=tuple(self.columns[at] for at in places))
+        return replace(
+            self, fields=tuple(self.fields[at] for at in places), columns=tuple(self.columns[at] for at in places)
+        )
 
     def with_last(self, field: Field) -> "Table":
         order = sorted(range(len(self.fields)), key=lambda place: self.fields[place] == field)

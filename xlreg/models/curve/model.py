@@ -25,7 +25,6 @@ from xlreg.numerics.nonlinear.tangent import TangentFit
 from xlreg.numerics.precise import Array, Pair, quiet
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
-from xlreg.results.glossary import curves
 from xlreg.results.glossary import sections as titles
 from xlreg.results.table import Value
 from xlreg.wording import joined

@@ -49,7 +49,8 @@ def _report(study: Study) -> Report:
     card, level = _card(model, table), level_text(model.options.level)
     headline = f"{second} shows no clear bias against {first}"
     if least > 0 or most < 0:
-        headline = f"{second} reads {change_text(model.y, abs(mean))} {'higher' if mean > 0 else 'lower'} than {first}, on average"
+        gap = f"{change_text(model.y, abs(mean))} {'higher' if mean > 0 else 'lower'}"
+        headline = f"{second} reads {gap} than {first}, on average"
     sentences = (
         f"The bias, which is the mean of {second} less {first}, has a {level} interval of "
         f"{change_text(model.y, least)} to {change_text(model.y, most)}.",
@@ -61,7 +62,9 @@ def _report(study: Study) -> Report:
     )
     figures = {field: table.cell(field) for field in FIGURES}
     summary = Summary(_lines(plots, table), headline, figures, sentences, (Charts((_differences(plots, table),)),))
-    return Report(f"Agreement of {second} with {first}", summary, card, (Section(laboratory.AGREEMENT, (with_meanings(table),)),))
+    return Report(
+        f"Agreement of {second} with {first}", summary, card, (Section(laboratory.AGREEMENT, (with_meanings(table),)),)
+    )
 
 
 def _interval(table: Table, row: Field) -> tuple[float, ...]:

@@ -1,7 +1,5 @@
 """How a comparison of two methods is asked for."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from xlreg.errors import Choice, XlregError, quoted

@@ -9,7 +9,7 @@ from xlreg.analyses.marginal_means import levels_of
 from xlreg.analyses.means import Comparison
 from xlreg.errors import XlregError
 from xlreg.models.terms_model import TermsModel
-from xlreg.models.wording import change_text, y_text
+from xlreg.models.wording import change_text
 from xlreg.plots.means import means_plot
 from xlreg.reports.formula import formula
 from xlreg.results import glossary
@@ -22,7 +22,7 @@ from xlreg.results.table import Table, Value
 from xlreg.tables.means import category_tables
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job
-from xlreg.wording import counted, joined, level_text, p_text
+from xlreg.wording import joined, level_text, p_text
 
 MEANS, PAIRS = Field("means", "Means"), Field("pairs", "Pairs")
 ROWS = glossary.OBSERVATIONS.labelled("Rows")
@@ -81,7 +81,9 @@ def _headline(model: TermsModel, name: str, means: Table, p: float) -> str:
     """It names the highest and the lowest only if they differ, and neither rests on one row."""
     y, sizes = model.y.name, _sizes(model, name)
     if not p <= 1 - model.options.level:
-        return f"Chance could explain how {y} differs by {name}" if np.isfinite(p) else f"{y} cannot be tested by {name}"
+        return (
+            f"Chance could explain how {y} differs by {name}" if np.isfinite(p) else f"{y} cannot be tested by {name}"
+        )
     rows = means.only(comparisons.LEVEL, comparisons.ADJUSTED_MEAN, comparisons.LETTERS).body()
     known = sorted((mean, str(level), set(str(letters))) for level, mean, letters in rows if isinstance(mean, float))
     if not known:
@@ -98,23 +100,31 @@ def _pair_sentences(
     model: TermsModel, rows: list[dict[Field, Value]], clear: list[dict[Field, Value]]
 ) -> Iterator[str]:
     if len(rows) > 1:
-        yield f"Of the {len(rows):,} pairs, {len(clear):,} clearly {'differs' if len(clear) == 1 else 'differ'}." if clear else "No pair clearly differs."
+        yield (
+            f"Of the {len(rows):,} pairs, {len(clear):,} clearly {'differs' if len(clear) == 1 else 'differ'}."
+            if clear
+            else "No pair clearly differs."
+        )
     for row in clear[:MOST_TOLD] or rows[: int(len(rows) == 1)]:
-        gap, lower, upper, p = (_number(row[field]) for field in (comparisons.DIFFERENCE, glossary.LOWER, glossary.UPPER, glossary.P))
+        gap, lower, upper, p = (
+            _number(row[field]) for field in (comparisons.DIFFERENCE, glossary.LOWER, glossary.UPPER, glossary.P)
+        )
         if np.isnan(p):
             continue
-        level = level_text(model.options.level)
         if comparisons.OWN_DIFFERENCE in row:  # the interval is on another scale, and is left to the table
-            yield f"{row[comparisons.PAIR]} is {change_text(model.y, _number(row[comparisons.OWN_DIFFERENCE]))} ({p_text(p)})."
+            gap, doubt = _number(row[comparisons.OWN_DIFFERENCE]), p_text(p)
         else:
-            gap_text, low, high = (change_text(model.y, value) for value in (gap, lower, upper))
-            yield f"{row[comparisons.PAIR]} is {gap_text} ({level} interval {low} to {high})."
+            low, high = change_text(model.y, lower), change_text(model.y, upper)
+            doubt = f"{level_text(model.options.level)} interval {low} to {high}"
+        yield f"The gap {row[comparisons.PAIR]} is {change_text(model.y, gap)} ({doubt})."
 
 
 def _row(study: Study) -> Mapping[Field, Value]:
     (model, name), means = _compared(study), study.answers[MEANS]
     levels = (named(str(level), Units.Y) for level in means[comparisons.LEVEL])
-    return dict(zip(levels, means.values(1), strict=True)) | {glossary.P.labelled("p (all equal)"): model.test_of(name).p}
+    return dict(zip(levels, means.values(1), strict=True)) | {
+        glossary.P.labelled("p (all equal)"): model.test_of(name).p
+    }
 
 
 def _formula(study: Study) -> str:

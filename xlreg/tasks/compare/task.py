@@ -8,8 +8,9 @@ from xlreg.errors import XlregError, match_name
 from xlreg.finding.book import Book
 from xlreg.finding.find import Asked, find_groups
 from xlreg.finding.selection import Selection
-from xlreg.finding.wide import GROUP, are_named_as_groups
+from xlreg.finding.wide import are_named_as_groups
 from xlreg.reading.dataset import Dataset
+from xlreg.reading.layout import GROUP
 from xlreg.reading.rules import read_datasets
 from xlreg.spelling import option_text
 from xlreg.tasks.task import Task

@@ -10,6 +10,7 @@ from xlreg.language.terms import derived_in, terms_source
 from xlreg.models.kinds import kind_of
 from xlreg.reading.dataset import Dataset
 from xlreg.reports.formula import formula
+from xlreg.reports.sections import coefficients_section
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION, NOT_TESTED, PROBLEM, Card, Finding, closing_sentence
 from xlreg.results.field import Field, named
@@ -19,7 +20,7 @@ from xlreg.results.plot import Plot
 from xlreg.results.report import Block, Charts, Definitions, Paragraph, Report, Section, Summary
 from xlreg.results.table import Table, Value
 from xlreg.spelling import option_text
-from xlreg.tasks.compare.report import with_equation, with_tables
+from xlreg.tables.means import category_tables
 from xlreg.tasks.experiment import contours, plots, sentences
 from xlreg.tasks.experiment.analysis import Analysis
 from xlreg.tasks.experiment.optimum.region import INTERVALS
@@ -105,10 +106,11 @@ def _about_the_fit(report: Report, analysis: Analysis) -> Sequence[Section]:
     if not analysis.first:
         return report.sections
     model = analysis.first.model
-    report = with_equation(report, model).without(titles.EFFECTS)
+    report = report.with_section(coefficients_section(model, with_equation=True)).without(titles.EFFECTS)
     if not model.residual_df:
         report = report.without(titles.STATISTICS, titles.ANOVA, titles.UNUSUAL, titles.PLOTS, titles.RESIDUALS)
-    return with_tables(report, model, analysis.experiment.many_levelled, [], report.sections[0].title).sections
+    means = category_tables(model, analysis.experiment.many_levelled)
+    return (Section(comparisons.COMPARISONS, tuple(means)), *report.sections) if means else report.sections
 
 
 def _charts(analysis: Analysis) -> list[Plot]:

@@ -5,24 +5,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.analyses.many_fits import groups_table
-from xlreg.errors import XlregError
-from xlreg.plots.data import Plots
-from xlreg.reports.formula import formula
-from xlreg.results import glossary
-from xlreg.results.field import Field, named
-from xlreg.results.report import Report
-from xlreg.results.table import Table, Value
 from xlreg.analyses.importance import quick_shares, shares_table
+from xlreg.analyses.many_fits import groups_table
 from xlreg.analyses.marginal_means import strongest_predictors
+from xlreg.errors import XlregError
 from xlreg.language.terms import derived_in
 from xlreg.models.linear import LinearModel
 from xlreg.models.model import Quantity
 from xlreg.models.terms_model import TermsModel
+from xlreg.plots.data import Plots
 from xlreg.plots.means import means_plot
+from xlreg.reports.formula import formula
+from xlreg.results import glossary
+from xlreg.results.field import Field, named
 from xlreg.results.glossary import comparisons
 from xlreg.results.glossary import sections as titles
-from xlreg.results.report import Section
+from xlreg.results.report import Report, Section
+from xlreg.results.table import Table, Value
 from xlreg.tables.means import category_tables
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job
