@@ -76,8 +76,11 @@ def test_predictions_and_calibration_add_their_tables():
     predictions = report.table("Predictions", "Point", 3)
     assert [row[1:] for row in predictions] == [row[1:] for row in filled(model.predict([3, 70]).rows())]
     assert predictions[2][0] == "2: concentration = 70"
-    assert report.table("Calibration", "Point", 3) == filled(model.calibrate([0.3, 2]).rows())
-    assert report.table("Calibration", "Row", 15) == filled(model.standards().rows())
+    samples = report.table(None, "Sample", 3)
+    assert all(
+        estimate in row for estimate, row in zip(model.calibrate([0.3, 2])["Estimate"], samples[1:], strict=True)
+    )
+    assert report.table("Standards", "Row", 15) == filled(model.standards().rows())
 
 
 def test_the_first_screen_answers_the_question(delivery):
