@@ -12,6 +12,7 @@ from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import change_text
 from xlreg.plots.means import means_plot
 from xlreg.reports.formula import formula
+from xlreg.reports.means import category_tables
 from xlreg.results import glossary
 from xlreg.results.card import closing_sentence
 from xlreg.results.field import Field, Units, named
@@ -19,7 +20,6 @@ from xlreg.results.glossary import comparisons
 from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Report, Section, Summary
 from xlreg.results.table import Table, Value
-from xlreg.tables.means import category_tables
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job
 from xlreg.wording import joined, level_text, p_text

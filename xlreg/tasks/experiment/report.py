@@ -10,6 +10,7 @@ from xlreg.language.terms import derived_in, terms_source
 from xlreg.models.kinds import kind_of
 from xlreg.reading.dataset import Dataset
 from xlreg.reports.formula import formula
+from xlreg.reports.means import category_tables
 from xlreg.reports.sections import coefficients_section
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION, NOT_TESTED, PROBLEM, Card, Finding, closing_sentence
@@ -20,7 +21,6 @@ from xlreg.results.plot import Plot
 from xlreg.results.report import Block, Charts, Definitions, Paragraph, Report, Section, Summary
 from xlreg.results.table import Table, Value
 from xlreg.spelling import option_text
-from xlreg.tables.means import category_tables
 from xlreg.tasks.experiment import contours, plots, sentences
 from xlreg.tasks.experiment.analysis import Analysis
 from xlreg.tasks.experiment.optimum.region import INTERVALS

@@ -16,13 +16,13 @@ from xlreg.models.terms_model import TermsModel
 from xlreg.plots.data import Plots
 from xlreg.plots.means import means_plot
 from xlreg.reports.formula import formula
+from xlreg.reports.means import category_tables
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import comparisons
 from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Report, Section
 from xlreg.results.table import Table, Value
-from xlreg.tables.means import category_tables
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job
 from xlreg.wording import joined, p_text
