@@ -27,7 +27,12 @@ def clear_correlation(residuals: Array) -> float:
 
 
 def correlation_of_errors(residuals: Array, df: int) -> float:
-    return clear_correlation(residuals)
+    """For an interval, and so on the high side: a fit takes up part of the errors' wandering, and hides it.
+
+    The allowance is that of Kendall (1954), enlarged by simulation until the totals of short series were covered.
+    """
+    found = correlation(residuals)
+    return float(np.clip(found + 3 * (1 + 2 * max(found, 0)) / max(df, 1), 0, 0.95))
 
 
 def inflation_of_sum(correlation: float, count: int) -> float:

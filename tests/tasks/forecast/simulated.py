@@ -17,10 +17,10 @@ def monthly(random, months, carried, trend=0.3, season=SEASON):
     return [["date", "sales"], *map(list, zip(dates, sales.tolist(), strict=True))]
 
 
-def covered(months, carried, trials, seed=1):
+def covered(months, carried, trials, has_lag=True, seed=1):
     """The share of 95% intervals that hold the true value, at each of twelve steps, and then for their total."""
     random, hits = np.random.default_rng(seed), []
-    terms = "trend(date) + month(date)" + " + lag(sales,1)" * bool(carried)
+    terms = "trend(date) + month(date)" + (" + lag(sales,1)" if carried and has_lag else "")
     for _ in range(trials):
         table = monthly(random, months + 12, carried)
         ahead, truth = xlreg.fit(table[:-12], "sales", terms=terms).ahead(12), [row[1] for row in table[-12:]]

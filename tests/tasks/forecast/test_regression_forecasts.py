@@ -171,6 +171,23 @@ def test_the_intervals_cover_as_often_as_they_say(carried):
     assert 0.92 <= twelfth <= 0.98
 
 
+@pytest.mark.system
+def test_a_total_covers_though_the_errors_follow_one_another_and_no_lag_says_so():
+    assert 0.91 <= covered(36, 0.6, 400, has_lag=False)[-1] <= 0.98
+
+
+def test_the_total_of_a_logarithms_forecasts_is_that_of_their_means():
+    sales = np.exp(np.random.default_rng(1).normal(5, 0.6, 3000))
+    table = xlreg.fit([["Sales"], *sales[:, None].tolist()], "Sales", terms="trend()", transform="ln").validate(600)
+    low, high = (table.cell(f"Difference {side} 95%", "Test rows") for side in ("lower", "upper"))
+    assert low < 0 < high < 0.2 * sales[-600:].sum()
+
+
+def test_a_lag_of_y_takes_its_transform():
+    plain, logged = (ahead(SALES, terms=terms, transform="ln") for terms in ("lag(Sales,1)", "ln(lag(Sales,1))"))
+    assert numbers(plain) == pytest.approx(numbers(logged))
+
+
 def test_an_excluded_last_value_feeds_no_forecast():
     spoilt = [*SALES[:-1], [SALES[-1][0], 12]]
     table, expected = ahead(spoilt, 2, "lag(Sales,1)", exclude=49), ahead(SALES[:-1], 2, "lag(Sales,1)")

@@ -87,7 +87,7 @@ def test_daily_use_gets_its_weekdays():
 def test_no_saving_is_claimed_that_could_be_chance_or_a_drift():
     assert report_of(building(saved=0)[0], task="savings").summary.headline.endswith("no clear saving")
     assert "a rise of" in report_of(building(saved=-0.1)[0], task="savings").summary.headline
-    assert report_of(building(saved=0, drift=-40)[0], task="savings").card[forecasts.DRIFT].result == PROBLEM
+    assert report_of(building(drift=-40)[0], task="savings").card[forecasts.DRIFT].result == PROBLEM
 
 
 def test_with_too_short_a_history_it_asks_when():

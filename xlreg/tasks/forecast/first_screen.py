@@ -64,6 +64,8 @@ def _sentences(outlook: Outlook) -> Iterator[str]:
         yield f"The {count:,} forecasts are chances, each with its interval in the table."
         return
     start = "The forecast is" if count == 1 else f"The {count:,} forecasts add up to"
+    if not np.isclose(outlook.total.value, np.nansum(outlook.values)):
+        start = "The forecasts are medians, and the total to expect is"
     sentence = f"{start} {amount(y, outlook.total.value)}{interval(y, outlook.level, total_limits(outlook))}"
     if np.isfinite(growth := outlook.growth):
         change = (

@@ -18,7 +18,7 @@ from xlreg.design.time.future import future_targets
 from xlreg.design.time.targets import Targets, is_about_time, steps_of
 from xlreg.errors import XlregError
 from xlreg.language.time_terms import Derived
-from xlreg.models.model import Model
+from xlreg.models.model import Model, Quantity
 from xlreg.models.prediction import Prediction
 from xlreg.numerics.precise import Array, lengths, quiet
 from xlreg.numerics.serial import correlation_of_errors, inflation_of_sum
@@ -26,6 +26,7 @@ from xlreg.reading.dataset import Variable
 from xlreg.tasks.forecast.outlook import Outlook, Past, Total
 from xlreg.wording import notes
 
+NOTABLE_CORRELATION = 0.2
 RUNAWAY = 3  # times the largest value so far, which no forecast that feeds on itself may leap to
 
 
@@ -39,17 +40,13 @@ class Errors(NamedTuple):
 class Forecast:
     def __init__(self, model: Model, targets: Targets) -> None:
         self.model, self.targets = model, targets
+        self.is_yes_or_no = model.quantity == Quantity.PROBABILITY
         self.fed_from = {name: source for name, source in targets.fed_from.items() if (source >= 0).any()}
         self.points = {name: self._as_fitted(variable) for name, variable in targets.columns.items()}
         self.waves = self._waves()
         self.runs_away = np.zeros(len(targets.times), bool)
         if self.fed_from:
             self._feed()
-
-    @cached_property
-    def is_yes_or_no(self) -> bool:
-        """Such a model predicts a chance, which cannot pass 1."""
-        return bool(self.model.back(np.array([np.inf]))[0] == 1)
 
     def _as_fitted(self, variable: Variable) -> Array:
         """In the codes of the fitted rows; NaN for a level that they lack."""
@@ -265,8 +262,11 @@ def _total(forecast: Forecast, terms: TimeTerms, weights: Array) -> Total:
         from_coefficients *= inflation_of_sum(correlation, len(np.unique(terms.timeline.times[model.data.used])))
     from_periods *= inflation_of_sum(correlation, len(np.unique(forecast.targets.times[counts])))
     margin = forecast.prediction.critical_t * np.hypot(from_coefficients, from_periods)
-    least = 0.0 if model.back(np.array([-np.inf]))[0] == 0 and model.response.min() >= 0 else -np.inf
-    return Total(float(forecast.values[counts] @ weights[counts]), float(margin), least, correlation > 0)
+    least = 0.0 if model.transform or model.quantity != Quantity.MEASUREMENT else -np.inf
+    # A transformed model predicts medians, whose sum falls short. The fitted rows show by how much.
+    shortfall = model.response.sum() / model.means.sum() if model.transform else 1.0
+    value = float(forecast.values[counts] @ weights[counts])
+    return Total(value * shortfall, float(margin * shortfall), least, correlation > NOTABLE_CORRELATION)
 
 
 def _correlation(model: Model, terms: TimeTerms) -> float:
@@ -274,5 +274,5 @@ def _correlation(model: Model, terms: TimeTerms) -> float:
     line, used = terms.timeline, model.data.used
     if line.repeat or lags_of_y(model.data) or not (line.clock or is_about_time(terms)):
         return 0.0
-    residuals = model.response - model.back(model.fitted)
+    residuals = model.misses
     return correlation_of_errors(residuals[np.lexsort((line.times[used], line.series[used]))], model.residual_df)

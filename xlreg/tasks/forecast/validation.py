@@ -12,6 +12,7 @@ from xlreg.models.model import Model
 from xlreg.numerics.precise import Array, quiet
 from xlreg.reading.dataset import Cause, Dataset, Reason
 from xlreg.results.field import Field
+from xlreg.results.glossary import forecasts
 from xlreg.tasks.forecast.outlook import Naive, Trial, best_naive, figures_of, latest
 from xlreg.tasks.forecast.regression import Forecast, as_outlook
 from xlreg.wording import counted
@@ -52,11 +53,11 @@ def without_rows(terms: TimeTerms, rows: Positions) -> Dataset:
 
 def held_out_forecast(model: Model, terms: TimeTerms, rows: Positions) -> Forecast:
     try:
-        forecast = Forecast(type(model)(without_rows(terms, rows), model.options), row_targets(terms, rows))
-        forecast.values  # noqa: B018  # so that a failure is explained here
+        fitted = type(model)(without_rows(terms, rows), model.options)
+        fitted.require_fit()
     except FitError as error:
         raise FitError(f"Without the test rows, the model cannot be fitted. {error}") from None
-    return forecast
+    return Forecast(fitted, row_targets(terms, rows))
 
 
 class Validation:
@@ -87,9 +88,13 @@ class Validation:
     def trial(self) -> Trial:
         model, fitted, known = self.model, self.fitted, self.known
         outlook, notes = None, []
+        figures = _figures(model, (np.cumsum(model.data.used) - 1)[self.rows[known]], self.predicted[known])
         if self.forecast:
             sizes = model.lined_up(model.data.trials.values)[self.rows] if model.data.trials else 1.0
             outlook = as_outlook(self.forecast, self.terms, known * sizes)
+            if model.transform:
+                figures[forecasts.PREDICTED_TOTAL] = outlook.total.value
+                notes.append("The predictions are medians, so the test rows' total is raised to that of their means.")
             if outlook.total.is_widened:
                 notes.append("Each period's error tends to follow the one before, so the totals' limits are widened.")
         else:
@@ -102,7 +107,7 @@ class Validation:
             self.observed,
             self.predicted,
             model.data.rows[self.rows],
-            _figures(model, (np.cumsum(model.data.used) - 1)[self.rows[known]], self.predicted[known]),
+            figures,
             _figures(fitted, np.arange(fitted.n), fitted.back(fitted.fitted)),
             outlook,
             self._naive(),

@@ -148,14 +148,15 @@ def _drift(test: Validation) -> Card:
     p = find_patterns(misses[order], {"trend": times[order]}).tests["trend"].p
     saving, low, high = _saving(test)
     drift = -(misses @ times) / (times @ times) * ((after - before.mean()) / np.ptp(before)).sum()
-    if not (p < CAUTION_P and abs(drift) > (high - low) / 2):
+    if not (p < CAUTION_P and abs(drift) > abs(saving) / 10):
         return {forecasts.DRIFT: Finding(OK, "There is no clear drift before the change.")}
     evidence = (
         f"{model.y.name} was already {'falling' if drift > 0 else 'rising'} before the change ({p_text(p)}). Had that "
         f"gone on, the saving would be {amount(model.y, saving - drift)} and not {amount(model.y, saving)}."
     )
     advice = "Find what was changing and add it as a driver, or use only the latest year as the baseline."
-    return {forecasts.DRIFT: Finding(PROBLEM if abs(drift) > abs(saving) / 2 else CAUTION, evidence, advice)}
+    undoes_it = not low < 0 < high and abs(drift) > abs(saving) / 3
+    return {forecasts.DRIFT: Finding(PROBLEM if undoes_it else CAUTION, evidence, advice)}
 
 
 def _formula_of_groups(study: Study) -> str:
