@@ -20,9 +20,9 @@ from xlreg.hosts.cli import main as cli
 REPORTS = {
     "report": "delivery_time.xlsx",
     "first-fit": "study_hours.xlsx",
-    "calibration": "calibration.xlsx --weights 1/x^2 --calibrate A16:D19",
+    "calibration": "calibration.xlsx --task calibrate",
     "agreement": "two_methods.xlsx --agreement TRUE",
-    "curves": "elisa.xlsx --curve 4PL --weights 1/y^2 --calibrate A13:C17",
+    "curves": "dose_response.xlsx --task curve",
     "yes-no": "churn.xlsx",
     "forecasting": "forecasting.xlsx --sheet Sales --task forecast",
     "comparing-groups": "pay_study.xlsx",

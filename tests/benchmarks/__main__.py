@@ -28,6 +28,7 @@ SECTIONS = {
     "curve-coverage": ("laboratory", "parameters"),
     "sample-coverage": ("laboratory", "samples"),
     "weights-coverage": ("laboratory", "replicate_weights"),
+    "potency-coverage": ("laboratory", "potency_and_shelf_life"),
     "agreement-coverage": ("laboratory", "two_methods"),
     "forecast-coverage": ("series", "coverage"),
     "series-card": ("series", "card_rates"),

@@ -25,7 +25,18 @@ OPTIONS = {
     "curve": {"curve": "power"},
     "absorb": {"absorb": "firm"},
 }
-ONE_PREDICTOR = {"SLOPE", "INTERCEPT", "CORREL", "BYHAND", "CURVES", "CALIBRATE", "STANDARDS", "AGREEMENT"}
+ONE_PREDICTOR = {
+    "SHELFLIFE",
+    "POTENCY",
+    "SLOPE",
+    "INTERCEPT",
+    "CORREL",
+    "BYHAND",
+    "CURVES",
+    "CALIBRATE",
+    "STANDARDS",
+    "AGREEMENT",
+}
 OWN_TERMS = {"COMPARE", "MODELS", "NONLINEAR"}
 NUMBERS = ". - group"
 
@@ -60,6 +71,7 @@ def arguments(function, model, cells, new_x):
     own = {"y": "y", "new_x": new_x, "new_y": cells[1][-2], "name": "Observations", "group": "group", "periods": 12}
     own |= {"text": "b = 0" if model == "curve" else "v0 = 0", "terms_1": "v0", "terms_2": NUMBERS, "list": NUMBERS}
     own |= {"window": min(len(cells) // 2, 500), "curve": "power", "category": "group", "goal": "max"}
+    own |= {"batch": "group", "limit": 0}
     options = OPTIONS[model] | {"terms": "v0" if function.name in ONE_PREDICTOR else NUMBERS}
     if function.name == "NONLINEAR" or (model == "curve" and function.name not in OWN_TERMS):
         options["terms"] = "v0"

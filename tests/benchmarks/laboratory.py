@@ -87,3 +87,19 @@ def two_methods(sets=2000):
             return [holds(each.lower, each.upper, truth) for each, truth in zip(found, truths, strict=True)]
 
         yield [str(n), *shares(trial, sets)]
+
+
+def potency_and_shelf_life(sets=300):
+    yield ["Relative potency", "Shelf life of like batches", f"of batches that differ, in {sets:,} sets"]
+    doses, lots = np.tile(DOSES, 2), ["Standard"] * 8 + ["Test"] * 8
+    months, batches = np.tile([0.0, 3, 6, 9, 12], 3), [*"aaaaabbbbbccccc"]
+
+    def trial(rng):
+        y = CURVES["4PL"](doses, 0, 100, np.repeat([2, 4], 8), 1.1) + rng.normal(0, 3, 16)
+        found = [holds(*xlreg.call("REG.POTENCY", doses, y, lots)[2][3:], 0.5)]
+        for starts in ([100, 100, 100], [100, 100.5, 101]):
+            y = np.repeat(starts, 5) - 0.25 * months + rng.normal(0, 0.4, 15)
+            found.append(xlreg.call("REG.SHELFLIFE", months, y, batches, 95)[-1][-1] <= 20)
+        return found
+
+    yield shares(trial, sets)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import xlreg
-from tests.reading.support import HOURS, MARKS, read, refused
+from tests.reading.support import HOURS, MARKS, read
 from xlreg.cells.arrays import as_range
 from xlreg.options import Options
 from xlreg.reading.samples import read_samples
@@ -49,13 +49,12 @@ def test_names_and_what_was_passed_over():
 @pytest.mark.parametrize("flag", ["<LOD", "ND", "n.d.", "OVER", "no peak"])
 def test_a_response_that_is_no_number_is_no_header(flag):
     for new_y in [70, flag], flag, [[70, flag]], [flag, 70], [["River", flag], ["Well", 70]]:
-        with refused(flag):
-            samples(new_y)
+        assert [text for texts in samples(new_y).unread for text in texts] == [flag]
 
 
 def test_a_flag_is_no_name():
-    with refused("<LOD"):
-        samples([["<LOD", 70]])
+    found = samples([["<LOD", 70]])
+    assert (found.names, found.unread) == (None, [["<LOD"]])
 
 
 def test_minutes_and_seconds_are_read_as_the_standards_were():

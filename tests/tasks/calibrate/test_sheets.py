@@ -96,6 +96,17 @@ def test_a_plate_gives_the_same_however_it_is_laid_out(saved, sheets, asked):
     assert results(saved(*sheets, name="other.xlsx"), **asked) == pytest.approx(results(saved(PLATE)))
 
 
+@pytest.mark.parametrize("separator", [",", "\t", ";"])
+def test_a_readers_text_file_whose_lines_differ_in_width(tmp_path, separator):
+    rows = [*SETTINGS, grid([])[0], *([*row, 450] for row in grid(READINGS)[1:]), [], ["Layout"], *grid(MAP)]
+    for name, kept in (("plate.csv", rows), ("alone.csv", rows[:13])):
+        lines = (separator.join("" if cell is None else str(cell) for cell in row) for row in kept)
+        (tmp_path / name).write_text("\n".join(lines))
+    assert results(tmp_path / "plate.csv")["S0"] == pytest.approx(40, rel=0.01)
+    with pytest.raises(XlregError, match="has no map"):
+        report(tmp_path / "alone.csv")
+
+
 def test_a_well_that_is_no_number_costs_only_itself(saved):
     path = saved(grid(changed(READINGS, A1="OVRFLW", B3="OVRFLW", B4="OVRFLW", C3="#DIV/0!")), grid(MAP))
     found, flags = results(path), results(path, "Flag")

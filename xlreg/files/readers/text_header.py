@@ -5,6 +5,7 @@ from functools import cache
 
 from xlreg.errors import XlregError
 from xlreg.files.readers.text_numbers import ANY_NUMBER
+from xlreg.limits import SHEET_COLUMNS
 
 COMMENT = "#"
 _CURE = "put quotes around any cell that holds the separator"
@@ -41,6 +42,8 @@ def header_width(rows: list[list[str]], done: int, width: int) -> int:
     slipped: list[str] = []
     for number, row in enumerate(rows, done + 1):
         if len(row) > max(width, 1):
+            if ",".join(map(str, range(1, 13))) in ",".join(cell.strip().lstrip("0") for cell in row):
+                return SHEET_COLUMNS  # a plate, whose reader writes lines of any width around it
             if not _has_numbers(row):
                 width, slipped = len(row), []  # what stood above this header was no data
             elif width and _has_numbers(row[width:]):

@@ -12,7 +12,7 @@ from xlreg.language.formula import Constants, argument_text, formula_text
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model
 from xlreg.models.wording import value_text, y_text
-from xlreg.options import Options
+from xlreg.options import Options, Questions
 from xlreg.reports.formula import formula
 from xlreg.results import glossary
 from xlreg.results.card import OK, Finding, closing_sentence
@@ -28,6 +28,7 @@ from xlreg.tasks.calibrate.proposal import CLEARLY_BETTER, propose
 from xlreg.tasks.calibrate.response_curve import ResponseCurve
 from xlreg.tasks.calibrate.samples import samples_table
 from xlreg.tasks.calibrate.standards import Recovery, standards_table, weightings_table
+from xlreg.tasks.calibrate.wells import read_wells
 from xlreg.tasks.explain.report import JOB as EXPLAIN
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job
@@ -52,13 +53,14 @@ def _revise(report: Report, study: Study) -> Report:
     subject = "a plate" if study.questions.plate else f"{curve.name} from {model.y.name}"
     # A sample among the standards is read just as well from a curve whose plateau is unknown.
     card = {check: each for check, each in report.card.items() if check not in (curves.PARAMETERS, curves.OTHER_FITS)}
-    report = replace(report.without(titles.WHAT_IF), title=f"Calibration of {subject}", card=card)
+    report = replace(report.without(titles.WHAT_IF, titles.EFFECTS), title=f"Calibration of {subject}", card=card)
     if samples and study.questions.band == "confidence":
         report = _with_crossings(report, curve, samples)
     elif isinstance(model, LeastSquaresModel) and len(model.data.rows) <= MOST_SHORT_ROWS:
-        report = _with_standards(report, model, curve, bool(study.questions.task or study.questions.plate))
+        report = _with_standards(report, model, curve, study.questions)
     plot = with_samples(report.summary.plot, curve, samples)
-    return _with_results(report.with_summary(replace(report.summary, plot=plot)), samples)
+    report = report.with_summary(replace(report.summary, plot=plot))
+    return report if laboratory.CONCENTRATION in report.summary.figures else _with_results(report, samples)
 
 
 def _with_results(report: Report, samples: Table | None) -> Report:
@@ -120,10 +122,10 @@ def _with_crossings(report: Report, curve: ResponseCurve, samples: Table) -> Rep
     return report.with_summary(replace(summary, sentences=(*sentences, closing_sentence(report.card))))
 
 
-def _with_standards(report: Report, model: LeastSquaresModel, curve: ResponseCurve, was_weighed: bool) -> Report:
-    """`was_weighed` says that the task has already tried the weightings."""
+def _with_standards(report: Report, model: LeastSquaresModel, curve: ResponseCurve, questions: Questions) -> Report:
+    was_weighed = questions.task or questions.plate  # the task has then tried the weightings already
     summary, card = report.summary, dict(report.card)
-    blocks: list[Block] = [Paragraph("Each standard, read back from the curve:"), standards_table(model)]
+    blocks: list[Block] = [Paragraph("Each standard, read back from the curve:"), _each_standard(model, questions)]
     if (spread := card.get(diagnosis.EQUAL_SPREAD, Finding(OK, ""))).severity:
         card[diagnosis.EQUAL_SPREAD] = spread._replace(is_cause=True)  # it makes the highest standards look wild
     if curve.least >= 0 and not model.data.predictors[curve.name].is_date:
@@ -146,6 +148,15 @@ def _with_standards(report: Report, model: LeastSquaresModel, curve: ResponseCur
         summary = replace(summary, figures={glossary.R_SQUARED: model.r_squared, **curve.limits})
     sections = Section(laboratory.STANDARDS, tuple(blocks)), *report.sections
     return replace(report, summary=summary, card=card, sections=sections)
+
+
+def _each_standard(model: LeastSquaresModel, questions: Questions) -> Table:
+    """A plate's standards are in no rows of the sheet, so this says which well each Row is."""
+    table = standards_table(model)
+    if not questions.plate:
+        return table
+    wells = [well.label for well in read_wells(questions.plate, questions.map, model.options) if not well.is_sample]
+    return table.with_column(laboratory.WELL, [*wells, *[""] * (len(table) - len(wells))])
 
 
 def _cure_for_high_limits(curve: ResponseCurve, recovery: Finding) -> str:

@@ -49,11 +49,15 @@ def _propose(selection: Selection, data: Dataset) -> Selection | None:
     return proposing(selection, note, curve=name)
 
 
-def _reported(model: Model) -> list[int]:
-    """The places of the figures that users report, the main one first, and then of the rest."""
+def _meant(model: Model) -> list[str]:
+    """The figures that users report, the main one first."""
     known = model.definition.named if isinstance(model, CurveModel | SharedCurve) else None
-    first = [name for name in (known.meanings if known else ()) if name in model.names]
-    names = sorted(dict.fromkeys([*first, *model.names]), key=lambda name: name in model.fixed)
+    return list(known.meanings) if known else []
+
+
+def _reported(model: Model) -> list[int]:
+    """The places of those figures, then of the rest, and last of what is fixed."""
+    names = sorted(dict.fromkeys([*_meant(model), *model.names]), key=lambda name: name in model.fixed)
     return list(map(model.names.index, names))
 
 
@@ -100,7 +104,9 @@ def _revise(report: Report, study: Study) -> Report:
 
 
 def _row(model: Model) -> dict[Field, Value]:
-    others = {named(model.names[j]): float(model.coefficients.values[j]) for j in _reported(model)[1:]}
+    """The parameters that users seldom report are left to the table of them all."""
+    places = _reported(model)[1 : len(_meant(model)) or None]
+    others = {named(model.names[j]): float(model.coefficients.values[j]) for j in places}
     return _main_figures(model) | others
 
 

@@ -57,7 +57,9 @@ def _revise(report: Report, study: Study) -> Report:
     summary = Summary(
         _plot(stability), headline, {SHELF_LIFE: life, LIMIT: stability.limit}, sentences, (study.answers[SHELF_LIFE],)
     )
-    return replace(report.without(titles.WHAT_IF), title=f"Shelf life by {study.model.y.name}", summary=summary)
+    return replace(
+        report.without(titles.WHAT_IF, titles.EFFECTS), title=f"Shelf life by {study.model.y.name}", summary=summary
+    )
 
 
 def _unit(stability: Stability) -> str:
