@@ -104,7 +104,7 @@ def _matrices(model: LinearModel) -> list[Table | str]:
     scatter = [("SSE", fit.residual_length**2, f"Σ{w.lower()}(y - ŷ)²"), ("S", fit.s, f"√(SSE / {fit.df})")]
     return [
         f"X has a column for each term, and y holds {quoted(model.y_label)}{offset}."
-        + " W holds the weights." * bool(w),
+        + (" W holds the weights." if w else ""),
         Table(tuple(map(named, [f"X'{w}X", *names])), (names, *(x @ x.T))),
         Table(tuple(map(named, [f"Inverse of X'{w}X", *names])), (names, *(root @ root.T))),
         f"The coefficients are the inverse times X'{w}y. A standard error is S times the root of a diagonal entry.",

@@ -57,9 +57,8 @@ class GroupComparison:
             return NO_TEST
         if _share_clusters(fits):
             return _test_by_clusters(fits, places)
-        if self.model.sandwich or (shared := self.model.shared_deviance(fits, names)) is None:
+        if self.model.sandwich or (gain := self.model.cost_of_sharing(fits, names)) is None:
             return _test_by_errors(fits, places)
-        gain = shared - sum(fit.deviance for fit in fits)
         return deviance_test(gain, (len(fits) - 1) * len(names), *self._pooled_dispersion())
 
     def _pooled_dispersion(self) -> tuple[float, float]:

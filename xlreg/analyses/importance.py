@@ -35,7 +35,7 @@ def shares_table(model: LinearModel, shares: dict[str, float]) -> Table:
 
 
 def quick_shares(model: LinearModel) -> dict[str, float]:
-    """For sentences and reports that nobody asked to wait for; none where they would take long or mean nothing."""
+    """The shares that nobody asked to wait for. There are none where they would take long or mean nothing."""
     suits = 1 < len(model.values) <= limits.IMPORTANCE_VARIABLES and model.fit.intercept and model.fit.model_length
     return _shares(model) if suits and _orderings(model).work <= limits.UNASKED_IMPORTANCE_WORK else {}
 
@@ -47,7 +47,7 @@ def _orderings(model: LinearModel) -> Orderings:
 
 
 def _shares(model: LinearModel) -> dict[str, float]:
-    """Largest first."""
+    """The largest share comes first."""
     if not model.fit.total_length:
         return dict.fromkeys(model.values, np.nan)
     centred = model.fit.compressed[1:, 1:]

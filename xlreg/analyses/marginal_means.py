@@ -46,7 +46,7 @@ class MarginalMeans:
         self.fitted = model.estimate(self.columns)
 
     def means(self) -> Estimates:
-        """NaN where the data does not determine one, as when a product of categories has an empty cell."""
+        """A mean is NaN where the data does not determine it, as when a product of categories has an empty cell."""
         if not self.model.dependencies:
             return self.fitted
         return _unknown_at(self.fitted, self.model.column_fit.breaks_dependencies(self.columns))
@@ -190,7 +190,7 @@ def partners_of(model: TermsModel, name: str) -> list[str]:
 
 
 class _LevelShares(dict[str, Array]):
-    """For each category, the share of each level (across) at each setting (down).
+    """The share of each level (across) at each setting (down), for each category.
 
     Where one category is nested in another, as shops are in regions, only combinations that exist have a share.
     """

@@ -136,7 +136,7 @@ class Comparison:
 
 
 def _own_errors(model: TermsModel, fitted: Estimates) -> Array:
-    """By the delta method: the error on the scale of the fit, times the slope of the way back."""
+    """The delta method takes the error on the scale of the fit, times the slope of the way back."""
     values, errors = fitted.values, fitted.errors
     if model.y_label == model.y.name:
         return errors

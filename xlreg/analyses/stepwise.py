@@ -100,7 +100,7 @@ class Refit(NamedTuple):
 
 
 class RefittingScorer(NamedTuple):
-    """For a model that has no quicker way than to fit each set of terms."""
+    """It fits each set of terms, for a model that has no quicker way."""
 
     full: TermsModel
 

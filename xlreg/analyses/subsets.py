@@ -34,7 +34,7 @@ def subsets_table(model: LinearModel, best: int) -> Table:
     ):
         cause = " ".join(model.dependency_notes()[:1]) or "Some terms all but determine others."
         raise FitError(f"SUBSETS needs terms that are independent. {cause} {USE_STEPWISE}")
-    fixed = [0] * fit.intercept
+    fixed = [0] if fit.intercept else []
     try:
         found = best_subsets(fit.compressed, fixed, columns, needs, best)
     except TooLong:
@@ -54,14 +54,9 @@ def subsets_table(model: LinearModel, best: int) -> Table:
         figures += [each.criterion("AICc"), each.criterion("BIC")]
         rows.append([len(chosen), " + ".join(sources[term] for term in chosen), *figures])
     aicc, bic = np.nan_to_num(np.array([row[-2:] for row in rows]), nan=np.inf).argmin(axis=0)
-    for place, row in enumerate(rows):
-        row.append(
-            notes(
-                "Lowest AICc" * bool(place == aicc),
-                "Lowest BIC" * bool(place == bic),
-                SELECTION_NOTE * bool(place == bic),
-            )
-        )
+    remarks = {bic: notes("Lowest BIC", SELECTION_NOTE)}
+    remarks[aicc] = notes("Lowest AICc", remarks.get(aicc, ""))
+    rows = [[*row, remarks.get(place, "")] for place, row in enumerate(rows)]
     shares = glossary.R_SQUARED, glossary.ADJUSTED_R_SQUARED, glossary.PREDICTED_R_SQUARED
     others = choosing.MALLOWS_CP, model.s_field, glossary.AICC, glossary.BIC
     return Table.of_rows([choosing.SIZE, glossary.TERMS, *shares, *others, glossary.NOTE], rows)

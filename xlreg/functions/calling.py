@@ -31,7 +31,7 @@ def call(name: str, *arguments: Any, longest_text: int | None = None) -> Value |
 
 @quiet
 def compute(name: str, *arguments: Any, longest_text: int | None = None) -> Value | Rows:
-    """As `call`, but a failure is raised, with its cause."""
+    """The same as `call`, but a failure is raised, with its cause."""
     function, given = find(name), list(arguments)
     while given and given[-1] is None:
         given.pop()

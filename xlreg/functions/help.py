@@ -7,7 +7,7 @@ from xlreg.results.table import Rows, Table, padded
 
 
 def find(name: str) -> Function:
-    """By any of its spellings: ANOVA, REG.ANOVA or REG_ANOVA."""
+    """Find a function by any of its spellings: ANOVA, REG.ANOVA or REG_ANOVA."""
     bare = name_key(name).removeprefix("=").removeprefix("reg.").removeprefix("reg_")
     return CATALOGUE[match_name(bare.upper(), CATALOGUE, "function")]
 

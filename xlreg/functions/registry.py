@@ -138,7 +138,7 @@ class Function:
     @property
     def usage(self) -> str:
         names = [f"[{each.name}]" if each.optional else each.name for each in self.arguments]
-        return f"REG.{self.name}({', '.join(names + ['[option, value]...'] * bool(self.options))})"
+        return f"REG.{self.name}({', '.join([*names, '[option, value]...'] if self.options else names)})"
 
     def accepted(self, model: Model, needs: type[Kind]) -> Kind:
         """The one place that refuses a model for which a function has no meaning."""

@@ -37,7 +37,7 @@ class LeastSquaresModel(Model):
     @property
     @abstractmethod
     def fit(self) -> Fit:
-        """With the model's residuals and weights. A curve gives the fit on its gradient."""
+        """The fit that has the model's residuals and weights. A curve gives the fit on its gradient."""
 
     @property
     @abstractmethod
@@ -142,7 +142,7 @@ class LeastSquaresModel(Model):
     @property
     @quiet
     def coefficient_of_variation(self) -> float:
-        """In y's own units, and with no weights."""
+        """It is in y's own units, and takes no account of weights."""
         misses = self.y.values - self.back(self.fitted) if self.transform else self.fit.residuals
         return float(100 * length(misses) / np.sqrt(self.fit.df) / self.y.values.mean())
 
@@ -206,11 +206,11 @@ class LeastSquaresTerms(LeastSquaresModel, TermsModel):
     def test_against(self, smaller: Self) -> JointTest | None:
         return self.inference.test_against(smaller.fit)
 
-    def shared_deviance(self, fits: Sequence[Self], names: Sequence[str]) -> float:
+    def cost_of_sharing(self, fits: Sequence[Self], names: Sequence[str]) -> float:
         """The groups share no rows, so the model that ties them never has to be built."""
         places = [self.names.index(name) for name in names]
         apart = [Estimates(each.fit.coefficients, each.fit.root).part(places) for each in fits]
-        return sum(each.deviance for each in fits) + disagreement(apart).squares
+        return disagreement(apart).squares
 
 
 @quiet

@@ -352,8 +352,8 @@ class Model(Observations, ABC):
             part.sandwich = self.sandwich.on_rows(positions)  # a part of the data has lost its dates
         return part
 
-    def shared_deviance(self, fits: Sequence[Self], names: Sequence[str]) -> float | None:
-        """The least total deviance of some `group_fits` when these coefficients are common to them all.
+    def cost_of_sharing(self, fits: Sequence[Self], names: Sequence[str]) -> float | None:
+        """How far the total deviance of some `group_fits` rises when these coefficients are common to them all.
 
         None leaves the groups to be compared by their errors alone.
         """

@@ -86,7 +86,7 @@ class PanelModel(LeastSquaresTerms):
 
     @cached_property
     def measures(self) -> Measures:
-        """Of the whole model, categories included."""
+        """The measures of the whole model, categories included."""
         within = Measures.of(self.fit)
         whole = replace(within, total_length=self.fit.absorbed_y.spread)
         return whole.of_smaller(self.n - self.fit.df, within.residual_length)

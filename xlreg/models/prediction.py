@@ -12,7 +12,7 @@ from xlreg.numerics.precise import Array
 
 @dataclass(frozen=True)
 class Prediction:
-    """On the scale of the fit. `Model.back` gives y's own units."""
+    """Everything here is on the scale of the fit. `Model.back` gives y's own units."""
 
     estimates: Estimates  # so that sums and differences of predictions get their errors too
     critical_t: float | Array
@@ -30,7 +30,7 @@ class Prediction:
         return self.estimates.errors
 
     def margin(self, replicates: Array | float = 1) -> Array:
-        """Of the interval for the mean of so many new values. For infinitely many, it is the confidence interval."""
+        """The margin for the mean of so many new values. For infinitely many, it is the confidence interval's."""
         scatter = 0.0 if self.scatter is None else np.where(replicates == np.inf, 0, self.scatter / np.sqrt(replicates))
         return self.critical_t * np.hypot(self.standard_error, scatter)
 

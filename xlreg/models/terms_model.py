@@ -97,7 +97,7 @@ class TermsModel(Model):
 
     @property
     def dependencies(self) -> dict[int, list[int]]:
-        """For each column that has no coefficient, those that determine it."""
+        """Each column that has no coefficient, with those that determine it."""
         return self.column_fit.dependencies
 
     @property
@@ -115,7 +115,7 @@ class TermsModel(Model):
 
     @cached_property
     def outermost_columns(self) -> list[int]:
-        """Of the terms that no other contains. Only their coefficients do not depend on where a variable is zero."""
+        """The columns of the terms that no other contains, which do not depend on where a variable is zero."""
         outermost = (term for term, wholes in containing(self.design.terms).items() if not wholes)
         return self.design.columns_of(outermost)
 

@@ -27,7 +27,7 @@ def change_text(variable: Variable, value: float, digits: int = 3) -> str:
 
 
 def value_text(model: Model, name: str, value: float) -> str:
-    """Of a predictor: a number or a date to about a thousandth of its range."""
+    """A predictor's value as text. A number or a date is given to about a thousandth of its range."""
     variable = model.data.predictors[name]
     if name not in model.ranges:
         return model.shown(name, value)
@@ -64,7 +64,7 @@ def step_of(model: Model, name: str) -> tuple[float, str]:
             return 1, "further row"
         terms = TimeTerms(model.data)
         unit = terms.clock_of(name).step_text(terms.step_of(name))
-        return 1, f"further {unit}" + f" of {name.column}" * ("unit" in unit)
+        return 1, f"further {unit} of {name.column}" if "unit" in unit else f"further {unit}"
     if variable.is_date:
         unit = next((unit for unit, days in DATE_STEPS.items() if most - least >= LEAST_DATE_STEPS * days), "minute")
         return DATE_STEPS[unit], f"{unit} later in {spoken(name)}"

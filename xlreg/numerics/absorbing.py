@@ -62,7 +62,7 @@ class Absorber:
 
     @cached_property
     def leverage(self) -> Array:
-        """Of each row, from the categories alone. Past ABSORBED_LEVELS it is as if they crossed evenly."""
+        """Each row's leverage from the categories alone. Past ABSORBED_LEVELS it is as if they crossed evenly."""
         weights = np.ones(len(self.categories[0])) if self.weights is None else self.weights
         if not self.direct or not self.others:
             free = np.prod([1 - weights / n[codes] for n, codes in zip(self.totals, self.categories, strict=True)], 0)
@@ -169,7 +169,7 @@ class Absorber:
         return products
 
     def _shares(self) -> Iterator[tuple[slice | Codes, slice, Array]]:
-        """In blocks of the largest category's levels: their rows, and each level's shares in the others' levels."""
+        """Blocks of the largest category's levels, with their rows and each level's shares in the others' levels."""
         codes, totals = self.categories[self.largest], self.totals[self.largest]
         height = max(BLOCK_CELLS // self.starts[-1], 1)
         blocks: list[slice | Codes] = [slice(None)]
@@ -191,7 +191,7 @@ def _table(down: Codes, across: Codes, shape: tuple[int, ...], weights: Array | 
 
 
 def connected_sets(a: Codes, b: Codes) -> tuple[Codes, Codes]:
-    """For each level of two categories, its set. Levels are in one set if a chain of rows links them."""
+    """The set of each level of two categories. Levels are in one set if a chain of rows links them."""
     count = int(a.max()) + 1
     roots = np.arange(count + b.max() + 1)
     ends = a, b + count

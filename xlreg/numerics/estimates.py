@@ -10,7 +10,7 @@ from xlreg.numerics.precise import Array, lengths, quiet
 
 
 class JointTest(NamedTuple):
-    """Of several coefficients at once."""
+    """A test of several coefficients at once."""
 
     df: int
     gain: float  # the fall in the deviance, which for least squares is a sum of squares

@@ -27,14 +27,14 @@ class Pair(NamedTuple):
         return self.high if self.low is None else self.high + self.low
 
     def tidied(self) -> "Pair":
-        """With all that fits in the high part."""
+        """The same numbers, with all that fits in the high part."""
         return self if self.low is None else Pair(*two_sum(self.high, self.low))
 
     def part(self, where: Any) -> "Pair":
         return Pair(self.high[where], None if self.low is None else self.low[where])
 
     def scaled(self, factor: Array | float) -> "Pair":
-        """By a factor that causes no rounding: a power of two, or zero."""
+        """The product with a factor. It is exact if that is a power of two, or zero."""
         return Pair(self.high * factor, None if self.low is None else self.low * factor)
 
 
@@ -109,7 +109,7 @@ def _as_typed(values: Array) -> list[Pair]:
 
 
 def lengths(rows: Array) -> Array:
-    """Of each row, with no overflow on the way."""
+    """The length of each row, with no overflow on the way."""
     found: Array = np.hypot.reduce(rows, axis=-1, initial=0.0)
     return found
 

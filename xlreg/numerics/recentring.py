@@ -9,7 +9,7 @@ from xlreg.numerics.precise import Array, quiet
 
 
 class Recentring(NamedTuple):
-    """With Z the centred columns and X those that the user asked for, Z = X to_original and X = Z to_centred."""
+    """Z = X to_original and X = Z to_centred, where Z has the centred columns and X those that were asked for."""
 
     to_original: Array
     to_centred: Array

@@ -29,7 +29,7 @@ class Sandwich(NamedTuple):
         return self.errors in ("HC2", "HC3")
 
     def lags_for(self, rows: int) -> int:
-        """By default, Newey and West's rule."""
+        """The default is Newey and West's rule."""
         return int(4 * (rows / 100) ** (2 / 9)) if self.lags is None else self.lags
 
     def on_rows(self, rows: np.ndarray) -> "Sandwich":

@@ -222,7 +222,7 @@ def suits_a_log_axis(values: Floats) -> bool:
 
 
 def log_axis(name: str, values: Floats) -> tuple[Axis, Floats]:
-    """With the places on it of these values. Zero has none, so it is drawn at a power of ten well below the rest."""
+    """The axis, and the places on it of these values. Zero is drawn at a power of ten well below the rest."""
     if values.min() == 0:
         zero = 10 ** np.floor(np.log10(values[values > 0].min() / 5))
         name, values = f"{name} (0 is drawn at {number(zero)})", np.where(values > 0, values, zero)
@@ -230,5 +230,5 @@ def log_axis(name: str, values: Floats) -> tuple[Axis, Floats]:
 
 
 def axis_of(variable: Variable, values: Floats, title: str | None = None) -> Axis:
-    """For values in a variable's own units."""
+    """An axis for values that are in a variable's own units."""
     return Axis.spanning(title or variable.name, values, variable.is_date, variable.number_format)

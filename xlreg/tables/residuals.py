@@ -63,7 +63,7 @@ def receipt_table(model: Model) -> Table:
 
 
 def high_leverage(model: Model) -> float:
-    """Three times the average, as in Minitab."""
+    """The line is three times the average, as in Minitab."""
     return min(3 * (model.n - model.residual_df) / model.n, ONE_ROW_DECIDES)
 
 
@@ -77,7 +77,7 @@ def _reasons(model: Model, influence: RowInfluence) -> dict[str, NDArray[np.bool
 
 
 def unusual_positions(model: Model) -> NDArray[np.intp]:
-    """Among the rows used, worst first: by Cook's D, after any row that the fit must pass through."""
+    """The positions of the unusual rows, by Cook's D, after any row that the fit must pass through."""
     if not (influence := model.influence):
         return np.empty(0, np.intp)
     positions = np.flatnonzero(np.any(list(_reasons(model, influence).values()), axis=0))
@@ -111,7 +111,7 @@ def unusual_table(model: Model) -> Table:
 
 
 def _why_flagged(reasons: Mapping[str, NDArray[np.bool_]], positions: NDArray[np.intp]) -> list[str]:
-    """For each of these rows, the reasons that hold for it, in words."""
+    """The reasons that hold for each of these rows, in words."""
     flags = list(zip(*(flagged[positions].tolist() for flagged in reasons.values()), strict=True))
     why = {each: joined(compress(reasons, each)).capitalize() for each in set(flags)}
     return [why[each] for each in flags]

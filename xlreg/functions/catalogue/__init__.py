@@ -3,13 +3,12 @@
 from xlreg.functions.catalogue import (  # noqa: F401  # importing one registers its functions
     choosing,
     comparisons,
-    curves,
     diagnosis,
     forecasts,
     laboratory,
     many_fits,
     one_value,
-    outcomes,
+    outcomes_and_curves,
     tables,
 )
 from xlreg.functions.registry import CATALOGUE, GROUPS

@@ -142,8 +142,8 @@ class CurveModel(LeastSquaresModel):
     def group_fits(self, members: Sequence[NDArray[np.intp]]) -> Sequence[Self | None]:
         return groups.group_fits(self, members)  # type: ignore[return-value]
 
-    def shared_deviance(self, fits: Sequence[Self], names: Sequence[str]) -> float:
-        return groups.shared_deviance(fits, names)
+    def cost_of_sharing(self, fits: Sequence[Self], names: Sequence[str]) -> float:
+        return groups.shared_deviance(fits, names) - sum(fit.deviance for fit in fits)
 
     @classmethod
     def briefs(cls, models: Sequence[Self]) -> list[Brief | None]:

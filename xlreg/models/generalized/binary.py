@@ -38,14 +38,14 @@ class BinaryModel(OutcomeModel):
 
     @cached_property
     def event(self) -> Event | None:
-        """None where y counts events."""
+        """There is no one event where y counts them out of trials."""
         if self.data.trials and self.options.event is not None:
             raise XlregError("With trials, y counts the events, so the option event has no meaning.")
         return None if self.data.trials else event_of(self.y, self.options.event)
 
     @property
     def event_names(self) -> tuple[str, str]:
-        """Of the event, and of its opposite."""
+        """The names of the event and of its opposite."""
         return self.event[:2] if self.event else (self.y.name, f"not {self.y.name}")
 
     @cached_property

@@ -196,11 +196,10 @@ class GeneralizedModel(OutcomeModel):
             )
         return super().group_fits(members)
 
-    def shared_deviance(self, fits: Sequence[Self], names: Sequence[str]) -> float:
-        """Its excess is Rao's, because in small groups the likelihood ratio finds differences that are not there."""
+    def cost_of_sharing(self, fits: Sequence[Self], names: Sequence[str]) -> float:
+        """Rao's estimate of it, because in small groups the likelihood ratio finds differences that are not there."""
         directions = self.in_own_units(self.estimated.root)[[self.names.index(name) for name in names]]
-        excess = score_for_sharing(self.fit, [each.fit for each in fits], directions)
-        return sum(each.deviance for each in fits) + excess
+        return score_for_sharing(self.fit, [each.fit for each in fits], directions)
 
     # Predictions
 

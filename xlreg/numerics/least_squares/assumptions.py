@@ -29,7 +29,7 @@ def is_testable(fit: Fit) -> bool:
 
 @quiet
 def anderson_darling(residuals: Array) -> Test:
-    """With D'Agostino and Stephens' p, as in R's nortest. The size is A² per row."""
+    """The p is D'Agostino and Stephens', as in R's nortest. The size is A² per row."""
     n = len(residuals)
     if n < 8:
         return Test()
@@ -52,7 +52,7 @@ def anderson_darling(residuals: Array) -> Test:
 
 def spread_fit(fit: Fit, values: Array) -> Fit:
     """An unweighted fit of other values on the model's columns, with an intercept whether it has one or not."""
-    return Fit([Pair(np.ones(fit.n))] * (not fit.intercept) + list(fit.x), Pair(values), intercept=True)
+    return Fit(fit.x if fit.intercept else [Pair(np.ones(fit.n)), *fit.x], Pair(values), intercept=True)
 
 
 @quiet
@@ -89,7 +89,7 @@ def serial_correlation(fit: Fit) -> Test:
 
 
 def _step_products(basis: Array) -> tuple[Array, float]:
-    """With D taking the step from each row to the next: (D Q)'(D Q), and the sum of squares of D'D Q."""
+    """(D Q)'(D Q), and the sum of squares of D'D Q, where D takes the step from each row to the next."""
     inner = np.zeros((len(basis), len(basis)))
     outer = ((basis[:, [1, -1]] - basis[:, [0, -2]]) ** 2).sum()
     size = max(2048, BLOCK_CELLS // len(basis))  # in blocks, so that the basis is not held three times over
@@ -120,7 +120,7 @@ def _negative_tail(weights: Array) -> float:
 
 
 def unit_range(values: Array, centred: bool) -> Array:
-    """Scaled, and centred if the model allows it, so that its powers neither overflow nor cancel."""
+    """The values scaled, and centred if the model allows it, so that their powers neither overflow nor cancel."""
     values = values - values.mean() if centred else values
     return values / (np.abs(values).max() or 1.0)
 
@@ -185,7 +185,7 @@ def repeated_points(predictors: list[Array]) -> NDArray[np.intp] | None:
 
 
 def largest_outlier(influence: Influence) -> tuple[Test, int]:
-    """With Bonferroni's p, and the row's position. The size is its share of the residual sum of squares."""
+    """The test, with Bonferroni's p, and the row's position. The size is its share of the residual sum of squares."""
     fit, judged = influence.fit, ~np.isnan(influence.external)
     row = int(np.where(judged, np.abs(influence.external), -1).argmax())
     t = influence.external[row]

@@ -42,7 +42,7 @@ class Columns:
 
     @cached_property
     def shifted(self) -> slice | None:
-        """From the first column that is shifted to the last. Often that is y alone."""
+        """The columns from the first that is shifted to the last. Often that is y alone."""
         (places,) = self.shift.nonzero()
         return slice(places[0], places[-1] + 1) if len(places) else None
 
@@ -54,7 +54,7 @@ class Columns:
 
     @cached_property
     def _first_block(self) -> Pair:
-        """Kept, because it is usually the only one."""
+        """It is kept, because it is usually the only one."""
         return self._block(slice(block_rows(len(self.pairs))))
 
     def _block(self, rows: slice) -> Pair:
@@ -85,7 +85,7 @@ class Columns:
         return ((rows, across[used].T @ piece.rounded) for rows, used, piece in self.pieces())
 
     def unshifted_lengths(self, gram: Array) -> Array:
-        """Near enough: within a factor of 3."""
+        """They are right to within a factor of 3, which is near enough."""
         lengths: Array = np.sqrt(gram.diagonal())
         return lengths + np.abs(self.shift * self.scale) * lengths.item(0)
 

@@ -89,7 +89,7 @@ class Fit:
 
     @cached_property
     def centred_root(self) -> Array:
-        """As `root`, for the columns of x as they were given."""
+        """The same as `root`, for the columns of x as they were given."""
         root: Array = (self._unshifted[:-1, :-1] * self._scale[:-1]).T
         root[list(self.dependencies)] = np.nan
         return root
@@ -101,7 +101,7 @@ class Fit:
     @cached_property
     @quiet
     def centred_coefficients(self) -> Array:
-        """As `coefficients`, for the columns of x as they were given."""
+        """The same as `coefficients`, for the columns of x as they were given."""
         scaled = -self._unshifted[-1, :-1]
         noise = 1e-20 * lengths(self._unshifted[:-1, :-1].T) * self._solution.gram[-1, -1] ** 0.5
         coefficients: Array = np.where(np.abs(scaled) <= noise, 0.0, scaled) * (self._scale[:-1] / self._scale[-1])
@@ -121,7 +121,7 @@ class Fit:
 
     @quiet
     def breaks_dependencies(self, x: Sequence[Pair]) -> NDArray[np.bool_]:
-        """For each new point, whether a dependent column fails to follow the others, as it does in the data."""
+        """Whether, at each new point, a dependent column fails to follow the others as it does in the data."""
         points = (stacked(x).high - self._shift[:-1, None]) * self._scale[:-1, None]
         recipes = self._solution.recipes[:, :-1]
         return np.asarray((np.abs(recipes @ points) > 1e-8 * np.abs(recipes).sum(axis=1, keepdims=True)).any(axis=0))
@@ -190,7 +190,7 @@ class Fit:
     @cached_property
     @quiet
     def correlations(self) -> Array:
-        """Between the columns, y last; centred as `spreads` are."""
+        """The correlations between the columns, y last. They are centred as `spreads` are."""
         squares = self._products.diagonal()
         correlations: Array = np.clip(self._products / np.sqrt(squares[:, None] * squares), -1, 1)
         return correlations

@@ -35,7 +35,7 @@ class Inference:
     @cached_property
     @quiet
     def _robust_covariance(self) -> Array:
-        """Of the coordinates, over S²."""
+        """The covariance of the coordinates, over S²."""
         fit = self.fit
         assert self.sandwich
         leverage = fit.leverage if self.sandwich.needs_leverage else None
@@ -77,7 +77,7 @@ class Inference:
 
     @quiet
     def covariance_root(self, coordinates: Array) -> Array:
-        """Of linear combinations, each a row of coordinates: the rows of `fit.root`, or those from `fit.at`."""
+        """The root for some linear combinations, each given as a row of `fit.root` or one from `fit.at`."""
         if not self.sandwich or self.fit.exact:
             return self.s * coordinates
         root = coordinates @ self._robust_root
@@ -101,7 +101,7 @@ class Inference:
         return test._replace(gain=float(distances @ distances))
 
     def test_span(self, start: int, stop: int) -> JointTest:
-        """Of the kept columns from start to stop, given those before."""
+        """Test the kept columns from start to stop, given those before."""
         return self.test(np.eye(stop - start, self.fit.rank, start))
 
     @cached_property
@@ -110,13 +110,13 @@ class Inference:
         return test._replace(statistic=np.nan, p=np.nan) if self.by_lenth else test  # his is a test of one effect
 
     def test_columns(self, columns: list[int], absent: list[int]) -> JointTest:
-        """Of these columns, in the model that lacks the absent ones."""
+        """Test these columns, in the model that lacks the absent ones."""
         if columns and columns + absent == list(range(columns[0], len(self.fit.x))) and not self.fit.dependencies:
             return self.test_span(columns[0], columns[-1] + 1)
         return self.test(own_directions(self.fit, columns, absent))
 
     def test_against(self, smaller: Fit) -> JointTest | None:
-        """Of all that this fit adds to a smaller one on the same rows; None unless that one is nested in it."""
+        """Test all that this fit adds to a smaller one on the same rows; None unless that one is nested in it."""
         if smaller.rank >= self.fit.rank or np.abs(self.fit.unexplained(smaller.basis)).max() > 1e-9:
             return None
         axes = np.linalg.qr(self.fit.basis @ smaller.basis.T, mode="complete").Q

@@ -71,7 +71,7 @@ class Influence:
     @cached_property
     @quiet
     def external(self) -> Array:
-        """Infinite where the other rows fit exactly."""
+        """It is infinite where the other rows fit exactly."""
         return self.internal / self.shrinkage
 
     @cached_property
@@ -97,7 +97,7 @@ class Influence:
 
     @quiet
     def most_moved(self, rows: NDArray[np.intp], among: list[int] | None = None) -> tuple[NDArray[np.intp], Array]:
-        """For each of these rows, which of some coefficients moves most without it, and its change."""
+        """Which of some coefficients moves most without each of these rows, and its change."""
         in_errors = np.nan_to_num(np.abs(self._response(rows)) / lengths(self.fit.root), nan=-1)
         columns = np.arange(len(self.fit.x)) if among is None else np.array(among)
         moved = columns[in_errors[:, columns].argmax(axis=1)]

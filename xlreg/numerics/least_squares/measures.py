@@ -36,7 +36,7 @@ class Measures:
         return cls(fit.n, fit.rank, fit.intercept, fit.model_length, fit.residual_length, fit.total_length, log_weights)
 
     def of_smaller(self, rank: int, residual_length: np.float64) -> "Measures":
-        """For another model of the same y."""
+        """The measures of another model of the same y."""
         total = self.total_length
         explained = 0.0 if rank == self.intercept else max(1 - self.share(residual_length), 0)
         return Measures(self.n, rank, self.intercept, total * explained**0.5, residual_length, total, self.log_weights)
@@ -96,7 +96,7 @@ def durbin_watson(fit: Fit) -> np.float64:
 
 @quiet
 def variance_inflation(fit: Fit) -> Array:
-    """For each column of x, the intercept's being meaningless."""
+    """The VIF of each column of x. The intercept's has no meaning."""
     inflation = (lengths(fit.root) * fit.spreads[:-1]) ** 2
     return np.where(inflation < 1 + 1e-12, 1.0, inflation)
 
@@ -117,7 +117,7 @@ def standardised_coefficients(fit: Fit) -> Array:
 
 @quiet
 def centred_r_squared(fit: Fit, observed: Array, residuals: Array) -> np.float64:
-    """Against the mean, whatever the model, and in whatever units the residuals are."""
+    """It is measured from the mean, whatever the model, and in whatever units the residuals are."""
     return 1 - (length(fit.weighted(residuals)) / length(fit.weighted(observed - fit.mean(observed)))) ** 2
 
 

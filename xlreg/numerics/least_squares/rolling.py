@@ -100,7 +100,7 @@ def _chunks(values: Array, window: int) -> Array:
 
 
 def _window_sums(first: Array, second: Array) -> Array:
-    """From each place in a chunk to just before the same place in the next."""
+    """The sums from each place in a chunk to just before the same place in the next."""
     sums = np.cumsum(first[..., ::-1], axis=-1)[..., ::-1]
     sums[..., 1:] += np.cumsum(second[..., :-1], axis=-1)
     return sums.reshape(*sums.shape[:-2], -1)
@@ -115,7 +115,7 @@ def _total_squares(fit: Fit, window: int, unit: float) -> Array:
 
 
 def _can_vary(fit: Fit, window: int, changes: Iterable[tuple[Array, int]]) -> NDArray[np.bool_]:
-    """False where too little varies, which is the usual way for a window to fail, and quick to see."""
+    """It is False where too little varies, which is the usual way for a window to fail, and quick to see."""
     varies = np.ones(fit.n - window + 1, bool)
     for values, least in [*((fit.x[column].high, 1) for column in fit.kept[fit.intercept :]), *changes]:
         events = np.diff(values) != 0 if fit.intercept else values != 0

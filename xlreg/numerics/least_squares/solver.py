@@ -45,7 +45,7 @@ class Solution:
     recipes: Array  # for each column that was dropped, the combination of columns that cancels it
 
     def dependencies(self) -> dict[int, list[int]]:
-        """For each column that was dropped, those that determine it."""
+        """Each column that was dropped, with those that determine it."""
         if not len(self.recipes):
             return {}
         columns, found = self.columns, {}
@@ -73,7 +73,7 @@ def solve(columns: Columns) -> Solution:
 
 
 def _solve_from_gram(kept: list[int], recipes: Array, columns: Columns, gram: Pair, lengths: Array) -> Solution | None:
-    """None if the kept columns cancel too much for that."""
+    """It gives None if the kept columns cancel too much for that."""
     try:
         factors = _orthonormalise_some(gram, kept) if len(recipes) else _orthonormalise(gram, len(kept))
     except np.linalg.LinAlgError:

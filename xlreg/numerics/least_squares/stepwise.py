@@ -22,7 +22,7 @@ class CompressedScorer:
         self.vectors, self.whole = self.full.compressed, Measures.of(self.full)
 
     def steps_from(self, terms: Chosen, moves: Sequence[Chosen]) -> tuple[Measures, list[Move[Measures]]]:
-        columns = [0] * self.full.intercept + self._columns(terms)
+        columns = [0, *self._columns(terms)] if self.full.intercept else self._columns(terms)
         fit = Fit([Pair(self.vectors[column]) for column in columns], Pair(self.vectors[-1]), intercept=False)
         now, steps = self.whole.of_smaller(fit.rank, fit.residual_length), []
         places = {column: place for place, column in enumerate(columns)}

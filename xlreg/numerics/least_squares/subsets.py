@@ -90,7 +90,7 @@ class _Search:
                     self._expand(children)
 
     def _children(self, parents: Nodes) -> Nodes:
-        """Those that are still promising, now that the bounds are tighter."""
+        """The children that are still promising, now that the bounds are tighter."""
         swept, free, model = parents
         update = swept[:, :-1, -1:] * (swept[:, -1:, :-1] / swept[:, -1:, -1:])
         children = Nodes(np.subtract(swept[:, :-1, :-1], update, out=update), free[:, :-1], model - free[:, -1])
@@ -133,7 +133,7 @@ class _Search:
 
     @cached_property
     def bars(self) -> Array:
-        """By a model's size and the term that its child drops: the loosest bound among the sizes unseen below it."""
+        """The loosest bound among the sizes unseen below a model, by its size and the term that its child drops."""
         return np.maximum.accumulate(self.bound.take(self.sizes_below), axis=1)
 
     def _record(self, rss: Array, models: Bits) -> None:

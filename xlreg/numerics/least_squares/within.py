@@ -71,7 +71,7 @@ class WithinFit(Fit):
 
     @cached_property
     def leverage(self) -> Array:
-        """As in a fit with a column for each level. Both parts hold the intercept's share, so one gives it up."""
+        """It is that of a fit with a column for each level. Both parts hold the intercept's share, so one drops it."""
         intercept = 1 / self.n if self.weights is None else self.weights / self.weights.sum()
         leverage = super().leverage + self.absorber.leverage - intercept
         leverage[leverage > LEVERAGE_OF_ONE] = 1

@@ -23,7 +23,7 @@ class Departure(NamedTuple):
 
 
 def bands(values: Array, weights: Array, count: int) -> NDArray[np.intp]:
-    """For each row, its band of the values, from 0 up. Bands have about equal weight, and never part equal values."""
+    """Each row's band of the values, from 0 up. Bands have about equal weight, and never part equal values."""
     distinct, places = np.unique(values.round(10) if np.ptp(values) > 1e-3 else values, return_inverse=True)
     totals = np.bincount(places, weights)
     if len(distinct) <= count:
@@ -47,7 +47,7 @@ def score_test(fit: LikelihoodFit, columns: Array) -> Departure:
 
 
 def departure(fit: LikelihoodFit, gain: float, df: int, scatter: float = 1.0) -> Departure:
-    """Of extra columns that lower the deviance by so much, where `scatter` is the dispersion to allow for.
+    """Test extra columns that lower the deviance by so much, where `scatter` is the dispersion to allow for.
 
     The size is how far they move eta beyond what chance would, as a root mean square.
     """
@@ -58,7 +58,7 @@ def departure(fit: LikelihoodFit, gain: float, df: int, scatter: float = 1.0) ->
 
 
 def calibration_bands(fit: LikelihoodFit) -> NDArray[np.intp]:
-    """Of equal variance, not of equal numbers of rows, so that no band expects too few events to be judged."""
+    """The bands have equal variance, and not equal rows, so that none expects too few events to be judged."""
     count = int(np.clip(fit.variances.sum() // LEAST_VARIANCE, 1, MOST_BANDS))
     band = bands(fit.eta, fit.variances, count)
     while band.max() and (totals := np.bincount(band, fit.variances)).min() < LEAST_VARIANCE / 2:

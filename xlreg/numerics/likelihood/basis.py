@@ -24,7 +24,7 @@ class Basis(ABC):
 
     @abstractmethod
     def fill(self, block: Array, rows: slice) -> None:
-        """With these rows of the data, the columns going down."""
+        """Fill the block with these rows of the data, the columns going down."""
 
     @abstractmethod
     def at(self, x: Sequence[Pair]) -> Array:
@@ -58,7 +58,7 @@ class Basis(ABC):
 
 
 class Centred(Basis):
-    """Made a block at a time, so that there is no copy of the data."""
+    """It is made a block at a time, so that there is no copy of the data."""
 
     def __init__(self, x: Sequence[Pair], intercept: bool, centres: Array | None = None) -> None:
         self.x, self.rows, self.dependencies = x, len(x[0].high), {}
@@ -90,7 +90,7 @@ class Centred(Basis):
 
 
 class Orthonormal(Basis):
-    """Under some weights, all positive."""
+    """The columns are orthonormal under some weights, which are all positive."""
 
     def __init__(self, x: Sequence[Pair], intercept: bool, weights: Array) -> None:
         self._fit = Fit(x, Pair(np.zeros(len(weights))), intercept, weights)
@@ -113,7 +113,7 @@ class Orthonormal(Basis):
 
 @quiet
 def inverse_root(information: Array, most_inflation: float = MOST_INFLATION) -> Array | None:
-    """Upper triangular, so that the whitened columns keep their order."""
+    """The root is upper triangular, so that the whitened columns keep their order."""
     lengths = np.sqrt(information.diagonal())
     if not ((lengths > 1e-100) & (lengths < 1e100)).all():
         return None

@@ -63,7 +63,7 @@ class Counts(ABC):
 
     @abstractmethod
     def best_log_likelihoods(self) -> Array:
-        """Of each row, if it were fitted exactly."""
+        """The log-likelihood of each row, if it were fitted exactly."""
 
     @property
     @abstractmethod
@@ -77,7 +77,7 @@ class Counts(ABC):
 
     @abstractmethod
     def padded(self, extra: Array | float) -> Self:
-        """With half of `extra` added to each outcome, as Firth's method does."""
+        """The counts with half of `extra` added to each outcome, as Firth's method does."""
 
 
 @dataclass(frozen=True)

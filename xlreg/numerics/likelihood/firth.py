@@ -34,7 +34,7 @@ class Place(NamedTuple):
     deviance: float = np.nan  # less the log of the information's determinant, up to a constant
 
     def moved(self, step: Array) -> "Place | None":
-        """None where the information is lost."""
+        """It gives None where the information is lost."""
         eta = self.eta + step @ self.columns
         if (whitening := whitening_of(self.columns, self.counts, eta)) is None:
             return None
@@ -55,7 +55,7 @@ class Place(NamedTuple):
 
 @quiet
 def firth(x: Sequence[Pair], counts: Counts, intercept: bool) -> Point | None:
-    """None if the search fails."""
+    """It gives None if the search fails."""
     if (start := _start(x, counts, intercept)) is None:
         return None
     near = Place(counts, start.position, start.eta, start.root, start.basis.combined(start.root.T))
@@ -177,7 +177,7 @@ def _newton_step(place: Place, held: Array | None) -> Array:
 
 
 def _conjugate_gradients(times: Callable[[Array], Array], gradient: Array) -> Array:
-    """Solved only as closely as Newton's method needs, and cut short where the surface is not concave."""
+    """It solves only as closely as Newton's method needs, and stops short where the surface is not concave."""
     step, left, direction = np.zeros_like(gradient), gradient, gradient
     size = float(np.linalg.norm(gradient))
     for _ in gradient:

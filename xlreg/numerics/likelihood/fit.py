@@ -89,7 +89,7 @@ class LikelihoodFit:
 
     @cached_property
     def coefficients(self) -> Array:
-        """NaN for a dependent column."""
+        """That of a dependent column is NaN."""
         coefficients: Array = self._point.basis.to_coefficients @ self._point.position
         # Equal groups have a difference of zero, not of 1e-17.
         return np.where(np.abs(coefficients) < 1e-14 * lengths(self.root), 0.0, coefficients)
@@ -156,14 +156,14 @@ class LikelihoodFit:
 
     @cached_property
     def dispersion(self) -> float:
-        """Pearson's. Separated rows have no scatter to measure."""
+        """It is Pearson's. Separated rows have no scatter to measure."""
         if self.is_separated:
             return self._rest.dispersion if self._rest else np.nan
         return float(self.pearson_residuals @ self.pearson_residuals / self.df) if self.df > 0 else np.nan
 
     @cached_property
     def coordinates(self) -> Array:
-        """Of each row (across), as `at` gives them for new points."""
+        """The coordinates of each row (across), as `at` gives them for new points."""
         return self._point.basis.combined(self._point.root.T)
 
     @cached_property

@@ -30,7 +30,7 @@ class Inference:
 
     @property
     def dispersion(self) -> float:
-        """That the errors are scaled by."""
+        """The dispersion by which the errors are scaled."""
         return self.fit.dispersion if self.quasi else 1.0
 
     @cached_property
@@ -45,7 +45,7 @@ class Inference:
 
     @quiet
     def covariance_root(self, coordinates: Array) -> Array:
-        """Of linear combinations, each a row of coordinates: the rows of `fit.root`, or those from `fit.at`."""
+        """The root for some linear combinations, each given as a row of `fit.root` or one from `fit.at`."""
         if not self.sandwich:
             return coordinates * np.sqrt(self.dispersion) if self.quasi else coordinates
         root: Array = coordinates @ self._robust_root
@@ -57,7 +57,7 @@ class Inference:
 
     @quiet
     def test(self, smaller: LikelihoodFit, larger: LikelihoodFit) -> JointTest:
-        """Between two nested models of this fit's rows: by likelihood ratio, or with robust errors by Wald's test."""
+        """Compare two nested models of this fit's rows by likelihood ratio, or with robust errors by Wald's test."""
         df, gain = larger.rank - smaller.rank, max(smaller.deviance - larger.deviance, 0.0)
         if not df:
             return JointTest(0, 0.0, np.nan, np.nan)
@@ -81,7 +81,7 @@ def _inside(smaller: LikelihoodFit, larger: LikelihoodFit) -> Array:
 
 @quiet
 def variance_inflation(root: Array, intercept: bool) -> Array:
-    """From the root of the classical covariance alone, which saves a pass over the data. NaN for the intercept."""
+    """The VIFs from the classical covariance's root alone, which saves a pass over the data. The intercept has none."""
     inflation, slopes = np.full(len(root), np.nan), np.flatnonzero(np.isfinite(root).all(axis=1))[int(intercept) :]
     own = root[slopes, int(intercept) :]
     if len(own) == own.shape[1]:

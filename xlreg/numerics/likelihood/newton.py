@@ -119,7 +119,7 @@ def _start(x: Sequence[Pair], counts: Counts, intercept: bool) -> tuple[Basis, A
 
 
 def _of_sample(basis: Centred, counts: Counts, intercept: bool, position: Array) -> Point | None:
-    """None if the sample is no guide, as when it lacks a rare level."""
+    """It gives None if the sample is no guide, as when it lacks a rare level."""
     rows = np.arange(0, basis.rows, SAMPLE_STEP)
     sample = Centred([column.part(rows) for column in basis.x], intercept, basis.centres)
     for point in islice(climb(sample.x, counts.part(rows), intercept, (sample, position)), 10):

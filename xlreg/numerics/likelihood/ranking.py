@@ -29,7 +29,7 @@ class Confusion(NamedTuple):
 
     @property
     def guessing_accuracy(self) -> float:
-        """Of always guessing the commoner outcome."""
+        """The accuracy of always guessing the commoner outcome."""
         share = float((self.true_positives + self.false_negatives) / sum(self))
         return max(share, 1 - share)
 

@@ -36,7 +36,7 @@ def separated_rows(x: Sequence[Pair], counts: Counts, intercept: bool, move: Arr
 
 
 def _undetermined(x: Sequence[Pair], intercept: bool, move: Array, free: NDArray[np.bool_]) -> Array:
-    """In the free rows, a combination of the columns that is zero in all the others."""
+    """The free rows' values of a combination of the columns that is zero in all the others."""
     if free.all():
         return move
     held, rows = np.flatnonzero(~free), np.flatnonzero(free)
