@@ -18,8 +18,8 @@ from xlreg.finding.passed_over import Why
 from xlreg.finding.picking import Picker, letters, listed_names, typed_range
 from xlreg.finding.roles import Given, Roles, assign_roles, with_numbered_categories
 from xlreg.finding.selection import HiddenRows, Selection
-from xlreg.finding.table import Table, areas_of, columns_in, filled_down, overlap, passed_over, unfilled
-from xlreg.finding.tables import likeliest, plain_tables, rivals, tables_in, whole_table
+from xlreg.finding.table import FoundTable, areas_of, columns_in, filled_down, overlap, passed_over, unfilled
+from xlreg.finding.which_table import likeliest, plain_tables, rivals, tables_in, whole_table
 from xlreg.finding.wide import groups_of_curves, groups_to_compare
 from xlreg.options import MODEL_OPTIONS, QUESTIONS, Options, Questions, read_options
 from xlreg.reading.layout import GROUP, lay_out
@@ -149,7 +149,7 @@ class _Search:
         roles = (self.stacker and self.stacker(given)) or with_numbered_categories(Roles(layout.y, options, predictors))
         return Selection(x, y, roles.options, questions, roles.notes)
 
-    def of_table(self, table: Table) -> Selection:
+    def of_table(self, table: FoundTable) -> Selection:
         as_saved, table, y = table.area, filled_down(table), self.y
         is_grid = self.stacker is groups_to_compare
         columns = columns_in(table.area, self.options, self.typed, is_grid)
@@ -198,20 +198,20 @@ def _with_a_curve_for_each(roles: Roles, questions: Questions) -> tuple[Roles, Q
     return roles, replace(questions, group=Range(areas_of(categories)))
 
 
-def _given_table(book: Book, text: str, sheet: str | None, options: Options) -> Table:
+def _given_table(book: Book, text: str, sheet: str | None, options: Options) -> FoundTable:
     areas = book.range(text, sheet).areas
     if len(areas) > 1:
         raise XlregError(f"A table is one block of cells, but {quoted(text)} is {len(areas)}. Choose y and x instead.")
     return whole_table(areas[0], options)
 
 
-def _best_matches(tables: Sequence[Table], typed: Sequence[str], areas: Sequence[Area]) -> list[Table]:
+def _best_matches(tables: Sequence[FoundTable], typed: Sequence[str], areas: Sequence[Area]) -> list[FoundTable]:
     """The tables that have the most of the headers typed, then of the ranges, then of the letters.
 
     Those that are no tables by themselves stay too, for a note to name.
     """
 
-    def matches(table: Table) -> tuple[int, ...]:
+    def matches(table: FoundTable) -> tuple[int, ...]:
         left = table.area.left or 1
         return (
             table.is_usable,
@@ -224,7 +224,7 @@ def _best_matches(tables: Sequence[Table], typed: Sequence[str], areas: Sequence
     return [table for table in tables if matches(table) == best or (best and best[0] > table.is_usable)]
 
 
-def _holds_exactly(table: Table, areas: Sequence[Area]) -> bool:
+def _holds_exactly(table: FoundTable, areas: Sequence[Area]) -> bool:
     """Whether picked cells are whole columns of the table, which then brings its names and its other columns."""
     whole, boxes = table.area.address, [area.address for area in areas]
     if not (whole and table.area.names):

@@ -15,7 +15,7 @@ from xlreg.cells.levels import level_key
 from xlreg.cells.sheet_column import crop
 from xlreg.cells.vocabulary import MONTHS, NO_RESULT, QUARTER, UNIT
 from xlreg.finding.blocks import DATA, Block, Kinds, Mask, of_kind
-from xlreg.finding.table import Table, passed_over
+from xlreg.finding.table import FoundTable, passed_over
 from xlreg.options import Options
 from xlreg.reading.columns import header_text
 from xlreg.reading.left_out import row_spans
@@ -147,14 +147,14 @@ def _told_apart(names: Texts, others: Texts, form: str) -> Texts:
     ]
 
 
-def without_margins(area: Area, kinds: Kinds, block: Block, options: Options) -> Table:
+def without_margins(area: Area, kinds: Kinds, block: Block, options: Options) -> FoundTable:
     cells = block.of(kinds)
     values = of_kind(cells, DATA | Kind.MEASURE)
     counts = values.sum(axis=1)
     # A column of data has several values, a fifth as many as the fullest, and is not mostly words.
     numeric = (counts > max(1, counts.max(initial=0) // 5)) & (2 * counts >= of_kind(cells, Kind.WORD).sum(axis=1))
     if not numeric.any():
-        return Table(crop(area, block.rows, block.columns), (), 0, 0)
+        return FoundTable(crop(area, block.rows, block.columns), (), 0, 0)
 
     def texts(row: int) -> list[str]:
         return [header_text(area.columns[column][block.rows[row]]) for column in block.columns]
@@ -175,7 +175,7 @@ def without_margins(area: Area, kinds: Kinds, block: Block, options: Options) ->
     }
     top = area.top + block.rows.start
     notes = [f"{row_spans(top + rows)} ({side} the data)" for side, rows in margins.items() if len(rows)]
-    return Table(table, passed_over(notes), int(numeric.sum()), int(values[numeric, start:stop].sum()))
+    return FoundTable(table, passed_over(notes), int(numeric.sum()), int(values[numeric, start:stop].sum()))
 
 
 def _foot(cells: Kinds, numeric: Mask, totals: str | None) -> int:

@@ -14,8 +14,8 @@ from xlreg.cells.vocabulary import AMOUNT_HEADER, RESPONSE_HEADER
 from xlreg.errors import name_key
 from xlreg.finding.book import Book
 from xlreg.finding.picking import cells_or_values
-from xlreg.finding.table import Table, overlap, passed_over
-from xlreg.finding.tables import whole_table
+from xlreg.finding.table import FoundTable, overlap, passed_over
+from xlreg.finding.which_table import whole_table
 from xlreg.options import Options
 from xlreg.reading.column_kinds import TEXT_KINDS
 from xlreg.reading.columns import Column
@@ -30,12 +30,12 @@ def cells_by_sheet(book: Book, given: Any) -> CellsBySheet:
     return lambda _: [area for area in given.areas if area.left] if isinstance(given, Range) else ()
 
 
-def other_tables(tables: list[Table], new_x: CellsBySheet, samples: CellsBySheet) -> list[Table]:
+def other_tables(tables: list[FoundTable], new_x: CellsBySheet, samples: CellsBySheet) -> list[FoundTable]:
     """The tables, less that of new points if another has a y too, and that of samples if another has other names."""
     widest = max((table.numeric_columns for table in tables), default=0)
     headers = {tuple(table.area.names or (table.area.top,)) for table in tables if table.numeric_columns > 1}
 
-    def is_given(table: Table, cells: CellsBySheet) -> bool:
+    def is_given(table: FoundTable, cells: CellsBySheet) -> bool:
         return any(_holds(area, table) for area in cells(table.area.sheet))
 
     return [
@@ -46,7 +46,9 @@ def other_tables(tables: list[Table], new_x: CellsBySheet, samples: CellsBySheet
     ]
 
 
-def above_samples(table: Table, columns: Sequence[Column], samples: CellsBySheet, options: Options) -> Table | None:
+def above_samples(
+    table: FoundTable, columns: Sequence[Column], samples: CellsBySheet, options: Options
+) -> FoundTable | None:
     """The table without its last rows, if those are the samples, and not just more standards to read back."""
     area = table.area
     for cells in samples(area.sheet):
@@ -117,7 +119,7 @@ def _is_within(column: Column, cells: Area) -> bool:
     return not column.across and overlap(filled, cells) and bool(cells.top <= rows[0] and rows[-1] < _bottom(cells))
 
 
-def _holds(cells: Area, table: Table) -> bool:
+def _holds(cells: Area, table: FoundTable) -> bool:
     area = table.area
     spans_rows = overlap(area, cells) and cells.top <= area.top and _bottom(cells) >= _bottom(area)
     lefts = area.left or 1, cells.left or 1

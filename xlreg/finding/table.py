@@ -23,7 +23,7 @@ NAMED = 20  # of the things passed over
 
 
 @dataclass(frozen=True)
-class Table:
+class FoundTable:
     area: Area  # with no names where the cell rules must decide on the header
     notes: tuple[str, ...]
     numeric_columns: int
@@ -37,7 +37,7 @@ class Table:
         """How many of these it has as headers."""
         return len({name_key(name) for name in names if _has(self.area.names or (), name)})
 
-    def noting(self, *notes: str) -> "Table":
+    def noting(self, *notes: str) -> "FoundTable":
         return replace(self, notes=(*self.notes, *notes))
 
 
@@ -121,7 +121,7 @@ def overlap(one: Area, other: Area) -> bool:
     return one.sheet == other.sheet and beside and -other.height < other.top - one.top < one.height
 
 
-def filled_down(table: Table) -> Table:
+def filled_down(table: FoundTable) -> FoundTable:
     """A cell that is merged down a table's rows speaks for them all, though only the first holds its value."""
     area, columns = table.area, {}
     for column, top, bottom in area.merged:

@@ -26,7 +26,7 @@ from xlreg.finding.passed_over import Why, counts_rows, is_id, is_numbered, neve
 from xlreg.finding.response import is_numeric
 from xlreg.finding.roles import Given, Roles, is_figure
 from xlreg.finding.table import columns_in
-from xlreg.finding.tables import whole_table
+from xlreg.finding.which_table import whole_table
 from xlreg.options import Options
 from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind
 from xlreg.reading.columns import Column

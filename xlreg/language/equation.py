@@ -19,7 +19,7 @@ _AS_PRINTED = {"−": "-", "–": "-", "×": "*", "·": "*", "÷": "/"}  # as in
 _SUPERSCRIPTS = {"²": 2.0, "³": 3.0}
 
 
-class Step(NamedTuple):
+class Instruction(NamedTuple):
     """One operation, on the results of earlier steps."""
 
     operation: str  # number, column, parameter, negative, one of + - * / ^, or one of FUNCTIONS
@@ -29,7 +29,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Equation:
-    steps: tuple[Step, ...]  # the last gives the result
+    steps: tuple[Instruction, ...]  # the last gives the result
     columns: tuple[str, ...]  # both in the order typed
     parameters: tuple[str, ...]
 
@@ -113,12 +113,12 @@ class _Parser(Tokens):
         self.spelt = {*columns}
         self.typed = {name_key(unbracketed(token)) for _, token in self.pending}
         self.y, self.declared, self.depth = y, {name_key(name) for name in declared}, 0
-        self.steps: list[Step] = []
+        self.steps: list[Instruction] = []
         self.used: list[str] = []
         self.parameters: list[str] = []
 
     def add(self, operation: str, *operands: int, value: float = 0) -> int:
-        self.steps.append(Step(operation, operands, value))
+        self.steps.append(Instruction(operation, operands, value))
         return len(self.steps) - 1
 
     def sum(self) -> int:

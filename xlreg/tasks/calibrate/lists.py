@@ -25,7 +25,7 @@ from xlreg.finding.find import Asked, find
 from xlreg.finding.picking import cells_or_values
 from xlreg.finding.selection import Selection
 from xlreg.finding.table import columns_in, overlap
-from xlreg.finding.tables import plain_tables, tables_in, whole_table
+from xlreg.finding.which_table import plain_tables, tables_in, whole_table
 from xlreg.options import Options
 from xlreg.reading.columns import Column
 from xlreg.reading.samples import is_dilution, names_samples, stem

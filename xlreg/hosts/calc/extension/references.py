@@ -7,7 +7,7 @@ import re
 from com.sun.star.uno import RuntimeException
 
 from .formula_text import COLUMNS
-from .workbook import Box, Table, Workbook
+from .workbook import Box, DatabaseRange, Workbook
 
 _CORNER = r"(?:\$?[A-Z]{1,3}\$?\d+|\$?[A-Z]{1,3}|\$?\d+)"
 _SHEET = r"\$?('(?:[^']|'')+'|\w+)\."
@@ -45,7 +45,7 @@ def find(workbook: Workbook, reference: str, beside: Box) -> Box | None:
     return table and _part_of(workbook, table, bracket + columns, beside.top)
 
 
-def _part_of(workbook: Workbook, table: Table, specifier: str, this_row: int) -> Box | None:
+def _part_of(workbook: Workbook, table: DatabaseRange, specifier: str, this_row: int) -> Box | None:
     box = table.box
     parts = {
         "#ALL": (box.top, box.bottom),

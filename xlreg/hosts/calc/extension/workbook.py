@@ -38,7 +38,7 @@ class Box(NamedTuple):
         return self.top <= row <= self.bottom and self.left <= column <= self.right
 
 
-class Table(NamedTuple):
+class DatabaseRange(NamedTuple):
     """What Excel calls a table, and Calc a database range."""
 
     box: Box
@@ -67,11 +67,11 @@ class Workbook:
         return [sheet.getName() for sheet in self.sheets]
 
     @cached_property
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, DatabaseRange]:
         """By their names, in capitals."""
         ranges = self.document.getPropertyValue("DatabaseRanges")
         named = ((name, ranges.getByName(name)) for name in ranges.getElementNames())
-        return {name.upper(): Table(Box.of(it.DataArea), it.ContainsHeader, it.TotalsRow) for name, it in named}
+        return {name.upper(): DatabaseRange(Box.of(it.DataArea), it.ContainsHeader, it.TotalsRow) for name, it in named}
 
     @cached_property
     def first_day(self) -> tuple[int, int, int]:
@@ -94,7 +94,7 @@ class Workbook:
         """For a message: Sheet1.A1:B5."""
         return str(self.cells(box).AbsoluteName).replace("$", "")
 
-    def header(self, table: Table) -> list[str]:
+    def header(self, table: DatabaseRange) -> list[str]:
         columns = range(table.box.left, table.box.right + 1)
         return [self.cell(table.box._replace(left=column)).getString() for column in columns]
 

@@ -12,7 +12,7 @@ from xlreg.cells.references import split_sheet
 from xlreg.errors import XlregError
 from xlreg.finding.selection import Selection
 from xlreg.finding.table import areas_of, columns_in
-from xlreg.finding.tables import tables_in, whole_table
+from xlreg.finding.which_table import tables_in, whole_table
 from xlreg.hosts.browser.engine.page.choices import Chosen, asked
 from xlreg.hosts.browser.engine.page.source import OpenFile
 from xlreg.language.terms import columns_read

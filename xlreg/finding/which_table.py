@@ -10,7 +10,7 @@ from xlreg.finding.blocks import DATA, Block, blocks, cell_kinds, of_kind
 from xlreg.finding.book import Book
 from xlreg.finding.foreign import is_report, without_toolpak_output
 from xlreg.finding.heading import without_margins
-from xlreg.finding.table import Table, passed_over
+from xlreg.finding.table import FoundTable, passed_over
 from xlreg.options import Options
 from xlreg.wording import shortened
 
@@ -18,10 +18,10 @@ MINOR = 5  # a table with this many times fewer values than another is no rival 
 FEW_ROWS = 3  # a line needs as many to be judged
 
 
-def tables_in(book: Book, sheets: Sequence[str], names: Collection[str], options: Options) -> list[Table]:
+def tables_in(book: Book, sheets: Sequence[str], names: Collection[str], options: Options) -> list[FoundTable]:
     """Excel tables come before other cells, unless they lack the `names` or two numeric columns."""
 
-    def promise(tables: Sequence[Table]) -> tuple[int, int]:
+    def promise(tables: Sequence[FoundTable]) -> tuple[int, int]:
         usable = (table for table in tables if table.is_usable)
         return max(((table.count_of(names), min(table.numeric_columns, 2)) for table in usable), default=(0, 0))
 
@@ -31,22 +31,22 @@ def tables_in(book: Book, sheets: Sequence[str], names: Collection[str], options
     return found or [table for area in map(book.sheet, sheets) if (table := _of_words(area))]
 
 
-def _of_words(area: Area) -> Table | None:
+def _of_words(area: Area) -> FoundTable | None:
     """A sheet with no numbers at all may still have a y of yes and no."""
     is_table = area.width > 1 and area.height > FEW_ROWS and not is_report(area)
     has_numbers = is_table and of_kind(cell_kinds(area), DATA).any()
     return (
-        Table(crop(area, range(area.height), range(area.width)), (), 1, area.height)
+        FoundTable(crop(area, range(area.height), range(area.width)), (), 1, area.height)
         if is_table and not has_numbers
         else None
     )
 
 
-def plain_tables(book: Book, sheets: Sequence[str], options: Options) -> list[Table]:
+def plain_tables(book: Book, sheets: Sequence[str], options: Options) -> list[FoundTable]:
     return [table for area in map(book.sheet, sheets) if not is_report(area) for table in _on_sheet(area, options)]
 
 
-def _on_sheet(area: Area, options: Options) -> list[Table]:
+def _on_sheet(area: Area, options: Options) -> list[FoundTable]:
     if area.names:
         return [whole_table(area, options)]
     area = replace(area, columns=list(map(SheetColumn.of, area.columns)))
@@ -54,12 +54,12 @@ def _on_sheet(area: Area, options: Options) -> list[Table]:
     return [without_margins(area, kinds, block, options) for block in blocks(kinds)]
 
 
-def whole_table(area: Area, options: Options) -> Table:
+def whole_table(area: Area, options: Options) -> FoundTable:
     """Cells that the user has called one table."""
     return without_margins(area, cell_kinds(area), Block(range(area.width), range(area.height)), options)
 
 
-def likeliest(tables: Sequence[Table], one_column_will_do: bool, hidden_sheets: Sequence[str]) -> Table:
+def likeliest(tables: Sequence[FoundTable], one_column_will_do: bool, hidden_sheets: Sequence[str]) -> FoundTable:
     """The table that has no rival. A note names the others."""
     best = rivals(tables) or [table for table in tables if table.numeric_columns and one_column_will_do]
     if not best:
@@ -79,13 +79,13 @@ def likeliest(tables: Sequence[Table], one_column_will_do: bool, hidden_sheets: 
     return best[0].noting(*passed_over([f"{_listed(others)} (less like data than this table)"] if others else []))
 
 
-def rivals(tables: Sequence[Table]) -> list[Table]:
+def rivals(tables: Sequence[FoundTable]) -> list[FoundTable]:
     """The tables that may be the data: of the best form, unless far smaller than another; or else far larger."""
 
-    def form(table: Table) -> tuple[bool, bool]:
+    def form(table: FoundTable) -> tuple[bool, bool]:
         return table.numeric_columns > 1, table.area.height >= FEW_ROWS
 
-    def page(table: Table) -> tuple[object, ...]:
+    def page(table: FoundTable) -> tuple[object, ...]:
         """A short table under the same header may be the rest of a long one."""
         return table.area.sheet, table.area.left, table.numeric_columns, *(table.area.names or (table.area.top,))
 
@@ -98,7 +98,7 @@ def rivals(tables: Sequence[Table]) -> list[Table]:
     return [table for table in tables if page(table) in pages]
 
 
-def _choice_of(table: Table) -> Choice:
+def _choice_of(table: FoundTable) -> Choice:
     place = str(table.area.address)
     names = [
         name
@@ -108,6 +108,6 @@ def _choice_of(table: Table) -> Choice:
     return Choice(f"{place} ({shortened(', '.join(names), 40)})" if names else place, {"range": place})
 
 
-def _listed(tables: Sequence[Table]) -> str:
+def _listed(tables: Sequence[FoundTable]) -> str:
     places = ", ".join(str(table.area.address) for table in tables[:LISTED])
     return f"{places}, ..." if len(tables) > LISTED else places
