@@ -12,7 +12,7 @@ from xlreg.cells.address import Address
 from xlreg.cells.area import Range
 from xlreg.cells.contents import Kind
 from xlreg.cells.scan import scan
-from xlreg.design.time.derived_columns import input_columns
+from xlreg.design.time.derived_columns import input_columns, order_columns
 from xlreg.errors import name_key
 from xlreg.language.formula import Argument, Constants, Nested, argument_text, formula_text
 from xlreg.language.terms import Factor, Term, terms_source
@@ -50,7 +50,12 @@ def formula(
     data, options = model.data, _changed(model)
     cells = _given_columns(model)
     named = {role: data.roles[role] for role in options if role in data.roles and role not in cells}
-    in_x = list({variable.name: variable for variable in chain(input_columns(data), *named.values())}.values())
+    inputs = input_columns(data)
+    if function == "VALIDATE" or model.options.errors == "newey-west":
+        dates = [each for each in order_columns(data) if each.name not in (known.name for known in inputs)]
+        options |= {"terms": terms_source(_terms(model))} if dates else {}
+        inputs = [*dates, *inputs]
+    in_x = list({variable.name: variable for variable in chain(inputs, *named.values())}.values())
     in_y = [each.y for each in responses if each.y] or [model.y]
     places = [variable.address for variable in (*in_x, *in_y) if variable.address]
     others = {name: variable.address for name, variable in cells.items() if variable.address}

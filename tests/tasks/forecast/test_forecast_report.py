@@ -13,6 +13,7 @@ from xlreg.tasks.offers import likeliest_task, offer
 
 DATES = [row[0] for row in SALES[1:]]
 PRODUCTS = {"North": VALUES, "South": [each // 2 + at % 5 * 20 for at, each in enumerate(VALUES)], "East": VALUES[::-1]}
+YEARS = [[2022 + at, *VALUES[12 * at : 12 * at + 12]] for at in range(4)]
 WIDE = table(Month=DATES, **PRODUCTS)
 STACKED = [
     ["Month", "Region", "Sales"],
@@ -38,15 +39,43 @@ def test_the_task_alone_gives_one_cycle_as_the_formula_does():
     assert not any(finding.severity for finding in report.card.values())
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        SALES[1:],
+        [SALES[0], *SALES[:0:-1]],
+        [["Month", *DATES], ["Sales", *VALUES]],
+        [["Year", *MONTHS], *YEARS],
+        [["Year", *MONTHS, "Total"], *([*row, sum(row[1:])] for row in YEARS)],
+    ],
+    ids=["no header", "newest first", "across", "a row for each year", "and its total"],
+)
+def test_the_sheet_is_taken_as_it_stands(rows):
+    assert figures(report_of(rows, task="forecast")) == pytest.approx(figures(report_of(SALES, task="forecast")))
+
+
+def test_percentages_are_averaged():
+    rates = {name: [f"{each / 100:.2f}%" for each in own] for name, own in PRODUCTS.items()}
+    report, sums = (report_of(rows, task="forecast") for rows in (table(Month=DATES, **rates), WIDE))
+    assert figures(report)["Average"] == pytest.approx(figures(sums)["Total"] / 36 / 10_000)
+
+
 def test_a_host_preselects_it_and_names_its_inputs():
     assert [likeliest_task(book_of(rows), {}) for rows in (SALES, WIDE, STACKED)] == ["forecast"] * 3
+    assert likeliest_task(book_of([["Year", *MONTHS], *YEARS]), {}) == "forecast"
     assert likeliest_task(book_of(DELIVERY), {}) != "forecast"
     inputs = {each.label: each.text for each in offer(book_of(STACKED), {}, "forecast").inputs}
     assert (inputs["What to forecast"], inputs["Months ahead"], inputs["For each"]) == ("Sales", "12", "Region")
 
 
 @pytest.mark.parametrize(
-    "rows", [WIDE, STACKED, table(Month=DATES, **PRODUCTS, All=np.sum(list(PRODUCTS.values()), axis=0))]
+    "rows",
+    [
+        WIDE,
+        STACKED,
+        [["Region", *DATES], *([name, *own] for name, own in PRODUCTS.items())],
+        table(Month=DATES, **PRODUCTS, All=np.sum(list(PRODUCTS.values()), axis=0)),
+    ],
 )
 def test_many_series_have_a_row_each_and_a_total(rows):
     (overview,) = report_of(rows, task="forecast").summary.below

@@ -30,7 +30,7 @@ def test_the_saving_leads_and_its_formula_gives_it_again():
     saving = baseline.predict([[row[1]] for row in ENERGY[25:]])["Fitted"].sum() - sum(row[2] for row in ENERGY[25:])
     assert report.summary.headline.startswith(f"kWh, Jan 2025 to Dec 2025: a saving of {saving:,.0f}")
     assert figures(report)["CV(RMSE)"] == pytest.approx(100 * baseline.value("S") / baseline.value("Mean"))
-    assert f'12, "terms", "{terms}")' in report.formula
+    assert report.formula == f'=REG.VALIDATE(Data!A1:B37, Data!C1:C37, 12, "terms", "{terms}")'
 
 
 @pytest.mark.parametrize(("heating", "cooling"), [(300, 400), (300, 0), (0, 400)])

@@ -10,7 +10,7 @@ from xlreg.design.time.clock import Clock
 from xlreg.design.time.columns import TimeColumns
 from xlreg.design.time.labels import SEASON_LEVELS
 from xlreg.design.time.steps import Step
-from xlreg.design.time.timeline import Timeline, row_positions, taken
+from xlreg.design.time.timeline import Timeline, dated_timeline, row_positions, taken
 from xlreg.errors import XlregError, quoted
 from xlreg.language.terms import Factor, columns_read, derived_in
 from xlreg.language.time_terms import SEASONS, Derived
@@ -109,6 +109,14 @@ def input_columns(data: Dataset) -> list[Variable]:
         in_options = {each.name for each in (*data.absorbed, data.cluster) if each}
         needed |= {*terms.found.clocks, terms.timeline.unit} - in_options
     return [variable for name, variable in terms.found.columns.items() if name in needed]
+
+
+def order_columns(data: Dataset) -> list[Variable]:
+    """The columns that put the rows in order of time, for a figure that depends on that order though no term does."""
+    line = dated_timeline(data)
+    names = (line.clock.name, line.clock.year, line.unit) if line and line.clock else ()
+    group = data.group.name if data.group else ""
+    return [each for name, each in line.found.columns.items() if name in names and name != group] if line else []
 
 
 def _notes(terms: TimeTerms, names: list[Derived]) -> Iterator[str]:

@@ -18,6 +18,7 @@ from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Dataset, Variable
 from xlreg.spelling import option_text
 
+FEWEST_AHEAD = 3
 FEWEST_DAYS = 5  # over which an hour of the day must never occur, to count as closed
 
 
@@ -181,9 +182,11 @@ class SeriesTable:
         steps, times = self._following[key]
         return history.length + steps, times
 
-    @property
+    @cached_property
     def usual_count(self) -> int:
-        return max(self.calendar.cycle, 3)
+        """One cycle, unless the history is shorter than that."""
+        times = self.sums.times if self.sums else np.unique(self.line.times[self._rows])
+        return max(FEWEST_AHEAD, self.calendar.cycle if len(times) >= self.calendar.cycle else len(times) // 4)
 
     def _after(self, time: float, count: int) -> tuple[Positions, Array]:
         """Hourly data may skip nights and weekends, and then so does its forecast."""

@@ -64,10 +64,10 @@ class SmoothingModel(Model):
         return self.fit.effects.df if self.fit.effects else np.inf
 
     def predict(self, points: Points) -> Prediction:
-        raise Lacking(self.kind, "prediction at a new point, but REG.AHEAD gives its forecasts")
+        raise Lacking(self.kind, "prediction at a new point, only the forecasts of REG.AHEAD")
 
     def on_rows(self, positions: np.ndarray) -> "SmoothingModel":
-        raise Lacking(self.kind, "fit to some of its rows, but REG.AHEAD takes the option group")
+        raise Lacking(self.kind, "fit to some of its rows, only one for each group in REG.AHEAD")
 
     @cached_property
     def fitted(self) -> Array:

@@ -4,12 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlreg.cells.area import Range
 from xlreg.cells.vocabulary import DRIVER_HEADER
+from xlreg.design.time.columns import YEAR_WORDS, TimeColumns
 from xlreg.design.time.histories import SeriesTable
+from xlreg.design.time.labels import read_labels
 from xlreg.design.time.timeline import Timeline
-from xlreg.errors import XlregError, quoted
+from xlreg.errors import XlregError, name_key, quoted
 from xlreg.finding.book import Book
-from xlreg.finding.find import Asked, find
+from xlreg.finding.find import Asked, find, find_groups
 from xlreg.finding.selection import Selection
 from xlreg.options import MODEL_OPTIONS
 from xlreg.reading.dataset import Dataset
@@ -17,6 +20,7 @@ from xlreg.reading.rules import read_datasets
 from xlreg.tasks.forecast.smoothing import NEUTRAL_OPTIONS, with_smoothing
 from xlreg.wording import joined
 
+PARTS = ("month", "quarter")
 MOST_UNNAMED_PREDICTORS = 3  # More columns that go on past y, under headers that name no driver, are other series.
 
 
@@ -25,9 +29,14 @@ def find_series(book: Book, asked: Asked) -> Selection:
     if not _is_for_smoothing(asked):
         selection = find(book, searched)
     else:
-        chosen, notes = _choose(_first_look(book, searched), asked)
-        selection = find(book, searched | chosen)
-        selection = replace(selection, notes=(*selection.notes, *notes))
+        selection = _first_look(book, searched)
+        if grid := _grid(selection):
+            selection = find_groups(book, searched | grid)
+            selection = replace(selection, options=replace(selection.options, categories=()))  # the years are numbers
+        else:
+            chosen, notes = _choose(book, selection, asked)
+            selection = find(book, searched | chosen)
+            selection = replace(selection, notes=(*selection.notes, *notes))
         selection = with_smoothing(selection, _read(selection)[0]) or selection
     return replace(selection, questions=replace(selection.questions, ahead=_periods(selection, asked)))
 
@@ -53,6 +62,16 @@ def _first_look(book: Book, searched: Asked) -> Selection:
     return selection
 
 
+def _grid(selection: Selection) -> dict[str, str]:
+    """The y and x of a table with a row for each year and a column for each month or quarter, which is one series."""
+    datasets = _read(selection)
+    data, found = datasets[-1], TimeColumns(datasets[-1])
+    y = [each.y.name for each in datasets if each.y]
+    names = [name for name in dict.fromkeys([*found.columns, *y]) if (own := read_labels([name])) and own.kind in PARTS]
+    years = [name for name in found.clocks if YEAR_WORDS.fullmatch(name_key(name))]
+    return {"y": "; ".join(names), "x": years[0]} if years and len(names) >= 4 and not data.group else {}
+
+
 def _series_among(table: SeriesTable) -> list[str]:
     """The columns of x that could be forecast too."""
     found = table.line.found
@@ -62,17 +81,21 @@ def _series_among(table: SeriesTable) -> list[str]:
 
 def _read(selection: Selection) -> list[Dataset]:
     """With no predictor, so that no column can cost a row or be refused."""
-    return read_datasets(selection.x, selection.y, replace(selection.options, terms=()), selection.questions.group)
+    options = selection.options if selection.options.stacked else replace(selection.options, terms=())
+    return read_datasets(selection.x, selection.y, options, selection.questions.group)
 
 
 def _periods(selection: Selection, asked: Asked) -> int | None:
-    """One cycle, unless the user has said, or rows await their y."""
+    """The rows that await their y, or else one cycle. None leaves each series its own rows."""
     if asked.get("ahead"):
         return selection.questions.ahead
     datasets = _read(selection)
     table = SeriesTable(datasets, selection.options.sum)
     awaits_y = all(_rows_to_come(table.line, data).any() for data in datasets)
-    return None if awaits_y and not table.sums else table.usual_count
+    if table.sums or not awaits_y:
+        return table.usual_count
+    is_single = len(datasets) == 1 and not (table.unit or table.irregularity)
+    return int(_rows_to_come(table.line, datasets[0]).sum()) if is_single and table.line.clock else None
 
 
 def _rows_to_come(line: Timeline, data: Dataset) -> np.ndarray:
@@ -80,8 +103,8 @@ def _rows_to_come(line: Timeline, data: Dataset) -> np.ndarray:
     return np.asarray(line.found.trusted & (line.times > np.nanmax(line.times[data.used], initial=-np.inf)))
 
 
-def _choose(selection: Selection, asked: Asked) -> tuple[dict[str, str], list[str]]:
-    """What the user has not chosen of y, x and group, by their headers; and a note on each guess."""
+def _choose(book: Book, selection: Selection, asked: Asked) -> tuple[dict[str, str | Range], list[str]]:
+    """What the user has not chosen of y, x and group; and a note on each guess."""
     datasets = _read(selection)
     data, y = datasets[-1], [each.y.name for each in datasets if each.y]
     table = SeriesTable([data])
@@ -89,7 +112,7 @@ def _choose(selection: Selection, asked: Asked) -> tuple[dict[str, str], list[st
     times, to_come = list(line.found.clocks), _rows_to_come(line, data)
     if not (times or to_come.any()):
         return {"model": "smoothing", "terms": "trend()"}, ["No column tells the time, so each row is one period."]
-    if not times or any(";" in name for name in (*y, *columns)) or not all(area.names for area in selection.x.areas):
+    if not times:
         return {}, []
     others = [name for name in data.x_columns if name in columns and name not in (*times, table.unit)]
     known = others if asked.get("x") else [n for n in others if not np.isnan(columns[n].values[to_come]).all()]
@@ -97,7 +120,19 @@ def _choose(selection: Selection, asked: Asked) -> tuple[dict[str, str], list[st
         known = []
     if not (asked.get("y") or asked.get("x") or known or table.unit or table.irregularity):
         y = [*_series_among(table), *y]
-    chosen = {"y": "; ".join(y), "x": "; ".join([*times, *known]), "group": "" if asked.get("sum") else table.unit}
+    addresses = {name: each.address for name, each in columns.items()}
+    addresses |= {each.y.name: each.y.address for each in datasets if each.y}
+
+    def picked(names: list[str]) -> str | Range:
+        """By their headers, or as cells where the data runs across or has none."""
+        places = [place for name in names if (place := addresses[name])]
+        if all(place.height > len(data.rows) for place in places) and not any(";" in name for name in names):
+            return "; ".join(names)
+        return Range(tuple(area for place in places for area in book.range(str(place)).areas))
+
+    chosen = {"y": picked(y), "x": picked([*times, *known])}
+    if table.unit and not asked.get("sum"):
+        chosen["group"] = picked([table.unit])
     notes = []
     if (unused := [name for name in others if name not in (*y, *known)]) and not table.irregularity:
         notes.append(
@@ -106,4 +141,4 @@ def _choose(selection: Selection, asked: Asked) -> tuple[dict[str, str], list[st
         )
     if known and not asked.get("x"):
         notes.append(f"The rows to come give {joined(map(quoted, known))}, so the forecast allows for that.")
-    return {name: text for name, text in chosen.items() if text and not asked.get(name)}, notes
+    return {name: text for name, text in chosen.items() if not asked.get(name)}, notes

@@ -11,7 +11,7 @@ from xlreg.results.report import Summary
 from xlreg.results.table import Value
 from xlreg.tasks.forecast.outlook import Naive, Outlook, Trial
 from xlreg.tasks.forecast.plot import time_plot
-from xlreg.tasks.forecast.wording import amount, figure, interval, miss_sentence, span, total_limits
+from xlreg.tasks.forecast.wording import amount, figure, interval, miss_sentence, overall, span, summed
 from xlreg.wording import counted, percent, shortened
 
 LONGEST_NAME = 40
@@ -19,11 +19,11 @@ LONGEST_NAME = 40
 
 def first_screen(outlook: Outlook, trial: Trial | None) -> Summary:
     """Where the naive forecast did far better in the test, it is the naive forecast that leads."""
-    y, total, naive = outlook.y, outlook.total.value, better_naive(outlook, trial)
+    y, total, naive = outlook.y, overall(outlook)[0], better_naive(outlook, trial)
     known = np.isfinite(outlook.values)
     subject = f"{shortened(y.name if outlook.of_first is not None else outlook.name, LONGEST_NAME)}, {span(outlook)}"
-    in_all = " in all" if known.sum() > 1 else ""
-    label = glossary.TOTAL if in_all else forecasts.FORECAST
+    in_all = "" if known.sum() == 1 else " on average" if outlook.is_rate else " in all"
+    label = summed(outlook) if in_all else forecasts.FORECAST
     headline = f"{subject}: about {amount(y, total)}{in_all}"
     figures: dict[Field, Value] = {figure(label, y, total): total}
     sentences = list(_sentences(outlook))
@@ -32,7 +32,7 @@ def first_screen(outlook: Outlook, trial: Trial | None) -> Summary:
     elif trial and trial.is_beaten and not naive:
         headline, figures = f"{subject}: this model did far worse than a naive forecast", {}
     elif naive:
-        total = float(naive.values[known].sum())
+        total = float(naive.values[known].mean() if outlook.is_rate else naive.values[known].sum())
         headline = f"{subject}: about {amount(y, total)}{in_all}, by repeating {naive.name}"
         figures = {figure(label.labelled(f"{label.label}, naive"), y, total): total}
         sentences[0] = f"That did far better than the model in a test. The table has the model's. {sentences[0]}"
@@ -63,11 +63,15 @@ def _sentences(outlook: Outlook) -> Iterator[str]:
     if outlook.is_chance:
         yield f"The {count:,} forecasts are chances, each with its interval in the table."
         return
-    start = "The forecast is" if count == 1 else f"The {count:,} forecasts add up to"
-    if not np.isclose(outlook.total.value, np.nansum(outlook.values)):
-        start = "The forecasts are medians, and the total to expect is"
-    sentence = f"{start} {amount(y, outlook.total.value)}{interval(y, outlook.level, total_limits(outlook))}"
-    if np.isfinite(growth := outlook.growth):
+    value, low, high = overall(outlook)
+    if count == 1:
+        start = "The forecast is"
+    elif np.isclose(outlook.total.value, np.nansum(outlook.values)):
+        start = f"The {count:,} forecasts {'average' if outlook.is_rate else 'add up to'}"
+    else:
+        start = f"The forecasts are medians, and the {summed(outlook).label.lower()} to expect is"
+    sentence = f"{start} {amount(y, value)}{interval(y, outlook.level, (low, high))}"
+    if np.isfinite(growth := outlook.growth) and not outlook.is_rate:
         change = (
             f"{percent(abs(growth), 2)} {'more' if growth > 0 else 'less'} than"
             if abs(growth) > 5e-4
@@ -80,11 +84,11 @@ def _sentences(outlook: Outlook) -> Iterator[str]:
 
 
 def row_of(outlook: Outlook, trial: Trial | None) -> dict[Field, Value]:
-    low, high = total_limits(outlook)
+    value, low, high = overall(outlook)
     lower, upper = (each.at(outlook.level).in_units(Units.Y) for each in (glossary.LOWER, glossary.UPPER))
     row: dict[Field, Value] = {
         forecasts.NEXT: float(outlook.values[0]),
-        glossary.TOTAL.in_units(Units.Y): outlook.total.value,
+        summed(outlook): value,
         lower: low,
         upper: high,
     }

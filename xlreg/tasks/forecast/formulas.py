@@ -112,6 +112,8 @@ def formula_of(study: Study, function: str, argument: Range | str | int | None) 
     """The formula that gives a report's answer. It names the model only where it would not choose that one itself."""
     model = study.whole or study.model
     options, is_smoothing = model.options, model.key == "smoothing"
+    if is_smoothing:  # a formula would give them as terms, which ask for a regression
+        options = replace(options, categories=())
     unnamed = replace(options, model=None)
     if leaves_model_open(unnamed if is_smoothing else options):
         would_smooth = bool(options.sum) or is_series(model.data, function == "VALIDATE")

@@ -19,8 +19,8 @@ from xlreg.tasks.forecast.first_screen import better_naive, first_screen, row_of
 from xlreg.tasks.forecast.outlook import Outlook, Past, Total, Trial, best_naive, figures_of
 from xlreg.tasks.forecast.plot import time_plot, with_real_dates
 from xlreg.tasks.forecast.smoothing import Result
-from xlreg.tasks.forecast.wording import amount, span
-from xlreg.wording import counted, joined, shortened
+from xlreg.tasks.forecast.wording import amount, span, summed
+from xlreg.wording import joined, shortened
 
 
 @quiet
@@ -29,10 +29,10 @@ def report(
 ) -> Report:
     """`periods` is the table of every series' forecast for every period."""
     noun, parts = table.unit or "series", _parts_of_total(results)
-    total, trial = _total(parts, noun)
+    total, trial = _total(parts)
     added = {each.name for each in parts}
     rows = [_row(each, card, each.name in added) for each, card in zip(results, cards, strict=True)]
-    overview = Table.of_records([*rows, {forecasts.SERIES: glossary.TOTAL.label, **row_of(total, trial)}])
+    overview = Table.of_records([*rows, {forecasts.SERIES: summed(total).label, **row_of(total, trial)}])
 
     summary, sentences = first_screen(total, trial), []
     if others := [each.name for each in results if each.name not in added]:
@@ -58,7 +58,8 @@ def _row(result: Result, card: Card, is_added: bool) -> dict[Field, Value]:
     check, finding = worst(card)
     note = check.label if finding.severity else ""
     if naive := better_naive(outlook, result.trial):
-        note = f"Repeating {naive.name} gives {amount(outlook.y, naive.values.sum())}"
+        value = naive.values.mean() if outlook.is_rate else naive.values.sum()
+        note = f"Repeating {naive.name} gives {amount(outlook.y, value)}"
     if not is_added:
         note = "; ".join(filter(None, [f"For {span(outlook)}, and not added to the total", note]))
     verdict = finding.result if finding.severity else OK
@@ -85,36 +86,40 @@ def _parts_of_total(results: Sequence[Result]) -> list[Result]:
     return [each for each, skip in zip(parts, is_total, strict=True) if not skip or is_total.sum() > 1]
 
 
-def _total(parts: Sequence[Result], noun: str) -> tuple[Outlook, Trial | None]:
+def _total(parts: Sequence[Result]) -> tuple[Outlook, Trial | None]:
     correlation = _correlation(parts)
     total = _added([each.outlook for each in parts if each.outlook], correlation)
-    total = replace(
-        total, name=f"All {len(parts):,} series" if noun == "series" else f"All {counted(len(parts), noun)}"
-    )
+    total = replace(total, name=f"All {len(parts):,} series")
     trials = [each.trial for each in parts if each.trial]
     tried = [each.outlook for each in trials if each.outlook]
     if len(tried) < len(parts) or not all(np.array_equal(each.times, tried[0].times) for each in tried):
         return total, None
-    outlook, observed = _added(tried, correlation), np.sum([each.observed for each in trials], axis=0)
+    outlook, observed = _added(tried, correlation), np.sum([each.observed for each in trials], axis=0) * _weight(tried)
     naive = best_naive(outlook.calendar, outlook.repeating, observed) if len(outlook.past.times) else None
     return total, Trial(observed, outlook.values, None, figures_of(observed, outlook.values), {}, outlook, naive)
 
 
+def _weight(outlooks: Sequence[Outlook]) -> float:
+    """Percentages are averaged, since their sum means nothing."""
+    return 1 / len(outlooks) if outlooks[0].is_rate else 1.0
+
+
 def _added(outlooks: Sequence[Outlook], correlation: float) -> Outlook:
     """The total's history has only the periods in which no series that had begun has a gap."""
+    weight = _weight(outlooks)
 
     def together(margins: Sequence[Array] | Sequence[float]) -> Array:
         squares = (1 - correlation) * np.sum(np.square(margins), axis=0) + correlation * np.sum(margins, axis=0) ** 2
-        return np.asarray(np.sqrt(squares))
+        return np.asarray(weight * np.sqrt(squares))
 
     times, which, counts = np.unique(
         np.concatenate([each.past.times for each in outlooks]), return_inverse=True, return_counts=True
     )
-    sums = np.bincount(which, np.concatenate([each.past.values for each in outlooks]))
+    sums = weight * np.bincount(which, np.concatenate([each.past.values for each in outlooks]))
     is_whole = counts == np.searchsorted(np.sort([each.past.times[0] for each in outlooks]), times, "right")
-    values, totals = np.sum([each.values for each in outlooks], axis=0), [each.total for each in outlooks]
+    values, totals = weight * np.sum([each.values for each in outlooks], axis=0), [each.total for each in outlooks]
     y, margin = outlooks[0].y, float(together([each.margin for each in totals]))
-    total = Total(sum(each.value for each in totals), margin, min(each.least for each in totals))
+    total = Total(weight * sum(each.value for each in totals), margin, min(each.least for each in totals))
     return replace(
         outlooks[0],
         y=y if all(each.y is y for each in outlooks) else replace(y, name=glossary.TOTAL.label),

@@ -12,6 +12,7 @@ from xlreg.numerics.precise import Array, quiet
 from xlreg.reading.dataset import Variable
 from xlreg.results import glossary
 from xlreg.results.field import Field
+from xlreg.results.formats import is_percentage
 from xlreg.results.glossary import forecasts
 from xlreg.results.table import Column, Table
 
@@ -59,6 +60,10 @@ class Outlook:
     @cached_property
     def total(self) -> Total:
         return self.find_total()
+
+    @property
+    def is_rate(self) -> bool:
+        return is_percentage(self.y.number_format)
 
     def columns(self) -> dict[Field, Column]:
         """As REG.AHEAD gives them."""

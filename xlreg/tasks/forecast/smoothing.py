@@ -20,7 +20,7 @@ from xlreg.reading.dataset import Dataset
 from xlreg.tasks.forecast.outlook import Outlook, Past, Total, Trial, best_naive, figures_of
 
 # These say how the cells are read, or what is shown. Any other option describes a regression, and so asks for one.
-NEUTRAL_OPTIONS = ("level", "exclude", "header", "totals", "decimal", "dates", "hidden", "sum", "categories")
+NEUTRAL_OPTIONS = ("level", "exclude", "header", "totals", "decimal", "dates", "hidden", "sum", "categories", "stacked")
 FEWEST_TESTED = 2  # periods, in a test that nobody asked for
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from xlreg.cells.vocabulary import DRIVER_HEADER
+from xlreg.design.time.labels import read_labels
 from xlreg.design.time.timeline import dated_timeline
 from xlreg.errors import XlregError
 from xlreg.finding.book import Book
@@ -28,6 +29,8 @@ def _suits(selection: Selection, data: Dataset) -> bool:
     line = dated_timeline(data)
     if not (line and line.clock and line.step and line.step.regular and data.y and not data.y.levels) or line.repeat:
         return False
+    if (headers := read_labels(list(data.predictors))) and headers.kind in ("month", "quarter"):
+        return True  # a row for each year
     if isinstance(selection.options.terms, str) or len(np.unique(line.times[data.used])) < FEWEST_PERIODS:
         return False
     others = [name for name in line.found.columns if name in data.predictors and name not in line.found.clocks]

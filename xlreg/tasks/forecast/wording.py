@@ -32,10 +32,18 @@ def span(outlook: Outlook) -> str:
     return outlook.calendar.text(first) if first == last else " to ".join(map(outlook.calendar.text, (first, last)))
 
 
-def total_limits(outlook: Outlook) -> tuple[float, float]:
-    """The total of one period has that period's own limits."""
+def summed(outlook: Outlook) -> Field:
+    """What the periods together are called. Percentages are averaged, since their sum means nothing."""
+    return (glossary.TOTAL.labelled("Average") if outlook.is_rate else glossary.TOTAL).in_units(Units.Y)
+
+
+def overall(outlook: Outlook) -> tuple[float, float, float]:
+    """The total or the average, with its limits. One period has its own limits."""
     (known,) = np.nonzero(np.isfinite(outlook.values))
-    return (outlook.lower[known[0]], outlook.upper[known[0]]) if len(known) == 1 else outlook.total.limits
+    if len(known) == 1:
+        return outlook.values[known[0]], outlook.lower[known[0]], outlook.upper[known[0]]
+    (low, high), count = outlook.total.limits, max(len(known), 1) if outlook.is_rate else 1
+    return outlook.total.value / count, low / count, high / count
 
 
 def interval(y: Variable, level: float, limits: tuple[float, float]) -> str:
