@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,22 +10,22 @@ from numpy.typing import NDArray
 from xlreg.errors import XlregError
 from xlreg.models.curve import refusals
 from xlreg.models.curve.definition import Definition
+from xlreg.models.curve.fit import CurveFit
 from xlreg.models.curve.solution import solve
 from xlreg.numerics.nonlinear.problem import Problem, Trials
 from xlreg.numerics.nonlinear.sharing import fit_shared
 
-if TYPE_CHECKING:
-    from xlreg.models.curve.model import CurveModel
+Curve = TypeVar("Curve", bound=CurveFit)
 
 
-def group_fits(model: "CurveModel", members: Sequence[NDArray[np.intp]]) -> list["CurveModel | None"]:
+def group_fits(model: Curve, members: Sequence[NDArray[np.intp]]) -> list[Curve | None]:
     """All in one form, so that their parameters can be compared. None stands for a fit that failed."""
     groups = [model.on_rows(positions) for positions in members]
-    batches: dict[bytes, list[CurveModel]] = {}
+    batches: dict[bytes, list[CurveFit]] = {}
     for group, positions in zip(groups, members, strict=True):
         group.asked, group.sandwich = model.asked, model.sandwich and model.sandwich.on_rows(positions)
         with suppress(XlregError):
-            refusals.check_data(group)
+            refusals.check_data(group, group.asked, group.x)
             batches.setdefault(group.x.tobytes(), []).append(group)
     refusals.check_searches(len(batches) if model.asked.named else len(groups))
     ready = [group for batch in batches.values() for group in batch]
@@ -34,11 +34,11 @@ def group_fits(model: "CurveModel", members: Sequence[NDArray[np.intp]]) -> list
         _solve(model.definition.rewritten(float(model.x.min())), batches)
     fitted = {id(group) for group in ready if group.solution.best.settled[0]}
     if not fitted or all(group.solution.tangled.any() for group in ready):
-        refusals.check_solution(model)  # which refuses a curve that no group could have
+        refusals.check_solution(model, model.solution)  # which refuses a curve that no group could have
     return [group if id(group) in fitted else None for group in groups]
 
 
-def _solve(definition: Definition, batches: dict[bytes, list["CurveModel"]]) -> None:
+def _solve(definition: Definition, batches: dict[bytes, list[CurveFit]]) -> None:
     for batch in batches.values():
         weights = None if batch[0].weights is None else np.sqrt(np.array([group.weights for group in batch]))
         solution = solve(definition, batch[0].x, np.array([group.observed for group in batch]), weights)
@@ -47,7 +47,7 @@ def _solve(definition: Definition, batches: dict[bytes, list["CurveModel"]]) -> 
             group.definition = solution.definition
 
 
-def shared_deviance(fits: Sequence["CurveModel"], names: Sequence[str]) -> float:
+def shared_deviance(fits: Sequence[CurveFit], names: Sequence[str]) -> float:
     """The least total sum of squares when each of these has one value in all the fits; NaN if that cannot be asked."""
     definition = fits[0].definition
     found = definition.in_terms_of(names) if set(names) <= set(definition.names) else None
@@ -61,7 +61,7 @@ def shared_deviance(fits: Sequence["CurveModel"], names: Sequence[str]) -> float
     return float(fit_shared(side_by_side(form, fits), apart, shared).squares.sum())
 
 
-def side_by_side(definition: Definition, groups: Sequence["CurveModel"]) -> Problem:
+def side_by_side(definition: Definition, groups: Sequence[CurveFit]) -> Problem:
     """A shorter group repeats its rows, with a weight of zero."""
     longest = max(group.n for group in groups)
     x = np.stack([group.x[:, np.arange(longest) % group.n] for group in groups], axis=1)

@@ -1,9 +1,8 @@
 """The confidence limits of a curve's parameters."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from xlreg.models.curve.fit import CurveFit
 from xlreg.models.curve.minima import is_upside_down
 from xlreg.models.curve.sizes import parameter_sizes
 from xlreg.models.curve.solution import Solution
@@ -13,20 +12,17 @@ from xlreg.numerics.nonlinear.profile import profile_limits
 from xlreg.numerics.nonlinear.search import distinct
 from xlreg.numerics.precise import Array, quiet
 
-if TYPE_CHECKING:
-    from xlreg.models.curve.model import CurveModel
-
 NEAREST_GAPS = 8
 EVEN = 1e-8  # residuals below this share of y leave a profile nothing but rounding, and the curve is straight that near
 
 
-def allowed_rise(model: "CurveModel") -> float:
+def allowed_rise(model: CurveFit) -> float:
     """Of the sum of squares, at the limit of one parameter."""
     return (critical_t(min(model.residual_df, model.most_df), model.options.level) * model.s) ** 2
 
 
 @quiet
-def profile(model: "CurveModel") -> Array:
+def profile(model: CurveFit) -> Array:
     """A lower and an upper limit for each name; NaN for one that does not exist."""
     values, solution, definition = model.reached.values, model.solution, model.definition
     if not model.fit.residual_length > EVEN * model.total_length or not model.residual_df:
@@ -39,7 +35,7 @@ def profile(model: "CurveModel") -> Array:
     return limits
 
 
-def _derived_limits(model: "CurveModel", name: str, limits: Array) -> Array:
+def _derived_limits(model: CurveFit, name: str, limits: Array) -> Array:
     definition, solution, sources = model.definition, model.solution, model.definition.sources(name)
     if len(sources) == 1:
         ends = np.tile(model.parameters, (2, 1))
@@ -54,12 +50,12 @@ def _derived_limits(model: "CurveModel", name: str, limits: Array) -> Array:
     return np.asarray(_even_limits(model)[definition.names.index(name)])  # a fixed parameter prevents a profile
 
 
-def _even_limits(model: "CurveModel") -> Array:
+def _even_limits(model: CurveFit) -> Array:
     margins: Array = np.outer(model.critical_t * model.standard_errors, [-1, 1])
     return margins + model.coefficients.values[:, None]
 
 
-def _rivals(model: "CurveModel") -> Array:
+def _rivals(model: CurveFit) -> Array:
     """Other sets of parameters from which a profile may find a lower valley than the one that it is in."""
     solution, named = model.solution, model.definition.named
     if named and named.grids.get(named.place) == "corner" and named.place not in model.definition.fixed:
@@ -74,7 +70,7 @@ def _rivals(model: "CurveModel") -> Array:
     return others.take(is_other & (others.squares < solution.best.squares[0] + allowed_rise(model))).parameters[:3]
 
 
-def _limits(model: "CurveModel", solution: Solution, which: list[int], rivals: Array) -> Array:
+def _limits(model: CurveFit, solution: Solution, which: list[int], rivals: Array) -> Array:
     definition, sample = solution.definition, slice(None, None, model.n // 1000 + 1)
     given = definition.values(definition.fixed)
     typical = parameter_sizes(definition.equation, given, model.x[:, sample], model.observed[sample]).typical

@@ -1,26 +1,23 @@
 """Why a curve cannot be fitted, and what to try."""
 
 import re
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from xlreg import limits
-from xlreg.design.observations import LARGEST
+from xlreg.design.observations import LARGEST, Observations
 from xlreg.errors import Choice, FitError, XlregError, quoted
 from xlreg.language.curves import NAMED
 from xlreg.language.equation_values import evaluate
 from xlreg.language.terms import Factor
+from xlreg.models.curve.definition import Definition
 from xlreg.models.curve.sizes import parameter_sizes
-from xlreg.models.curve.solution import in_null_space
+from xlreg.models.curve.solution import Solution, in_null_space
 from xlreg.numerics.nonlinear.problem import Mask
 from xlreg.numerics.nonlinear.search import Chance, sampled
 from xlreg.numerics.precise import Array, quiet
 from xlreg.spelling import option_text
 from xlreg.wording import counted, joined
-
-if TYPE_CHECKING:
-    from xlreg.models.curve.model import CurveModel
 
 # How a header says that it holds logs, and the dose that x then stands for.
 _LOGS = {r"^\W*[-−]\s*(log|lg)": "10^(-x)", r"\bln(?![a-z])": "EXP(x)", r"\blog ?[2₂](?!\d)": "2^x"}
@@ -33,7 +30,7 @@ def dose_from_log(header: str) -> str:
     return next((dose for words, dose in (_LOGS | {_LOG10: "10^x"}).items() if re.search(words, text)), "")
 
 
-def check_predictors(model: "CurveModel") -> None:
+def check_predictors(model: Observations) -> None:
     if model.options.curve is None or model.data.y is None:
         raise XlregError(f"A curve needs a y, and a name or an equation, such as {option_text('curve', '4PL')}.")
     if any(term != (Factor(term[0].column),) for term in model.data.terms):
@@ -47,19 +44,19 @@ def check_predictors(model: "CurveModel") -> None:
         )
 
 
-def check_data(model: "CurveModel") -> None:
-    definition, count = model.asked, len(model.asked.free)
+def check_data(model: Observations, definition: Definition, x: Array) -> None:
+    count = len(definition.free)
     model.require_rows(count)
     if model.n > (most := limits.CURVE_WORK // (count * (len(definition.equation.steps) + count**2))):
         raise XlregError(
             f"The fit would take too long: this curve's limit is {most:,} rows, and there are {model.n:,}."
         )
     if definition.named and "Hill" in definition.parameters:
-        _check_doses(model)
-    if definition.named and definition.named.of_doses and model.x.min() < 0:
+        _check_doses(model, definition, x)
+    if definition.named and definition.named.of_doses and x.min() < 0:
         cure = f" The {definition.name} curve needs an x of 0 or more."
-        model.require(model.x[0] >= 0, "the curve", [*model.data.predictors.values()], cure)
-    if len(model.x) == 1 and (distinct := len(np.unique(model.x))) < count:
+        model.require(x[0] >= 0, "the curve", [*model.data.predictors.values()], cure)
+    if len(x) == 1 and (distinct := len(np.unique(x))) < count:
         raise FitError(
             f"The curve has {count} parameters to fit, and {quoted(definition.equation.columns[0])} has only "
             f"{counted(distinct, 'different value')}. Measure at more, or hold a parameter with {option_text('fix')}."
@@ -70,19 +67,19 @@ def check_data(model: "CurveModel") -> None:
         raise FitError(f"{quoted(model.y.name)} is too large or too small to be squared. Give it in other units.")
 
 
-def _check_doses(model: "CurveModel") -> None:
+def _check_doses(model: Observations, definition: Definition, x: Array) -> None:
     """Logs that are fitted as doses, or in the wrong base, give a fair curve with the wrong EC50."""
-    name, column = model.asked.name, model.asked.equation.columns[0]
+    name, column = definition.name, definition.equation.columns[0]
     dose, takes_logs = dose_from_log(column), name == "log 4PL"
-    if (dose in ("", "10^x")) if takes_logs else (not dose and model.x.min() >= 0):
+    if (dose in ("", "10^x")) if takes_logs else (not dose and x.min() >= 0):
         return
     of_doses = NAMED["5PL" if name == "5PL" else "4PL"].equation
     curve = "log 4PL" if dose in ("", "10^x") and name == "4PL" else of_doses.replace("/x", f"/{dose or '10^x'}")
     choices = [Choice("They are logs of doses", {"curve": curve})]
-    if model.x.min() >= 0:
+    if x.min() >= 0:
         choices.append(Choice("They are doses", {"curve": of_doses}))
     needs = "logs to base 10" if takes_logs else "doses"
-    found = "is headed as a log" if dose else f"is negative in row {model.rows[model.x[0].argmin()]}"
+    found = "is headed as a log" if dose else f"is negative in row {model.rows[x[0].argmin()]}"
     raise XlregError(
         f"The {name} curve takes {needs}, but {quoted(column)} {found}{' of another kind' if takes_logs else ''}. "
         f"If it holds the logs of doses, use {option_text('curve', curve)}.",
@@ -104,18 +101,18 @@ def check_searches(count: int) -> None:
         )
 
 
-def check_solution(model: "CurveModel") -> None:
-    solution = model.solution
+def check_solution(model: Observations, solution: Solution) -> None:
+    definition, x = solution.definition, solution.problem.x
     if not np.isfinite(solution.best.squares[0]):
-        raise FitError(_undefined(model))
-    sizes = np.abs(solution.best.parameters[0, model.asked.free])
+        raise FitError(_undefined(model, solution))
+    sizes = np.abs(solution.best.parameters[0, definition.free])
     if (is_extreme := (sizes > LARGEST) | ((sizes > 0) & (sizes < 1 / LARGEST))).any():
-        name = solution.definition.parameters[model.asked.free[is_extreme.argmax()]]
+        name = definition.parameters[definition.free[is_extreme.argmax()]]
         raise FitError(
             f"The best {name} is beyond the range of a cell's numbers. If x holds years or dates, measure it from its "
-            f"start in the equation, as in EXP(k*(x - {model.x[0].min():.15g}))."
+            f"start in the equation, as in EXP(k*(x - {x[0].min():.15g}))."
         )
-    if (solution.tangled.any() or not solution.best.settled[0]) and (names := _inseparable(model)):
+    if (solution.tangled.any() or not solution.best.settled[0]) and (names := _inseparable(solution)):
         if len(names) == 1:
             raise FitError(f"The parameter {names[0]} has no effect on the curve at these values of x. Take it out.")
         raise FitError(
@@ -129,26 +126,26 @@ def check_solution(model: "CurveModel") -> None:
         )
 
 
-def _draws(model: "CurveModel") -> tuple[np.ndarray, np.ndarray]:
-    definition, sample = model.solution.definition, sampled(model.solution.problem, 200)
+def _draws(solution: Solution) -> tuple[np.ndarray, np.ndarray]:
+    definition, sample = solution.definition, sampled(solution.problem, 200)
     sizes = parameter_sizes(definition.equation, definition.values(definition.fixed), sample.x, sample.y[0])
     return sizes.draw(Chance(), 100), sample.x
 
 
-def _inseparable(model: "CurveModel") -> list[str]:
+def _inseparable(solution: Solution) -> list[str]:
     """The parameters that are tangled at any values, and not only at those that this y leads to."""
-    definition = model.solution.definition
+    definition = solution.definition
     if definition.named:
         return []
-    drawn = evaluate(definition.equation, *_draws(model), definition.free)
+    drawn = evaluate(definition.equation, *_draws(solution), definition.free)
     tangles = [in_null_space(each[:-1]) for each in drawn.transpose(1, 0, 2) if np.isfinite(each).all()]
     fewest = min(tangles, key=np.count_nonzero, default=[False] * len(definition.free))
     return [definition.parameters[j] for j, is_tangled in zip(definition.free, fewest, strict=True) if is_tangled]
 
 
-def _undefined(model: "CurveModel") -> str:
-    sets = _draws(model)[0][: max(5, 2_000_000 // model.n)]
-    is_defined = np.isfinite(evaluate(model.solution.definition.equation, sets, model.x)[0]).any(axis=0)
+def _undefined(model: Observations, solution: Solution) -> str:
+    sets = _draws(solution)[0][: max(5, 2_000_000 // model.n)]
+    is_defined = np.isfinite(evaluate(solution.definition.equation, sets, solution.problem.x)[0]).any(axis=0)
     if is_defined.all():
         return (
             "The search found no values at which the curve can be computed in every row. Give some with "

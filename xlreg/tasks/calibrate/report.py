@@ -156,7 +156,7 @@ def _each_standard(model: LeastSquaresModel, questions: Questions) -> Table:
     if not questions.plate:
         return table
     wells = [well.label for well in read_wells(questions.plate, questions.map, model.options) if not well.is_sample]
-    return table.with_column(laboratory.WELL, [*wells, *[""] * (len(table) - len(wells))])
+    return table.with_column(laboratory.WELL, [*wells, "", ""])
 
 
 def _cure_for_high_limits(curve: ResponseCurve, recovery: Finding) -> str:

@@ -48,7 +48,7 @@ class ResponseCurve:
     @property
     def limits_method(self) -> str:
         is_uneven = self.model.weights is not None or bool(self.model.transform)
-        times = "3.3 and 10 times the scatter" + " at the lowest standard" * is_uneven
+        times = f"3.3 and 10 times the scatter{' at the lowest standard' if is_uneven else ''}"
         if isinstance(self.model, TermsModel):
             return f"The limits of detection and quantitation are {times}, over the slope (ICH Q2)."
         return f"The limits of detection and quantitation are where the curve has moved from the blank by {times}."

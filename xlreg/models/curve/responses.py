@@ -1,8 +1,7 @@
-"""One curve fitted many times: to each column of y, or to each group of rows. Those that share x are one batch."""
+"""One curve fitted to each of many columns of y, all in one batch."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,47 +9,47 @@ from numpy.typing import NDArray
 from xlreg.design.observations import LARGEST
 from xlreg.errors import XlregError
 from xlreg.models.curve import refusals
+from xlreg.models.curve.fit import CurveFit
 from xlreg.models.curve.solution import Solution, solve
 from xlreg.models.model import Brief
 from xlreg.numerics.precise import Array, lengths, quiet
 from xlreg.results import glossary
 
-if TYPE_CHECKING:
-    from xlreg.models.curve.model import CurveModel
-
 
 @quiet
-def responses(models: Sequence["CurveModel"]) -> list[Brief | None]:
+def briefs(models: Sequence[CurveFit]) -> list[Brief | None]:
     """Each response has a weight of zero in the rows that it lacks."""
     first = models[0]
     definition, count = first.asked, len(first.asked.free)
     refusals.check_searches(1 if definition.named else len(models))
     x, y, weights = _side_by_side(models)
     is_used = weights > 0
-    briefs: list[Brief | None] = [None] * len(models)
+    found: list[Brief | None] = [None] * len(models)
     if not is_used.any():
-        return briefs
+        return found
     varies = y.max(axis=1, where=is_used, initial=-np.inf) > y.min(axis=1, where=is_used, initial=np.inf)
     places = np.flatnonzero(varies & refusals.has_squares(y, weights) & (_distinct_rows(x, is_used) >= count))
     if not len(places):
-        return briefs
-    refusals.check_data(models[places[0]])
+        return found
+    sound = models[places[0]]
+    refusals.check_data(sound, definition, sound.x)
     y, weights = y[places], weights[places]
     shared = weights[:1] if (weights == weights[0]).all() else weights
     solution = solve(definition, x, y, None if (shared == 1).all() else np.sqrt(shared))
     for model in models:
         model.definition = solution.definition
     if solution.tangled.any(axis=1).all():
-        models[places[0]].solution = solution.of_response(0)
-        refusals.check_solution(models[places[0]])  # which refuses parameters that no data could tell apart
+        refusals.check_solution(
+            sound, solution.of_response(0)
+        )  # which refuses parameters that no data could tell apart
     for position, (place, brief) in enumerate(zip(places.tolist(), _briefs(first, solution, weights), strict=True)):
         if first.sandwich and brief:
             models[place].solution = solution.of_response(position)
-        briefs[place] = models[place].brief() if first.sandwich and brief else brief
-    return briefs
+        found[place] = models[place].brief() if first.sandwich and brief else brief
+    return found
 
 
-def _side_by_side(models: Sequence["CurveModel"]) -> tuple[Array, Array, Array]:
+def _side_by_side(models: Sequence[CurveFit]) -> tuple[Array, Array, Array]:
     """x, y and the weights, in each row that any response has. One that cannot be fitted has no weight at all."""
     first = models[0]
     is_full = all(model.n == len(model.data.rows) for model in models)
@@ -76,7 +75,7 @@ def _distinct_rows(x: Array, is_used: NDArray[np.bool_]) -> NDArray[np.intp]:
     return np.asarray(np.logical_or.reduceat(is_used[:, order], starts, axis=1).sum(axis=1))
 
 
-def _briefs(model: "CurveModel", solution: Solution, weights: Array) -> list[Brief | None]:
+def _briefs(model: CurveFit, solution: Solution, weights: Array) -> list[Brief | None]:
     definition, best, y = solution.definition, solution.best, solution.problem.y
     counts = np.count_nonzero(weights, axis=1)
     df = counts - len(definition.free)
