@@ -50,7 +50,7 @@ class SeriesTable:
         self.datasets, self.data = datasets, datasets[0]
         self.line = line = Timeline(TimeColumns(self.data))
         self.unit = self.data.group.name if self.data.group else "" if summed_by else line.unit
-        self.series = codes_of(self.data.every_row[self.unit]) if self.data.group else line.series * bool(self.unit)
+        self.series = codes_of(line.found.columns[self.unit]) if self.unit else np.zeros_like(line.series)
         self.sums = Sums(line, summed_by) if summed_by else None
         self.calendar = self.sums.calendar if self.sums else line.calendar
         self._following: dict[tuple[float, int], tuple[Positions, Array]] = {}

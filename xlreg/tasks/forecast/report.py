@@ -8,8 +8,8 @@ import numpy as np
 
 from xlreg.checks import card_of
 from xlreg.design.time.derived_columns import TimeTerms
+from xlreg.design.time.future import is_about_time
 from xlreg.design.time.histories import SeriesTable
-from xlreg.design.time.targets import is_about_time
 from xlreg.errors import FitError, XlregError
 from xlreg.finding.selection import Selection
 from xlreg.models.smoothing.fits import findings

@@ -6,7 +6,7 @@ import numpy as np
 
 from xlreg.design.time.columns import Positions
 from xlreg.design.time.derived_columns import TimeTerms, lags_of_y
-from xlreg.design.time.targets import is_about_time, row_targets
+from xlreg.design.time.future import is_about_time, row_targets
 from xlreg.errors import FitError, XlregError
 from xlreg.models.model import Model
 from xlreg.numerics.precise import Array, quiet

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from xlreg.checks import card_of
+from xlreg.design.time.future import is_about_time
 from xlreg.design.time.histories import SeriesTable
-from xlreg.design.time.targets import is_about_time
 from xlreg.finding.selection import Selection
 from xlreg.numerics.precise import Array
 from xlreg.plots.data import ALL_SHOWN, Plots, axis_of
