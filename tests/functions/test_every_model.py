@@ -18,6 +18,7 @@ from xlreg.tasks.run import fit_study
 MODELS = {
     "linear": ("size", {}),
     "logistic": ("sold", {}),
+    "probit": ("sold", {"model": "probit"}),
     "poisson": ("count", {"model": "poisson"}),
     "curve": ("size", {"curve": "michaelis-menten"}),
     "equation": ("size", {"curve": "p*a^q"}),
