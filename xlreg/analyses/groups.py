@@ -55,6 +55,8 @@ class GroupComparison:
         fits = [fit for fit, brief in self._fitted if not np.isnan(brief.coefficients[places]).any()]
         if len(fits) < 2 or not any((fit.standard_errors[places] > 0).all() for fit in fits):
             return NO_TEST
+        if len(self.model.data.roles.get("cluster", ())) > 1:  # the groups' errors are related in two ways at once
+            return NO_TEST
         if _share_clusters(fits):
             return _test_by_clusters(fits, places)
         if self.model.sandwich or (gain := self.model.cost_of_sharing(fits, names)) is None:

@@ -58,8 +58,8 @@ def hypothesis_table(model: Model, text: str) -> Table:
         multipliers, values = independent[:rank] * multipliers.any(axis=0), values @ axes / sizes[:rank]
     estimates = model.coefficients.combined(multipliers)
     gaps = estimates._replace(values=estimates.values - values)
-    test, is_large_sample = gaps.all_zero_test(model.df, bool(model.data.cluster)), model.df == np.inf
-    spare = hotelling_df(test.df, model.df) if model.data.cluster else model.df
+    test, is_large_sample = model.test_zero(gaps), model.df == np.inf
+    spare = hotelling_df(test.df, model.df) if model.data.cluster else test.own_df or model.df
     t = float(gaps.values[0] / gaps.errors[0]) if len(units) == 1 else None
     figures = {
         glossary.CHI_SQUARE if is_large_sample else glossary.F: test.statistic,

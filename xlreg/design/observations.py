@@ -106,10 +106,13 @@ class Observations:
         """How robust errors are to be found, if they are asked for."""
         if (self.options.lags or 0) >= self.n:
             raise XlregError(f"lags must be below the number of rows, which is {self.n}.")
-        if cluster := self.data.cluster:
-            if len(cluster.levels) < 2:
-                raise FitError(f"Clustered errors need two clusters or more, but {quoted(cluster.name)} has one.")
-            return Sandwich("clustered", clusters=cluster.values.astype(np.intp))
+        if ways := self.data.roles.get("cluster"):
+            if len(ways) > 2:
+                raise XlregError(f"cluster takes one column or two, but it was given {len(ways)}.")
+            if single := next((each.name for each in ways if len(each.levels) < 2), None):
+                raise FitError(f"Clustered errors need two clusters or more, but {quoted(single)} has one.")
+            first, *second = (each.values.astype(np.intp) for each in ways)
+            return Sandwich("clustered", clusters=first, crossed=second[0] if second else None)
         if self.options.errors == "newey-west":
             return Sandwich(self.options.errors, self.options.lags, times=places_in_time(self.data))
         is_robust = self.options.errors not in ("classical", "quasi")
@@ -120,7 +123,8 @@ class Observations:
         if not self.sandwich:
             return ""
         if self.data.cluster:
-            clusters = f"the {self.sandwich.cluster_count:,} clusters of {self.data.cluster.name}"
+            ways = self.data.roles["cluster"]
+            clusters = " and ".join(f"the {len(np.unique(each.values)):,} clusters of {each.name}" for each in ways)
             return f"Tests and intervals allow for {clusters}."
         lags = f", with {self.sandwich.lags_for(self.n)} lags" if self.sandwich.errors == "newey-west" else ""
         return f"Tests and intervals use {self.sandwich.errors} standard errors{lags}."

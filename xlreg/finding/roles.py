@@ -56,6 +56,7 @@ class Given:
         """The columns that an option such as absorb names in its text."""
         headers = [column.name for column in self.columns]
         texts = {role: text for role, text in given_roles(self.options).items() if isinstance(text, str)}
+        texts.pop("slopes", None)  # which are predictors too
         names = [name for role, text in texts.items() for name in ROLES[role].names_in(text, headers)]
         return called(names, self.columns)
 

@@ -213,6 +213,10 @@ class Model(Observations, ABC):
         """The df of some sums of the coefficients. An array gives each its own, as Satterthwaite's method does."""
         return self.df
 
+    def test_zero(self, estimates: Estimates) -> JointTest:
+        """Wald's test that some sums of the coefficients are all zero."""
+        return estimates.all_zero_test(self.df, bool(self.data.cluster))
+
     def uncertainty_of(self, estimates: Estimates) -> Uncertainty:
         """The tests and limits of some sums of the coefficients, for a model that has better ones than Wald's."""
         return estimates

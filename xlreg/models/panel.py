@@ -77,11 +77,11 @@ class PanelModel(LeastSquaresTerms):
         plain = super().inference
         if self.sandwich and self.sandwich.needs_leverage and not self.absorber.direct:
             raise XlregError(f"With so many absorbed levels, {self.options.errors} errors are out of reach. Use HC1.")
-        if not (self.sandwich and self.sandwich.clusters is not None):
+        if not (self.sandwich and self.sandwich.is_clustered):
             return plain
         # Levels that lie within clusters cost nothing, as the clusters' own count already allows for them.
-        clusters, categories = self.sandwich.clusters, self.absorber.categories
-        further = sum(int(codes.max()) for codes in categories if not is_nested(codes, clusters))
+        ways, categories = self.sandwich.ways, self.absorber.categories
+        further = sum(int(codes.max()) for codes in categories if not any(is_nested(codes, way) for way in ways))
         return Inference(self.fit, self.sandwich, self.fit.rank + min(further, self.absorber.rank - 1))
 
     @cached_property

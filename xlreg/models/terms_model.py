@@ -194,7 +194,7 @@ class TermsModel(Model):
             self.design_coefficients.part([at for at in self.design.columns_of(each) if at not in self.dependencies])
             for each in (terms, absent)
         )
-        return tested.given_zero(given).all_zero_test(self.df, bool(self.data.cluster))
+        return self.test_zero(tested.given_zero(given))
 
     def test_of(self, name: str) -> JointTest:
         """Test all the terms that use a predictor."""

@@ -1,5 +1,6 @@
-"""Tests of whether the residuals go together within groups of rows."""
+"""Groups of rows, and tests of whether the residuals go together within them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,14 @@ from numpy.typing import NDArray
 
 from xlreg.numerics.distributions import f_p, t_p
 from xlreg.numerics.precise import Array, quiet
+
+
+def crossing(categories: Sequence[NDArray[np.intp]]) -> NDArray[np.intp]:
+    """A number from 0 for each combination of levels that occurs."""
+    codes = np.zeros_like(categories[0])
+    for each in categories:
+        codes = np.unique_inverse(codes * (each.max() + 1) + each).inverse_indices
+    return codes
 
 
 class Likeness(NamedTuple):

@@ -16,6 +16,7 @@ class JointTest(NamedTuple):
     gain: float  # the fall in the deviance, which for least squares is a sum of squares
     statistic: float  # F; or the chi-square, where the residual df is infinite
     p: float
+    own_df: float | None = None  # F's residual df, where each test has its own
 
 
 @quiet

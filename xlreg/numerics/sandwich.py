@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg.numerics.clusters import crossing
 from xlreg.numerics.precise import Array, quiet
 
 LEVERAGE_OF_ONE = 1 - 1e-11  # allowing for rounding
@@ -15,14 +16,20 @@ class Sandwich(NamedTuple):
     lags: int | None = None
     clusters: NDArray[np.intp] | None = None  # a number for each row, from 0
     times: Array | None = None  # for newey-west, each row's period; without them, the rows follow one another
+    crossed: NDArray[np.intp] | None = None  # a second way to cluster the rows
 
     @property
     def is_clustered(self) -> bool:
         return self.clusters is not None
 
     @property
+    def ways(self) -> list[NDArray[np.intp]]:
+        return [each for each in (self.clusters, self.crossed) if each is not None]
+
+    @property
     def cluster_count(self) -> int:
-        return 0 if self.clusters is None else int(np.count_nonzero(np.bincount(self.clusters)))
+        """Of the way that has fewer."""
+        return min((int(np.count_nonzero(np.bincount(each))) for each in self.ways), default=0)
 
     @property
     def needs_leverage(self) -> bool:
@@ -36,6 +43,7 @@ class Sandwich(NamedTuple):
         return self._replace(
             clusters=None if self.clusters is None else self.clusters[rows],
             times=None if self.times is None else self.times[rows],
+            crossed=None if self.crossed is None else self.crossed[rows],
         )
 
     @quiet
@@ -50,6 +58,12 @@ class Sandwich(NamedTuple):
             free = (1 - leverage) ** (0.5 if self.errors == "HC2" else 1.0)
             residuals = np.where(leverage <= LEVERAGE_OF_ONE, residuals / free, 0)
         spare = np.float64(n - coefficients)
+        if len(self.ways) == 2:  # Cameron, Gelbach and Miller (2011), with any negative variance set to zero
+            one, other, both = (
+                Sandwich(self.errors, clusters=each).scores(effects, residuals, None, coefficients)
+                for each in (*self.ways, crossing(self.ways))
+            )
+            return root_of(one @ one.T + other @ other.T - both @ both.T)
         if self.clusters is not None:
             count = np.float64(self.cluster_count)
             sums = np.array([np.bincount(self.clusters, row * residuals) for row in effects])

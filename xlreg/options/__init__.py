@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 # The variable of each, and its power. s is the standard deviation of the replicates.
 WEIGHT_RULES = {"1/x": ("x", 1), "1/x^2": ("x", 2), "1/y": ("y", 1), "1/y^2": ("y", 2), "1/s^2": ("s", 2)}
 ERRORS = ("classical", "HC0", "HC1", "HC2", "HC3", "newey-west", "quasi")
-MODELS = ("linear", "logistic", "probit", "poisson", "smoothing")
+MODELS = ("linear", "robust", "logistic", "probit", "poisson", "smoothing")
 DESIGNS = ("factorial", "screening", "central composite", "face-centred", "box-behnken")
 # Each is a folder of xlreg/tasks. Where several seem to suit a sheet, the last is preselected.
 TASKS = (
@@ -77,6 +77,7 @@ class Options:
     replicates: bool = False
     cluster: Range | str | None = None
     absorb: str | None = None
+    random: str | None = None
     coded: bool = False
     shrink: str | None = None
     penalty: float | None = None
@@ -164,7 +165,10 @@ def _read_weights(name: str, value: Any) -> Range | str:
 
 MODEL_OPTIONS = {
     "terms": Option('The model, such as "a + b + a:b", "poly(x,2)" or "ln(x) + factor(site)".', read_text),
-    "model": one_of("linear, logistic or probit (a yes or no), poisson (a count) or smoothing (a forecast).", *MODELS),
+    "model": one_of(
+        "linear, robust, logistic or probit (a yes or no), poisson (a count) or smoothing (a forecast).",
+        *MODELS,
+    ),
     "curve": Option("A curve's name, such as 4PL or decay, or an equation, such as a*EXP(-k*x).", read_text, (*NAMED,)),
     "intercept": flag("TRUE (default), or FALSE for a fit through the origin."),
     "through": Option("A fixed value for the intercept.", read_number),
@@ -184,8 +188,9 @@ MODEL_OPTIONS = {
     "start": Option('Where the search for a curve begins, such as "K = 0.5; Top = 100". None is needed.', read_text),
     "fix": Option('Parameters of a curve that are held at a value, such as "Bottom = 0".', read_text),
     "replicates": flag("TRUE: the columns of y are repeats of one measurement."),
-    "cluster": Option("The groups whose rows go together: a range or a name.", read_column, takes_cells=True),
+    "cluster": Option('Groups whose rows go together: a range, a name, or "firm + year".', read_column, (), True),
     "absorb": Option('Categories that are fitted but not listed, such as "firm + year".', read_text),
+    "random": Option('Random effects, such as "Subject", "Block/Plot" or "Days | Subject".', read_text),
     "coded": flag("TRUE: each numeric predictor runs from -1 to 1, as in a designed experiment."),
     "sum": one_of("For a forecast, add up the rows of each day, week, month, quarter or year.", *PERIODS),
     "shrink": one_of("lasso or ridge: for many predictors, or ones that overlap.", "lasso", "ridge"),

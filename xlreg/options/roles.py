@@ -9,33 +9,46 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from xlreg.errors import name_key
+from xlreg.language.random_effects import random_effects
 from xlreg.language.tokens import BRACKETED, unbracketed
 
 
-def summed_names(text: str) -> list[str]:
-    """The names in a text such as "firm + [tax year]"."""
+def summed_names(text: str, headers: Sequence[str]) -> list[str]:
+    """The names in a text such as "firm + [tax year]". A header that holds a + is one name."""
+    if name_key(text) in map(name_key, headers):
+        return [text]
     return [unbracketed(part.strip()) for part in re.findall(rf"(?:{BRACKETED}|[^+])+", text)]
+
+
+def grouping_names(text: str, headers: Sequence[str]) -> list[str]:
+    return list({name_key(name): name for each in random_effects(text, headers) for name in each.grouping}.values())
+
+
+def slope_names(text: str, headers: Sequence[str]) -> list[str]:
+    return list({name_key(each.slope): each.slope for each in random_effects(text, headers) if each.slope}.values())
 
 
 class Role(NamedTuple):
     label: str  # in the receipt
     holds: Literal["numbers", "levels", "flags"]
-    split: Callable[[str], list[str]] | None = None  # where the option's text may name several columns
+    split: Callable[[str, Sequence[str]], list[str]] | None = None  # where the option's text may name several columns
     leaves_x: bool = False  # otherwise `terms` may name the column too
     is_size: bool = False  # it tells how large a row is, so a new point may give one
+    part_of: str = ""  # the option that names the column, if it has none of its own. It stays a predictor too.
 
     def names_in(self, text: str, headers: Sequence[str]) -> list[str]:
-        """A header that holds a + is one name."""
-        return self.split(text) if self.split and name_key(text) not in map(name_key, headers) else [text]
+        return self.split(text, headers) if self.split else [text]
 
 
-# Each key is a field of `Options`, but for group and test, which belong to a question.
+# Each key is a field of `Options`, but for slopes, and for group and test, which belong to a question.
 ROLES = {
     "weights": Role("Weights", "numbers", leaves_x=True),
     "group": Role("Group", "levels", leaves_x=True),
     "test": Role("Test rows", "flags", leaves_x=True),
     "trials": Role("Trials", "numbers", is_size=True),
     "exposure": Role("Exposure", "numbers", is_size=True),
-    "cluster": Role("Cluster", "levels"),
+    "cluster": Role("Cluster", "levels", split=summed_names),
     "absorb": Role("Absorbed", "levels", split=summed_names),
+    "random": Role("Random", "levels", split=grouping_names),
+    "slopes": Role("Random slope", "numbers", split=slope_names, part_of="random"),
 }

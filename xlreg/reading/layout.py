@@ -129,7 +129,7 @@ def _x_runs_across(area: Area, y_areas: Sequence[Columns]) -> bool:
 
 def given_roles(options: Options, **more: Range | str | None) -> dict[str, Range | str]:
     """What each role was given as: cells or text. A rule for weights, such as 1/x, is no column."""
-    given = {role: more.get(role, getattr(options, role, None)) for role in ROLES}
+    given = {role: more.get(role, getattr(options, each.part_of or role, None)) for role, each in ROLES.items()}
     if isinstance(options.weights, str) and options.weights in WEIGHT_RULES:
         del given["weights"]
     return {role: cells for role, cells in given.items() if cells is not None}

@@ -19,6 +19,7 @@ from xlreg.language.terms import Factor, Term, terms_source
 from xlreg.language.time_terms import Derived, derived
 from xlreg.language.tokens import bracketed, unbracketed
 from xlreg.models.model import Model
+from xlreg.options import MODEL_OPTIONS
 from xlreg.options.roles import ROLES
 from xlreg.reading.dataset import Dataset, Variable
 from xlreg.reading.header import default_names
@@ -49,7 +50,7 @@ def formula(
         return _of_stacked(model, function, arguments, own_options)
     data, options = model.data, _changed(model)
     cells = _given_columns(model)
-    named = {role: data.roles[role] for role in options if role in data.roles and role not in cells}
+    named = {role: each for role, each in data.roles.items() if (ROLES[role].part_of or role) in options.keys() - cells}
     inputs = input_columns(data)
     if function == "VALIDATE" or model.options.errors == "newey-west":
         dates = [each for each in order_columns(data) if each.name not in (known.name for known in inputs)]
@@ -71,7 +72,7 @@ def formula(
             options["terms"] = terms_source(
                 tuple(replace(f, column=_renamed(f.column, names)) for f in term) for term in _terms(model)
             )
-        options |= {role: _with_names(options[role], names) for role in named}
+        options |= {role: _with_names(options[role], names) for role in named if role in options}
     options |= {name: _body(place, data) for name, place in others.items()} | {"exclude": _excluded(model)}
     typed = {name: value for name, value in options.items() if value is not None and not isinstance(value, Range)}
     x, y = places[: len(in_x)], places[len(in_x) :]
@@ -151,7 +152,7 @@ def _given_columns(model: Model) -> dict[str, Variable]:
     return {
         role: variables[0]
         for role, variables in model.data.roles.items()
-        if given[role] and variables and not (ROLES[role].split and isinstance(given[role], str))
+        if given[role] and len(variables) == 1 and MODEL_OPTIONS[role].takes_cells
     }
 
 

@@ -48,7 +48,8 @@ def _record(model: Model, source: Source) -> dict[Field, Any]:
 def test_cells(model: Model, test: JointTest) -> dict[Field, Value]:
     squares = _squares(test.df, test.gain) if isinstance(model, LeastSquaresModel) else {}
     statistic = glossary.CHI_SQUARE if model.df == np.inf else glossary.F
-    return {glossary.DF: test.df, **squares, statistic: test.statistic, glossary.P: test.p}
+    own_df = {} if test.own_df is None else {glossary.RESIDUAL_DF: test.own_df}
+    return {glossary.DF: test.df, **own_df, **squares, statistic: test.statistic, glossary.P: test.p}
 
 
 def _squares(df: int, total: float) -> dict[Field, Value]:

@@ -32,7 +32,9 @@ class TimeColumns:
         self.trusted = self.records.copy()  # a row may have been excluded for its wrong date
         self.trusted[data.left_out_for(Cause.EXCLUDED, Cause.HIDDEN)] = False
         self.named = [*dict.fromkeys(d.column for d in derived_in(data.terms) if d.function in CALENDAR and d.column)]
-        self.declared = [each.name for each in (data.group, *data.absorbed, data.cluster) if each]
+        self.declared = [
+            each.name for role in ("group", "absorb", "cluster", "random") for each in data.roles.get(role, ())
+        ]
 
     @cached_property
     def columns(self) -> dict[str, Variable]:
