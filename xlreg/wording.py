@@ -22,6 +22,14 @@ def percent(share: float, digits: int = 3) -> str:
     return "over 99.9%" if 0.999 < share < 1 else f"{number(100 * share, max(digits, 3) if share > 0.99 else digits)}%"
 
 
+def ratio_text(ratio: float) -> str:
+    """With two digits, and more as it nears 1, so that its distance from 1 still shows."""
+    gap = abs(ratio - 1)
+    if not 0 < gap < 1:
+        return number(ratio, 2)
+    return number(ratio, 2) if ratio < 0.1 else f"{ratio:.{2 if gap >= 0.05 else 3 if gap >= 0.005 else 4}f}"
+
+
 def level_text(level: float) -> str:
     return f"{100 * level:.10g}%"
 

@@ -1,80 +1,59 @@
-"""How often the check card cries wolf, and how often it catches a fault: python -m tests.benchmarks.check_card"""
+"""How often the card says Problem, and whether the fits that it lets pass can be believed.
+
+python -m tests.benchmarks.check_card real_data rates coverage
+"""
+
+import sys
 
 import numpy as np
 
 import xlreg
+from tests.benchmarks import textbook
+from tests.checks import simulated
 
-ROWS_AND_RUNS = {12: 1000, 30: 1000, 100: 1000, 1000: 1000, 100_000: 200}
-
-
-def line(rng, n):
-    x = rng.uniform(1, 10, n)
-    return {"x": x}, 20 + 2 * x, {}
+ROWS, RUNS = (12, 30, 100, 1000), 200
 
 
-def plane(rng, n):
-    a, b, c = rng.normal(size=(3, n))
-    return {"a": a, "b": b + 0.5 * a, "c": c}, 20 + 2 * a - b, {}
+def real_data():
+    yield ["Data sets", "Count", "With a Problem", "Problems in all", "With only a Caution"]
+    for title in "TUNING", "HELD_BACK", "MISLEADING":
+        cards = [model.check()["Result"] for _, model in textbook.fitted(getattr(textbook, title))]
+        problems = [card.count("Problem") for card in cards]
+        cautions = sum("Caution" in card and "Problem" not in card for card in cards)
+        yield [title, *map(str, (len(cards), np.count_nonzero(problems), sum(problems), cautions))]
 
 
-def quadratic(rng, n):
-    x = rng.uniform(1, 10, n)
-    return {"x": x}, 20 + 2 * x - 0.3 * x**2, {"terms": "x + x^2"}
+def rates():
+    yield ["Data", *(f"{n:,} rows" for n in ROWS)]
+    for kind in simulated.SOUND:
+        yield [f"Sound: {kind.__name__}", *(f"{simulated.false_alarms(kind, n, RUNS):.1%}" for n in ROWS)]
+    for fault in simulated.FAULTS:
+        yield [fault.__name__, *(f"{simulated.noticed(fault, n, RUNS // 4):.0%}" for n in ROWS)]
 
 
-def categories(rng, n):
-    x, level = rng.normal(size=n), rng.integers(0, 3, n)
-    return {"x": x, "site": np.array(["a", "b", "c"])[level].tolist()}, 20 + x + 2 * level, {}
+def coverage():
+    """Each fault's strength is drawn evenly, from none to severe. The true slope is known."""
+    yield ["Fault", "Rows", "With a Problem", "Covered, of those", "Covered, of the rest"]
+    for n in 40, 200:
+        outcomes = {fault.__name__: [_outcome(fault, n, seed) for seed in range(RUNS)] for fault in simulated.GRADED}
+        outcomes["all"] = [each for found in outcomes.values() for each in found]
+        for name, found in outcomes.items():
+            flagged, covered = np.array(found).T
+            shares = (
+                f"{each.mean():.1%}" if len(each) else "" for each in (flagged, covered[flagged], covered[~flagged])
+            )
+            yield [name, str(n), *shares]
 
 
-def curve(rng, x):
-    return rng.normal(size=len(x)) + 0.15 * (x - 5.5) ** 2
-
-
-def fan(rng, x):
-    return rng.normal(size=len(x)) * x / 4
-
-
-def outlier(rng, x):
-    return rng.normal(size=len(x)) + 6 * (np.arange(len(x)) == len(x) // 2)
-
-
-def autocorrelation(rng, x):
-    return np.convolve(rng.normal(size=len(x) + 39), 0.6 ** np.arange(40), "valid")
-
-
-SOUND = [line, plane, quadratic, categories]
-FAULTS = {curve: "Curvature", fan: "Equal spread", outlier: "Outliers", autocorrelation: "Independence"}
-
-
-def sound_model(kind, n, seed):
+def _outcome(fault, n, seed):
     rng = np.random.default_rng([seed, n])
-    x, mean, options = kind(rng, n)
-    return xlreg.fit(x, mean + rng.normal(size=n), **options)
-
-
-def faulty_data(fault, n, seed):
-    rng = np.random.default_rng([seed, n])
-    x, mean, _ = line(rng, n)
-    return x, mean + fault(rng, x["x"])
-
-
-def false_alarms(kind, n, runs):
-    return np.mean(["Problem" in sound_model(kind, n, seed).check()["Result"] for seed in range(runs)])
-
-
-def power(fault, n, runs):
-    cards = (xlreg.fit(*faulty_data(fault, n, seed)).check() for seed in range(runs))
-    return np.mean([card.cell(FAULTS[fault], "Result") == "Problem" for card in cards])
-
-
-def main():
-    for title, measure, kinds, share in [("Sound data", false_alarms, SOUND, 1), ("Fault", power, FAULTS, 5)]:
-        print(f"| {title} |", *(f"{n:,} rows |" for n in ROWS_AND_RUNS))
-        for kind in kinds:
-            rates = [measure(kind, n, runs // share) for n, runs in ROWS_AND_RUNS.items()]
-            print(f"| {kind.__name__} |", *(f"{rate:.1%} |" for rate in rates), flush=True)
+    columns, slope, options = fault(rng, n, rng.uniform())
+    model = xlreg.fit(columns, "y", terms="x", **options)
+    lower, upper = (side[1] for side in model.model.limits)
+    return "Problem" in model.check()["Result"], lower <= slope <= upper
 
 
 if __name__ == "__main__":
-    main()
+    for section in sys.argv[1:]:
+        for row in {"real_data": real_data, "rates": rates, "coverage": coverage}[section]():
+            print("|", " | ".join(row), "|", flush=True)

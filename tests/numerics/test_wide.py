@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import xlreg
-from xlreg.checks.sample import TRIAL_LEVELS, trial_sample
+from xlreg.checks.sample import trial_sample
+from xlreg.limits import TRIAL_LEVELS
 from xlreg.numerics.least_squares import assumptions
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.precise import Pair
@@ -56,7 +57,7 @@ def test_remedies_are_tried_on_fewer_levels_and_keep_the_reference():
     assert TRIAL_LEVELS <= len(sample.levels["site"]) <= TRIAL_LEVELS + 4
     assert sample.levels["site"][0].name == "s279x"
     assert not sample.dependencies
-    assert fitted.check().cell("Curvature", "What to do") == "Try transform='ln'."
+    assert fitted.check().cell("Curvature", "What to do") == "Use transform='ln'."
 
 
 def test_a_stepwise_search_that_would_refit_for_minutes_is_refused():

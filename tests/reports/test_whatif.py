@@ -10,7 +10,7 @@ from tests.needs import shared
 from tests.office import recalculated
 from tests.reports.reports import AWKWARD_LEVELS, Report, columns, fitted, shop
 from xlreg.examples import CALIBRATION, DELIVERY
-from xlreg.reports.content import what_if as forecast
+from xlreg.reports.what_if import terms as forecast
 from xlreg.reports.xlsx.rows import cell_xml
 
 RESULTS = ["Fitted", "CI lower", "CI upper", "Fitted", "PI lower", "PI upper"]

@@ -1,54 +1,67 @@
-"""The line of the check card that asks whether the predictors' effects can be told apart.
+"""Whether the predictors' effects can be told apart.
 
 It is judged between variables: a variable always overlaps its own powers, products and levels, and that is no fault.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from xlreg.language.terms import terms_source
+from xlreg import limits
+from xlreg.checks.faults import MATTERS, NOTICEABLE, Fault, Remedy, remedy
+from xlreg.checks.residuals import once_for_a_model
+from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.distributions import f_p
 from xlreg.numerics.least_squares import measures
-from xlreg.results.card import CAUTION, OK, PROBLEM, PROBLEM_P, Finding
+from xlreg.results.card import CAUTION, OK, Finding
 from xlreg.results.thresholds import HIGH_VIF, SEVERE_VIF
-from xlreg.spelling import option_text
 from xlreg.wording import joined, number
 
-MOST_DROPPED = 10  # in a suggestion; each costs a refit
 HARMLESS = "The overlap does not harm predictions."
 
 
-def check_collinearity(model: TermsModel) -> Finding:
-    inflation = _inflation(model)
-    name, dependencies = max(inflation, key=inflation.__getitem__), " ".join(model.dependency_notes()[:3])
-    if inflation[name] > SEVERE_VIF and not _may_be_chance(inflation[name], len(inflation), model.n):
-        overlapping = joined(each for each, vif in inflation.items() if vif > SEVERE_VIF)
-        is_exact = np.isinf(inflation[name])
-        size = "" if is_exact else f" (VIF up to {number(inflation[name])})"
-        evidence = (dependencies if is_exact else "") or (
-            f"Other predictors carry {'exactly' if is_exact else 'nearly'} the same information as {overlapping}"
-            f"{size}, so their separate effects cannot be told apart. {dependencies}".rstrip()
-        )
-        return Finding(
-            PROBLEM, evidence, f"{HARMLESS} To read the coefficients, use fewer predictors: {_fewer(model)}."
-        )
+def check_collinearity(model: Model) -> Finding | Fault | None:
+    if not (isinstance(model, TermsModel) and model.has_errors):
+        return None
+    vifs, dependencies = inflation(model), " ".join(model.dependency_notes()[:3])
+    name = max(vifs, key=vifs.__getitem__)
+    if vifs[name] > SEVERE_VIF:
+        overlapping = joined(each for each, vif in vifs.items() if vif > SEVERE_VIF)
+        is_exact = np.isinf(vifs[name])
+        size = "" if is_exact else f" (VIF up to {number(vifs[name])})"
+        evidence = f"Other predictors overlap {overlapping}: they carry nearly the same information{size}."
+        # With many predictors and few rows, even unrelated ones overlap.
+        others, df = len(vifs) - 1, model.n - len(vifs)
+        p = 0 if is_exact else len(vifs) * f_p((vifs[name] - 1) * df / others, others, df)
+        advice = f"{HARMLESS} Read the separate coefficients with care."
+        evidence = dependencies if is_exact and dependencies else f"{evidence} {dependencies}".rstrip()
+        if is_exact or dependencies or overlapping_unclear(model):
+            return Fault(evidence, p, MATTERS if is_exact else NOTICEABLE, advice, lambda sample: _fewer(model))
+        return Finding(OK, f"{evidence} Each has a clear link of its own even so.")
     if dependencies:
         return Finding(CAUTION, dependencies, "Simplify the terms, or gather the missing cases.")
-    if len(inflation) == 1:
+    if len(vifs) == 1:
         return Finding(OK, "There is only one predictor.")
-    evidence = f"The largest VIF between predictors is {number(inflation[name])}, for {name}."
-    if inflation[name] >= HIGH_VIF:
-        return Finding(CAUTION, evidence, f"{HARMLESS} Read the separate coefficients with care.")
+    evidence = f"The largest VIF between predictors is {number(vifs[name])}, for {name}."
+    if hidden := overlapping_unclear(model):
+        advice = f"{HARMLESS} REG.STEPWISE can choose among them."
+        return Finding(CAUTION, f"{evidence} The overlap may hide the link with {joined(hidden)}.", advice)
     return Finding(OK, evidence)
 
 
-def _may_be_chance(vif: float, variables: int, rows: int) -> bool:
-    """With many predictors and few rows, even unrelated ones overlap."""
-    others, df = variables - 1, rows - variables
-    return bool(variables * f_p((vif - 1) * df / others, others, df) > PROBLEM_P)
+def overlapping_unclear(model: TermsModel) -> list[str]:
+    """The predictors that are not significant, but would be with errors that their overlap had not widened."""
+
+    def is_hidden(name: str, vif: float) -> bool:
+        t = np.abs(model.t[model.design.columns_of(model.terms_of(name))]).max()
+        return bool(t < model.critical_t and (vif > SEVERE_VIF or t * np.sqrt(vif) > model.critical_t))
+
+    return [name for name, vif in inflation(model).items() if vif >= HIGH_VIF and is_hidden(name, vif)]
 
 
-def _inflation(model: TermsModel) -> dict[str, float]:
+@once_for_a_model
+def inflation(model: TermsModel) -> dict[str, float]:
     if len(model.values) == 1:
         return dict.fromkeys(model.values, 1.0)
     plain = model.plainest()
@@ -71,16 +84,20 @@ def _by_variable(model: TermsModel) -> dict[str, float]:
     return inflation
 
 
-def _fewer(model: TermsModel) -> str:
-    """Of the variables that overlap, drop the one that the fit misses least, and the later of equals."""
-    for _ in range(MOST_DROPPED):
-        inflation = _inflation(model)
-        largest = max(inflation.values())
-        if largest <= SEVERE_VIF:
-            return option_text("terms", terms_source(model.design.terms))
-        overlapping = [name for name, vif in reversed(inflation.items()) if vif >= largest**0.5]
-        dropped = model.terms_of(min(overlapping, key=lambda name: model.test_of(name).gain))
-        if len(dropped) == len(model.design.terms):
+def _fewer(model: TermsModel) -> Iterator[Remedy]:
+    """Of the variables that overlap and are not significant, drop the one that the fit misses least, and go on."""
+    rest = model
+    for _ in range(limits.TRIAL_DROPS):
+        vifs = inflation(rest)
+        largest = max(vifs.values())
+        tests = {name: rest.test_of(name) for name, vif in reversed(vifs.items()) if vif >= largest**0.5}
+        idle = [name for name, test in tests.items() if not test.p <= 1 - model.options.level]
+        if largest <= SEVERE_VIF or not idle:
             break
-        model = model.with_terms(term for term in model.design.terms if term not in dropped)
-    return "REG.STEPWISE can choose"
+        dropped = rest.terms_of(min(idle, key=lambda name: tests[name].gain))
+        if len(dropped) == len(rest.design.terms):
+            break
+        rest = rest.with_terms(term for term in rest.design.terms if term not in dropped)
+    if rest is not model:
+        words = f"Without {joined(name for name in model.values if name not in rest.values)}"
+        yield remedy(words, {}, rest.design.terms, f"{HARMLESS} To read the coefficients, use {{}}.")

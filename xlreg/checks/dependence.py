@@ -1,136 +1,201 @@
-"""The card's lines for rows that go together: in time, or within an ID. They suit any model.
+"""Whether rows go together: in time, or within an ID.
 
-They look at the whole table, as the dates or the IDs are seldom among the predictors.
+These checks look at the whole table, as the dates or the IDs are seldom among the predictors.
 """
 
-from collections.abc import Iterator
+import math
+from dataclasses import replace
 
 import numpy as np
 
+from xlreg.checks.consequences import narrowness
+from xlreg.checks.faults import BELOW_A_PROBLEM, NEGLIGIBLE, Fault, Remedy, remedy, tested
+from xlreg.checks.residuals import evened_fit, residual_fit, untestable
+from xlreg.checks.row_order import in_sorted_order, may_be_periods
 from xlreg.design.time.patterns import pattern_name, time_patterns
-from xlreg.design.time.timeline import Timeline, dated_timeline
-from xlreg.language.terms import Factor, terms_source
+from xlreg.design.time.timeline import dated_timeline
+from xlreg.language.terms import FUNCTIONS, Factor
+from xlreg.language.time_terms import derived
+from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model
-from xlreg.numerics.clusters import likeness
-from xlreg.numerics.precise import Array, quiet
-from xlreg.numerics.serial import clear_correlation
+from xlreg.numerics.clusters import likeness, slope_dependence
+from xlreg.numerics.least_squares import assumptions as tests
+from xlreg.numerics.precise import Array
+from xlreg.numerics.sandwich import Sandwich
 from xlreg.reading.dataset import Variable
-from xlreg.results.card import CAUTION, OK, PROBLEM, Card, Finding, Sizes
-from xlreg.results.glossary import diagnosis
-from xlreg.results.glossary.forecasts import TREND_AND_SEASON
-from xlreg.spelling import option_text
-from xlreg.wording import counted, joined, number, p_text, percent
+from xlreg.results.card import CAUTION, CAUTION_P, NOT_TESTED, OK, PROBLEM, Finding
+from xlreg.wording import counted, joined, p_text, percent
 
-PATTERN = Sizes(0.05, 0.1)  # the share of the residuals' variation, once rows of one date are averaged
-INFLATION = Sizes(1.1, 1.2)  # of a standard error: a fifth, as for neighbouring rows
-NEIGHBOURS = 0.2  # the correlation that can do as much
+PATTERN = 0.3  # the share of the residuals' variation that matters in itself, as for a bend
+FOLLOWING = 0.8  # likewise, the correlation of neighbours
 FEWEST_IDS = 6  # fewer are a category that was left out of the terms on purpose
+LIKE_AN_ID = 0.3  # the correlation within a few more, which may also have been left out on purpose
 # Below about 30 clusters, 95% intervals cover too seldom, and below 10 far too seldom (Cameron and Miller, 2015).
 FEW_CLUSTERS, VERY_FEW_CLUSTERS = 30, 10
 
 
-@quiet
-def with_dependence_checks(model: Model, card: Card) -> Card:
-    """Where these find nothing, the card stays as it was."""
+def check_trend_and_season(model: Model) -> Fault | None:
+    """The line appears only where the model misses one."""
     line = dated_timeline(model.data)
-    ids = list(_unused_ids(model)) if not model.data.cluster else []
-    residuals = _residuals(model) if ids or line else None
-    findings = [card.get(diagnosis.INDEPENDENCE), _few_clusters(model)]
-    pattern = None
-    if residuals is not None:
-        findings += [_together(model, each, residuals, len(ids)) for each in ids]
-        if line:
-            pattern = _missing_pattern(model, line, residuals)
-            findings.append(_in_order_of_time(model, line, residuals))
-    worst = max(filter(None, reversed(findings)), key=lambda finding: finding.severity, default=None)
-    if worst and worst.severity:
-        first = pattern and pattern.severity >= worst.severity
-        card = card | {
-            diagnosis.INDEPENDENCE: worst._replace(advice="Add the trend or season first.") if first else worst
-        }
-    return card | {TREND_AND_SEASON: pattern} if pattern else card
-
-
-def _residuals(model: Model) -> Array | None:
-    """Each over its own scatter, up to a common factor. None if they are nothing but rounding."""
-    if model.residual_df < 3 or not model.deviance:
+    if not (line and line.clock and "terms" in model.own_options) or untestable(model):
         return None
-    if model.predict({name: values[:1] for name, values in model.points.items()}).variance is None:
-        residuals = (model.observed - model.fitted) * (1 if model.weights is None else np.sqrt(model.weights))
-    else:
-        prediction = model.predict(model.points)
-        residuals = (model.response - model.back(prediction.fitted)) / np.sqrt(np.asarray(prediction.variance))
-    return residuals / np.abs(residuals).max() if np.isfinite(residuals).all() and residuals.any() else None
-
-
-def _missing_pattern(model: Model, line: Timeline, residuals: Array) -> Finding | None:
-    patterns = time_patterns(line, model.lined_up(residuals))
-    tests = patterns.tests if patterns else {}
-    results = {name: PATTERN.verdict(len(tests) * test.p, test.share) for name, test in tests.items()}
-    missing = [name for name, result in results.items() if result != OK and name not in model.values]
-    if not (missing and line.clock):
+    patterns = time_patterns(line, model.lined_up(_residuals(model)))
+    found = patterns.tests if patterns else {}
+    missing = [
+        name
+        for name, test in found.items()
+        if len(found) * test.p < CAUTION_P and test.share > NEGLIGIBLE * PATTERN and name not in model.values
+    ]
+    if not missing:
         return None
+    share, p = min(1, sum(found[name].share for name in missing)), len(found) * min(found[name].p for name in missing)
     what = joined(map(pattern_name, missing))
-    share, p = sum(tests[name].share for name in missing), len(tests) * min(tests[name].p for name in missing)
-    evidence = (
-        f"Over {line.clock.name}, the residuals have {what}: {percent(min(share, 1))} of their variation ({p_text(p)})."
-    )
+    evidence = f"Over {line.clock.name}, the residuals have {what}: {percent(share)} of their variation ({p_text(p)})."
+    cure = remedy(f"With {joined(missing)} added", {}, [*model.data.terms, *((Factor(name),) for name in missing)])
     advice = "The model leaves that out, so its forecasts will miss it."
-    if "terms" in model.own_options:
-        terms = terms_source([*model.data.terms, *((Factor(name),) for name in missing)])
-        advice = f"Add {joined(missing)}: {option_text('terms', terms)}."
-    return Finding(PROBLEM if PROBLEM in results.values() else CAUTION, evidence, advice, is_cause=True)
+    return Fault(evidence, p, share / PATTERN, advice, lambda sample: [] if model.options.curve else [cure])
 
 
-def _in_order_of_time(model: Model, line: Timeline, residuals: Array) -> Finding | None:
-    """The model's own test takes the rows as they stand, which tells nothing if they are shuffled."""
-    times = line.times[model.data.used]
-    moves = np.diff(times)
-    if line.repeat or line.unit or model.data.cluster or not ((moves > 0).any() and (moves < 0).any()):
+def _residuals(model: Model) -> Array:
+    return residual_fit(model).weighted_residuals / float(residual_fit(model).s)
+
+
+def check_independence(model: Model) -> Finding | Fault | None:
+    """Only least squares has the line in any case. Other models get it where something is amiss."""
+    if not model.has_errors:
         return None
-    correlation = clear_correlation(residuals[np.argsort(times)])
-    if not (correlation > NEIGHBOURS and line.clock):
+    is_standing = isinstance(model, LeastSquaresModel)
+    if model.data.cluster:
+        return _few_clusters(model.data.cluster) or (Finding(OK, model.errors_note) if is_standing else None)
+    if finding := untestable(model):
+        return finding if is_standing else None
+    found = _within_absorbed(model) if model.data.absorbed else _within_ids(model) or _from_row_to_row(model)
+    return found if is_standing or isinstance(found, Fault) else None
+
+
+def _few_clusters(cluster: Variable) -> Finding | None:
+    if (count := len(cluster.levels)) >= FEW_CLUSTERS:
         return None
-    evidence = f"In the order of {line.clock.name}, each residual follows the last (correlation {correlation:.2f})."
-    return Finding(
-        PROBLEM, evidence, f"Sort the rows by {line.clock.name}, and add {option_text('errors', 'newey-west')}."
-    )
-
-
-def _unused_ids(model: Model) -> Iterator[Variable]:
-    """Words or whole numbers, in every row used, with two rows or more to a value on average."""
-    for variable in model.data.spare.values() if model.data.replicates == 1 else ():
-        values = variable.values[model.data.used]
-        if not (values % 1).any() and FEWEST_IDS <= len(np.unique(values)) <= model.n / 2:
-            yield variable
-
-
-def _together(model: Model, variable: Variable, residuals: Array, tries: int) -> Finding | None:
-    values, groups = np.unique_inverse(variable.values[model.data.used])
-    test = likeness(groups, residuals, None if variable.levels else values)
-    result = INFLATION.verdict(tries * test.p, test.inflation)
-    if result == OK:
-        return None
-    evidence = (
-        f"The residuals go together within each {variable.name} (correlation {test.correlation:.2f}, "
-        f"{p_text(tries * test.p)}), so a standard error may need to be {number(test.inflation, 2)} times as large."
-    )
-    return Finding(result, evidence, cluster_advice(variable.name, len(values)), is_cause=True)
-
-
-def cluster_advice(name: str, count: int) -> str:
-    advice = f"Add {option_text('cluster', name)}, so that the tests and intervals allow for it."
-    return advice + f" With only {count} of them, a term for {name} may serve better." * (count < VERY_FEW_CLUSTERS)
-
-
-def _few_clusters(model: Model) -> Finding | None:
-    cluster = model.data.cluster
-    if not cluster or (count := len(cluster.levels)) >= FEW_CLUSTERS:
-        return None
-    evidence = (
-        f"There are only {counted(count, 'cluster')} of {cluster.name}, so the clustered errors may be too small."
-    )
-    advice = (
-        f"They need about {FEW_CLUSTERS} clusters or more. Until then, doubt any result that is only just significant."
-    )
+    evidence = f"There are only {counted(count, 'cluster')} of {cluster.name}, so their errors may be too small."
+    advice = f"They need about {FEW_CLUSTERS} clusters. Until then, doubt any result that is only just significant."
     return Finding(PROBLEM if count < VERY_FEW_CLUSTERS else CAUTION, evidence, advice)
+
+
+def _within_ids(model: Model) -> Fault | None:
+    """An ID is an unused column of words or whole numbers, with two rows or more to a value on average."""
+    spare = (each.at(model.data.used) for each in model.data.spare.values() if _may_be_id(model, each))
+    found = []
+    for variable in spare if model.data.replicates == 1 else ():
+        values, groups = np.unique_inverse(variable.values)
+        test = likeness(groups, _residuals(model), None if variable.levels else values)
+        found.append((test, replace(variable, values=groups.astype(float), levels=tuple(map(str, values)))))
+    if not found:
+        return None
+    test, ids = min(found, key=lambda each: each[0].p)
+    p = len(found) * test.p
+    evidence = f"The residuals go together within each {ids.name} (correlation {test.correlation:.2f}, {p_text(p)})."
+    is_large = test.inflation > 1.1 if len(ids.levels) >= VERY_FEW_CLUSTERS else test.correlation > LIKE_AN_ID
+    is_clear = p < CAUTION_P and is_large
+
+    def variances(pulls: Array) -> Array:
+        """Moulton's (1986) factor."""
+        sums = np.array([np.bincount(ids.values.astype(np.intp), row) for row in pulls])
+        return np.asarray(1 + test.correlation * (np.vecdot(sums, sums) - 1))
+
+    if not is_clear:
+        return None
+    fault = _clustering(model, ids, evidence, p, test.correlation / FOLLOWING)
+    return fault._replace(narrowness=lambda: narrowness(model, variances))
+
+
+def _may_be_id(model: Model, variable: Variable) -> bool:
+    """Numbers that all go in larger steps than 1, as an engine's speeds do, are amounts."""
+    values = np.unique(variable.values[model.data.used])
+    if (values % 1).any() or not FEWEST_IDS <= len(values) <= model.n / 2:
+        return False
+    return bool(variable.levels) or math.gcd(*map(int, np.diff(values))) == 1
+
+
+def _clustering(model: Model, ids: Variable, evidence: str, p: float, size: float) -> Fault:
+    """Very few clusters would bring a Problem of their own, so those get a term each."""
+
+    def clustered(whole: Model) -> Model:
+        options = replace(whole.options, cluster=ids.name, errors="classical", lags=None)
+        return type(whole)(whole.data.with_role("cluster", ids), options)
+
+    def with_term(whole: Model) -> Model:
+        data = replace(whole.data, predictors=whole.data.predictors | {ids.name: ids}, terms=terms)
+        return type(whole)(data, whole.options)
+
+    cleared = {"errors": "", "lags": ""} if model.options.errors != "classical" else {}
+    cure = Remedy(f"Allowing for each {ids.name}", {"cluster": ids.name, **cleared}, clustered)
+    if len(ids.levels) < VERY_FEW_CLUSTERS and not (model.data.absorbed or model.options.curve):
+        terms = (*model.data.terms, (Factor(ids.name, "factor"),))
+        cure = remedy(f"With a term for {ids.name}", {}, terms)._replace(refit=with_term)
+    advice = f"Predictions for a known {ids.name} would be closer with a term for it."
+    return Fault(evidence, p, min(size, BELOW_A_PROBLEM), advice, lambda sample: [cure])
+
+
+def _within_absorbed(model: Model) -> Finding | Fault:
+    """Residuals add up to zero in each level, which upsets Durbin and Watson. So this asks about the slopes."""
+    fit, ids = residual_fit(model), max(model.data.absorbed, key=lambda each: len(each.levels))
+    if not fit.model_df:
+        return Finding(NOT_TESTED, "No term has a coefficient.")
+    slopes = fit.root[fit.kept[1:]] @ fit.basis
+    p, times = slope_dependence(ids.values.astype(np.intp), slopes, fit.weighted_residuals)
+    if np.isnan(p):
+        return Finding(NOT_TESTED, f"There are too few levels of {ids.name}, or rows in each, to compare.")
+    evidence = f"Within each {ids.name}, the residuals still go together ({p_text(p)})."
+    if p < CAUTION_P and model.options.errors == "newey-west":
+        return Finding(OK, f"{evidence} The newey-west errors allow for that.")
+    fault = _clustering(model, ids, evidence, p, 2 * (times - 1))
+    return tested(fault, f"Within each {ids.name}, the residuals look unrelated", "a link between them", p_text(p))
+
+
+def _from_row_to_row(model: Model) -> Finding | Fault | None:
+    """In the order of the table's dates if it has one series, and else as the rows stand."""
+    fit, line = evened_fit(model), dated_timeline(model.data)
+    times = line.times[model.data.used] if line and not (line.repeat or line.unit) else None
+    if times is None and not isinstance(model, LeastSquaresModel):
+        return None
+    is_shuffled = times is not None and np.ptp(np.sign(np.diff(times))) > 0
+    order = np.argsort(times) if times is not None and is_shuffled else slice(None)
+    test = tests.serial_correlation(fit.on_rows(order) if is_shuffled else fit)
+    figures = f"Durbin-Watson {test.statistic:.2f}, {p_text(test.p)}"
+    evidence = f"Each residual tends to {'follow' if test.size > 0 else 'oppose'} the one before it ({figures})."
+    if test.p < CAUTION_P and model.options.errors == "newey-west":
+        return Finding(OK, f"{evidence} The newey-west errors allow for that.")
+    if test.p < CAUTION_P and times is None and (name := in_sorted_order(model)) and not may_be_periods(model):
+        return Finding(
+            NOT_TESTED,
+            f"The rows are sorted by {name}, so their order need not be that of time ({figures}). "
+            "To test them as a series, give their dates too.",
+        )
+    sorting = "If they are sorted by something else, that may belong in the model."
+    advice = _lag_advice(model) if times is not None else f"If the rows are in time order, they drift. {sorting}"
+    cure = f"If the rows are in time order, use {{}}. {sorting}" if times is None else f"Use {{}}. {advice}".rstrip()
+
+    def variances(pulls: Array) -> Array:
+        """As if each were a first-order autoregression."""
+        both = test.size * np.vecdot(pulls[:, order][:, 1:], pulls[:, order][:, :-1])
+        return np.asarray((1 + both) / (1 - both))
+
+    size, remedies = abs(test.size) / FOLLOWING, [_newey_west(model, test.size, cure)]
+    fault = Fault(evidence, test.p, size, advice, lambda sample: remedies, lambda: narrowness(model, variances))
+    return tested(fault, "Neighbouring rows' residuals look unrelated", "a link between neighbouring rows", figures)
+
+
+def _newey_west(model: Model, follows: float, advice: str) -> Remedy:
+    """The usual number of lags is too few for errors that drift far. Andrews (1991) gives the number for those."""
+    wanted = 1.1447 * (4 * follows**2 / max(1 - follows**2, 1e-9) ** 2 * model.n) ** (1 / 3)
+    lags = int(np.fmin(wanted, model.n / 4))
+    more = {"lags": lags} if follows > 0 and lags > 2 * Sandwich("newey-west").lags_for(model.n) else {}
+    return remedy("Allowing for that", {"errors": "newey-west", **more}, advice=advice)
+
+
+def _lag_advice(model: Model) -> str:
+    lag = derived("lag", model.y.name, 1)
+    if model.key != "linear" or lag in model.values:
+        return "Trust the intervals of its forecasts less."
+    function = model.options.transform if model.options.transform in FUNCTIONS else ""
+    return f"For closer forecasts, add the term {Factor(lag, str(function)).source}."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from xlreg.design.time.timeline import dated_timeline
-from xlreg.models.least_squares import LeastSquaresModel
+from xlreg.models.model import Model
 from xlreg.numerics.least_squares.assumptions import unit_range
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Variable
@@ -15,14 +15,14 @@ SHORTEST_RUN = 4  # rows for each level, on average. Fewer may be in order by ch
 BEND_DEGREE, BEND_SHARE = 4, 0.98
 
 
-def in_sorted_order(model: LeastSquaresModel) -> str:
+def in_sorted_order(model: Model) -> str:
     """The name of a variable that the rows are sorted by, unless they are in the order of a date."""
     variables = [variable for variable, _ in _sorted_by(model)]
     is_dated = variables and (any(variable.is_date for variable in variables) or is_one_series(model))
     return variables[0].name if variables and not is_dated else ""
 
 
-def is_one_series(model: LeastSquaresModel) -> bool:
+def is_one_series(model: Model) -> bool:
     """Whether the table's dates, used or not, run one way down the rows."""
     line = dated_timeline(model.data)
     if line is None:
@@ -31,10 +31,10 @@ def is_one_series(model: LeastSquaresModel) -> bool:
     return bool((moves > 0).all() or (moves < 0).all())
 
 
-def may_be_periods(model: LeastSquaresModel) -> bool:
+def may_be_periods(model: Model) -> bool:
     """Whether a variable runs in equal steps, as week numbers do, and the residuals are more than a bend in it."""
     even = (variable for variable, steps in _sorted_by(model) if np.ptp(steps) <= 1e-9 * abs(steps[0]))
-    return any(not _is_a_bend(model.fit.residuals, variable.values) for variable in even)
+    return any(not _is_a_bend(model.residuals, variable.values) for variable in even)
 
 
 def _is_a_bend(residuals: Array, x: Array) -> bool:
@@ -43,7 +43,7 @@ def _is_a_bend(residuals: Array, x: Array) -> bool:
     return bool(rest @ rest < (1 - BEND_SHARE) * (residuals @ residuals))
 
 
-def _sorted_by(model: LeastSquaresModel) -> Iterator[tuple[Variable, Array]]:
+def _sorted_by(model: Model) -> Iterator[tuple[Variable, Array]]:
     """Each variable that runs one way, down the table or within each level of its categories; and its steps."""
     predictors = model.data.predictors
     goes_on = np.ones(len(model.y.values) - 1, bool)

@@ -10,7 +10,6 @@ from xlreg.analyses.marginal_means import Contrast, contrasts, strongest_predict
 from xlreg.models.generalized.binary import BinaryModel
 from xlreg.models.generalized.model import GeneralizedModel
 from xlreg.models.generalized.outcome_model import OutcomeModel
-from xlreg.models.generalized.phrases import ratio_text
 from xlreg.models.model import Model, Quantity
 from xlreg.numerics.distributions import critical_t
 from xlreg.numerics.likelihood.adequacy import MOST_BANDS, bands
@@ -18,7 +17,7 @@ from xlreg.numerics.precise import quiet
 from xlreg.plots.data import FitPlots, axis_of
 from xlreg.results.plot import Axis, Floats, Plot, Series
 from xlreg.results.plot_colours import BLUE, CONFIDENCE, FITTED, GREY, GUIDE, NAVY, VERMILION, Look
-from xlreg.wording import level_text, number, shortened
+from xlreg.wording import level_text, number, ratio_text, shortened
 
 MOST_RATIOS, MOST_BINS = 7, 40  # that one chart can show legibly
 MOST_CORNERS = 200  # of the ROC curve; more would not show

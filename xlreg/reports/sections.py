@@ -3,10 +3,12 @@
 import textwrap
 from collections.abc import Iterator
 
+from xlreg.checks import EXPLAINING
+from xlreg.checks.verdicts import Purpose
 from xlreg.models.model import Model, Quantity
 from xlreg.models.terms_model import TermsModel
 from xlreg.plots import plots_of
-from xlreg.reports.content import what_if_of
+from xlreg.reports.what_if import what_if_of
 from xlreg.results import glossary
 from xlreg.results.glossary import outcomes
 from xlreg.results.glossary import sections as titles
@@ -23,9 +25,9 @@ LONGEST_EQUATION = 220  # that the first screen has room for
 LONGEST_NOTE = 3_000  # characters that one row of a sheet can show
 
 
-def summary_of(model: Model) -> Summary:
+def summary_of(model: Model, purpose: Purpose = EXPLAINING) -> Summary:
     """A measurement leads with its equation. Any other y leads with its first sentence, which says what counts."""
-    plots, sentences = plots_of(model), explain(model)
+    plots, sentences = plots_of(model), explain(model, purpose)
     headline = _shortened(model.equation()) if model.quantity is Quantity.MEASUREMENT else sentences.pop(0)
     figures = {field: as_value(value) for field, value in model.headline_figures.items()}
     plot = plots.main()

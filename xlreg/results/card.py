@@ -1,8 +1,4 @@
-"""The check card, and how a test becomes a verdict.
-
-A departure must be both clear and large enough to matter: with many rows, any departure is clear. The thresholds were
-set by simulation, so that at most one sound data set in twenty gets any Problem.
-"""
+"""The check card. A fault is a Problem when it is clear, and its remedy changes the answer by enough to matter."""
 
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
@@ -30,25 +26,12 @@ class Finding(NamedTuple):
     result: Verdict
     evidence: str
     advice: str = ""
-    position: int | None = None  # of the one row that it is about
     is_cause: bool = False  # it upsets other checks too, as one wild row or a curve does
     remedy: Choice | None = None  # the advice, as options that one click applies
 
     @property
     def severity(self) -> int:
         return SEVERITY[self.result]
-
-
-class Sizes(NamedTuple):
-    """The least that matters, for each verdict."""
-
-    caution: float
-    problem: float
-
-    def verdict(self, p: float, size: float, at_most_caution: bool = False) -> Verdict:
-        if p < PROBLEM_P and size >= self.problem and not at_most_caution:
-            return PROBLEM
-        return CAUTION if p < CAUTION_P and size >= self.caution else OK
 
 
 Card: TypeAlias = dict[Field, Finding]

@@ -1,11 +1,27 @@
-"""A fit in a few plain sentences."""
+"""A fit in a few plain sentences, for any model. They speak of association, never of cause."""
 
-from importlib import import_module
+from xlreg.checks import EXPLAINING, card_of
+from xlreg.checks.verdicts import Purpose
+from xlreg.models.model import Model, Quantity
+from xlreg.models.terms_model import TermsModel
+from xlreg.numerics.precise import quiet
+from xlreg.results.card import closing_sentence
+from xlreg.sentences.parameters import parameter_sentences
+from xlreg.sentences.predictors import predictor_sentences
+from xlreg.sentences.whole_fit import intercept_sentences, opening_sentences
 
-from xlreg.models.kinds import folder_of
-from xlreg.models.model import Model
 
+@quiet
+def explain(model: Model, purpose: Purpose = EXPLAINING) -> list[str]:
+    """The fit as a whole, then each predictor or parameter, and last the gravest finding of the card."""
+    if model.quantity is Quantity.MEASUREMENT and model.y.values.min() == model.y.values.max():
+        return [f"{model.y.name} never varies, so there is nothing to explain."]
+    if isinstance(model, TermsModel):
+        middle = [*predictor_sentences(model), *intercept_sentences(model)]
+    else:
+        middle = parameter_sentences(model)
+    if model.quantity is Quantity.PROBABILITY:
+        from xlreg.sentences.classification import classification_sentences  # which a linear report must not load
 
-def explain(model: Model) -> list[str]:
-    sentences: list[str] = import_module(f"xlreg.sentences.by_model.{folder_of(model)}").explain(model)
-    return sentences
+        middle += classification_sentences(model)
+    return [*opening_sentences(model), *middle, closing_sentence(card_of(model, purpose))]

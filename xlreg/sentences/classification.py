@@ -5,6 +5,7 @@ import numpy as np
 from xlreg.errors import quoted
 from xlreg.models.generalized.binary import BinaryModel
 from xlreg.models.generalized.phrases import in_hundreds
+from xlreg.models.model import Model
 from xlreg.models.wording import value_text
 from xlreg.numerics.precise import Array
 from xlreg.numerics.roots import find_roots
@@ -12,13 +13,12 @@ from xlreg.results.thresholds import USUAL_CUTOFF
 from xlreg.wording import level_text
 
 
-def sentences(model: BinaryModel) -> list[str]:
+def classification_sentences(model: Model) -> list[str]:
+    if not isinstance(model, BinaryModel):
+        return []
     calls = model.calls_at(USUAL_CUTOFF)
-    right, guessed = in_hundreds([calls.accuracy, calls.guessing_accuracy])
-    accuracy = (
-        f"The model's accuracy is {right}, against {guessed} for always guessing {quoted(model.commoner_outcome)}."
-    )
-    return [*_half_way(model), accuracy]
+    (right, guessed), guess = in_hundreds([calls.accuracy, calls.guessing_accuracy]), quoted(model.commoner_outcome)
+    return [*_half_way(model), f"The model's accuracy is {right}, against {guessed} for always guessing {guess}."]
 
 
 def _half_way(model: BinaryModel) -> list[str]:

@@ -32,8 +32,8 @@ def report_of(study: Study) -> Report:
 
 
 def _model_report(study: Study) -> Report:
-    model = study.model
-    return Report(_title(model), summary_of(model), card_of(model), tuple(sections_of(model)))
+    model, purpose = study.model, jobs_for(study.questions)[-1].purpose
+    return Report(_title(model), summary_of(model, purpose), card_of(model, purpose), tuple(sections_of(model)))
 
 
 def _title(model: Model) -> str:

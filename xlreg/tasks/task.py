@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from xlreg.checks import EXPLAINING
+from xlreg.checks.verdicts import Purpose
 from xlreg.finding.book import Book
 from xlreg.finding.find import Asked, find
 from xlreg.finding.selection import Selection
@@ -40,6 +42,7 @@ class Job(NamedTuple):
     start: Callable[[Study], Report] | None = None  # in the place of the model's own full report
     revise: Callable[[Report, Study], Report] = lambda report, study: report
     formula: Callable[[Study], str] = lambda study: formula(study.model)  # that gives the same answer
+    purpose: Purpose = EXPLAINING  # which changes its card counts, and which remedies it may advise
 
     # With `group` or several y, the steps above run for each, but `propose` runs once, on the largest. Then:
     row: Callable[[Study], Mapping[Field, Value]] | None = None  # one group's figures; by default, its first screen's

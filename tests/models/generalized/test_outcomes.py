@@ -184,7 +184,7 @@ def test_the_sentences_name_every_predictor():
     y = chance.random(600) < 1 / (1 + np.exp(-x @ [2, 1.8, 1.6, 1.4, 0.6, 0.6, 0]))
     text = " ".join(xlreg.fit(x, y, model="logistic").explain())
     assert all(f"x{number}" in text for number in range(1, 8))
-    assert "no clear link with x7" in text
+    assert "Could be chance: x7" in text
 
 
 def test_without_an_intercept_even_chances_at_zero_are_no_finding():

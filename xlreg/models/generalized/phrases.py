@@ -46,11 +46,3 @@ def per_exposure(rates: Sequence[float], exposure: str | None) -> list[str]:
 def total_text(total: float) -> str:
     """A sum of counts, which weights can make fractional."""
     return f"{total:,.0f}" if total % 1 == 0 else number(total)
-
-
-def ratio_text(ratio: float) -> str:
-    """With two digits, and more as it nears 1, so that its distance from 1 still shows."""
-    gap = abs(ratio - 1)
-    if not 0 < gap < 1:
-        return number(ratio, 2)
-    return number(ratio, 2) if ratio < 0.1 else f"{ratio:.{2 if gap >= 0.05 else 3 if gap >= 0.005 else 4}f}"

@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from xlreg.checks.data import check_missing
-from xlreg.checks.residuals import ResidualChecks
+from xlreg.checks.rows import check_outliers
+from xlreg.checks.scatter import check_spread
+from xlreg.checks.verdicts import by_size
 from xlreg.errors import XlregError
 from xlreg.models.linear import LinearModel
 from xlreg.models.wording import change_text
@@ -123,11 +125,12 @@ def _card(model: LinearModel, table: Table) -> Card:
     }
     if not (np.ptp(x + y) and is_testable(differences.fit)):
         return card
-    checks = ResidualChecks(differences).findings()
+    found = {diagnosis.EQUAL_SPREAD: check_spread(differences), diagnosis.OUTLIERS: check_outliers(differences)}
+    checks = {line: by_size(each) for line, each in found.items() if each}
     if checks[diagnosis.EQUAL_SPREAD].severity:
         advice = "One pair of limits does not suit every size. Compare the logarithms of the two columns."
         checks[diagnosis.EQUAL_SPREAD] = checks[diagnosis.EQUAL_SPREAD]._replace(advice=advice)
-    return card | {check: checks[check] for check in (diagnosis.EQUAL_SPREAD, diagnosis.OUTLIERS)}
+    return card | checks
 
 
 def _bias(table: Table, row: Field, agreed: int, advice: str) -> Finding:

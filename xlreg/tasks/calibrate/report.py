@@ -8,6 +8,7 @@ import numpy as np
 
 from xlreg.cells.area import Range
 from xlreg.cells.sheet_column import SheetColumn
+from xlreg.checks.verdicts import Purpose
 from xlreg.language.formula import Constants, argument_text, formula_text
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model
@@ -223,6 +224,7 @@ def _plate_formula(model: Model, plate: Range, layout: Range | None, has_samples
 
 
 JOB = Job(
+    purpose=Purpose(predicts=True, barred=frozenset({"transform"})),  # laboratories weight a signal, and seldom log it
     propose=propose,
     answer=_answer,
     revise=_revise,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from xlreg.checks import card_of
+from xlreg.checks import OF_FACTORS, card_of
 from xlreg.errors import Choice
 from xlreg.finding.selection import Selection
 from xlreg.language.terms import derived_in, terms_source
@@ -125,7 +125,7 @@ def _charts(analysis: Analysis) -> list[Plot]:
 
 def _card(card: Card, analysis: Analysis) -> Card:
     """Each check's worst finding among the responses."""
-    cards = {model.y.name: card if model is analysis.model else card_of(model) for model in analysis.models}
+    cards = {model.y.name: card if model is analysis.model else card_of(model, OF_FACTORS) for model in analysis.models}
     for response in analysis.responses:
         if response.model.inference.by_lenth:
             tested = {check: each for check, each in cards[response.name].items() if each.result is not NOT_TESTED}
@@ -183,6 +183,7 @@ def _row(study: Study) -> Mapping[Field, Value]:
 
 
 JOB = Job(
+    purpose=OF_FACTORS,
     propose=_propose,
     settle=_settle,
     answer=lambda study: _analysis(study).answers(),

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.checks import card_of
+from xlreg.checks import OF_ROWS, PREDICTING, card_of
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.design.time.future import is_about_time
 from xlreg.design.time.histories import SeriesTable
@@ -62,7 +62,7 @@ def _start(study: Study) -> Report:
     model = study.model
     if not _is_smoothing(study):
         result = _regression_result(study)
-        card = trial_findings(result.trial, is_smoothing=False) | _for_a_forecast(card_of(model))
+        card = trial_findings(result.trial, is_smoothing=False) | _for_a_forecast(card_of(model, PREDICTING))
         sections = [each for each in sections_of(model) if each.title in (titles.STATISTICS, titles.COEFFICIENTS)]
         return _report(study, result, card, [], sections)
 
@@ -91,9 +91,9 @@ def _regression_result(study: Study) -> Result:
 
 
 def _for_a_forecast(card: Card) -> Card:
-    """A regression's own faults are about its coefficients. Whether they spoil the forecast, the test has shown."""
+    """Whether a regression's faults spoil the forecast, the test has shown. A wild row still needs a look."""
     return {
-        check: finding._replace(result=CAUTION) if finding.result == PROBLEM and finding.position is None else finding
+        check: finding._replace(result=CAUTION) if finding.result == PROBLEM and check not in OF_ROWS else finding
         for check, finding in card.items()
     }
 

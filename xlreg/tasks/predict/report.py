@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 
 from xlreg.analyses.predictions import prediction_table
+from xlreg.checks import PREDICTING
 from xlreg.design.observations import Points
 from xlreg.models.model import Model
 from xlreg.reports.formula import formula
@@ -46,4 +47,4 @@ def _formula(study: Study) -> str:
     return formula(study.model, "PREDICT", study.questions.predict)
 
 
-JOB = Job(answer=_answer, revise=_revise, formula=_formula)
+JOB = Job(answer=_answer, revise=_revise, formula=_formula, purpose=PREDICTING)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.checks import card_of
+from xlreg.checks import OF_ROWS, card_of
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.language.terms import HINGES
 from xlreg.models.kinds import model_of
@@ -116,7 +116,7 @@ def _card(test: Validation) -> Card:
     fit = Finding(OK, f"CV(RMSE) is {percent(cv, 2)}.")
     if not cv <= LOOSE_FIT:
         fit = fit._replace(result=CAUTION, advice="The baseline is loose. Add a driver, such as output or occupancy.")
-    of_rows = {check: each for check, each in card_of(model).items() if each.severity and each.position is not None}
+    of_rows = {check: each for check, each in card_of(model).items() if each.severity and check in OF_ROWS}
     return {forecasts.BASELINE_FIT: fit, forecasts.CONDITIONS: _conditions(test), **_drift(test), **of_rows}
 
 

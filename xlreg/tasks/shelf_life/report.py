@@ -6,6 +6,7 @@ from itertools import cycle
 
 import numpy as np
 
+from xlreg.checks.verdicts import Purpose
 from xlreg.errors import XlregError
 from xlreg.models.linear import LinearModel
 from xlreg.models.wording import y_text
@@ -132,4 +133,11 @@ def _formula(study: Study) -> str:
     return formula(stability.line, "SHELFLIFE", stability.batch, stability.limit)
 
 
-JOB = Job(settle=_settle, answer=_answer, revise=_revise, formula=_formula, takes_groups=True)
+JOB = Job(
+    settle=_settle,
+    answer=_answer,
+    revise=_revise,
+    formula=_formula,
+    takes_groups=True,
+    purpose=Purpose(predicts=True, barred=frozenset({"curve", "terms", "weights"})),
+)

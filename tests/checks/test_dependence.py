@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 import xlreg
-from tests.benchmarks.series import firms, monthly, problems, with_price
+from tests.tasks.forecast.simulated import monthly
 from xlreg.checks import card_of
+from xlreg.checks.consequences import told_columns
 from xlreg.examples.series import SALES
 from xlreg.results.glossary.diagnosis import INDEPENDENCE
 from xlreg.results.glossary.forecasts import TREND_AND_SEASON
@@ -11,6 +12,24 @@ from xlreg.results.glossary.forecasts import TREND_AND_SEASON
 
 def card(table, **options):
     return card_of(xlreg.fit(table, table[0][-1], **options).model)
+
+
+def problems(make, check, trials, **options):
+    """The share of cards on which this line is a Problem."""
+    random = np.random.default_rng(2)
+    cards = (card_of(xlreg.fit(table := make(random), table[0][-1], **options).model) for _ in range(trials))
+    return np.mean([check in card and card[check].result == "Problem" for card in cards])
+
+
+def firms(random, shared, count=40, years=10):
+    """Sorted by year, with a slope for each firm that is `shared` by its rows."""
+    firm, x = np.tile(np.arange(count), years), random.normal(size=count * years)
+    y = x + shared * random.normal(size=count)[firm] * (1 + x) + random.normal(size=len(x))
+    return [["firm", "x", "y"], *np.c_[firm, x, y].tolist()]
+
+
+def with_price(table, random):
+    return [[row[0], "price" if row is table[0] else random.normal(), row[1]] for row in table]
 
 
 def random():
@@ -39,9 +58,10 @@ def test_a_weekly_pattern():
 
 def test_shuffled_rows_are_tested_in_the_order_of_their_dates():
     header, *rows = with_price(monthly(random(), 120, 0.7, trend=0, season=0), random())
-    finding = card([header, *(rows[at] for at in random().permutation(120))], terms="price")[INDEPENDENCE]
-    assert finding.result == "Problem"
-    assert "Sort the rows by date" in finding.advice
+    shuffled = [header, *(rows[at] for at in random().permutation(120))]
+    finding = card(shuffled, terms="price")[INDEPENDENCE]
+    assert finding.evidence == card([header, *rows], terms="price")[INDEPENDENCE].evidence
+    assert finding.remedy.options["errors"] == "newey-west"
 
 
 @pytest.mark.parametrize("options", [{"terms": "x"}, {"absorb": "firm"}])
@@ -86,10 +106,13 @@ def test_sound_data_seldom_gets_a_problem():
 
 
 def test_one_months_significance_is_no_conclusion():
-    def influence(rows, terms):
-        card = xlreg.fit(rows, "Sales", terms=terms, transform="ln").check()
-        return dict(zip(card["Check"], card["Result"], strict=True))["Influence"]
-
     named = [["Month", "Name", "Sales"], *([month, f"Month {month[5:7]}", sales] for month, sales in SALES[1:])]
-    assert influence(named, "trend(Month) + month(Month)") == "OK"
-    assert influence(named, "trend(Month) + Name") == "Caution"
+    seasonal, plain = (
+        xlreg.fit(named, "Sales", terms=f"trend(Month) + {each}").model for each in ("month(Month)", "Name")
+    )
+    assert (len(told_columns(seasonal)), len(told_columns(plain))) == (1, 12)
+
+
+def test_an_amount_in_round_steps_is_no_id():
+    header, *rows = firms(random(), 1, count=80)
+    assert "cluster" not in card([header, *([50 * firm, x, y] for firm, x, y in rows)], terms="x")[INDEPENDENCE].advice

@@ -1,14 +1,11 @@
-"""The card and the sentences of logistic and Poisson models."""
-
-import re
+"""The card of logistic and Poisson models."""
 
 import numpy as np
 import pytest
 
 import xlreg
-from tests.benchmarks import outcomes as simulated
-from xlreg.examples.outcomes import CHURN, DEFECTS, DROP_TEST
-from xlreg.models.generalized.phrases import in_hundreds, ratio_text
+from tests.checks import simulated_outcomes as simulated
+from xlreg.examples.outcomes import CHURN
 
 
 def line(model, check):
@@ -75,17 +72,21 @@ def test_the_cure_for_a_bend_works(kind, terms):
 
 def test_quasi_is_the_cure_for_overdispersion():
     model, cured = (drawn(simulated.overdispersion, 200, errors=errors) for errors in ("classical", "quasi"))
-    result, _, advice = line(model, "Overdispersion")
-    growth = cured.value("Std error of x") / model.value("Std error of x")
-    assert result == "Problem" and "quasi" in advice and f"grow {growth:.2g} times" in advice
+    result, evidence, advice = line(model, "Overdispersion")
+    lower, upper = (side[1] for side in cured.model.limits)
+    assert result == "Problem" and "quasi" in advice and f"the interval of x is {lower:.3g} to {upper:.3g}" in evidence
     assert set(cured.check()["Result"]) == {"OK"}
 
 
 def test_one_mistyped_row_is_blamed_before_the_bend_that_it_makes():
     model = drawn(simulated.mistyped_x, 100)
-    without = drawn(simulated.mistyped_x, 100, exclude=2).slope()
+    without = drawn(simulated.mistyped_x, 100, exclude=2).model.p[1]
     assert model.explain()[-1].startswith("Problem (influence): Row 2 pulls")
-    assert f"would be {without:.3g}" in model.explain()[-1]
+    assert f"Without row 2, x becomes significant (p = {without:.2g}" in model.explain()[-1]
+
+
+def test_an_impossible_event_does_not_hide_itself_among_many_rows():
+    assert line(drawn(simulated.mistyped_x, 1000), "Influence")[0] == "Problem"
 
 
 @pytest.mark.system
@@ -98,35 +99,7 @@ def test_sound_data_seldom_shows_a_problem(kind, rows):
 @pytest.mark.system
 @pytest.mark.parametrize("fault", simulated.FAULTS)
 def test_faults_are_caught(fault):
-    assert simulated.power(fault, 1000, 40) >= 0.9
-
-
-def test_the_sentences_give_the_adjusted_means_and_then_the_odds_ratio():
-    model = xlreg.fit(CHURN, "churn")
-    sentences = model.explain()
-    two_year, monthly = (round(100 * model.means("contract").cell(level, "Mean")) for level in ("Two year", "Monthly"))
-    assert sentences[1].startswith(
-        f'With contract "Two year", churn is Yes for {two_year} in 100, against {monthly} in 100 with "Monthly" '
-        f"(odds ratio {model.value('Odds ratio of contract=Two year'):.2g}, 95% interval"
-    )
-    assert 'The model\'s accuracy is 77 in 100, against 74 in 100 for always guessing "No".' in sentences
-
-
-def test_counts_are_told_as_rates():
-    sentence = xlreg.fit(DEFECTS, "defects", exposure="hours").explain()[1]
-    assert sentence.startswith('With line "B", defects averages 10 per 100 hours, against 4.37 per 100 hours with "A"')
-
-
-def test_the_even_chance_is_that_of_calibrate():
-    model = xlreg.fit(DROP_TEST, "cracked", trials="dropped")
-    told = re.findall(r"\d{3}", next(each for each in model.explain() if "are even" in each))
-    assert list(map(float, told)) == list(map(round, model.calibrate(0.5).body()[0][2:5]))
-
-
-def test_small_numbers_keep_their_meaning():
-    assert in_hundreds([0.002, 0.0061]) == ["2 in 1,000", "6 in 1,000"]
-    assert in_hundreds([0.001, 0.999]) == ["under 1 in 100", "over 99 in 100"]
-    assert list(map(ratio_text, [0.0388, 0.971, 1.0021, 1.34, 66.1])) == ["0.039", "0.971", "1.0021", "1.34", "66"]
+    assert simulated.noticed(fault, 1000, 40) >= 0.9
 
 
 def test_a_level_that_two_categories_share_is_no_problem():

@@ -4,27 +4,30 @@ import numpy as np
 import pytest
 
 import xlreg
-from tests.benchmarks import check_card as simulation
+from tests.checks import simulated as simulation
 from tests.samples import findings, plant
-from xlreg.examples import ANSCOMBE, DELIVERY, STUDY_HOURS
+from xlreg.examples import ANSCOMBE, DELIVERY
 
 
 def problems(model):
     return {check for check, finding in findings(model).items() if finding.result == "Problem"}
 
 
+def flagged(model):
+    return {check: finding for check, finding in findings(model).items() if finding.severity}
+
+
 def followed(x, y, **options):
-    """The model of a user who types what the card says, up to three times."""
+    """The model of a user who takes the card's gravest remedy, up to three times."""
     for _ in range(3):
-        model = xlreg.fit(x, y, **options)
-        advice = [findings(model)[check].advice for check in findings(model) if check in problems(model)]
-        options |= next(filter(None, (dict(re.findall(r'"(\w+)", "([^"]+)"', each)) for each in advice)), {})
+        found = sorted(flagged(xlreg.fit(x, y, **options)).values(), key=lambda finding: -finding.severity)
+        options |= next((finding.remedy.options for finding in found if finding.remedy), {})
     return xlreg.fit(x, y, **options)
 
 
 def test_anscombes_quartet_gets_four_different_cards():
     models = [xlreg.fit(data, "y") for data in ANSCOMBE]
-    assert [problems(model) for model in models] == [set(), {"Curvature"}, {"Outliers", "Influence"}, {"Influence"}]
+    assert [problems(model) for model in models] == [set(), {"Curvature"}, {"Outliers"}, {"Influence"}]
     assert '"terms", "x + x^2"' in findings(models[1])["Curvature"].advice
 
 
@@ -41,12 +44,12 @@ def test_it_says_when_one_row_changes_a_conclusion(errors):
     finding = findings(xlreg.fit(x, y, errors=errors))["Influence"]
     without = xlreg.fit(x, y, errors=errors, exclude=12).model.p[1]
     assert xlreg.fit(x, y, errors=errors).model.p[1] < 0.05 < without
-    assert f"Without row 12, x would stop being significant (p = {without:.2g}" in finding.evidence
+    assert f"Without row 12, x is no longer significant (p = {without:.2g}" in finding.evidence
 
 
 def test_it_says_when_one_row_changes_a_sign():
     model = xlreg.fit([1, 2, 3, 4, 5, 6, 7, 30], [7.1, 5.9, 5.2, 3.8, 3.1, 2.2, 0.9, 40])
-    assert "Without row 8, x would change sign" in findings(model)["Influence"].evidence
+    assert "Without row 8, the coefficient of x changes sign" in findings(model)["Outliers"].evidence
 
 
 @pytest.mark.parametrize("n", [12, 40])
@@ -66,7 +69,7 @@ def test_with_many_rows_a_slight_departure_is_no_problem():
 @pytest.mark.parametrize("n", [150, 5000])
 def test_following_the_advice_gives_a_clean_card(fault, n):
     samples = [simulation.faulty_data(fault, n, seed) for seed in range(10)]
-    assert all(simulation.FAULTS[fault] in problems(xlreg.fit(x, y)) for x, y in samples)
+    assert all(simulation.FAULTS[fault] in flagged(xlreg.fit(x, y)) for x, y in samples)
     assert sum(bool(problems(followed(x, y))) for x, y in samples) <= 1
 
 
@@ -101,36 +104,6 @@ def test_unusual_rows_say_what_moves():
     assert (table["Moves most"][0], table["Change without it"][0]) == ("Intercept", pytest.approx(without - with_it))
 
 
-def test_explain_gives_the_slope_the_share_and_the_intercept():
-    text = " ".join(xlreg.fit(STUDY_HOURS, "marks").explain())
-    assert "Each rise of 1 in hours goes with a rise of 3.62 in marks (95% interval 1.51 to 5.74)" in text
-    assert "85% of the variation" in text
-    assert "outside the data" in text
-
-
-@pytest.mark.parametrize(
-    ("options", "words"),
-    [
-        ({"terms": "a + b"}, "a matters most"),
-        ({"terms": "a*b"}, "That is an average: it depends on b."),
-        ({"terms": "a + a^2"}, "The link with a bends: from"),
-        ({"terms": "a + site"}, "When site is west rather than north, y is 1.72 higher"),
-        ({"terms": "w"}, "chance alone could give that much"),
-        ({"terms": "a", "intercept": False}, "not about its mean"),
-    ],
-)
-def test_explain_stays_true(options, words):
-    assert words in " ".join(xlreg.fit(plant(), "y", **options).explain())
-
-
-def test_explain_turns_logs_into_percentages():
-    x = np.arange(1.0, 21)
-    wobble = 1 + 1e-5 * (-1) ** x
-    assert "rise of 1 in x goes with a fall of 10% in y" in xlreg.fit(x, 0.9**x * wobble, transform="ln").explain()[1]
-    doubling = xlreg.fit(x, x**2 * wobble, terms="ln(x)", transform="log10").explain()[1]
-    assert "doubling of x goes with a rise of 300% in y" in doubling
-
-
 def test_the_parts_of_a_mixture_do_not_overlap():
     rng = np.random.default_rng(0)
     parts = rng.dirichlet([1, 1, 1], 40)
@@ -155,23 +128,3 @@ def test_a_rounded_y_and_the_far_end_of_a_cubic_are_no_problem():
     assert not problems(xlreg.fit(x, np.rint(x + 1.5 * rng.normal(size=1000))))
     cubic = xlreg.fit([*range(11), 25], rng.normal(size=12), terms="poly(x,3)")
     assert (cubic.model.fit.leverage[-1] > 0.99, findings(cubic)["Influence"].result) == (True, "Caution")
-
-
-def test_explain_shows_the_digits_and_the_signs_of_an_interval():
-    x = np.arange(20.0)
-    assert (
-        "rise of 1.0003 in y" in xlreg.fit(x, 1.0003 * x + 0.003 * np.cos(x * np.pi + 0.1) * (x % 19 > 0)).explain()[1]
-    )
-    assert re.search(r"interval -[\d.]+ to \+[\d.]+\), which could be", xlreg.fit(plant(), "y", terms="w").explain()[1])
-
-
-@pytest.mark.parametrize(
-    ("options", "sentence"),
-    [
-        ({"intercept": False}, "There is no common intercept: each level has its own."),
-        ({"through": 1}, "The intercept was fixed at 1, not estimated."),
-    ],
-)
-def test_the_intercept_beside_a_category(options, sentence):
-    data = {"x": [1, 2, 3, 4, 5, 6, 7, 9], "g": list("pqpqpqpq"), "y": [3, 5.2, 6.8, 9.1, 11, 13.3, 15, 19.2]}
-    assert sentence in xlreg.fit(data, "y", **options).explain()

@@ -1,36 +1,49 @@
-"""The lines of a curve's card that ask whether the data settles its parameters."""
+"""The checks of a curve's own: whether the data settles its parameters. Also the curves that might suit better."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from xlreg.language.curves import Named
+from xlreg.checks.faults import Check, Remedy, remedy
+from xlreg.checks.residuals import untestable
+from xlreg.errors import Choice
+from xlreg.language.curves import NAMED, Named
 from xlreg.models.curve.limits import allowed_rise
 from xlreg.models.curve.minima import is_upside_down
+from xlreg.models.curve.model import CurveModel
 from xlreg.models.curve.solution import unaided
+from xlreg.models.model import Model
 from xlreg.numerics.nonlinear.search import SAME
-from xlreg.results.card import CAUTION, OK, PROBLEM, Finding
+from xlreg.results.card import CAUTION, NOT_TESTED, OK, PROBLEM, Finding
+from xlreg.results.field import Field
+from xlreg.results.glossary import curves
 from xlreg.spelling import option_text
 from xlreg.wording import joined, number
 
-if TYPE_CHECKING:
-    from xlreg.models.curve.model import CurveModel
-
 # A plateau is loose when its interval is as wide as this share of y's range, and unknown when it is wider than all.
 LOOSE_PLATEAU = 0.5
+# The curves that hold each one as a special case, or nearly so
+FULLER = {
+    "decay": "two-phase decay",
+    "4PL": "5PL",
+    "michaelis-menten": "4PL",
+    "sigmoid": "gompertz",
+    "growth": "sigmoid",
+}
 
 
-def check_parameters(model: "CurveModel") -> Finding:
+def check_parameters(model: CurveModel) -> Finding:
+    if not model.residual_df:
+        return Finding(NOT_TESTED, "There are too few rows.")
     named = model.definition.named
     findings = [*(_beyond_the_data(model, named) if named else ()), *_unbounded(model)]
     if not findings:
         return Finding(OK, "The data sets both limits of every parameter.")
     worst = max(findings, key=lambda finding: finding.severity)
-    return worst._replace(evidence=" ".join(finding.evidence for finding in findings))
+    return worst._replace(evidence=" ".join(finding.evidence for finding in findings), is_cause=True)
 
 
-def _unbounded(model: "CurveModel") -> Iterator[Finding]:
+def _unbounded(model: CurveModel) -> Iterator[Finding]:
     definition, named = model.definition, model.definition.named
     is_open = np.isnan(model.profile_limits.sum(axis=1))
     loose = [definition.parameters[j] for j in definition.free if is_open[j]]
@@ -46,7 +59,7 @@ def _unbounded(model: "CurveModel") -> Iterator[Finding]:
     yield Finding(CAUTION if is_minor else PROBLEM, evidence, advice)
 
 
-def _beyond_the_data(model: "CurveModel", named: Named) -> Iterator[Finding]:
+def _beyond_the_data(model: CurveModel, named: Named) -> Iterator[Finding]:
     """Whether the data goes far enough to show the curve's plateaus and its middle."""
     x, fixed = model.numeric[0], model.definition.fixed
     widths = dict(zip(model.names, np.diff(model.profile_limits)[:, 0] / np.ptp(model.observed), strict=True))
@@ -60,13 +73,15 @@ def _beyond_the_data(model: "CurveModel", named: Named) -> Iterator[Finding]:
         least, most = doses[doses > 0].min() if named.of_doses else doses.min(), doses.max()
         if not least <= value <= most:
             span = f"{model.shown(x, least)} to {model.shown(x, most)}"
-            estimate = f", {number(value)}," * (named.place not in model.without_estimate)
+            estimate = "" if named.place in model.without_estimate else f", {number(value)},"
             evidence = f"{named.place}{estimate} lies outside the values of {x} ({span})."
             yield Finding(PROBLEM, evidence, f"Measure on both sides of it before you report {named.place}.")
 
 
-def check_other_fits(model: "CurveModel") -> Finding:
+def check_other_fits(model: CurveModel) -> Finding:
     """Another minimum counts if it is inside the confidence region, draws another curve, and lies beyond the limits."""
+    if finding := untestable(model):
+        return finding
     solution, definition = model.solution, model.definition
     problem, best = solution.problem, solution.best
     searched = solution if solution.minima else unaided(definition, problem.x, problem.y, problem.root_weights)
@@ -83,7 +98,27 @@ def check_other_fits(model: "CurveModel") -> Finding:
             s = f"S is {number(np.sqrt(rivals.squares[rival] / model.residual_df))} there, and {number(model.s)} here"
             if rivals.squares[rival] < best.squares[0] * (1 - SAME):
                 advice = f"Leave out {option_text('start')} to get it, unless you have a reason to prefer this one."
-                return Finding(PROBLEM, f"The start led away from a better fit, {values} ({s}).", advice, is_cause=True)
+                evidence = f"The start led away from a better fit, {values} ({s})."
+                choice = Choice("Fit again with no start", {"start": ""})
+                return Finding(PROBLEM, evidence, advice, is_cause=True, remedy=choice)
             advice = f"To see it, give {option_text('start', values)}. Choose by what you know, or gather more data."
-            return Finding(CAUTION, f"Another fit is about as good: {values} ({s}).", advice, is_cause=True)
+            evidence = f"Another fit is about as good: {values} ({s})."
+            choice = Choice("Show the other fit", {"start": values})
+            return Finding(CAUTION, evidence, advice, is_cause=True, remedy=choice)
     return Finding(OK, "The search found no other fit that is about as good.")
+
+
+def other_curves(model: Model) -> Iterator[Remedy]:
+    """For a curve that misses: a fuller one, which keeps what it can of the fixed values; or the same with none."""
+    assert isinstance(model, CurveModel)
+    fixed, cleared = model.definition.fixed, {"start": None} if model.options.start else {}
+    if name := FULLER.get(model.definition.name):
+        kept = "; ".join(f"{each} = {fixed[each]:.15g}" for each in fixed if each in NAMED[name].plateaus)
+        held = {"fix": kept or None} if fixed else {}
+        yield remedy(f"With the {name} curve", {"curve": name, **held, **cleared})
+    if fixed:
+        yield remedy(f"With {joined(fixed)} free", {"fix": None}, advice=f"Leave out {option_text('fix')}.")
+
+
+FIRST = {curves.PARAMETERS: check_parameters, curves.OTHER_FITS: check_other_fits}
+LAST: dict[Field, Check] = {}

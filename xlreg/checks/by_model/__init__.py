@@ -1,1 +1,0 @@
-"""The card of each kind of model."""

@@ -1,0 +1,88 @@
+"""The checks of a yes or no, and of counts."""
+
+import numpy as np
+
+from xlreg.checks.consequences import WIDER, rate_yardstick
+from xlreg.checks.faults import NEGLIGIBLE, Fault, remedy
+from xlreg.checks.residuals import refitted_p, residual_fit
+from xlreg.models.generalized.model import GeneralizedModel
+from xlreg.models.generalized.phrases import total_text
+from xlreg.numerics.least_squares import assumptions as tests
+from xlreg.numerics.likelihood import adequacy
+from xlreg.results.card import CAUTION, CAUTION_P, NOT_TESTED, OK, PROBLEM, Finding
+from xlreg.results.glossary import outcomes
+from xlreg.wording import counted, number, p_text
+
+# Events for each slope. Ten is the customary rule (Peduzzi and others, 1996). Vittinghoff and McCulloch (2007) found
+# trouble uncommon from five, and frequent from two to four.
+FEW_EVENTS, TOO_FEW_EVENTS = 10, 2.5
+
+
+def check_events(model: GeneralizedModel) -> Finding:
+    (count, what), slopes = model.scarcer_outcome, max(model.fit.model_df, 1)
+    each = f": {number(count / slopes)} each" if slopes > 1 else ""
+    besides = " besides the intercept" if model.design.intercept else ""
+    events = f"1 {what}" if count == 1 else f"{total_text(count)} {what}s"
+    evidence = f"{events} for {counted(slopes, 'coefficient')}{besides}{each}."
+    advice = f"Aim for {FEW_EVENTS} each: gather more rows" + (", or use fewer terms." if slopes > 1 else ".")
+    if count / slopes < TOO_FEW_EVENTS:
+        return Finding(PROBLEM, f"{evidence} With so few, the fit mostly follows chance.", advice, is_cause=True)
+    if count / slopes < FEW_EVENTS:
+        return Finding(CAUTION, f"{evidence} With so few, the ratios tend to be exaggerated.", advice)
+    return Finding(OK, evidence)
+
+
+def check_separation(model: GeneralizedModel) -> Finding:
+    """A few rows that are all alike are common in sound data, and Firth's estimates deal with them. When most rows are
+    predicted exactly, the data says little about any coefficient's size, or a column gives the answer away."""
+    if not model.fit.is_separated:
+        return Finding(OK, "No level or column predicts the outcome exactly.")
+    evidence = f"{model.separation_cause} So the fit is Firth's, whose estimates stay finite."
+    if model.fit.separated.mean() > 0.5:
+        advice = "Check that no predictor was recorded after the outcome. Trust the direction more than the size."
+        return Finding(PROBLEM, evidence, advice, is_cause=True)
+    advice = "Trust the direction of that ratio more than its size. Gather more such rows, or merge similar levels."
+    return Finding(CAUTION, evidence, advice, is_cause=True)
+
+
+def check_calibration(model: GeneralizedModel) -> Finding | Fault:
+    fit = model.fit
+    band = adequacy.calibration_bands(fit)
+    if band.max() < 2:
+        return Finding(NOT_TESTED, "There are too few events, or too few distinct predictions, to compare in bands.")
+    indicators = (band == np.arange(int(fit.intercept), band.max() + 1)[:, None]).astype(float)
+    test = tests.added_columns(residual_fit(model), indicators)
+    if not test.df:
+        return Finding(NOT_TESTED, "The model has a coefficient for about each distinct prediction.")
+    sizes, events, gaps, variances = (
+        np.bincount(band, each) for each in (fit.counts.sizes, fit.counts.events, fit.residuals, fit.variances)
+    )
+    predicted, worst = (events - gaps) / sizes, np.argmax(gaps**2 / variances)
+    size = abs(gaps[worst]) / sizes[worst] / rate_yardstick(model, predicted)[worst]
+    p = max(test.p, refitted_p(model, indicators)) if test.p < CAUTION_P else test.p
+    if not (p < CAUTION_P and size >= NEGLIGIBLE):
+        return Finding(OK, f"In {len(sizes)} bands from low to high, what happened is close to what was predicted.")
+    expected, seen = model.phrases.amounts([predicted[worst], events[worst] / sizes[worst]])
+    evidence = f"Where the model predicts {expected}, the data has {seen} ({p_text(p)} over {len(sizes)} bands)."
+    return Fault(evidence, p, size, "Do not take the predictions at face value. Look for a bend or a missing term.")
+
+
+def check_overdispersion(model: GeneralizedModel) -> Finding | Fault:
+    if np.all(model.counts.single_trial_share == 1):
+        return Finding(NOT_TESTED, "A single yes or no cannot scatter more than its probability says.")
+    scatter = adequacy.overdispersion(model.estimated, model.counts, model.weights)
+    if np.isnan(scatter.p):
+        return Finding(NOT_TESTED, "Too few rows are left over to measure the scatter.")
+    evidence = f"The variance of the counts is {number(scatter.size)} times what the model allows"
+    size = np.log(scatter.size) / 2 / np.log(WIDER)
+    if not (scatter.p < CAUTION_P and size >= NEGLIGIBLE):
+        return Finding(OK, f"{evidence}, which is {'no excess' if scatter.size <= 1 else 'no cause for concern'}.")
+    if model.inference.quasi or model.sandwich:
+        return Finding(OK, f"{evidence}. The errors allow for that.")
+    cure = remedy("Allowing for that", {"errors": "quasi"})
+    advice = "The errors and p values are too small."
+    return Fault(f"{evidence} ({p_text(scatter.p)}).", scatter.p, size, advice, lambda sample: [cure])
+
+
+FIRST = {outcomes.EVENTS: check_events, outcomes.SEPARATION: check_separation}
+LAST = {outcomes.CALIBRATION: check_calibration, outcomes.OVERDISPERSION: check_overdispersion}

@@ -1,1 +1,0 @@
-"""The sentences of each kind of model."""
