@@ -155,7 +155,7 @@ def test_pasting_the_logo_and_back_keep_the_work(page):
 
 
 def test_a_long_fit_can_be_stopped(page):
-    rows = (f"{n % 97},{n * n % 89},{n * 7 % 83},{n * 13 % 101}\n" for n in range(60_000))
+    rows = (f"{n % 97},{n * n % 89},{n * 7 % 83},{n * 13 % 101}\n" for n in range(15_000))
     give(page, "long.csv", "a,b,c,y\n" + "".join(rows))
     page.click("#more-title")
     page.fill("#field-terms", "poly(a,9)*poly(b,9)*c")

@@ -77,7 +77,7 @@ export function showReport(place, report, host = {}) {
   const focusedPlot = [...place.querySelectorAll("canvas")].findIndex((each) => each === document.activeElement);
   forgetPlots();
   if (!report) return place.replaceChildren();
-  // Warnings come before the tables of the answer, and the checks that pass come after them.
+  // Warnings stand beside the plot, and the checks that pass come after the tables of the answer.
   const [warnings, passed] = [true, false].map((isWarning) => {
     const lines = report.card.filter(({ key }) => ["PROBLEM", "CAUTION"].includes(key) === isWarning);
     return lines.length > 0 && element("ul", { className: "checks" }, ...lines.map((line) => checkLine(line, host)));
@@ -98,6 +98,7 @@ export function showReport(place, report, host = {}) {
     element("p", { className: "headline" }, report.headline),
     definitions(report.figures, "figures"),
     ...report.sentences.map((sentence) => element("p", {}, sentence)),
+    warnings,
   );
   place.replaceChildren(
     element("div", { className: "title" }, element("h2", {}, report.title), verdict(...report.verdict)),
@@ -107,7 +108,6 @@ export function showReport(place, report, host = {}) {
       "section",
       { className: "panel" },
       element("div", { className: "summary" }, figure(report.plot, host.onRow), answer),
-      warnings,
       ...report.below.flatMap((block) => shown(block, report.title, host)),
       passed,
       ...(host.extra ?? []),
