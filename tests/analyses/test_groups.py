@@ -62,3 +62,11 @@ def test_each_group_keeps_the_reference_level_and_the_coded_units_of_the_whole()
     slope = smf.ols("y ~ x + C(shift)", frame[frame["region"] == 0]).fit().params["x"]
     assert table["0"]["x"] == pytest.approx(slope * np.ptp(frame["x"]) / 2)
     assert table["0"]["shift=1"] == table["0"]["shift=2"] == NA
+
+
+@pytest.mark.parametrize("show, label", [("p", "p"), ("Lower", "Lower 95%")])
+def test_a_separated_group_shows_the_profile_that_it_has_alone(show, label):
+    x, y = np.tile(np.arange(8.0), 2), np.array([*"nnnnyyyy", *"nynynyyy"])
+    table = spilled("GROUPS", x.tolist(), y.tolist(), [*"a" * 8, *"b" * 8], show=show)
+    assert table["a"]["x"] == pytest.approx(xlreg.fit(x[:8], y[:8]).coef().cell("x", label))
+    assert (table["a"]["Method"], table["b"]["Method"]) == ("Firth", "")

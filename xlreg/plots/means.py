@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlreg.analyses.marginal_means import MarginalMeans, held_value, settings_of
+from xlreg.analyses.marginal_means import MarginalMeans, settings_of
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import flag_values
 from xlreg.plots.data import axis_of
@@ -36,11 +36,11 @@ def means_plot(model: TermsModel, ranked: Sequence[str], shares: Mapping[str, fl
 def _lines(model: TermsModel, ranked: Sequence[str]) -> list[Line]:
     """As many predictors as there is room for. Of a long category, the highest levels and the lowest."""
     lines: list[Line] = []
-    settings = {name: _settings(model, name) for name in ranked[: MOST_ROWS // 2]}
-    for place, (name, own) in enumerate(_all_lines(model, settings).items()):
+    for place, name in enumerate(ranked[: MOST_ROWS // 2]):
         room = MOST_ROWS - len(lines)
         if room < 2:
             break
+        own = _lines_of(model, name)
         if name in model.levels:
             own.sort(key=lambda line: -line.mean)
         room = max(2, room - 2 * min(3, len(ranked) - place - 1))
@@ -48,18 +48,10 @@ def _lines(model: TermsModel, ranked: Sequence[str]) -> list[Line]:
     return lines
 
 
-def _all_lines(model: TermsModel, settings: Mapping[str, Mapping[str, float]]) -> dict[str, list[Line]]:
-    """The numbers share one evaluation, each at its mean except in its own rows."""
-    lines: dict[str, list[Line]] = {name: [] for name in settings}
-    numbers = [name for name in settings if name not in model.levels]
-    for names in filter(None, [numbers, *([name] for name in settings if name in model.levels)]):
-        rows = [(name, text, value) for name in names for text, value in settings[name].items()]
-        held = {name: held_value(model, name) for name in names if name in numbers}
-        points = {name: np.array([value if own == name else held[name] for own, _, value in rows]) for name in names}
-        for (name, text, _), *values in zip(rows, *MarginalMeans(model, points).in_own_units(), strict=True):
-            if np.isfinite(values[0]):
-                lines[name].append(Line(name, text, *values))
-    return lines
+def _lines_of(model: TermsModel, name: str) -> list[Line]:
+    settings = _settings(model, name)
+    means = MarginalMeans(model, {name: np.array(list(settings.values()))}).in_own_units()
+    return [Line(name, text, *values) for text, *values in zip(settings, *means, strict=True) if np.isfinite(values[0])]
 
 
 def _settings(model: TermsModel, name: str) -> dict[str, float]:

@@ -129,7 +129,8 @@ class GeneralizedModel(OutcomeModel):
     # Tests
 
     def _can_profile(self, count: int) -> bool:
-        work = count * (self.n * max(self.fit.rank, 10) ** 2 + limits.CELLS_OF_ANY_PROFILE)
+        """A few estimates count as all the coefficients, so that the tables of one report share one method."""
+        work = max(count, len(self.names), 10) * (self.n * max(self.fit.rank, 10) ** 2 + limits.CELLS_OF_ANY_PROFILE)
         return self.fit.is_separated and not self.sandwich and work <= limits.PROFILE_WORK
 
     def uncertainty_of(self, estimates: Estimates) -> Uncertainty:
