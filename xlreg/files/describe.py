@@ -38,6 +38,7 @@ def describe(path: Path, study: Study, report: Report) -> Outcome:
         headline=summary.headline,
         figures={field.label: _plain(as_value(value)) for field, value in summary.figures.items()},
         sentences=tuple(text for text in summary.sentences if text != closing_sentence(report.card)),
+        choices=tuple(each.remedy for each in report.card.values() if each.remedy and each.severity),
         card=_records(card_table(report.card)),
         worst_check=str(finding.result if finding.severity else OK),
         finding=f"{check.label}: {finding.evidence}" if finding.severity else "",

@@ -182,7 +182,7 @@ def worst_of_each(cards: Mapping[str, Card], noun: str) -> Card:
         label, finding = max(findings.items(), key=lambda pair: (pair[1].severity, pair[1].result == OK))
         others = [name for name, each in findings.items() if each.severity and name != label]
         also = f" It also flags {joined(others)}." if others else ""
-        evidence = f"No {noun} is flagged." if finding.result == OK else f"{label}: {finding.evidence}{also}"
+        evidence = f"No {noun} is flagged." if finding.result == OK else f"For {label}: {finding.evidence}{also}"
         card[check] = finding._replace(evidence=evidence)
     return card or {diagnosis.DATA: Finding(NOT_TESTED, "There are too many groups to check each.")}
 

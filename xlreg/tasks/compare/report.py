@@ -26,7 +26,7 @@ from xlreg.wording import joined, level_text, p_text
 
 MEANS, PAIRS = Field("means", "Means"), Field("pairs", "Pairs")
 ROWS = glossary.OBSERVATIONS.labelled("Rows")
-MOST_LEADING, MOST_TOLD = 15, 3  # pairs, in the first table and in the sentences
+MOST_LEADING, MOST_TOLD = 6, 3  # pairs, in the first table and in the sentences
 
 
 def _compared(study: Study) -> tuple[TermsModel, str]:
@@ -40,7 +40,7 @@ def _answer(study: Study) -> Mapping[Field, Table]:
     model, name = _compared(study)
     comparison = Comparison(model, name)
     means = comparison.means_table().with_column(ROWS, list(_sizes(model, name).values()))
-    means = means.with_last(glossary.NOTE) if glossary.NOTE in means.fields else means
+    means = means.with_last(comparisons.LETTERS).with_last(glossary.NOTE)
     return {MEANS: means, PAIRS: comparison.pairs_table(study.questions.control)}
 
 
@@ -55,7 +55,7 @@ def _revise(report: Report, study: Study) -> Report:
     clear = sorted((row for row in rows if _number(row[glossary.P]) <= alpha), key=lambda row: _number(row[glossary.P]))
     shown = pairs
     if len(pairs) > MOST_LEADING:
-        note = f"These are the clearest pairs that differ, of {len(pairs):,} in all. Pairs, below, has every one."
+        note = f"These are the clearest of the pairs that differ. Pairs, below, has all {len(pairs):,}."
         shown = Table.of_records(clear[:MOST_LEADING] or rows[:1], (*pairs.notes, note))
         report = report.with_section(Section(PAIRS, (pairs,)))
     others = [other for other in model.values if other != name]
