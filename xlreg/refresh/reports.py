@@ -77,7 +77,7 @@ def _stored(book: Book, name: str) -> StoredReport:
     return StoredReport((name, *(sheet for sheet in further if sheet != name)), recipe, area.top + row)
 
 
-def refreshed(book: Book, file: str, reports: Sequence[tuple[StoredReport, Inspection]]) -> Iterator[Refresh]:
+def refreshed(book: Book, file: str, reports: Sequence[tuple[StoredReport, Inspection | None]]) -> Iterator[Refresh]:
     reasons = [report.trouble or _reason_to_keep(book, report, inspection) for report, inspection in reports]
     # A report that was kept before has a twin beside it already, and gets no other.
     renewed = [_key(report) for (report, _), reason in zip(reports, reasons, strict=True) if not reason]
@@ -117,8 +117,10 @@ def _key(report: StoredReport) -> tuple[object, ...]:
     return recipe.sheet, recipe.y, recipe.x, {name: value for name, value in fixed.items() if name != "validate"}
 
 
-def _reason_to_keep(book: Book, report: StoredReport, inspection: Inspection) -> str:
+def _reason_to_keep(book: Book, report: StoredReport, inspection: Inspection | None) -> str:
     assert report.recipe
+    if not inspection:
+        return "xlreg cannot see here whether anything refers to it"
     for number, name in enumerate(report.sheets):
         area = book.sheet(name)
         ignored = [] if number else [(row, 2) for row in (report.recipe_row, *report.recipe.inputs)]

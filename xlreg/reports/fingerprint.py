@@ -51,7 +51,8 @@ def fingerprint(
             if isinstance(cell, date | time | timedelta):
                 values[at] = to_excel(cell, MAC_EPOCH if date1904 else WINDOWS_EPOCH)
             elif (top + at, column) not in skipped and (text := "".join(str(cell).split())):
-                exact += _code((top + at, column), text)
+                is_shown_formula = text.startswith("=REG.")  # Calc gets it with its own punctuation
+                exact += _code((top + at, column), re.sub(r"\W", "", text) if is_shown_formula else text)
         keys.append(_key(top + np.arange(len(values), dtype=np.int64), column))
         numbers.append(values)
     key, number = np.concatenate(keys), np.concatenate(numbers)
