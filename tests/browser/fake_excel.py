@@ -49,7 +49,7 @@ class Workbook(Calculation):
         self.worksheets.get_active_worksheet = lambda: self.selection[0].worksheet
         self.names = _names(sheets)
         self.functions = SimpleNamespace(year=lambda _: SimpleNamespace(value=max(sheets.epoch.year, 1900)))
-        self.application = self
+        self.application, self.protection = self, SimpleNamespace(protected=False)
         self.selection = [self.worksheets[0].get_range("A1")]
 
     def get_active_cell(self):
@@ -102,6 +102,15 @@ class Sheet:
             for table in self.cells.tables.values()
             for cells in [self.get_range(table.ref)]
         )
+
+    @property
+    def position(self):
+        return self.workbook.worksheets.index(self)
+
+    @position.setter
+    def position(self, place):
+        self.delete()
+        self.workbook.worksheets.insert(place, self)
 
     def _add_chart(self, kind, _source, _by):
         self.charts.append(chart := Drawn(kind=kind))

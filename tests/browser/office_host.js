@@ -5,7 +5,7 @@
     toArray: () => items.map((item) => (Array.isArray(item) ? hostArray(item) : item)),
     dimensions: () => 1,
   });
-  const requirements = { excelapi: "1.17", customfunctions: "1.9", sharedruntime: "1.1" };
+  const requirements = { excelapi: "1.17", customfunctions: "1.9", sharedruntime: "1.1", file: "1.1" };
   const context = {
     GetAppType: () => 1,
     GetSolutionRef: () => "xlreg",
@@ -22,8 +22,8 @@
     GetSupportedMatrix: () => JSON.stringify(requirements),
     GetSettings: () => ({ Read() {} }),
   };
-  const [RICH_API, MESSAGE, INVOCATION] = [93, 33, 1000];
-  const MOST_QUEUED = 50;
+  const [RICH_API, FILE, SLICE, MESSAGE, INVOCATION] = [93, 77, 80, 33, 1000];
+  const [MOST_QUEUED, INTERNAL_ERROR] = [50, 5001];
   const tooMany = { Error: { Code: "TooManyBatches", Message: "More than 50 batches are queued." } };
   let queued = 0;
   window.callFunctions = (calls) => {
@@ -39,6 +39,9 @@
       done(hostArray([0]));
     },
     async Execute(method, parameters, done) {
+      const file = window.workbookFile; // a test gives its bytes
+      if (method === FILE) return done(hostArray(file ? [0, [1, file.length]] : [INTERNAL_ERROR]));
+      if (method === SLICE) return done(hostArray([0, [file.slice(parameters[1]).slice(0, parameters[2]), 0]]));
       if (method !== RICH_API) return done(hostArray([0]));
       if (queued === MOST_QUEUED) return done(hostArray([0, [200, [], JSON.stringify(tooMany)]]));
       queued++;

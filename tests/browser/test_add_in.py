@@ -8,6 +8,7 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.table import Table
 from playwright.sync_api import expect
 
+import xlreg
 from tests.browser.add_in import AddIn
 from tests.browser.driving import PATIENCE_MS
 from tests.office import validator_errors
@@ -240,6 +241,21 @@ def test_a_plan_is_added_as_a_sheet(add_in):
     add_in.press("OK")
     assert add_in.outcome() == ""
     assert excel.worksheets.get_item("Runs").get_range("A1:D1").values == [["Run", "Temp", "Gas", "Result"]]
+
+
+@pytest.mark.parametrize(("gives_its_file", "names"), [(True, []), (False, ["Regression 2"])])
+def test_refresh_replaces_a_report_only_if_excel_gives_the_file(add_in, tmp_path, gives_its_file, names):
+    delivery().save(tmp_path / "data.xlsx")
+    path = xlreg.report(tmp_path / "data.xlsx").output
+    book = openpyxl.load_workbook(path, data_only=True)
+    book.create_sheet("Last")
+    excel = add_in.open(book)
+    old = excel.worksheets[1]
+    add_in.page.evaluate("bytes => window.workbookFile = bytes", list(path.read_bytes()) if gives_its_file else None)
+    add_in.press("Refresh")
+    assert add_in.outcome() == ""
+    assert [sheet.name for sheet in excel.worksheets] == ["My data", "Regression", "Last", *names]
+    assert (excel.worksheets[1] is not old) == gives_its_file
 
 
 def test_insert_formula_enters_a_live_formula(add_in):

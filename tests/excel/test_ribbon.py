@@ -282,6 +282,43 @@ def test_insert_formula_asks_before_it_overwrites_a_formula_that_shows_nothing(d
     assert deliveries.sheet().formula("F5") == '=""'
 
 
+@pytest.fixture
+def reported(addin, tmp_path, monkeypatch):
+    """Data, a report and one more sheet. The model cannot save a chart, so the copy is of the file that it opened."""
+    path = xlreg.report(shutil.copy(example_path("delivery_time"), tmp_path)).output
+    excel = Excel(addin)
+    excel.open_workbook(path)
+    excel.do('Worksheets.Add(, Worksheets("Regression")).Name = "Last": Worksheets("Regression").Range("Z1") = "old"')
+    monkeypatch.setattr(model.Workbook._vba_members["savecopyas"], "getter", lambda _, to: shutil.copy(path, to))
+    return excel
+
+
+def test_refresh_puts_the_new_sheet_in_the_old_ones_place(reported):
+    before = state(reported), sheet_names(reported)
+    assert reported.click("refresh") == ['"Regression" is made again.']
+    assert (state(reported), sheet_names(reported)) == before
+    assert says(reported, "Regression", EQUATION) and "old" not in cells(reported, "Regression")
+
+
+def test_a_refresh_that_fails_leaves_the_old_report_under_its_name(reported, monkeypatch):
+    def fail(sheets, after):
+        raise error(1004, "Copy method failed")
+
+    before = state(reported), sheet_names(reported)
+    monkeypatch.setattr(model.Sheets._vba_members["copy"], "getter", fail)
+    assert reported.click("refresh") == ["Copy method failed"]
+    assert (state(reported), sheet_names(reported)) == before and "old" in cells(reported, "Regression")
+
+
+def test_refresh_deletes_nothing_from_a_workbook_whose_file_cannot_be_read(deliveries, monkeypatch):
+    monkeypatch.setattr(model.Workbook._vba_members["savecopyas"], "getter", lambda *_: None)
+    assert "no report to refresh" in deliveries.click("refresh")[0]
+    deliveries.click("report", *more(level="99%"), OK)
+    deliveries.put("Sheet1!A27", [[5, 100, 14]])
+    assert "is kept" in deliveries.click("refresh")[0]
+    assert says(deliveries, "Regression 2", "26 rows") and says(deliveries, "Regression 2", "Upper 99%")
+
+
 def test_a_plan_is_added_as_a_sheet(addin):
     excel = Excel(addin).new()
     (advice,) = excel.click("plan", {"factors": "Temp: 150 to 200; Gas: A or B"}, OK)

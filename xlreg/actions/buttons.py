@@ -9,6 +9,7 @@ from xlreg.actions.form import Page
 from xlreg.actions.host import Host
 from xlreg.actions.insert import insert_formula
 from xlreg.actions.plan import plan_experiment
+from xlreg.actions.refresh import refresh
 from xlreg.actions.report import add_report
 from xlreg.actions.selfcheck import self_check
 from xlreg.actions.sharing import enter_again, save_values
@@ -24,6 +25,7 @@ class Button(NamedTuple):
 
 BUTTONS = {
     "report": Button("Report", "Asks what you want to know about your data, and adds the answer as a sheet."),
+    "refresh": Button("Refresh", "Makes each report again from its data as it is now."),
     "insert": Button("Insert formula", "Writes a REG formula beside your data."),
     "plan": Button("Plan an experiment", "Offers the designs that you can afford, and adds a sheet of runs."),
     "example": Button("Examples", "Opens a worked example, with its formulas live."),
@@ -52,6 +54,7 @@ def press(host: Host, command: str) -> Steps[None]:
     name, _, item = command.partition("/")
     actions: dict[str, Callable[[], Steps[None]]] = {
         "report": lambda: add_report(host),
+        "refresh": refresh,
         "insert": lambda: insert_formula(host, item),
         "plan": plan_experiment,
         "example": lambda: open_example(host, item),

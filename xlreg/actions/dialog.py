@@ -33,7 +33,7 @@ def confirm(question: str, verb: str) -> Steps[None]:
 
 
 def choose(title: str, pages: Sequence[Page], message: str = "") -> Steps[int]:
-    return (yield from Form(title, message, pages)).page
+    return (yield from Form(title, message if len(pages) > 1 else pages[0].title, pages)).page
 
 
 class Dialog:
@@ -86,7 +86,7 @@ class Dialog:
         asked = self._asked(key)
         if (state := (key, *asked.items())) not in self._made:
             making = self._book.reading(partial(self._makers[key], asked))
-            self._made[state] = yield from translated(making, spelling=self._spelling(Page("")))
+            self._made[state] = yield from translated(making, spelling=dialog_spelling({}, self._options))
         page = self._made[state]
         names = {field.name for field in page.fields} | {"sheet"}
         others = [f"{label_for(name)} {text}" for name, text in asked.items() if name not in names]
@@ -118,9 +118,10 @@ class Dialog:
 
     def _finished(self, key: str, finish: Callable[[str, Typed], Steps[T]]) -> Steps[T]:
         while True:
-            page = yield from self._page(key)
+            fields = (yield from self._page(key)).fields
+            spelling = dialog_spelling({field.name: field.label for field in fields}, self._options)
             try:
-                return (yield from translated(finish(key, self._asked(key)), spelling=self._spelling(page)))
+                return (yield from translated(finish(key, self._asked(key)), spelling=spelling))
             except XlregError as error:
                 cures = [cure for cure in error.choices if str(cure.options.get("task", key)) in self._makers]
                 if not cures:
@@ -133,20 +134,20 @@ class Dialog:
             self._shared |= options
             self._own[key] = {name: text for name, text in self._own[key].items() if name not in options}
 
-    def _spelling(self, page: Page) -> Spelling:
-        """Advice names an option by its box in view, or else by its box under More options."""
-        labels = {"y": "y", "x": "x"} | {field.name: field.label for field in page.fields}
-        in_a_formula = current_spelling()
 
-        def spell(name: str, value: Setting) -> str:
-            if name == "task" and value:
-                return f"the question “{questions()[str(value)]}”"
-            if name not in labels and name not in self._options:
-                return in_a_formula(name, value)
-            label, place = (labels[name], "") if name in labels else (label_for(name), f" (under {MORE})")
-            return f"“{label}”{place}" if value is None else f"{label} “{_as_typed(value)}”{place}"
+def dialog_spelling(in_view: Mapping[str, str], options: Mapping[str, Option]) -> Spelling:
+    """Advice names an option by the label of its box in view, or else by its box under More options."""
+    labels, in_a_formula = {"y": "y", "x": "x", **in_view}, current_spelling()
 
-        return spell
+    def spell(name: str, value: Setting) -> str:
+        if name == "task" and value:
+            return f"the question “{questions()[str(value)]}”"
+        if name not in labels and name not in options:
+            return in_a_formula(name, value)
+        label, place = (labels[name], "") if name in labels else (label_for(name), f" (under {MORE})")
+        return f"“{label}”{place}" if value is None else f"{label} “{_as_typed(value)}”{place}"
+
+    return spell
 
 
 def _as_typed(value: str | float) -> str:

@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from xlreg.actions.steps import ActiveBook, Book, Cancelled, Close, Step, Steps, T
+from xlreg.actions.steps import ActiveBook, AddSheets, Book, Cancelled, Close, NewBook, Step, Steps, T, Tell
 from xlreg.cells.address import Address
 from xlreg.errors import XlregError
+from xlreg.files.new_workbook import zipped
+from xlreg.reports.xlsx.workbook import Workbook
 from xlreg.results.report import Report
 from xlreg.spelling import Spelling, in_a_formula
 
@@ -31,6 +33,13 @@ def active_book() -> Steps[Book]:
     if book is None:
         raise XlregError("Open a workbook first.")
     return book
+
+
+def add_sheets(book: Book, sheets: Workbook) -> Steps[None]:
+    if not book.takes_no_sheets:
+        return (yield from AddSheets(book.name, zipped(sheets)))
+    yield from Tell(f"The sheet will be in a new workbook, and not in {book.name}, because {book.takes_no_sheets}.")
+    yield from NewBook(next(iter(sheets.sheets.values())).name, zipped(sheets))
 
 
 def with_book(opening: Step[str], work: Callable[[str], Steps[T]], save: bool = False) -> Steps[T]:

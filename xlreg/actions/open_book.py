@@ -30,7 +30,7 @@ class OpenBook:
     tables: Sequence[ExcelTable] = ()  # a table's header and totals come with its cells, when they are read
 
     def __init__(self, book: Book, home: str | None = None) -> None:
-        self.name, self.home, self.sheet_names = book.name, home, book.sheets
+        self.described, self.name, self.home, self.sheet_names = book, book.name, home, book.sheets
         self.visible_sheets = [name for name in book.sheets if name not in book.hidden]
         self._areas: dict[Address, Area] = {}
 

@@ -8,10 +8,10 @@ from openpyxl.workbook.child import avoid_duplicate_name
 
 from xlreg.actions.dialog import Dialog, Typed, choose
 from xlreg.actions.form import Field, Page
+from xlreg.actions.host import add_sheets
 from xlreg.actions.open_book import OpenBook, at_the_cursor
-from xlreg.actions.steps import AddSheets, Steps, Tell
+from xlreg.actions.steps import Steps, Tell
 from xlreg.errors import XlregError
-from xlreg.files.new_workbook import zipped
 from xlreg.options import OWN_OPTIONS
 from xlreg.options.readers import read_count
 from xlreg.reports.xlsx.workbook import Workbook
@@ -33,7 +33,7 @@ def plan_experiment() -> Steps[None]:
         listed = ""
     dialog = Dialog(book, TITLE, {TITLE: partial(_page, listed)}, OPTIONS, {})
     workbook = yield from dialog.run(TITLE, lambda _, asked: _run_sheet(book, {"factors": listed} | asked))
-    yield from AddSheets(book.name, zipped(workbook))
+    yield from add_sheets(book.described, workbook)
     yield from Tell("Do the runs in this order, fill in the results, and press Report.")
 
 

@@ -6,10 +6,9 @@ from functools import partial
 
 from xlreg.actions.dialog import PLACE_OPTIONS, Dialog, Typed
 from xlreg.actions.form import REPORT_OPTIONS, Field, Page, field_for
-from xlreg.actions.host import Host
+from xlreg.actions.host import Host, add_sheets
 from xlreg.actions.open_book import OpenBook, at_the_cursor, data_at
-from xlreg.actions.steps import AddSheets, Steps
-from xlreg.files.new_workbook import zipped
+from xlreg.actions.steps import Steps
 from xlreg.files.request import free_sheet_name
 from xlreg.options.readers import Option, read_cells
 from xlreg.reports.source import Source
@@ -31,7 +30,7 @@ def add_report(host: Host) -> Steps[None]:
     report = yield from dialog.run(likeliest, partial(_report, book))
     if host.on_report:
         report = yield from host.on_report(report)
-    yield from AddSheets(book.name, zipped(render(report, free_sheet_name(book.sheet_names))))
+    yield from add_sheets(book.described, render(report, free_sheet_name(book.sheet_names)))
 
 
 def input_field(name: str, option: Option, text: str, label: str, columns: Sequence[str]) -> Field:

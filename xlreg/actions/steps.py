@@ -73,6 +73,7 @@ class Book:
     suffix: str = ""  # such as ".xlsx", if a copy can be saved that keeps all of it
     path: str = ""  # of its file, if it has one
     hidden: Sequence[str] = ()  # the sheets in which no data is sought
+    takes_no_sheets: str = ""  # the reason, such as "it is read-only"
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,33 @@ class AddSheets(Step[None]):
 
     book: str
     xlsx: bytes
+
+
+@dataclass(frozen=True)
+class RenameSheet(Step[None]):
+    book: str
+    sheet: str
+    name: str
+
+
+@dataclass(frozen=True)
+class MoveSheet(Step[None]):
+    book: str
+    sheet: str
+    before: str  # a sheet that now stands to its left
+
+
+@dataclass(frozen=True)
+class DeleteSheet(Step[None]):
+    book: str
+    sheet: str
+
+
+@dataclass(frozen=True)
+class Snapshot(Step[bytes]):
+    """The workbook as it is now, as a file: an xlsx one, if the host can choose."""
+
+    book: str
 
 
 @dataclass(frozen=True)

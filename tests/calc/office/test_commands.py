@@ -5,6 +5,7 @@ from zipfile import ZipFile
 
 import openpyxl
 import pytest
+from com.sun.star.awt import Rectangle
 from com.sun.star.util import Date
 
 import xlreg
@@ -181,6 +182,58 @@ def test_insert_formula_sizes_its_array_and_spares_what_is_there(window, screen)
     assert window["A1:D26"].getDataArray() == tuple(map(tuple, HELP_SHEET))
     window.document.UndoManager.undo()
     assert window.result("F1") == ""
+
+
+def refresh(book, screen):
+    done = screen.command(book, "refresh")
+    message = screen.message()
+    screen.finish(done)
+    return message
+
+
+@pytest.mark.parametrize("suffix", ["", ".xlsx", ".ods"])
+def test_refresh_makes_a_report_again_in_its_place_with_the_new_rows(office, window, screen, tmp_path, suffix):
+    report(window, screen, x="A1:B26", y="C1:C26")
+    window.document.Sheets.insertNewByName("Last", 2)
+    book = office.open(window.save(tmp_path / f"trips{suffix}"), Hidden=False) if suffix else window
+    book.put("A27", [[5, 100, 14, "short"]])
+    assert '"Regression" is made again' in refresh(book, screen)
+    assert book.document.Sheets.ElementNames == ("Sheet1", "Regression", "Last")
+    sheet = book.document.Sheets[1]
+    assert any("26 rows" in str(cell) for cell in cells_of(sheet)) and len(charts_of(sheet)) > 2
+    assert book.document.CurrentController.ActiveSheet.Name == "Regression"
+    screen.picture("refreshed")
+
+
+def _edit(sheets):
+    sheets[1]["B3"].String = "Mine"
+
+
+def _refer(sheets):
+    sheets[0]["F1"].Formula = "=$Regression.B3"
+
+
+def _chart(sheets):
+    sheets[0].Charts.addNewByName(
+        "Mine", Rectangle(0, 0, 5000, 5000), (sheets[1]["B30:C40"].RangeAddress,), False, False
+    )
+
+
+@pytest.mark.parametrize(("change", "reason"), [(_edit, "edited"), (_refer, "refers to it"), (_chart, "refers to it")])
+def test_refresh_keeps_a_report_that_the_user_has_built_on(window, screen, change, reason):
+    report(window, screen)
+    change(window.document.Sheets)
+    assert reason in refresh(window, screen)
+    assert window.document.Sheets.ElementNames == ("Sheet1", "Regression", "Regression 2")
+
+
+def test_the_buttons_report_prints_on_as_many_pages_as_the_commands(office, window, screen, tmp_path):
+    data = window.save(tmp_path / "trips.xlsx")
+    report(window, screen)
+    pages = []
+    for book in (window, office.open(xlreg.report(data, task="explain").output)):
+        pages.append(book.document.getRendererCount(book.document, ()) - 1)  # less the data's
+    assert pages[0] == pages[1] <= 3
 
 
 def test_a_plan_is_made_filled_in_and_reported(office, screen):

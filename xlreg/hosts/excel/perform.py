@@ -22,6 +22,11 @@ from xlreg.hosts.excel.orders import Order, external, internal, temporary, vba
 # By Excel's numbers for the types of file. A template or a text file would not open again as itself.
 SUFFIXES = {50: ".xlsb", 51: ".xlsx", 52: ".xlsm", 56: ".xls", 61: ".xlsx"}
 TAKE_SHEETS = (50, 51, 52, 53, 54, 61)  # xlsb, xlsx, xlsm, their templates, and strict xlsx
+# Each of these steps is the order of the same name.
+AS_THEY_ARE = (
+    steps.Tell, steps.About, steps.Open, steps.SaveCopy, steps.Close, steps.DeleteName,
+    steps.RenameSheet, steps.MoveSheet, steps.DeleteSheet,
+)  # fmt: skip
 ITEM_MARK = "\x1f"  # between the items of a list, as COM takes no ragged matrix
 
 
@@ -37,8 +42,8 @@ def perform(step: Step[Any]) -> Steps[Any]:
     match step:
         case Order():
             return (yield from step)
-        case steps.Tell(text):
-            return (yield from vba("Tell", text))
+        case _ if isinstance(step, AS_THEY_ARE):
+            return (yield from vba(type(step).__name__, *vars(step).values()))
         case Form():
             return (yield from translated(in_a_window(step), perform))
         case Window(title, width, height, chosen, controls):
@@ -50,8 +55,6 @@ def perform(step: Step[Any]) -> Steps[Any]:
         case steps.AskFile(proposed_name):
             kind = f"*{Path(proposed_name).suffix}"
             return (yield from vba("AskFile", proposed_name, f"Workbook ({kind}),{kind}")) or None
-        case steps.About():
-            return (yield from vba("About"))
         case steps.ActiveBook():
             return (yield from _active_book())
         case steps.AddSheets(book, xlsx):
@@ -60,12 +63,8 @@ def perform(step: Step[Any]) -> Steps[Any]:
             return (yield from _new_book(xlsx, title))
         case steps.Scratch(xlsx):
             return (yield from _new_book(xlsx))
-        case steps.Open(path):
-            return (yield from vba("Open", path))
-        case steps.SaveCopy(book, path):
-            return (yield from vba("SaveCopy", book, path))
-        case steps.Close(book, save):
-            return (yield from vba("Close", book, save))
+        case steps.Snapshot(book):
+            return (yield from _snapshot(book))
         case steps.Selected(book):
             return (yield from _surroundings(book))
         case steps.Read(book, cells):
@@ -84,8 +83,6 @@ def perform(step: Step[Any]) -> Steps[Any]:
             return (yield from _formulas(book))
         case steps.Names(book):
             return dict((yield from vba("Names", book)))
-        case steps.DeleteName(book, name):
-            return (yield from vba("DeleteName", book, name))
     raise NotImplementedError(step)
 
 
@@ -98,7 +95,9 @@ def _active_book() -> Steps[Book]:
     if name is None:
         raise XlregError("Open a workbook first. If it is in Protected View, press Enable Editing.")
     about = Description(*(yield from vba("Describe", name)))
-    return Book(name, about.sheets, SUFFIXES.get(about.file_format, ""), about.path, about.hidden)
+    why = "" if about.file_format in TAKE_SHEETS else "its type of file cannot keep such a sheet"
+    why = "its structure is protected" if about.is_locked else why
+    return Book(name, about.sheets, SUFFIXES.get(about.file_format, ""), about.path, about.hidden, why)
 
 
 def _new_book(xlsx: bytes, title: str = "") -> Steps[str]:
@@ -107,14 +106,15 @@ def _new_book(xlsx: bytes, title: str = "") -> Steps[str]:
 
 
 def _add_sheets(book: str, xlsx: bytes) -> Steps[None]:
-    about = Description(*(yield from vba("Describe", book)))
-    if about.file_format in TAKE_SHEETS and not about.is_locked:
-        with temporary(xlsx) as path:
-            yield from translated(with_book(steps.Open(path), lambda source: vba("CopySheets", source, book)), perform)
-    else:
-        yield from _new_book(xlsx, "Regression")
-        why = "its structure is protected" if about.is_locked else "its type of file cannot keep it"
-        yield from vba("Tell", f"The sheet is in a new workbook, and not in {book}, because {why}.")
+    with temporary(xlsx) as path:
+        yield from translated(with_book(steps.Open(path), lambda source: vba("CopySheets", source, book)), perform)
+
+
+def _snapshot(book: str) -> Steps[bytes]:
+    """Excel keeps the workbook's type and its password in the copy, whatever the copy is called."""
+    with temporary(b"") as path:
+        yield from vba("SaveCopy", book, path)
+        return Path(path).read_bytes()
 
 
 def _surroundings(book: str) -> Steps[Surroundings | None]:

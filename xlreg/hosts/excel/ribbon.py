@@ -10,6 +10,7 @@ DOTTED_NAMES = Button("Dotted names", "Defines the REG names in this workbook, s
 # The buttons that are large, with one of Office's own pictures.
 PICTURES = {
     "report": "ChartTypeXYScatterInsertGallery",
+    "refresh": "Refresh",
     "insert": "FunctionWizard",
     "plan": "TableInsert",
     "example": "FileOpen",

@@ -13,7 +13,6 @@ from xlreg.errors import CellError, XlregError, name_key, quoted
 from xlreg.hosts.browser.engine import charts
 from xlreg.hosts.browser.engine.checks import CHECKS
 from xlreg.hosts.browser.engine.steps import (
-    DeleteSheets,
     DrawChart,
     InsertSheets,
     Put,
@@ -66,7 +65,9 @@ class _Office:
             case steps.AddSheets() | steps.Scratch():
                 return (yield from self._add_sheets(step.xlsx))
             case steps.Close():
-                return (yield from DeleteSheets(self.added))
+                for name in self.added:
+                    yield from steps.DeleteSheet(step.book, name)
+                return None
             case steps.NewBook():
                 name = yield from step
                 yield from steps.Tell(f"{step.title} is in a new workbook, which may have opened behind this one.")

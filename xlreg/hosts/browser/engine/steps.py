@@ -114,11 +114,6 @@ class DrawChart(Step[None]):
 
 
 @dataclass(frozen=True)
-class DeleteSheets(Step[None]):
-    names: Sequence[str]
-
-
-@dataclass(frozen=True)
 class ShowReport(Step[None]):
     report: Any  # from view.report_view
 

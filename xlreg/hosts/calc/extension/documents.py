@@ -22,6 +22,10 @@ SUFFIXES = {  # by the name of the filter, for the types of file that keep sever
     "MS Excel 97": ".xls",
 }
 NEVER_RUN_MACROS = 0
+PAGE_SETTINGS = (
+    "IsLandscape Width Height LeftMargin RightMargin TopMargin BottomMargin HeaderIsOn FooterIsOn FooterHeight "
+    "RightPageFooterContent ScaleToPagesX ScaleToPagesY"
+)
 
 
 def is_workbook(document: Any) -> bool:
@@ -68,7 +72,7 @@ def why_no_sheets(document: Any) -> str:
     if document.isReadonly() or document.isProtected():
         return "it is read-only" if document.isReadonly() else "its structure is protected"
     if document.getURL() and _filter(document) not in SUFFIXES:
-        return "its type of file cannot keep it"  # saving a CSV file would put the report in the data's place
+        return "its type of file cannot keep such a sheet"  # saving a CSV file would put the report in the data's place
     return ""
 
 
@@ -82,6 +86,7 @@ def add_sheets(document: Any, xlsx: str) -> None:
             for area in areas:
                 area.Sheet = index
             sheets.getByIndex(index).setPrintAreas(areas)
+            sheets.getByIndex(index).PageStyle = _same_page_style(source, original.PageStyle, document)
             for shape in sheets.getByIndex(index).getDrawPage():
                 shape.setPropertyValue("Anchor", shape.getPropertyValue("Anchor"))  # it still counts from its old sheet
     finally:
@@ -92,5 +97,19 @@ def add_sheets(document: Any, xlsx: str) -> None:
     zoom = controller.ZoomValue
     controller.ZoomValue = zoom + (1 if zoom < 100 else -1)
     controller.ZoomValue = zoom
-    service("frame.DispatchHelper").executeDispatch(controller.getFrame(), ".uno:ToggleSheetGrid", "", 0, ())
+    if sheets.getByIndex(first).getDrawPage().getCount():  # a report, which has charts, is shown without grid lines
+        service("frame.DispatchHelper").executeDispatch(controller.getFrame(), ".uno:ToggleSheetGrid", "", 0, ())
     document.setModified(True)
+
+
+def _same_page_style(source: Any, name: str, document: Any) -> str:
+    """An imported sheet loses the style by which it prints. Gives the name of a copy, which reports share."""
+    original = source.getStyleFamilies().getByName("PageStyles").getByName(name)
+    if not original.ScaleToPagesX:  # it has no settings of its own
+        return "Default"
+    styles, own = document.getStyleFamilies().getByName("PageStyles"), "xlreg wide" if original.IsLandscape else "xlreg"
+    if not styles.hasByName(own):
+        styles.insertByName(own, document.createInstance("com.sun.star.style.PageStyle"))
+        for setting in PAGE_SETTINGS.split():
+            styles.getByName(own).setPropertyValue(setting, original.getPropertyValue(setting))
+    return own

@@ -92,14 +92,28 @@ class Performer:
         suffix = documents.SUFFIXES[documents.copy_filter(document)]
         workbook = Workbook(document)
         hidden = [sheet.getName() for sheet in workbook.sheets if not sheet.IsVisible]
-        return {"name": name, "sheets": workbook.sheet_names, "suffix": suffix, "path": path, "hidden": hidden}
+        book = {"name": name, "sheets": workbook.sheet_names, "suffix": suffix, "path": path, "hidden": hidden}
+        return {**book, "takes_no_sheets": documents.why_no_sheets(document)}
 
     def add_sheets(self, book: str, xlsx: str) -> None:
-        if why := documents.why_no_sheets(self._documents[book]):
-            self.tell(f"The sheet will be in a new workbook, and not in {book}, because {why}.")
-            self.new_book("Regression", xlsx)
-        else:
-            documents.add_sheets(self._documents[book], xlsx)
+        documents.add_sheets(self._documents[book], xlsx)
+
+    def rename_sheet(self, book: str, sheet: str, name: str) -> None:
+        self._documents[book].getSheets().getByName(sheet).setName(name)
+
+    def move_sheet(self, book: str, sheet: str, before: str) -> None:
+        sheets = self._documents[book].getSheets()
+        sheets.moveByName(sheet, sheets.getElementNames().index(before))
+
+    def delete_sheet(self, book: str, sheet: str) -> None:
+        self._documents[book].getSheets().removeByName(sheet)
+
+    def snapshot(self, book: str) -> bytes:
+        """It stays in memory, as the workbook may have a password."""
+        stream = service("io.SequenceOutputStream")
+        options = properties(FilterName="Calc MS Excel 2007 XML", OutputStream=stream)
+        self._documents[book].storeToURL("private:stream", options)
+        return bytes(stream.getWrittenBytes().value)
 
     def new_book(self, title: str, xlsx: str) -> str:
         document = documents.new_from(xlsx)

@@ -70,6 +70,9 @@ Private Function Performed(ByVal what As String, ByVal a As Variant, ByVal b As 
         Case "New": Call Quiet: Performed = Workbooks.Add(a).Name
         Case "Open": Call Quiet: Performed = Opened(a).Name
         Case "CopySheets": CopySheets Workbooks(a), Workbooks(b)
+        Case "RenameSheet": Workbooks(a).Sheets(b).Name = c
+        Case "MoveSheet": Workbooks(a).Sheets(b).Move Before:=Workbooks(a).Sheets(c)
+        Case "DeleteSheet": Call Quiet: Workbooks(a).Sheets(b).Delete
         Case "SaveCopy": Call Quiet: Workbooks(a).SaveCopyAs b
         Case "Close": Workbooks(a).Close b
         Case Else: Err.Raise REFUSED, , "There is no order called " & what

@@ -6,17 +6,18 @@ class NoAnswer extends Error {
   message = "Excel gave no answer, as when a cell is being edited for long. Try again.";
 }
 
+/** @type {<T>(request: Promise<T>, patience?: number) => Promise<T>} */
+export const inTime = (request, patience = 4 * PATIENCE_MS) =>
+  new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new NoAnswer()), patience);
+    request.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+
 /**
  * Without `delayForCellEdit`, a request fails while the user is typing in a cell.
  * @type {<T>(work: (context: Excel.RequestContext) => Promise<T>, patience?: number) => Promise<T>}
  */
-export const inExcel = (work, patience = 4 * PATIENCE_MS) =>
-  new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new NoAnswer()), patience);
-    Excel.run({ delayForCellEdit: true }, work)
-      .then(resolve, reject)
-      .finally(() => clearTimeout(timer));
-  });
+export const inExcel = (work, patience) => inTime(Excel.run({ delayForCellEdit: true }, work), patience);
 
 /**
  * A read loads what it needs, and gives the function that takes its result once Excel has answered.

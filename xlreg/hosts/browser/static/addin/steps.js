@@ -1,15 +1,21 @@
 // The steps of a button that touch the workbook. xlreg/actions/steps.py and engine/steps.py say what each must do.
 import { addressOf, columnsOf, definedNames, described, located, PLACE, rangeAt, valuesAt } from "./cells.js";
-import { inExcel } from "./requests.js";
+import { inExcel, inTime } from "./requests.js";
 
 /** @type {Record<string, (context: Excel.RequestContext, step: any) => Promise<unknown>>} */
 const STEPS = {
   async ActiveBook(context) {
     const [book, sheets] = [context.workbook.load("name"), context.workbook.worksheets];
     sheets.load("items/name,items/visibility");
+    const protection = book.protection.load("protected");
     await context.sync();
     const hidden = sheets.items.filter((sheet) => sheet.visibility !== "Visible");
-    return { name: book.name, sheets: sheets.items.map(({ name }) => name), hidden: hidden.map(({ name }) => name) };
+    return {
+      name: book.name,
+      sheets: sheets.items.map(({ name }) => name),
+      hidden: hidden.map(({ name }) => name),
+      takes_no_sheets: protection.protected ? "its structure is protected" : "",
+    };
   },
 
   async Selected(context) {
@@ -76,9 +82,15 @@ const STEPS = {
     return charts.value;
   },
 
-  async DeleteSheets(context, { names }) {
-    for (const name of names) context.workbook.worksheets.getItem(name).delete();
+  RenameSheet: async (context, { sheet, name }) => void (context.workbook.worksheets.getItem(sheet).name = name),
+
+  async MoveSheet(context, { sheet, before }) {
+    const other = context.workbook.worksheets.getItem(before).load("position");
+    await context.sync();
+    context.workbook.worksheets.getItem(sheet).position = other.position;
   },
+
+  DeleteSheet: async (context, { sheet }) => context.workbook.worksheets.getItem(sheet).delete(),
 
   async DrawChart(context, step) {
     const { frame, title, x, y, series } = /** @type {SheetChart} */ (step.chart);
@@ -128,6 +140,27 @@ function setAxis(axis, { title, low, high, step, number_format, is_log }) {
   axis.title.text = title;
 }
 
+/** @type {<T>(call: (done: (result: Office.AsyncResult<T>) => void) => void) => Promise<T>} */
+const promised = (call) =>
+  new Promise((resolve, reject) => call(({ value, error }) => (error ? reject(Error(error.message)) : resolve(value))));
+
+/** The workbook's file, in base64. Excel on the web may refuse. */
+async function snapshot() {
+  /** @type {Office.File} */
+  const file = await promised((done) => Office.context.document.getFileAsync(Office.FileType.Compressed, done));
+  try {
+    let bytes = "";
+    for (let at = 0; at < file.sliceCount; at++) {
+      /** @type {Office.Slice} */
+      const slice = await promised((done) => file.getSliceAsync(at, done));
+      bytes += Array.from(slice.data, (byte) => String.fromCharCode(byte)).join("");
+    }
+    return btoa(bytes);
+  } finally {
+    file.closeAsync();
+  }
+}
+
 /** @type {Record<string, (step: any) => unknown>} */
 export const workbookSteps = {
   ...Object.fromEntries(
@@ -137,6 +170,7 @@ export const workbookSteps = {
     ]),
   ),
   Names: definedNames,
+  Snapshot: () => inTime(snapshot()),
   Values: async ({ cells }) => columnsOf(await valuesAt(cells)),
   ReadCells: (step) => located(step.cells).then(async (cells) => described(cells, await valuesAt(cells.place))),
   Wait: ({ seconds }) => new Promise((go) => setTimeout(go, 1000 * seconds)),
