@@ -152,6 +152,12 @@ def test_a_row_that_xlreg_left_out_says_why_and_cannot_be_ticked():
     assert (row["is_in"], row["can_change"], row["note"]) == (False, False, 'Left out: "b" is missing')
 
 
+def test_plotted_rows_have_the_names_that_the_sheet_gives_them():
+    user = User("town,x,y\nAyr,1,3\nEly,4,2\nRye,6,8\nUsk,7,7\nWem,11,14\n")
+    assert user.view["labels"] == {"2": "Ayr", "3": "Ely", "4": "Rye", "5": "Usk", "6": "Wem"}
+    assert User(TABLE).view["labels"] == {}
+
+
 def test_a_wild_row_that_is_left_out_does_not_flatten_the_plot():
     user = User("x,y\n1,2\n2,4.1\n3,5.9\n4,8000\n5,10.2\n6,11.8\n")
     user.change(row=3)

@@ -7,7 +7,8 @@ let [lastId, broken, worker] = [0, "", newWorker()];
 
 function newWorker() {
   const made = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  made.onerror = () => giveUp("xlreg could not start. It needs a browser from 2023 or later, and all the site's files.");
+  made.onerror = () =>
+    giveUp("xlreg could not start. It needs a browser from 2023 or later, and all the site's files.");
   made.onmessage = receive;
   return made;
 }

@@ -5,7 +5,7 @@ import { element } from "./dom.js";
 /** @typedef {{x: number, y: number, row: number | undefined, name: string}} Point */
 /** @typedef {import("chart.js").Chart<any, Point[]>} Drawn */
 /** @typedef {{element: any, datasetIndex: number, index: number, point: Point}} Spot A point as it was drawn. */
-/** @typedef {(row: number) => void} RowHandler */
+/** @typedef {{onRow?: (row: number) => void, labels?: Record<number, string>}} Rows What a click does, and their names. */
 
 const [INK, GREY, HAIRLINE, RULE] = ["#1f2933", "#4d5864", "#e9edf2", "#a5b0bc"];
 const PIXELS_PER_POINT = 4 / 3;
@@ -24,7 +24,7 @@ const DASHES = { solid: [], sysDash: [4, 2], sysDot: [2, 2], dashDot: [6, 3, 2, 
 /** @type {Record<Series["label_side"], [number, number, number]>} Across, down, and the share of the text on the left. */
 const SIDES = { t: [0, -12, 0.5], b: [0, 13, 0.5], l: [-8, 0, 1], r: [8, 0, 0] };
 
-/** @type {Map<Element, [Plot, RowHandler | undefined]>} Those that are drawn only when they are scrolled to. */
+/** @type {Map<Element, [Plot, Rows]>} Those that are drawn only when they are scrolled to. */
 const undrawn = new Map();
 const watcher = new IntersectionObserver(
   (entries) => entries.forEach((entry) => entry.isIntersecting && draw(entry.target)),
@@ -33,10 +33,10 @@ const watcher = new IntersectionObserver(
 
 addEventListener("beforeprint", () => [...undrawn.keys()].forEach(draw));
 
-/** @type {(plot: Plot, onRow?: RowHandler) => HTMLElement} */
-export function figure(plot, onRow) {
+/** @type {(plot: Plot, rows: Rows) => HTMLElement} */
+export function figure(plot, rows) {
   const canvas = element("canvas", { role: "img", ariaLabel: plot.alt_text, tabIndex: 0 });
-  undrawn.set(canvas, [plot, onRow]);
+  undrawn.set(canvas, [plot, rows]);
   watcher.observe(canvas);
   return element(
     "figure",
@@ -55,7 +55,7 @@ export function forgetPlots() {
 
 /** @param {Element | null} canvas */
 export function draw(canvas) {
-  const [plot, onRow] = (canvas && undrawn.get(canvas)) ?? [];
+  const [plot, { onRow = undefined, labels = {} } = {}] = (canvas && undrawn.get(canvas)) ?? [];
   if (!plot || !(canvas instanceof HTMLCanvasElement) || !canvas.parentElement) return;
   undrawn.delete(canvas);
   watcher.unobserve(canvas);
@@ -72,7 +72,7 @@ export function draw(canvas) {
   const chart = new Chart(canvas, {
     type: "scatter",
     // Chart.js must parse the points. Told not to, it takes x for sorted, and leaves some of them out.
-    data: { datasets: plot.series.map((series, at) => dataset(series, at, width)) },
+    data: { datasets: plot.series.map((series, at) => dataset(series, at, width, labels)) },
     options: {
       animation: false,
       maintainAspectRatio: false,
@@ -103,7 +103,8 @@ export function draw(canvas) {
           padding: 9,
           callbacks: {
             title: ([{ raw }]) => wrapped(/** @type {Point} */ (raw).name, width * 0.8),
-            label: ({ raw }) => valuesOf(/** @type {Point} */ (raw), plot).flatMap((text) => wrapped(text, width * 0.8)),
+            label: ({ raw }) =>
+              valuesOf(/** @type {Point} */ (raw), plot).flatMap((text) => wrapped(text, width * 0.8)),
           },
         },
       },
@@ -130,17 +131,21 @@ function unpacked(base64) {
   return new Float64Array(bytes.buffer);
 }
 
-/** @type {(series: Series, position: number, width: number) => import("chart.js").ChartDataset<"scatter", Point[]>} */
-function dataset({ name, names, colour, symbol, size, dash, ...packed }, position, width) {
+/**
+ * @type {(series: Series, position: number, width: number, labels: Record<number, string>) =>
+ *   import("chart.js").ChartDataset<"scatter", Point[]>}
+ */
+function dataset({ name, names, colour, symbol, size, dash, ...packed }, position, width, labels) {
   const [xs, ys, rows] = [packed.x, packed.y, packed.rows].map(unpacked);
   const isSeen = symbol !== null && symbol !== "none";
+  const rowName = (/** @type {number} */ row) => (labels[row] ? `${labels[row]} (row ${row})` : `Row ${row}`);
   return {
     label: /** @type {any} */ (wrapped(name, width - 50)),
     data: Array.from(xs, (x, at) => ({
       x,
       y: ys[at],
       row: rows[at],
-      name: names[at] ?? (rows[at] ? `Row ${rows[at]}` : name),
+      name: names[at] ?? (rows[at] ? rowName(rows[at]) : name),
     })),
     order: -position, // later series lie on top, as in the sheet
     showLine: !symbol,
@@ -247,7 +252,7 @@ function drawLabels(chart, plot) {
 
 /**
  * The arrow keys go from point to point, left to right, and name each. Enter is a click.
- * @type {(chart: Drawn, plot: Plot, onRow?: RowHandler) => void}
+ * @type {(chart: Drawn, plot: Plot, onRow: Rows["onRow"]) => void}
  */
 function followKeys(chart, plot, onRow) {
   let position = -1;
@@ -262,6 +267,8 @@ function followKeys(chart, plot, onRow) {
     chart.setActiveElements([spots[position]]);
     chart.tooltip?.setActiveElements([spots[position]], { x: 0, y: 0 });
     chart.update();
-    chart.canvas.closest("figure")?.lastElementChild?.replaceChildren([point.name, ...valuesOf(point, plot)].join(", "));
+    chart.canvas
+      .closest("figure")
+      ?.lastElementChild?.replaceChildren([point.name, ...valuesOf(point, plot)].join(", "));
   };
 }

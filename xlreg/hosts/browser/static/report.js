@@ -2,7 +2,7 @@
 import { element } from "./dom.js";
 import { draw, figure, forgetPlots } from "./plots.js";
 
-/** @typedef {{onRow?: (row: number) => void, onChoice?: (choice: Choice) => void, extra?: Node[]}} Host */
+/** @typedef {import("./plots.js").Rows & {onChoice?: (choice: Choice) => void, extra?: Node[]}} Host */
 
 /** @type {(text: string) => HTMLElement} */
 const note = (text) => element("p", { className: "note" }, text);
@@ -36,7 +36,7 @@ export function table(columns, title) {
 }
 
 /** @type {(block: Block, title: string, host: Host) => HTMLElement[]} */
-function shown(block, title, { onRow }) {
+function shown(block, title, host) {
   switch (block.kind) {
     case "table":
       return [...(block.columns[0].texts.length ? [table(block.columns, title)] : []), ...block.notes.map(note)];
@@ -45,7 +45,7 @@ function shown(block, title, { onRow }) {
     case "definitions":
       return [definitions(block.pairs, "definitions")];
     case "plots":
-      return [element("div", { className: "plots" }, ...block.plots.map((plot) => figure(plot, onRow)))];
+      return [element("div", { className: "plots" }, ...block.plots.map((plot) => figure(plot, host)))];
   }
 }
 
@@ -54,7 +54,9 @@ const verdict = (key, text) => element("span", { className: `verdict ${key}` }, 
 
 /** @type {(choices: Choice[], onChoice: Host["onChoice"]) => HTMLElement} */
 export function choiceButtons(choices, onChoice) {
-  const buttons = choices.map((choice) => onChoice && element("button", { onclick: () => onChoice(choice) }, choice.label));
+  const buttons = choices.map(
+    (choice) => onChoice && element("button", { onclick: () => onChoice(choice) }, choice.label),
+  );
   return element("div", { className: "cures" }, ...buttons);
 }
 
@@ -107,7 +109,7 @@ export function showReport(place, report, host = {}) {
     element(
       "section",
       { className: "panel" },
-      element("div", { className: "summary" }, figure(report.plot, host.onRow), answer),
+      element("div", { className: "summary" }, figure(report.plot, host), answer),
       ...report.below.flatMap((block) => shown(block, report.title, host)),
       passed,
       ...(host.extra ?? []),

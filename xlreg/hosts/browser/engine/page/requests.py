@@ -11,7 +11,7 @@ from xlreg.hosts.browser.engine.page import plan
 from xlreg.hosts.browser.engine.page.choices import MENDED, Chosen, changed, exclude_with_row_toggled, terms_for
 from xlreg.hosts.browser.engine.page.controls import labelled, more_controls, spelling_for, task_controls
 from xlreg.hosts.browser.engine.page.reading import Reading
-from xlreg.hosts.browser.engine.page.sheet import sheet_view, with_rows_left_out
+from xlreg.hosts.browser.engine.page.sheet import row_labels, sheet_view, with_rows_left_out
 from xlreg.hosts.browser.engine.page.source import OpenFile
 from xlreg.hosts.browser.engine.view import View, choice_view, report_view
 from xlreg.reports.source import Source
@@ -62,7 +62,7 @@ class Page:
 
     def show(self, chosen: Chosen, fits: bool = True, first_row: float = 0) -> View:
         """All that the page draws. After a refusal there are still the controls and the data."""
-        view: View = {"report": None, "formula": "", "notes": [], "failure": "", "choices": []}
+        view: View = {"report": None, "labels": {}, "formula": "", "notes": [], "failure": "", "choices": []}
         self.refused = ()
         try:
             reading = self._read(chosen)
@@ -117,7 +117,8 @@ class Page:
             study = fit_study(reading.selection_to_fit())
             report = compose(study, Source(self.name))
         report = report.with_summary(replace(report.summary, plot=with_rows_left_out(report.summary.plot, reading)))
-        return {"report": report_view(report), "formula": report.formula, "notes": study.notes}
+        labels = row_labels(report, study.model.data)
+        return {"report": report_view(report), "labels": labels, "formula": report.formula, "notes": study.notes}
 
     def _terms_after(self, chosen: Chosen, change: Chosen) -> Chosen:
         """The ticks of x show the columns that `terms` uses, so a click on one changes the terms."""

@@ -14,9 +14,10 @@ from xlreg.cells.sheet_column import SheetColumn
 from xlreg.hosts.browser.engine.page.choices import MENDED, rows_left_out
 from xlreg.hosts.browser.engine.page.reading import Reading
 from xlreg.hosts.browser.engine.wording import in_a_form
-from xlreg.reading.dataset import Cause
+from xlreg.reading.dataset import Cause, Dataset
 from xlreg.results.plot import Axis, Floats, Plot, Series
 from xlreg.results.plot_colours import GREY, Look
+from xlreg.results.report import Charts, Report
 
 SHOWN_ROWS, SHOWN_COLUMNS, LISTED = 100, 60, 12
 LONGEST_ROLE = 14  # a longer label would widen its column
@@ -125,6 +126,15 @@ def _notes(reading: Reading, numbers: range) -> dict[int, str]:
         return {}
     place = reading.columns[0].place
     return {row: "" for row in numbers if (y.top if y else place.top + 1) <= row <= place.bottom}
+
+
+def row_labels(report: Report, data: Dataset) -> dict[int, str]:
+    """The names that the sheet has for the rows that are plotted, such as each car's model."""
+    blocks = [*report.summary.below, *(block for section in report.sections for block in section.blocks)]
+    plots = [report.summary.plot, *(plot for block in blocks if isinstance(block, Charts) for plot in block.plots)]
+    drawn = [series.rows for plot in plots for series in plot.series if series.rows is not None]
+    rows = np.intersect1d(np.concatenate(drawn), data.rows) if drawn else data.rows[:0]
+    return {row: label for row, label in zip(rows.tolist(), data.labels_of(rows), strict=True) if label != str(row)}
 
 
 def with_rows_left_out(plot: Plot, reading: Reading) -> Plot:

@@ -56,7 +56,9 @@ function facts({ span: [top, first, last, bottom], left_out, more_left_out, othe
   return [
     (first > top || last < bottom) && `Rows ${n(first)} to ${n(last)} of ${n(bottom)}.`,
     other_columns && `Columns not shown: ${n(other_columns)}.`,
-    count ? `You left out ${count > 1 ? `${n(count)} rows` : `row ${left_out[0]}`}.` : "Click a row or a point to leave it out.",
+    count
+      ? `You left out ${count > 1 ? `${n(count)} rows` : `row ${left_out[0]}`}.`
+      : "Click a row or a point to leave it out.",
   ]
     .filter(Boolean)
     .join(" ");

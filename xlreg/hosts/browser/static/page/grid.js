@@ -9,7 +9,8 @@ const boxesIn = (row) => [...row.querySelectorAll(/** @type {"input"} */ ("input
 /** @type {(box: Box, text: string) => void} */
 function fill(box, text) {
   // A pasted category that the list lacks is kept, for Python to match or to refuse.
-  if (box instanceof HTMLSelectElement && ![...box.options].some(({ value }) => value === text)) box.add(new Option(text));
+  if (box instanceof HTMLSelectElement && ![...box.options].some(({ value }) => value === text))
+    box.add(new Option(text));
   box.value = text;
 }
 

@@ -48,6 +48,7 @@ type View = {
   choices: Choice[];
   data: SheetView | null;
   report: ReportView | null;
+  labels: Record<number, string>;
   formula: string;
   download: string;
 };

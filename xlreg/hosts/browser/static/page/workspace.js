@@ -106,7 +106,8 @@ function show(view) {
   showControls(view, onChange);
   showData(view.data, { onChange, onRows });
   say(view.failure, view.choices, onChoice);
-  showAnswer(view.report, { onChoice, onRow: (row) => onChange({ row }), extra: formulaBox(view.formula) });
+  const onRow = (/** @type {number} */ row) => onChange({ row });
+  showAnswer(view.report, { onChoice, onRow, labels: view.labels, extra: formulaBox(view.formula) });
   if (!byId("data").contains(document.activeElement)) revealRefused();
 }
 
