@@ -100,6 +100,14 @@ def test_only_the_tasks_inputs_stand_outside_more_options_and_none_is_in_both():
         assert len({*own, *more}) == len(own + more) and {"y", "x", "terms", "group"} <= {*own, *more}
 
 
+def test_the_groups_to_compare_and_their_control_are_picked_from_lists():
+    user = example("pay_study")
+    user.change(between="grade")
+    assert [name for name, _ in user.control("between")["options"]] == ["grade", "sex", "years"]
+    assert [name for name, _ in user.control("control")["options"]] == ["", "Analyst", "Lead", "Senior"]
+    assert not user.change(control="Lead")["failure"] and not user.change(between="sex")["failure"]
+
+
 def test_another_task_drops_the_last_ones_question_and_keeps_the_rest():
     user = User(TABLE)
     user.change(task="forecast", ahead="3", level="90%")

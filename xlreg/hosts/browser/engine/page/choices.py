@@ -42,6 +42,8 @@ def changed(chosen: Chosen, change: Chosen) -> Chosen:
     dropped: set[str] = set()
     if change.keys() & {"range", "encoding", "header"}:
         dropped |= {"y", "x"}
+    if "between" in change:
+        dropped.add("control")
     if "task" in change and "task" in chosen:
         old, new = task_named(chosen["task"]), task_named(change["task"])
         dropped |= {*old.inputs, *old.implied_by} - {*new.inputs, *new.implied_by, *PICKED}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from xlreg.actions.form import REPORT_OPTIONS, Field, option_fields
+from xlreg.actions.form import REPORT_OPTIONS, Field, field_for, option_fields
 from xlreg.actions.plain import plain
 from xlreg.design.time.derived_columns import input_columns
 from xlreg.errors import name_key
@@ -39,8 +39,8 @@ def task_controls(reading: Reading) -> list[Control]:
     picked = {each.name: _picked_columns(each, reading) for each in reading.offer.inputs}
     controls = []
     for given in reading.offer.inputs:
-        name, option = given.name, given.option
-        control = _control(Field(name, option.help, "", option.suggestions, value=given.text), given.label, reading)
+        name = given.name
+        control = _control(field_for(name, given.option, given.text, given.label), reading)
         if (own := picked[name]) is None:
             controls.append(control)
             continue
@@ -76,7 +76,7 @@ def more_controls(chosen: Chosen, reading: Reading | None) -> list[Control]:
     shown = [each.name for each in reading.offer.inputs] if reading else set(MORE_OPTIONS) - {"encoding"}
     options = {name: option for name, option in MORE_OPTIONS.items() if name not in shown}
     texts = {name: _text(name, chosen.get(name, "")) for name in options}
-    return [_control(field, in_a_form(field.name, None), reading) for field in option_fields(options, texts)]
+    return [_control(field, reading) for field in option_fields(options, texts)]
 
 
 def labelled(labels: Mapping[str, str | Callable[..., str]]) -> Spelling:
@@ -96,15 +96,29 @@ def spelling_for(chosen: Chosen) -> Spelling:
     return labelled(task_named(chosen.get("task", TASKS[0])).inputs)
 
 
-def _control(field: Field, label: str, reading: Reading | None) -> Control:
-    control: Control = plain(field) | {"kind": "text", "label": label}
+def _control(field: Field, reading: Reading | None) -> Control:
+    control: Control = plain(field) | {"kind": "text"}
     if reading and field.name in ROLES:
         control["suggestions"] = [*field.suggestions, *(column.name for column in reading.columns)]
+    if reading and (names := _names_for(field.name, reading)):
+        listed = dict.fromkeys(filter(None, [*names, field.value]))
+        blank = [("", "None")] if field.name == "control" else []
+        control |= {"kind": "list", "options": [*blank, *((name, name) for name in listed)]}
     if reading and field.name in TYPED:
         rows = reading.chosen.get(field.name)
         rows = rows if isinstance(rows, list) else []
         control |= {"kind": "grid", "columns": _grid_columns(field.name, reading, rows), "rows": rows}
     return control
+
+
+def _names_for(name: str, reading: Reading) -> list[str]:
+    """When groups are compared, the columns that can hold them, or the groups that can be the control."""
+    between = reading.offer.selection and reading.offer.selection.questions.between
+    if not (between and reading.data):
+        return []
+    predictors = reading.data.predictors
+    levels = predictors[between].levels if between in predictors else ()
+    return {"between": list(predictors), "control": list(levels)}.get(name, [])
 
 
 def _grid_columns(name: str, reading: Reading, rows: list[dict[str, str]]) -> list[Control]:

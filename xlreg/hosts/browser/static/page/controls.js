@@ -41,6 +41,7 @@ function ticks(type, { name, label, picked }, options, onPick) {
 function drawn(field, onChange) {
   const { name, label } = field;
   const send = (/** @type {unknown} */ value) => onChange({ [name]: value });
+  if (field.kind === "list") return list(name, label, field.options, field.value, send);
   if (field.kind === "columns") {
     const { columns, picked, none } = field;
     if (none) return list(name, label, [[none, "None"], ...columns], picked[0] ?? none, send);

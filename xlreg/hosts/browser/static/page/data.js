@@ -51,14 +51,14 @@ function tools(data, handlers) {
 }
 
 /** @type {(data: SheetView) => string} */
-function facts({ span: [top, first, last, bottom], left_out, more_left_out, other_columns }) {
+function facts({ span: [top, first, last, bottom], rows, left_out, more_left_out, other_columns }) {
   const [count, n] = [left_out.length + more_left_out, (/** @type {number} */ value) => value.toLocaleString("en")];
   return [
     (first > top || last < bottom) && `Rows ${n(first)} to ${n(last)} of ${n(bottom)}.`,
     other_columns && `Columns not shown: ${n(other_columns)}.`,
     count
       ? `You left out ${count > 1 ? `${n(count)} rows` : `row ${left_out[0]}`}.`
-      : "Click a row or a point to leave it out.",
+      : `Click ${rows.some((row) => row.can_change) ? "a row or " : ""}a point to leave it out.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -6,8 +6,10 @@ type Chosen = Record<string, unknown>;
 /** controls.py */
 type GridColumn = { name: string; levels: string[]; example: string };
 type GridRow = Record<string, string>;
-type Control = Field & { label: string } & (
+type Control = Field &
+  (
     | { kind: "text" }
+    | { kind: "list"; options: [string, string][] }
     | { kind: "columns"; columns: [string, string][]; picked: string[]; none: string }
     | { kind: "grid"; columns: GridColumn[]; rows: GridRow[] }
   );
