@@ -7,7 +7,7 @@ type Field = {
   section: string;
   suggestions: string[];
   takes_cells: boolean;
-  label?: string;
+  label: string;
   value: string;
 };
 
