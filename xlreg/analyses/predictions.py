@@ -28,7 +28,10 @@ def prediction_table(model: Model, points: Points) -> Table:
         {
             glossary.POINT: np.arange(1, len(missing) + 1),
             **(_probabilities(model, points) if model.outcome_levels else _values(model, prediction)),
-            glossary.NOTE: [faults.get(point, note) for point, note in enumerate(usual)],
+            glossary.NOTE: [
+                faults.get(point, note) if is_lost else notes(faults.get(point, ""), note)
+                for point, (note, is_lost) in enumerate(zip(usual, np.isnan(prediction.fitted), strict=True))
+            ],
         }
     )
 

@@ -40,7 +40,9 @@ class Why(StrEnum):
 def unwanted(columns: Sequence[Column], y: Sequence[Column], options: Options) -> dict[Column, Why]:
     """Why each of these columns is no predictor. A column of numbers stays if no other would."""
     rows = ~np.all([column.scan.where(Kind.MISSING) for column in y], axis=0)
-    reasons = {column: why for column in columns if (why := never_used(column))}
+    # Where gaps are filled, a column that is mostly empty still tells which rows have the thing, such as a pool.
+    fills = options.missing == "fill"
+    reasons = {column: why for column in columns if (why := never_used(column, fills))}
     for column in columns:
         is_open = not options.terms and column.index < y[0].index and reasons.get(column) != Why.HIDDEN
         if is_open and _heads_groups(column, rows):
@@ -50,8 +52,8 @@ def unwanted(columns: Sequence[Column], y: Sequence[Column], options: Options) -
             )
     has_headers = bool(y[0].header)
     tests: dict[Why, Callable[[Column], object]] = {
-        Why.SPARSE: lambda c: c.scan.present & Kind.MISSING and _is_sparse(c, rows) and not _is_flag(c),
-        Why.CONSTANT: lambda c: options.intercept and is_constant(c) and not _is_flag(c),
+        Why.SPARSE: lambda c: not fills and c.scan.present & Kind.MISSING and _is_sparse(c, rows) and not _is_flag(c),
+        Why.CONSTANT: lambda c: options.intercept and _tells_nothing(c, fills),
         Why.WORKED_OUT: lambda c: _is_working(c, y, columns),
         Why.UNHEADED: lambda c: has_headers and not c.header and c.index > y[0].index,
         Why.DESIGN: lambda c: DESIGN_HEADER.fullmatch(c.header),
@@ -70,7 +72,7 @@ def unwanted(columns: Sequence[Column], y: Sequence[Column], options: Options) -
     return {column: reasons[column] for column in columns if column in reasons}
 
 
-def never_used(column: Column) -> Why | None:
+def never_used(column: Column, fills: bool = False) -> Why | None:
     if column.is_hidden:
         return Why.HIDDEN
     if not column.scan.present & ~Kind.MISSING:
@@ -79,7 +81,8 @@ def never_used(column: Column) -> Why | None:
         return Why.NOTES
     if column.kind not in TEXT_KINDS or _is_flag(column):
         return None
-    if 2 * int(column.scan.where(Kind.EMPTY).sum()) > len(column.cells):
+    empty = int(column.scan.where(Kind.EMPTY).sum())
+    if 2 * empty > len(column.cells) and not (fills and 2 * len(column.scan.levels[1]) <= len(column.cells) - empty):
         return Why.NOTES
     return {ColumnKind.LABELS: Why.LABELS, ColumnKind.CROWDED: Why.CROWDED}.get(column.kind)
 
@@ -124,6 +127,10 @@ def counts_rows(column: Column, has_headers: bool) -> bool:
 def may_be_source(column: Column) -> bool:
     """Whether another column may be worked out from this one. Years in a row are no formula of the row's number."""
     return column.kind == ColumnKind.NUMBERS and not counts_rows(column, True) and not is_id(column)
+
+
+def _tells_nothing(column: Column, fills: bool) -> bool:
+    return is_constant(column) and not _is_flag(column) and not (fills and column.scan.present & Kind.MISSING)
 
 
 def _is_sparse(column: Column, rows: Mask) -> bool:

@@ -55,6 +55,14 @@ class Factor:
 Term: TypeAlias = tuple[Factor, ...]  # a product
 
 
+class Gap(str):
+    """The name of the flag that marks a column's filled gaps. The option `missing` adds it, and nobody types it."""
+
+
+def gap_in(column: str) -> Gap:
+    return Gap(f"missing({column})")
+
+
 def typed_name(name: str) -> str:
     return name.source if isinstance(name, Derived) else bracketed(name)
 
@@ -75,7 +83,8 @@ def term_label(term: Term) -> str:
 
 def terms_source(terms: Iterable[Term]) -> str:
     """Text that `parse_terms` reads back as these terms."""
-    return " + ".join(":".join(factor.source for factor in term) for term in terms)
+    typed = (term for term in terms if not any(isinstance(factor.column, Gap) for factor in term))
+    return " + ".join(":".join(factor.source for factor in term) for term in typed)
 
 
 def parse_terms(

@@ -16,6 +16,7 @@ from xlreg.options import Options
 from xlreg.reading.columns import BadCells, Column, columns_of, header_text
 from xlreg.reading.compact_dates import as_dates
 from xlreg.reading.dataset import Dataset, Variable
+from xlreg.reading.gaps import fill_points, without_flags
 from xlreg.reading.header import default_names, with_names
 from xlreg.reading.values import Context, read_numbers, refuse_errors
 from xlreg.wording import counted
@@ -26,15 +27,26 @@ class NewPoints(dict[str, NDArray[np.float64]]):
 
     def __init__(self, values: Mapping[str, NDArray[np.float64]], faults: Mapping[int, str] | None) -> None:
         super().__init__(values)
-        self.faults = faults or {}  # why a point could not be read, by its position
+        self.faults = faults or {}  # what could not be read at a point, by its position
 
 
 def read_points(data: Dataset, new_x: Range, options: Options) -> NewPoints:
     """The exposure or the trials are there too, under their own name, if new_x has a column for them."""
-    by_name, wanted = point_columns(data, new_x), _wanted(data)
+    by_name, wanted = point_columns(without_flags(data), new_x), _wanted(data)
     context = Context(options, list(by_name.values()), data.date1904, faults={})
     values = {name: read_like(wanted[name], by_name[name], context) for name in wanted if name in by_name}
-    return NewPoints(values, context.faults)
+    return finished_points(data, values, by_name, context)
+
+
+def finished_points(
+    data: Dataset, values: dict[str, NDArray[np.float64]], columns: Mapping[str, Column], context: Context
+) -> NewPoints:
+    """With their gaps filled, if the data's were."""
+    faults = context.faults or {}
+    if context.options.missing == "fill":
+        empty = {name: column.scan.where(Kind.MISSING) for name, column in columns.items() if name in data.predictors}
+        fill_points(data, values, empty, faults)
+    return NewPoints(values, faults)
 
 
 def point_columns(data: Dataset, new_x: Range) -> dict[str, Column]:

@@ -17,6 +17,7 @@ from xlreg.options import Options
 from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind, holds_codes, is_identifier, is_ticked
 from xlreg.reading.columns import Column
 from xlreg.reading.compact_dates import with_compact_dates
+from xlreg.reading.gaps import FILL
 from xlreg.reading.layout import Layout
 from xlreg.reading.values import Context, read_category, read_numbers
 from xlreg.reading.variable import Variable
@@ -130,7 +131,8 @@ def parse_with_x(
 
 def read_predictor(column: Column, predictors: Predictors, context: Context) -> Variable:
     is_factor = column.name in predictors.factors
-    needs_text = is_factor and (column.kind == ColumnKind.STRAY or holds_codes(column.scan))
+    gains_level = context.options.missing == "fill" and column.scan.present & Kind.MISSING
+    needs_text = is_factor and (column.kind == ColumnKind.STRAY or holds_codes(column.scan) or gains_level)
     if column.kind in TEXT_KINDS or column.name in context.options.categories or needs_text:
         return read_category(column)
     cure, choices = "", []
@@ -178,6 +180,8 @@ def refuse_unlikely(
         if column.kind == ColumnKind.CROWDED and column.name not in context.options.categories:
             problem = f"has {len(column.scan.levels[1]):,} levels, more than half as many as there are rows"
             raise _unlikely(column, problem, context)
+    if context.options.missing == "fill":
+        return
     for column in predictors.columns:
         if is_ticked(column.scan) and (empty := column.scan.where(Kind.EMPTY) & candidates).any():
             raise XlregError(
@@ -194,19 +198,18 @@ def refuse_unlikely(
     rows = candidates & ~np.all(list(missing.values()), axis=0)
     for column in gappy:
         if 2 * (cost := np.count_nonzero(missing[column] & rows)) > rows.sum():
-            raise _unlikely(
-                column, f"is missing in {cost:,} of {rows.sum():,} rows, which would all be left out", context
-            )
+            problem = f"is missing in {cost:,} of {rows.sum():,} rows, which would all be left out"
+            raise _unlikely(column, problem, context, FILL)
 
 
 def _without(column: Column, context: Context) -> Choice:
     return _with_terms(f"Go without {quoted(column.name)}", f"- {typed_name(column.name)}", context)
 
 
-def _unlikely(column: Column, problem: str, context: Context) -> XlregError:
+def _unlikely(column: Column, problem: str, context: Context, *others: Choice) -> XlregError:
     place, name = f" ({column.address})" if column.origin else "", typed_name(column.name)
     return XlregError(
         f"The column {quoted(column.name)}{place} {problem}. Use {option_text('terms', f'. - {name[:60]}')} "
         f"to go without it, or {option_text('terms', f'. + {name[:60]}')} to use it all the same.",
-        [_without(column, context), _with_terms("Use it all the same", f"+ {name}", context)],
+        [_without(column, context), _with_terms("Use it all the same", f"+ {name}", context), *others],
     )

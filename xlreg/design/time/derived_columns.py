@@ -12,10 +12,11 @@ from xlreg.design.time.labels import SEASON_LEVELS
 from xlreg.design.time.steps import Step
 from xlreg.design.time.timeline import Timeline, dated_timeline, row_positions, taken
 from xlreg.errors import XlregError, quoted
-from xlreg.language.terms import Factor, columns_read, derived_in
+from xlreg.language.terms import Factor, Gap, columns_read, derived_in
 from xlreg.language.time_terms import SEASONS, Derived
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Cause, Dataset, Entry, Item, Reason, Variable
+from xlreg.reading.gaps import without_flags
 from xlreg.wording import counted, joined
 
 
@@ -102,13 +103,13 @@ def input_columns(data: Dataset) -> list[Variable]:
     """The columns of x without which the terms would not be the same."""
     names = derived_in(data.terms)
     if not names:
-        return list(data.predictors.values())
+        return list(without_flags(data).predictors.values())
     terms, needed = TimeTerms(data), columns_read(data.terms)
     needed |= {terms.clock_of(name).year for name in names if name.function == "trend" and name.column}
     if any(name.function == "lag" for name in names):
         in_options = {each.name for each in (*data.absorbed, data.cluster) if each}
         needed |= {*terms.found.clocks, terms.timeline.unit} - in_options
-    return [variable for name, variable in terms.found.columns.items() if name in needed]
+    return [variable for name, variable in terms.found.columns.items() if name in needed and not isinstance(name, Gap)]
 
 
 def order_columns(data: Dataset) -> list[Variable]:

@@ -16,7 +16,8 @@ from xlreg.numerics.precise import Array
 from xlreg.options import Options
 from xlreg.reading.columns import Column
 from xlreg.reading.dataset import Dataset, Variable
-from xlreg.reading.points import NewPoints, point_columns, read_like, read_points
+from xlreg.reading.gaps import without_flags
+from xlreg.reading.points import finished_points, point_columns, read_like, read_points
 from xlreg.reading.values import Context, read_category
 
 
@@ -25,7 +26,7 @@ def read_new_points(data: Dataset, new_x: Range, options: Options) -> dict[str, 
     if not derived_in(data.terms):
         return read_points(data, new_x, options)
     terms = TimeTerms(data)
-    sources = {name: _source(terms, name) for name in data.predictors}
+    sources = {name: _source(terms, name) for name in without_flags(data).predictors}
     order = {name: at for at, name in enumerate(data.x_columns)}
     names = sorted(dict.fromkeys(sources.values()), key=lambda name: order.get(name, len(order)))
     inputs = {name: data.predictors.get(name) or data.every_row[name] for name in names}
@@ -35,16 +36,16 @@ def read_new_points(data: Dataset, new_x: Range, options: Options) -> dict[str, 
 
     sizes = [size for size in data.sizes if size.name in columns]
     points = {size.name: read_like(size, columns[size.name], context) for size in sizes}
-    for name, variable in data.predictors.items():
-        column = columns[sources[name]]
-        if isinstance(name, Derived) and sources[name] != name:
+    for name, source in sources.items():
+        variable, column = data.predictors[name], columns[source]
+        if isinstance(name, Derived) and source != name:
             times = _times(terms.clock_of(name), data.every_row[name.column], column, context)
             points[name] = terms.at(name, times)
             if variable.levels:
                 points[name] = _as_levels(name, points[name], variable, column)
         else:
             points[name] = read_like(variable, column, context)
-    return NewPoints(points, context.faults)
+    return finished_points(data, points, columns, context)
 
 
 def _source(terms: TimeTerms, name: str) -> str:
