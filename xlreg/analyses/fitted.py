@@ -6,9 +6,11 @@ from numpy.typing import NDArray
 from xlreg.design.observations import Points
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.errors import quoted
+from xlreg.language.time_terms import Derived
 from xlreg.models.model import Model
 from xlreg.numerics.precise import quiet
 from xlreg.reading.dataset import Cause
+from xlreg.reading.gaps import fill_points, without_flags
 from xlreg.reading.points import NewPoints
 from xlreg.results import glossary
 from xlreg.results.table import Rows, Value, as_value
@@ -27,6 +29,9 @@ def points_in_rows(model: Model, positions: NDArray[np.intp]) -> NewPoints:
             points[name] = known[np.nan_to_num(values, nan=-1).astype(np.intp)]
             for at in np.flatnonzero(np.isnan(points[name]) & ~np.isnan(values)).tolist():
                 faults[at] = f"{quoted(name)} is {quoted(whole.levels[int(values[at])])}, a level never seen"
+    if model.options.missing == "fill":
+        given = [name for name in without_flags(data).predictors if not isinstance(name, Derived)]
+        fill_points(data, points, {name: np.isnan(terms.column(name).values[positions]) for name in given}, faults)
     return NewPoints(points, faults)
 
 

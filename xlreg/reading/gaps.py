@@ -6,10 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from xlreg.cells.scan import Mask
-from xlreg.errors import Choice
+from xlreg.errors import Choice, XlregError, listed
 from xlreg.language.terms import Gap, gap_in
 from xlreg.numerics.precise import Array
+from xlreg.options import Options
 from xlreg.reading.dataset import Dataset, Entry, Item, Variable
+from xlreg.reading.left_out import missing
+from xlreg.spelling import option_text
 from xlreg.wording import joined, notes
 
 MISSING_LEVEL = "(missing)"
@@ -31,8 +34,8 @@ def with_gaps_filled(columns: Mapping[str, Variable], used: Mask) -> tuple[dict[
             value = known.mean() if len(known) else 0.0
             filled.setdefault(flag := gap_in(name), Variable(flag, gaps[name].astype(float)))
         filled[name] = replace(variable, values=np.where(gaps[name] & is_record, value, variable.values))
-    listed = joined((f"{count:,} in {name}" for name, count in counts.items()), len(counts))
-    return filled, (Entry(Item.NOTE, "", f"Gaps were filled: {listed}"),) if counts else ()
+    told = joined((f"{count:,} in {name}" for name, count in counts.items()), len(counts))
+    return filled, (Entry(Item.NOTE, "", f"Gaps were filled: {told}"),) if counts else ()
 
 
 def without_flags(data: Dataset) -> Dataset:
@@ -62,3 +65,20 @@ def fill_points(data: Dataset, points: dict[str, Array], empty: Mapping[str, Mas
         points[name] = values
         for at in [] if flag in data.predictors else np.flatnonzero(gaps).tolist():
             remarks[at] = notes(remarks.get(at, ""), remark)
+
+
+def ask_before_dropping_most(data: Dataset, options: Options) -> None:
+    """A row with no y, or without the only predictor, has nothing to add, and so does not count."""
+    given = [*data.predictors, *(each.name for variables in data.roles.values() for each in variables)]
+    costs = {name: len(data.left_out.get(missing(name), ())) for name in given}
+    lost, kept = sum(costs.values()), int(data.used.sum())
+    if options.missing or lost <= kept or len(given) < 2:
+        return
+    can_fill = not options.curve and any(costs[name] for name in data.predictors)
+    cure = f", or {option_text('missing', 'fill')} to use them all" if can_fill else ""
+    raise XlregError(
+        f"{lost:,} of the {lost + kept:,} rows would be left out, for gaps in "
+        f"{listed(sorted(filter(costs.get, costs), key=lambda name: -costs[name]))}. "
+        f"Give {option_text('missing', 'drop')} to fit only the {kept:,} that are complete{cure}.",
+        [*([FILL] if can_fill else []), Choice("Use only the complete rows", {"missing": "drop"})],
+    )

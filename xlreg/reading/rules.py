@@ -14,12 +14,14 @@ from xlreg.cells.contents import Kind
 from xlreg.cells.scan import Mask
 from xlreg.cells.vocabulary import NOTES_HEADER
 from xlreg.errors import LISTED, Choice, XlregError, listed
+from xlreg.language.terms import Factor
 from xlreg.options import Options
 from xlreg.options.roles import ROLES
 from xlreg.reading.column_kinds import ColumnKind, is_identifier
 from xlreg.reading.columns import BadCells, Column
 from xlreg.reading.dataset import Dataset
 from xlreg.reading.exclude import excluded_rows, with_excluded_values
+from xlreg.reading.gaps import with_gaps_filled
 from xlreg.reading.header import repeated_headers
 from xlreg.reading.layout import GROUP, VALUE, Layout, lay_out
 from xlreg.reading.left_out import EXCLUDED, HIDDEN, REPEATED_HEADER, TOTALS, WEIGHTLESS, Rows, missing, row_spans
@@ -178,7 +180,8 @@ def _dataset(table: _Table, y_columns: Sequence[Column]) -> Dataset:
         refuse_y_among_x(each, table.x)
     layout, responses = table.layout, [each.variable for each in y]
     direct = [reading for reading in table.x if reading.column not in table.predictors.only_derived]
-    rows = _complete_rows(table, y, direct)
+    fills = table.context.options.missing == "fill"
+    rows = _complete_rows(table, y, [] if fills else direct)
 
     def used(variable: Variable) -> Variable:
         return variable.at(rows.used) if rows.left_out else variable
@@ -186,7 +189,9 @@ def _dataset(table: _Table, y_columns: Sequence[Column]) -> Dataset:
     roles: dict[str, tuple[Variable, ...]] = {}
     for role, _, variable in table.roles:
         roles[role] = (*roles.get(role, ()), used(variable))
-    predictors = {column.name: used(variable) for _, column, variable in direct}
+    whole = {column.name: table.every_row[column.name] for _, column, _ in direct}
+    filled, notes = with_gaps_filled(whole, rows.used) if fills else ({}, ())
+    predictors = {name: used(each) for name, each in (filled or {c.name: each for _, c, each in direct}).items()}
     others = (*layout.x, *layout.beside, *y_columns, *(column for _, column in layout.roles))
     own_names = [y[0].column.name] if len(y) == 1 else []  # under which a lag finds y
     if len(y) < len(layout.y):
@@ -195,18 +200,19 @@ def _dataset(table: _Table, y_columns: Sequence[Column]) -> Dataset:
     data = Dataset(
         y=used(responses[0]) if len(y) == 1 else None,
         predictors=predictors,
-        terms=table.predictors.terms,
+        terms=(*table.predictors.terms, *((Factor(name),) for name in filled if name not in whole)),
         rows=rows.numbers,
         used=rows.used,
         left_out=rows.left_out,
         roles=roles,
-        every_row=own_past | table.every_row,
+        every_row=own_past | table.every_row | filled,
         test=next((variable.values == 1 for role, _, variable in table.roles if role == "test"), None),
         other_columns=tuple(column.name for column in others if column.name not in predictors),
         date1904=table.context.date1904,
         x_columns=tuple(column.name for column in layout.x),
         has_header=any(column.header for column in layout.columns),
         across=layout.across,
+        notes=notes,
         read_spare=table.spare,
         find_labels=table.label_column,
         account=Receipt(

@@ -10,6 +10,7 @@ from xlreg.models.kinds import model_of, proposed_kind
 from xlreg.numerics.precise import quiet
 from xlreg.options import QUESTIONS, TASKS, marking, read_options
 from xlreg.reading.dataset import Dataset
+from xlreg.reading.gaps import ask_before_dropping_most
 from xlreg.reading.rules import read_datasets
 from xlreg.spelling import option_text
 from xlreg.tasks.for_each import study_each
@@ -59,6 +60,7 @@ def fit_study(selection: Selection) -> Study:
         if proposal := job.propose(selection, sample):
             selection, datasets = proposal, read(proposal)
 
+    ask_before_dropping_most(datasets[0], selection.options)
     model, responses = model_of(datasets[0], selection.options), tuple(datasets) if len(datasets) > 1 else ()
     study = Study(model, selection.questions, selection.notes, responses=responses, recipe=recipe)
     if (by_group or by_response) and not jobs_for(study.questions)[-1].takes_all(study):
