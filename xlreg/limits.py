@@ -17,6 +17,7 @@ SUBSET_WORK = 150_000_000  # the cells of all the matrices in a search: a few se
 SUBSET_TERMS = 40
 SUBSET_CATEGORIES = 12
 SUBSETS_OF_A_SIZE = 20
+SHRUNK_COEFFICIENTS = 1_000
 STEPWISE_COEFFICIENTS = 300
 EFFECTS_WORK = 50_000_000_000  # where EFFECTS refits: rows times terms times coefficients squared
 REFITTING_WORK = 1_000_000_000  # where STEPWISE refits: terms squared, times (rows times coefficients + the next)

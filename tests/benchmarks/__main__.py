@@ -15,6 +15,7 @@ SECTIONS = {
     "growth": ("reports", "growth"),
     "engine": ("engine", "run"),
     "outcomes": ("outcomes", "run"),
+    "lasso": ("shrinkage", "run"),
     "plate": ("curves", "plate"),
     "panel": ("series", "run"),
     "comparisons": ("comparisons", "run"),

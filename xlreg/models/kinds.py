@@ -17,6 +17,9 @@ HOMES = {
     "logistic": ("xlreg.models.generalized.binary", "LogisticModel"),
     "probit": ("xlreg.models.generalized.binary", "ProbitModel"),
     "poisson": ("xlreg.models.generalized.poisson", "PoissonModel"),
+    "shrunk linear": ("xlreg.models.shrunk", "ShrunkModel"),
+    "shrunk logistic": ("xlreg.models.shrunk", "ShrunkLogisticModel"),
+    "shrunk poisson": ("xlreg.models.shrunk", "ShrunkPoissonModel"),
     "curve": ("xlreg.models.curve.model", "CurveModel"),
     "panel": ("xlreg.models.panel", "PanelModel"),
     "smoothing": ("xlreg.models.smoothing.model", "SmoothingModel"),
@@ -31,7 +34,7 @@ IMPLIED_BY = {
     "sum": "smoothing",
 }
 # A model that does not list one of these as its own refuses it.
-PARTICULAR_OPTIONS = (*IMPLIED_BY, "terms", "intercept", "through", "transform", "start", "fix", "coded")
+PARTICULAR_OPTIONS = (*IMPLIED_BY, "terms", "intercept", "through", "transform", "start", "fix", "coded", "shrink")
 
 
 def read_model(x: Range | None, y: Range | str | None, options: Options, **columns: Range | str | None) -> Model:
@@ -40,7 +43,8 @@ def read_model(x: Range | None, y: Range | str | None, options: Options, **colum
 
 
 def model_of(data: Dataset, options: Options) -> Model:
-    module, name = HOMES[kind_of(data, options)]
+    kind = kind_of(data, options)
+    module, name = HOMES.get(f"shrunk {kind}" if options.shrink else kind, HOMES[kind])
     model_class: type[Model] = getattr(import_module(module), name)
     for option in PARTICULAR_OPTIONS:
         if option not in model_class.own_options and getattr(options, option) != getattr(Options, option):

@@ -1,0 +1,146 @@
+"""The lasso and ridge regression of a measurement, a yes or no, or a count."""
+
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from xlreg import limits
+from xlreg.design.centring import Coding
+from xlreg.design.matrix import Design
+from xlreg.design.observations import Points
+from xlreg.errors import FitError, XlregError
+from xlreg.models.generalized.binary import BinaryModel
+from xlreg.models.generalized.outcome_model import OutcomeModel
+from xlreg.models.generalized.poisson import CountModel
+from xlreg.models.prediction import Prediction
+from xlreg.models.terms_model import TermsModel
+from xlreg.numerics.estimates import Estimates
+from xlreg.numerics.likelihood.families import Counts
+from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.shrinkage import Folds, Shrinkage
+from xlreg.results import glossary
+from xlreg.results.field import Field
+from xlreg.results.glossary import choosing, outcomes
+from xlreg.results.glossary import sections as titles
+from xlreg.results.table import Value
+
+
+class ShrunkModel(TermsModel):
+    """The penalty pulls each coefficient towards 0, so that the usual errors and tests do not hold."""
+
+    key, kind, title = "shrunk linear", "a shrunk model", "Shrunk regression"
+    own_options = frozenset({"terms", "shrink", "transform"})
+    has_errors = False
+    deviance_field = glossary.RESIDUAL_SS
+    r_squared_field = glossary.R_SQUARED
+
+    @cached_property
+    def design(self) -> Design:
+        """The penalty is on the terms as they were typed. On centred powers it would give another model."""
+        design = Design(self.data, self.options)
+        design.codings, design.recentring = {}, None
+        if (count := len(design.columns)) > limits.SHRUNK_COEFFICIENTS:
+            raise XlregError(f"shrink takes up to {limits.SHRUNK_COEFFICIENTS:,} coefficients, not {count:,}.")
+        return design
+
+    def centred(self) -> tuple[dict[str, Coding], Self]:
+        return {}, self
+
+    @property
+    def target(self) -> tuple[Array | Counts, Array]:
+        """What is fitted, and the weight of each row in the mean deviance."""
+        return self.observed, np.ones(self.n) if self.weights is None else self.weights
+
+    @cached_property
+    def solver(self) -> Shrinkage:
+        self.refuse("shrink", "its coefficients have no standard errors", "errors", "cluster")
+        if self.n < 3:
+            raise FitError(f"Too few rows: shrink needs at least 3, and has {self.n}.")
+        if not any(map(np.ptp, self.values.values())):
+            raise self.no_predictor_varies()
+        columns = np.array([column.high for column in self.columns])
+        return Shrinkage(columns, *self.target, is_lasso=self.options.shrink == "lasso")
+
+    @cached_property
+    def folds(self) -> Folds:
+        return self.solver.in_folds(self.options.penalty)
+
+    @property
+    def penalty(self) -> float:
+        return self.options.penalty or self.folds.penalty
+
+    @cached_property
+    def design_coefficients(self) -> Estimates:
+        return Estimates.without_errors(self.solver.coefficients(self.penalty))
+
+    @property
+    def dependencies(self) -> dict[int, list[int]]:
+        return {}
+
+    @property
+    def slope_figures(self) -> dict[Field, Array]:
+        return {}
+
+    @cached_property
+    def eta(self) -> Array:
+        return self.estimate(self.columns).values
+
+    @property
+    def slope_count(self) -> int:
+        return int(np.count_nonzero(self.coefficients.values[1:]))
+
+    @property
+    def residual_df(self) -> int:
+        return max(self.n - 1 - self.slope_count, 0)
+
+    @cached_property
+    def deviance(self) -> float:
+        return float(self.solver.deviances(self.eta).sum())
+
+    @property
+    @quiet
+    def r_squared(self) -> float:
+        return float(1 - self.deviance / self.solver.null_deviance)
+
+    @property
+    def figures(self) -> dict[Field, Value]:
+        return {self.r_squared_field: self.r_squared, choosing.PENALTY: self.penalty, choosing.KEPT: self.slope_count}
+
+    def notes_on(self, table: Field) -> list[str]:
+        chosen = "" if self.options.penalty else ", which predicts unseen rows best in ten folds"
+        note = (
+            f"This is a {self.options.shrink} fit with a penalty of {self.penalty:.4g}{chosen}. "
+            "Its coefficients are shrunk towards 0, so they have no standard errors or p."
+        )
+        return [note] if table == titles.COEFFICIENTS else []
+
+
+class ShrunkOutcomeModel(ShrunkModel, OutcomeModel):
+    deviance_field = outcomes.DEVIANCE
+    r_squared_field = outcomes.DEVIANCE_R_SQUARED
+
+    @property
+    def target(self) -> tuple[Array | Counts, Array]:
+        """A row of so many trials counts as that many rows."""
+        trials = self.data.trials.values if self.data.trials else np.ones(self.n)
+        return self.weighted_counts, trials if self.weights is None else trials * self.weights
+
+    def predict(self, points: Points) -> Prediction:
+        eta = self.estimate(self.design.matrix(points)).values
+        return Prediction(Estimates.without_errors(eta + self.log_exposure(points)), np.nan)
+
+    @property
+    def residuals(self) -> Array:
+        misses, variances = self.weighted_counts.moments(self.eta)
+        return np.asarray(misses / np.sqrt(variances.clip(1e-300)))
+
+
+class ShrunkLogisticModel(ShrunkOutcomeModel, BinaryModel):
+    key, title = "shrunk logistic", "Shrunk logistic regression"
+    own_options = frozenset({"terms", "shrink", "event", "trials"})
+
+
+class ShrunkPoissonModel(ShrunkOutcomeModel, CountModel):
+    key, title = "shrunk poisson", "Shrunk Poisson regression"
+    own_options = frozenset({"terms", "shrink", "exposure"})
