@@ -18,6 +18,7 @@ SUBSET_TERMS = 40
 SUBSET_CATEGORIES = 12
 SUBSETS_OF_A_SIZE = 20
 SHRUNK_COEFFICIENTS = 1_000
+SHRUNK_WORK = 2_000_000_000  # for a yes or no, or counts: rows times coefficients squared
 STEPWISE_COEFFICIENTS = 300
 EFFECTS_WORK = 50_000_000_000  # where EFFECTS refits: rows times terms times coefficients squared
 REFITTING_WORK = 1_000_000_000  # where STEPWISE refits: terms squared, times (rows times coefficients + the next)

@@ -107,6 +107,10 @@ class ShrunkModel(TermsModel):
     def figures(self) -> dict[Field, Value]:
         return {self.r_squared_field: self.r_squared, choosing.PENALTY: self.penalty, choosing.KEPT: self.slope_count}
 
+    @property
+    def prediction_note(self) -> str:
+        return super().prediction_note.partition("; Std error")[0]
+
     def notes_on(self, table: Field) -> list[str]:
         chosen = "" if self.options.penalty else ", which predicts unseen rows best in ten folds"
         note = (
@@ -123,6 +127,11 @@ class ShrunkOutcomeModel(ShrunkModel, OutcomeModel):
     @property
     def target(self) -> tuple[Array | Counts, Array]:
         """A row of so many trials counts as that many rows."""
+        if self.n * len(self.names) ** 2 > limits.SHRUNK_WORK:
+            raise XlregError(
+                f"{self.n:,} rows times {len(self.names):,} coefficients squared is past the limit of shrink for a "
+                f"yes or no or a count, which is {limits.SHRUNK_WORK:,}. Name fewer terms."
+            )
         trials = self.data.trials.values if self.data.trials else np.ones(self.n)
         return self.weighted_counts, trials if self.weights is None else trials * self.weights
 

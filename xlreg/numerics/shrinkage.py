@@ -89,22 +89,23 @@ class Shrinkage:
     def in_folds(self, only: float | None = None) -> Folds:
         """Search for the best penalty, unless only one is to be tried."""
         fits = [_Fit(self, fold) for fold in range(len(self.folds))]
-        penalties, etas, losses = [], [], []
+        penalties, path, losses = [], [], []
         for penalty in self._penalties() if only is None else [only]:
-            eta = np.empty(len(self.weights))
-            for fit, block, fold in zip(fits, self.blocks, self.folds, strict=True):
-                eta[fold] = fit.move_to(penalty, 1e-4) @ block + self.level
-            deviances = np.nan_to_num(self.deviances(eta), nan=np.inf)
             penalties.append(penalty)
-            etas.append(eta)
+            path.append([fit.move_to(penalty, 1e-4) for fit in fits])
+            deviances = np.nan_to_num(self.deviances(self._held_out(path[-1])), nan=np.inf)
             losses.append([deviances[fold].sum() for fold in self.folds])
             loss = np.sum(losses, axis=1)
             if len(loss) > STEPS and loss[-STEPS:].min() >= loss[:-STEPS].min() * (1 - NO_GAIN):
                 break
-        held_out = np.empty(len(self.weights))
-        for place, fold in enumerate(self.folds):
-            held_out[fold] = etas[np.delete(losses, place, axis=1).sum(axis=1).argmin()][fold]
-        return Folds(penalties[loss.argmin()], held_out, etas[-1])
+        chosen = [path[np.delete(losses, fold, axis=1).sum(axis=1).argmin()][fold] for fold in range(len(fits))]
+        return Folds(penalties[loss.argmin()], self._held_out(chosen), self._held_out(path[-1]))
+
+    def _held_out(self, coefficients: list[Array]) -> Array:
+        eta = np.empty(len(self.weights))
+        for own, block, fold in zip(coefficients, self.blocks, self.folds, strict=True):
+            eta[fold] = own @ block + self.level
+        return eta
 
 
 class _Fit:
@@ -160,7 +161,7 @@ class _Fit:
                 values, eta = self.values + size * step, self.eta + size * change
                 if (lower := self._loss(values, eta, penalty)) <= loss * (1 + 1e-14):
                     break
-            self.values, self.eta = values, eta
+            self.values, self.eta = np.asarray(values), eta
             if loss - lower <= tolerance * loss:
                 return self.values
             loss = lower
