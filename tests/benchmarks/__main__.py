@@ -31,6 +31,7 @@ SECTIONS = {
     "weights-coverage": ("laboratory", "replicate_weights"),
     "potency-coverage": ("laboratory", "potency_and_shelf_life"),
     "agreement-coverage": ("laboratory", "two_methods"),
+    "wells": ("laboratory", "full_plate"),
     "forecast-coverage": ("series", "coverage"),
     "series-card": ("series", "card_rates"),
 }

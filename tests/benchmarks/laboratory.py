@@ -1,5 +1,9 @@
 """How often the 95% intervals of a laboratory's answers hold the truth, at the sizes that laboratories use."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import process_time
+
 import numpy as np
 
 import xlreg
@@ -103,3 +107,23 @@ def potency_and_shelf_life(sets=300):
         return found
 
     yield shares(trial, sets)
+
+
+def full_plate(rounds=7):
+    """From the file to the saved report, in a process that has its imports."""
+    rng, times = np.random.default_rng(0), []
+    amounts = np.append(np.append(1000 / 2.0 ** np.arange(7), 0), rng.uniform(5, 1500, 184)).repeat(2)
+    names = [*amounts[:16], *(f"S{well // 2}" for well in range(16, 384))]
+    with TemporaryDirectory() as folder:
+        for number in range(rounds):
+            with np.errstate(divide="ignore"):
+                readings = CURVES["4PL"](amounts, 0.05, 3, 400, 1.1) * rng.normal(1, 0.03, 384)
+            lines = []
+            for cells in (readings.round(3), names):
+                lines += [["", *range(1, 25)], *([chr(65 + row), *cells[row::16]] for row in range(16)), []]
+            path = Path(folder, f"{number}.csv")
+            path.write_text("\n".join(",".join(map(str, line)) for line in lines))
+            start = process_time()
+            assert len(xlreg.report(path, task="calibrate").calibrations) == 184
+            times.append(process_time() - start)
+    yield ["A report on 384 wells, in CPU time", f"{1000 * np.median(times):.0f} ms"]

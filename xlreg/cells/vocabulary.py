@@ -167,8 +167,9 @@ NO_RESPONSE_HEADER = _holding(
     rf"{_SPREADS}|dil(ution)?|df|factor|vol(ume)?|weight|mass|date|time|conc(entration)?|expected|blank"
 )
 BATCH_HEADER = _holding("batch|lot|charge")
+RUN_HEADER = _holding("plate|assay|batch|run|day|curve|analyte|compound")
 TIME_HEADER = _holding("time|t|age|(hour|hr|min|minute|day|week|month|year)s?")
-DOSE_HEADER = _pattern(r".*(dose|substrate|agonist|inhibitor|drug|\b[mµunp]M\b).*")
+DOSE_HEADER = _pattern(r".*(dose|substrate|agonist|inhibitor|drug|dilution|tit(er|re)|\b[mµunp]M\b).*")
 ENZYME_HEADER = _holding("substrate|rate|velocity|v0?")
 CURVE_X_HEADER = _pattern(rf"{DOSE_HEADER.pattern}|{TIME_HEADER.pattern}|.*conc.*")
 NOMINAL_HEADER = _holding("nominal|expected|theoretical|target|spiked?|certified|true")

@@ -239,6 +239,7 @@ def test_the_fast_phase_is_the_faster(start):
 
 
 @pytest.mark.parametrize(("curve", "fix"), [("4PL", "Hill = -1"), ("5PL", None), ("t - a*(1 - EXP(-k*x))", None)])
+@pytest.mark.system
 def test_a_curve_with_no_plateau_fits_no_rounding_error(curve, fix):
     x = np.geomspace(0.01, 100, 9)
     for seed in range(8):

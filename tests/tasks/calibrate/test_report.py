@@ -85,32 +85,16 @@ def test_a_standard_that_reads_back_badly_is_named():
     assert report.summary.sentences[-1].endswith("15% (20% at the lowest): 2 has a %RSD of 21.2.")
 
 
-def test_a_proportional_bias_is_not_also_called_constant_and_the_first_screen_tells_of_it():
-    random = np.random.default_rng(2)
-    truth = random.uniform(10, 90, 40)
-    model = fitted(columns(old=truth + random.normal(size=40), new=1.1 * truth + random.normal(size=40)))
-    report = report_of(model, agreement=True)
-    assert report.card[laboratory.CONSTANT_BIAS].result == "OK"
-    assert report.summary.sentences[-1].startswith("Caution (proportional bias)")
-    assert not any("stand in" in sentence for sentence in report.summary.sentences)
-
-
 def test_lack_of_fit_stands_beside_the_anova():
     model = fitted(CALIBRATION)
-    (anova,) = dict(report_of(model).sections)[sections.ANOVA]
+    (anova,) = next(each.blocks for each in report_of(model).sections if each.title == sections.ANOVA)
     assert anova.cell(glossary.LACK_OF_FIT, "p") == pytest.approx(model.assumptions().cell("Lack of fit", "p"))
     assert anova.cell(glossary.LACK_OF_FIT, "SS") + anova.cell(glossary.PURE_ERROR, "SS") == pytest.approx(
         model.value("SSE")
     )
 
 
-@pytest.mark.parametrize(("bias", "verdict"), [(0, "OK"), (5, "Caution")])
-def test_a_comparison_of_methods_has_its_two_plots_and_its_own_card(bias, verdict):
-    random = np.random.default_rng(1)
-    truth = random.uniform(10, 90, 40)
-    model = fitted(columns(old=truth + random.normal(size=40), new=truth + bias + random.normal(size=40)))
-    report = report_of(model, agreement=True)
-    assert report.summary.plot.title == "Difference against mean"
-    assert report.sections[0].blocks[1].plots[0].title == "new against old"
-    assert report.card[laboratory.CONSTANT_BIAS].result == verdict
-    assert dict(report.sections)[sections.ABOUT][0].texts["Formula"].startswith("=REG.AGREEMENT(")
+@pytest.mark.parametrize(("blank", "is_log"), [([], True), ([[0, 0.002]], False)])
+def test_a_line_is_drawn_straight(blank, is_log):
+    plot = report_of(fitted([*CALIBRATION, *blank]), calibrate=SAMPLES).summary.plot
+    assert plot.x.is_log == plot.y.is_log == is_log

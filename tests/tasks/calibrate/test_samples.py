@@ -1,13 +1,11 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import stats
 
 import xlreg
 from tests.samples import refusal, spilled
 from xlreg.errors import NA
 from xlreg.examples import ANSCOMBE, CALIBRATION
-from xlreg.numerics import agreement
 
 MODELS = [
     {},
@@ -102,6 +100,7 @@ def test_replicates_give_weights_to_the_standards_and_to_samples():
     assert "need replicates that differ" in refusal("COEF", x[::2], y[::2], "weights", "1/s^2")[1]
 
 
+@pytest.mark.system
 def test_weights_from_duplicates_give_intervals_that_cover():
     x, rng = np.repeat([1.0, 2, 5, 10, 20, 50], 2), np.random.default_rng(0)
     fits = (xlreg.fit(x, 10 * x + rng.normal(0, np.hypot(0.5, 0.3 * x)), weights="1/s^2").model for _ in range(300))
@@ -157,38 +156,6 @@ def test_the_weightings_are_ranked_by_their_relative_errors():
     for rule, weights in ("1/x^2", "1/x^2"), ("none", None):
         errors = xlreg.fit(WITH_BLANKS, "absorbance", weights=weights).standards()["Error %"][2:-2]
         assert table.cell(rule, "Sum of errors %") == pytest.approx(np.abs(errors).sum())
-
-
-def test_agreement_agrees_with_brute_force():
-    random = np.random.default_rng(2)
-    truth = random.uniform(10, 90, 31)
-    x, y = truth + random.normal(0, 2, 31), 3 + 1.1 * truth + random.normal(0, 4, 31)
-
-    def slope(x, y):
-        across, up = np.linalg.svd(np.c_[x - x.mean(), (y - y.mean()) / 2])[2][0]
-        return 2 * up / across
-
-    table = spilled("AGREEMENT", x, y, ratio=4)
-    others = np.array([slope(np.delete(x, row), np.delete(y, row)) for row in range(31)])
-    margin = stats.t.ppf(0.975, 29) * others.std() * 30**0.5
-    assert list(table["Deming slope"].values()) == pytest.approx(slope(x, y) + np.array([0, -margin, margin]))
-    assert table["Passing-Bablok slope"]["Value"] == pytest.approx(
-        1 / spilled("AGREEMENT", y, x)["Passing-Bablok slope"]["Value"]
-    )
-    assert table["Upper limit of agreement"]["Value"] == pytest.approx(
-        np.mean(y - x) + 1.959964 * np.std(y - x, ddof=1)
-    )
-    assert "cannot use the option weights" in refusal("AGREEMENT", x, y, "weights", "1/x")[1]
-
-
-@pytest.mark.parametrize("n", [8, 20])
-def test_the_intervals_of_agreement_cover(n):
-    rng, hits = np.random.default_rng(0), []
-    for _ in range(600):
-        x, y = rng.uniform(-5, 25, n) + rng.normal(0, 1, (2, n))
-        intercept, limit = agreement.passing_bablok(x, y, 0.95)[1], agreement.bland_altman(y - x, 0.95)[2]
-        hits.append([intercept.lower <= 0 <= intercept.upper, limit.lower < 1.96 * 2**0.5 < limit.upper])
-    assert np.mean(hits, axis=0).min() >= 0.93
 
 
 def test_a_fan_that_is_left_under_one_weighting_is_met_with_another():

@@ -92,11 +92,13 @@ def test_a_plate_is_found_under_its_settings_and_every_sample_is_on_page_one(sav
         ([grid([[repr(cell).replace(".", ",") for cell in row] for row in READINGS]), grid(MAP)], {}),
     ],
 )
+@pytest.mark.system
 def test_a_plate_gives_the_same_however_it_is_laid_out(saved, sheets, asked):
     assert results(saved(*sheets, name="other.xlsx"), **asked) == pytest.approx(results(saved(PLATE)))
 
 
 @pytest.mark.parametrize("separator", [",", "\t", ";"])
+@pytest.mark.system
 def test_a_readers_text_file_whose_lines_differ_in_width(tmp_path, separator):
     rows = [*SETTINGS, grid([])[0], *([*row, 450] for row in grid(READINGS)[1:]), [], ["Layout"], *grid(MAP)]
     for name, kept in (("plate.csv", rows), ("alone.csv", rows[:13])):
@@ -158,6 +160,7 @@ def test_an_empty_map_is_added_and_found_once_it_is_filled_in(saved, tmp_path):
     assert results(out)["S0"] == pytest.approx(40, rel=0.01)
 
 
+@pytest.mark.system
 def test_a_folder_of_plates_gives_one_summary_of_every_sample(saved, tmp_path):
     for name in ("a.xlsx", "b.xlsx"):
         saved(PLATE, name=name)
@@ -213,6 +216,9 @@ def test_each_sample_is_read_from_its_own_plate(saved, plates):
     )
     for asked in ({}, {"task": None, "calibrate": "Sheet2!A1:C3"}):
         assert results(path, **asked) == pytest.approx({"P": 4, "Q": 2})
+    with pytest.raises(XlregError, match="in 2 sets") as refused:
+        report(path, calibrate=45.0, sheet="Sheet")
+    assert results(path, calibrate=45.0, sheet="Sheet", **refused.value.choices[0].options) == {1: pytest.approx(3)}
 
 
 def test_nominal_values_give_the_recovery(saved):

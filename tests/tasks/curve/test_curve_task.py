@@ -122,6 +122,7 @@ def test_the_task_finds_the_curve_and_leads_with_its_main_figure(headers, x, y, 
     assert "(95% interval " in rest
 
 
+@pytest.mark.system
 def test_the_time_and_the_group_are_found_among_other_columns():
     time, y = np.tile(TIMES, 2), np.concatenate([10 + 90 * 0.5 ** (TIMES / life) for life in (2, 4)])
     y += np.resize([0.02, -0.02, 0.01], 26)
@@ -133,3 +134,7 @@ def test_the_time_and_the_group_are_found_among_other_columns():
     with pytest.raises(XlregError, match="groups could be") as refused:
         report(sheet(Site=np.repeat([*"ab"], 13), Sex=np.resize([*"mf"], 26), Time=time, Level=y))
     assert refused.value.choices[0].options == {"group": "Site"}
+
+
+def test_an_equation_is_fitted_to_each_group_too():
+    assert report(assay(), curve="a*Dose/(b + Dose)").summary.headline == "a for each Lot"

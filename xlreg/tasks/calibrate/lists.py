@@ -17,6 +17,7 @@ from xlreg.cells.vocabulary import (
     NOMINAL_HEADER,
     REPEAT_HEADER,
     RESPONSE_HEADER,
+    RUN_HEADER,
     UNKNOWNS_HEADER,
 )
 from xlreg.errors import Choice, XlregError, name_key, quoted
@@ -124,7 +125,7 @@ def list_selection(book: Book, asked: Asked) -> Selection:
     notes = []
     if given := asked.get("calibrate"):
         cells = cells_or_values(book, given, asked.get("sheet")) if isinstance(given, str) else given
-        samples = Listing.of(cells.areas[0]) if isinstance(cells, Range) and cells.areas[0].height > 1 else None
+        samples = Listing.of(cells.areas[0]) if isinstance(cells, Range) and cells.areas[0].width > 1 else None
         areas = [area for area in cells.areas if area.left] if isinstance(cells, Range) else []
         candidates = [each for each in _candidates(book, asked) if not any(overlap(each.area, area) for area in areas)]
         standards = candidates[0] if len(candidates) == 1 else None
@@ -137,11 +138,16 @@ def list_selection(book: Book, asked: Asked) -> Selection:
         candidates, samples = _candidates(book, asked), None
         standards = candidates[0] if len(candidates) == 1 else None
         found |= _unknown_rows(standards) if standards else {}
+        samples = Listing.of(found["calibrate"].areas[0]) if found else None
     if standards and not asked.keys() & {"x", "y", "terms"}:
         found |= _roles(standards, samples)
-    if standards and samples and "group" not in asked and (group := _shared_category(standards, samples)):
+    if (
+        standards
+        and not asked.keys() & {"group", "terms"}
+        and (group := _group(standards, samples, found | dict(asked)))
+    ):
         found["group"] = group
-        notes.append(f"Each sample is read from the standards of its own {quoted(group)}.")
+        notes.append(f"Each {quoted(group)} has a curve of its own.")
     selection = find(book, found | dict(asked))
     return replace(selection, notes=(*notes, *selection.notes))
 
@@ -173,14 +179,24 @@ def _roles(standards: Listing, samples: Listing | None) -> dict[str, Any]:
     return roles | ({"replicates": True} if len(readings) > 1 else {})
 
 
-def _shared_category(standards: Listing, samples: Listing) -> str | None:
-    """A column such as Plate, in which each sample names one of several sets of standards."""
-    theirs = {name_key(column.header): column for column in samples.columns if column.header}
+def _group(standards: Listing, samples: Listing | None, asked: Asked) -> str | None:
+    """A column such as Plate, which tells several sets of standards apart. Samples must then say which is theirs."""
+    theirs = {name_key(column.header): column for column in samples.columns if column.header} if samples else {}
     for column in standards.columns:
-        if (other := theirs.get(name_key(column.header))) and not is_dilution(column):
-            levels, named = (set(each.scan.levels[1]) for each in (column, other))
-            if 1 < len(levels) <= len(column.cells) / 3 and named and named <= levels:
+        levels, other = set(column.scan.levels[1]), theirs.get(name_key(column.header))
+        if not 1 < len(levels) <= len(column.cells) / 3 or is_dilution(column) or _is_amount(column):
+            continue
+        if other and (named := set(other.scan.levels[1])) and named <= levels:
+            return column.name
+        if RUN_HEADER.fullmatch(column.header) and column.name != asked.get("x"):
+            if other or not asked.get("calibrate"):
                 return column.name
+            raise XlregError(
+                f"The standards are in {len(levels)} sets, by {quoted(column.name)}. Give the samples such a column "
+                f"too, so that each is read from its own. For one curve through them all, "
+                f"give {option_text('group', 'none')}.",
+                [Choice("Use one curve for them all", {"group": "none"})],
+            )
     return None
 
 

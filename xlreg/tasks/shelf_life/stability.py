@@ -29,7 +29,7 @@ class Stability:
     def __init__(self, model: LinearModel, limit: float) -> None:
         reason = "it fits a straight line in time for each batch"
         model.refuse("SHELFLIFE", reason, "intercept", "through", "coded", "absorb")
-        data, self.batch, self.limit = model.with_fixed_weights(), model.data.group, limit
+        data, self.batch, self.limit = model.data, model.data.group, limit
         times = {name: each for name, each in data.predictors.items() if not (self.batch and name == self.batch.name)}
         self.line = LinearModel(
             replace(data, predictors=times, terms=tuple((Factor(name),) for name in times)), model.options
