@@ -10,7 +10,7 @@ from tests.samples import plant
 def test_closed_forms_equal_a_refit_without_each_row(options):
     model = xlreg.fit(plant(24), "y", terms="a + b + site", **options)
     fit, weights = model.model.fit, np.ones(24) if model.model.weights is None else model.model.weights
-    changes, errors = model.model.influence.without(np.arange(24))
+    changes = model.model.influence.changes_without(np.arange(24))
     table, press = model.residuals(), 0
     for row in range(24):
         refit = model.model.on_rows(np.delete(np.arange(24), row))
@@ -18,7 +18,6 @@ def test_closed_forms_equal_a_refit_without_each_row(options):
         miss, moves = model.model.observed[row] - everywhere.fitted[row], model.model.fitted - everywhere.fitted
         press += weights[row] * miss**2
         assert_allclose(changes[row], refit.fit.coefficients - fit.coefficients, atol=1e-11)
-        assert_allclose(errors[row], refit.standard_errors)
         spread = np.hypot(everywhere.standard_error[row], refit.fit.s / weights[row] ** 0.5)
         assert_allclose(table["Externally studentized"][row], miss / spread)
         assert_allclose(table["Cook's D"][row], weights @ moves**2 / (fit.rank * fit.s**2))
@@ -33,10 +32,3 @@ def test_a_wild_typo_keeps_the_digits_of_its_studentized_residual():
     others = model.model.on_rows(np.delete(np.arange(12), 5)).predict({"x": x[5:6]})
     expected = (y[5] - others.fitted) / np.hypot(others.standard_error, others.scatter)
     assert_allclose(model.model.influence.external[5], expected, rtol=1e-7)
-
-
-@pytest.mark.parametrize("errors", ["HC1", "HC2", "HC3", "newey-west"])
-def test_robust_errors_without_a_row_equal_a_refit(errors):
-    model = xlreg.fit(plant(24), "y", weights="w", errors=errors)
-    refits = [model.model.on_rows(np.delete(np.arange(24), row)).standard_errors for row in range(24)]
-    assert_allclose(model.model.inference.robust_errors_without(np.arange(24)), refits)

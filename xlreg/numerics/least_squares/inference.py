@@ -6,7 +6,6 @@ All of it works in the fit's orthonormal coordinates, where the classical covari
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.numerics.estimates import JointTest, wald_test
 from xlreg.numerics.least_squares.fit import Fit
@@ -45,28 +44,6 @@ class Inference:
     @cached_property
     def _robust_root(self) -> Array:
         return self.s * root_of(self._robust_covariance)
-
-    @quiet
-    def robust_errors_without(self, rows: NDArray[np.intp]) -> Array:
-        """The coefficients' errors (across) without each of these rows (down), by updating the fit."""
-        assert self.sandwich
-        fit, errors = self.fit, []
-        effects, residuals = fit.root @ fit.basis, fit.weighted_residuals
-        for row in rows:
-            hat, others = fit.basis[:, row] @ fit.basis, np.arange(fit.n) != row
-            moved = hat / (1 - fit.leverage[row])
-            scores = (
-                self.sandwich._replace(lags=self.sandwich.lags_for(fit.n))
-                .on_rows(others)
-                .scores(
-                    (effects + effects[:, row, None] * moved)[:, others],
-                    (residuals + residuals[row] * moved)[others],
-                    (fit.leverage + hat * moved)[others],
-                    self.coefficients,
-                )
-            )
-            errors.append(np.sqrt(np.vecdot(scores, scores)))
-        return np.array(errors)
 
     def _unknowable(self, directions: Array) -> np.ndarray:
         """HC2 and HC3 divide by 1 - leverage, so they cannot judge what leans on a row of leverage 1."""

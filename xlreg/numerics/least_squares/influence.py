@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.measures import length
-from xlreg.numerics.precise import Array, lengths, quiet
+from xlreg.numerics.precise import Array, quiet
 
 
 class Influence:
@@ -86,23 +86,5 @@ class Influence:
 
     @quiet
     def changes_without(self, rows: NDArray[np.intp]) -> Array:
-        return -self._response(rows) * (self.fit.weighted_residuals[rows] / self.free[rows])[:, None]
-
-    @quiet
-    def without(self, rows: NDArray[np.intp]) -> tuple[Array, Array]:
-        """The change in each coefficient (across) without each of these rows (down), and its classical error then."""
-        fit = self.fit
-        errors = np.hypot(lengths(fit.root), self._response(rows) / np.sqrt(self.free[rows, None]))
-        return self.changes_without(rows), errors * (fit.s * self.shrinkage[rows, None])
-
-    @quiet
-    def most_moved(self, rows: NDArray[np.intp], among: list[int] | None = None) -> tuple[NDArray[np.intp], Array]:
-        """Which of some coefficients moves most without each of these rows, and its change."""
-        in_errors = np.nan_to_num(np.abs(self._response(rows)) / lengths(self.fit.root), nan=-1)
-        columns = np.arange(len(self.fit.x)) if among is None else np.array(among)
-        moved = columns[in_errors[:, columns].argmax(axis=1)]
-        return moved, self.changes_without(rows)[np.arange(len(rows)), moved]
-
-    def _response(self, rows: NDArray[np.intp]) -> Array:
-        """How far each coefficient moves for each unit that a row's weighted y does."""
-        return self.fit.basis[:, rows].T @ self.fit.root.T
+        responses = self.fit.basis[:, rows].T @ self.fit.root.T
+        return -responses * (self.fit.weighted_residuals[rows] / self.free[rows])[:, None]

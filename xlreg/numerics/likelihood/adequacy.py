@@ -5,14 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xlreg.numerics.distributions import chi_square_p, f_p
+from xlreg.numerics.distributions import chi_square_p
 from xlreg.numerics.likelihood.families import Counts
 from xlreg.numerics.likelihood.fit import LikelihoodFit
 from xlreg.numerics.precise import Array, quiet
 
 MOST_BANDS = 10  # as in Hosmer and Lemeshow's test
 LEAST_VARIANCE = 4.0  # of a band's count, for it to be near enough to normal
-NOTHING_NEW = 1e-9  # the share of its sum of squares that a column must keep, to count as more than rounding
 
 
 class Departure(NamedTuple):
@@ -30,31 +29,6 @@ def bands(values: Array, weights: Array, count: int) -> NDArray[np.intp]:
         return places
     band = np.minimum((totals.cumsum() - totals / 2) / totals.sum() * count, count - 1).astype(np.intp)
     return np.unique(band, return_inverse=True)[1][places]
-
-
-@quiet
-def score_test(fit: LikelihoodFit, columns: Array) -> Departure:
-    """Rao's test of adding these columns, given as rows, which needs no new fit."""
-    weighted = columns * fit.information
-    inside, whole = weighted @ fit.coordinates.T, weighted @ columns.T
-    if not np.isfinite(whole).all():
-        return Departure()
-    squares, axes = np.linalg.eigh(whole - inside @ inside.T)
-    new = squares > NOTHING_NEW * whole.trace()
-    # Firth's residuals do not sum to zero along the model's own columns.
-    along = (columns @ fit.scores - inside @ (fit.coordinates @ fit.scores)) @ axes[:, new]
-    return departure(fit, float(along @ (along / squares[new])), int(new.sum()))
-
-
-def departure(fit: LikelihoodFit, gain: float, df: int, scatter: float = 1.0) -> Departure:
-    """Test extra columns that lower the deviance by so much, where `scatter` is the dispersion to allow for.
-
-    The size is how far they move eta beyond what chance would, as a root mean square.
-    """
-    if not df:
-        return Departure()
-    p = f_p(gain / scatter / df, df, max(fit.df - df, 1) if scatter > 1 else np.inf)
-    return Departure(gain / scatter, df, p, float(np.sqrt(max(gain - df * scatter, 0) / fit.information.sum())))
 
 
 def calibration_bands(fit: LikelihoodFit) -> NDArray[np.intp]:
