@@ -35,7 +35,7 @@ class Plots:
         """`unusual` has positions, worst first. A sample keeps the extremes of `plotted`, as of y and x."""
         self.model = model
         self.logged = [name for name in model.numeric[:MOST_PREDICTORS] if suits_a_log_axis(model.values[name])]
-        self.predictors = list(model.data.predictors)[:MOST_PREDICTORS]
+        self.predictors = [name for name in model.values if name in (*model.numeric, *model.levels)][:MOST_PREDICTORS]
         ordinary = np.ones(model.n, bool)
         if model.n > ALL_SHOWN:
             unusual, ordinary = unusual[:MOST_UNUSUAL], self._thinned(plotted)

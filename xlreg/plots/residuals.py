@@ -6,7 +6,7 @@ import numpy as np
 
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.numerics.least_squares.assumptions import normal_scores
-from xlreg.plots.data import FitPlots, axis_of
+from xlreg.plots.data import MOST_PREDICTORS, FitPlots, axis_of
 from xlreg.results.plot import Axis, Floats, Plot, Series
 from xlreg.results.plot_colours import FITTED, GUIDE
 from xlreg.tables.residuals import high_leverage
@@ -25,7 +25,7 @@ class ResidualPlots(FitPlots):
         notes = ["Sound residuals form an even band around zero, and follow the line in the normal probability plot."]
         if self.unusual:
             notes.append("Diamonds are unusual rows; the worst carry their labels or row numbers.")
-        if len(self.predictors) < len(self.model.data.predictors):
+        if len(self.model.values) > MOST_PREDICTORS:
             notes.append(f"Only the first {len(self.predictors)} predictors have a plot.")
         return " ".join([*notes, self.thinning_note]).strip()
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from xlreg.errors import XlregError
 from xlreg.functions.catalogue.tables import predict
 from xlreg.functions.registry import (
     LINE,
@@ -57,6 +58,8 @@ def correl(model: LinearModel) -> Value | Table:
 @function(ONE_VALUE, f"{LINE}, 12", one_value=True)
 def forecast(model: Model, new_x: Any) -> Value | Rows:
     """The prediction at a new point; a bare column for several."""
+    if model.outcome_levels:
+        raise XlregError(f"{model.kind.capitalize()} gives a probability for each level. Try REG.PREDICT.")
     fitted = [[as_value(value)] for value in predict(model, new_x)[glossary.FITTED]]
     return fitted if len(fitted) > 1 else fitted[0][0]
 

@@ -64,9 +64,15 @@ def _thresholds(model: TermsModel, fit: LikelihoodFit, phrases: Phrases) -> Iter
                 before, beyond = (("at or below", "at or above") if low < high else ("below", "above"))[::way]
                 ends = [(before, low, phrases.none, x < high), (beyond, high, phrases.all, x > low)]
                 parts = [
-                    f"{word} {model.shown(name, way * end)} {state}" for word, end, state, own in ends if own.any()
+                    f"{word} {_short(model, name, way * end)} {state}" for word, end, state, own in ends if own.any()
                 ]
                 yield f"{name} separates the outcomes: a row {', and one '.join(parts)}.", rows
+
+
+def _short(model: TermsModel, name: str, value: float) -> str:
+    """A value to a millionth of its range, since a formula's result has 17 digits."""
+    places = 6 - int(np.log10(np.ptp(model.values[name])))
+    return model.shown(name, round(float(value), places))
 
 
 def _needed_terms(model: TermsModel, fit: LikelihoodFit) -> list[Term]:

@@ -44,7 +44,8 @@ class Region:
         self.free = [name for name in model.numeric if name not in model.levels and not _is_switch(model, name)]
         self.switches = [name for name in self.names if name not in self.free]
         _refuse_past(len(self.free), limits.OPTIMUM_NUMBERS, "numeric predictors")
-        _refuse_past(len(model.names), limits.OPTIMUM_COEFFICIENTS, "coefficients")
+        self.width = max(len(model.names), 1)  # a smoother may have no coefficients
+        _refuse_past(self.width, limits.OPTIMUM_COEFFICIENTS, "coefficients")
         self.least, self.most = np.array([model.ranges[name] for name in self.free]).reshape(-1, 2).T
         rows = 2 * (self._columns(self.free) - self.least) / (self.most - self.least) - 1
 
@@ -88,14 +89,14 @@ class Region:
         """The fit at several points of each combination. Another response's model may be given."""
         model = model or self.model
         each, flat = combinations.repeat(points.shape[1]), points.reshape(math.prod(points.shape[:2]), len(self.free))
-        size = MOST_CELLS // len(self.model.names)
+        size = MOST_CELLS // self.width
         parts = (slice(start, start + size) for start in range(0, len(flat), size))
         fitted = [mean_at(model, self.settings(each[part], flat[part])) for part in parts]
         return np.concatenate(fitted).reshape(points.shape[:2])
 
     def trials(self) -> Array:
         """The same points each time: corners, and others spread through the box."""
-        count = np.clip(MOST_CELLS // (len(self.combinations) * len(self.model.names)), LEAST_TRIALS, MOST_TRIALS)
+        count = np.clip(MOST_CELLS // (len(self.combinations) * self.width), LEAST_TRIALS, MOST_TRIALS)
         points = np.random.default_rng(0).uniform(-1, 1, (count // 2, len(self.free)))
         if 2 ** len(self.free) > len(points):
             return np.vstack([points, np.sign(points)])
