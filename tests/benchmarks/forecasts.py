@@ -114,7 +114,7 @@ def card(sample=300):
     yield from ([str(result), str(len(shares)), f"{np.mean(shares):.0%}"] for result, shares in found.items())
 
 
-def coverage(trials=500):
+def coverage(trials=400):
     """Of a regression's intervals, on simulated months whose errors keep a share of the one before."""
     yield ["Months fitted", "Share kept", "Lag of y", "1 step", "12 steps", "Total of 12"]
     for months in (36, 60):

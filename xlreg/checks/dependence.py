@@ -39,8 +39,7 @@ def check_trend_and_season(model: Model) -> Fault | None:
     line = dated_timeline(model.data)
     if not (line and line.clock and "terms" in model.own_options) or untestable(model):
         return None
-    patterns = time_patterns(line, model.lined_up(_residuals(model)))
-    found = patterns.tests if patterns else {}
+    found = time_patterns(line, model.lined_up(_residuals(model)))
     missing = [
         name
         for name, test in found.items()

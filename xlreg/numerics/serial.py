@@ -1,7 +1,7 @@
 """Series whose errors follow one another, as a first-order autoregression."""
 
 from collections.abc import Mapping
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,20 +10,12 @@ from xlreg.numerics.precise import Array, quiet
 
 Name = TypeVar("Name")
 
-CLEAR = 2.58  # standard errors: one side of p = 0.005, the card's level for a Problem
-
 
 @quiet
 def correlation(residuals: Array) -> float:
     """Of each with the one before it."""
     centred = residuals - residuals.mean()
     return float(np.nan_to_num(centred[1:] @ centred[:-1] / (centred @ centred)))
-
-
-def clear_correlation(residuals: Array) -> float:
-    """Zero, unless it is clearly above zero."""
-    found = correlation(residuals)
-    return found if found * np.sqrt(len(residuals)) > CLEAR else 0.0
 
 
 def correlation_of_errors(residuals: Array, df: int) -> float:
@@ -46,13 +38,8 @@ class Pattern(NamedTuple):
     share: float  # of the series' variation
 
 
-class Patterns(NamedTuple, Generic[Name]):
-    tests: dict[Name, Pattern]
-    log_likelihood: float  # of all of them together
-
-
 @quiet
-def find_patterns(series: Array, candidates: Mapping[Name, Array]) -> Patterns[Name]:
+def find_patterns(series: Array, candidates: Mapping[Name, Array]) -> dict[Name, Pattern]:
     """Test each block of columns, given the others.
 
     A series that merely wanders looks like a trend, so each value first loses its share of the one before (Cochrane and
@@ -80,4 +67,4 @@ def find_patterns(series: Array, candidates: Mapping[Name, Array]) -> Patterns[N
         df, spare = rank - smaller, count - rank - 1
         p = f_p(max(squares - least, 0) / df / (least / spare), df, spare) if df and spare > 0 else np.nan
         tests[name] = Pattern(float(p), float(fit(plain, at)[1] - fit(plain)[1]) / count)
-    return Patterns(tests, float(np.log1p(-(carried**2)) - count * np.log(least * series.var())) / 2)
+    return tests

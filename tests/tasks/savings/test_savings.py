@@ -90,6 +90,13 @@ def test_no_saving_is_claimed_that_could_be_chance_or_a_drift():
     assert report_of(building(drift=-40)[0], task="savings").card[forecasts.DRIFT].result == PROBLEM
 
 
+def test_a_baseline_of_less_than_a_year_is_pointed_out():
+    assert (
+        "every season"
+        in report_of([ENERGY[0], *ENERGY[15:]], task="savings", validate=12).card[forecasts.CONDITIONS].evidence
+    )
+
+
 def test_with_too_short_a_history_it_asks_when():
     with pytest.raises(XlregError, match="When was the change"):
         study_of(ENERGY[:20], task="savings")

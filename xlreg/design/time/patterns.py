@@ -8,20 +8,20 @@ from xlreg.design.time.steps import Step
 from xlreg.design.time.timeline import Timeline
 from xlreg.language.time_terms import Derived, derived
 from xlreg.numerics.precise import Array
-from xlreg.numerics.serial import Patterns, find_patterns
+from xlreg.numerics.serial import Pattern, find_patterns
 
 FEWEST_PERIODS = 8  # two years of quarters
 SEASONS = {"weekday": (1, 7), "month": (31, 365), "quarter": (92, 365)}  # the days in each, and in its cycle
 
 
-def time_patterns(line: Timeline, values: Array) -> Patterns[Derived] | None:
-    """`values` has NaN for each input row that does not count. The tests' names are terms. None, if it is no series."""
+def time_patterns(line: Timeline, values: Array) -> dict[Derived, Pattern]:
+    """`values` has NaN for each input row that does not count. The tests are keyed by their terms."""
     clock, step, known = line.clock, line.step, ~np.isnan(values + line.times)
     if not (clock and step):
-        return None
+        return {}
     times, which, counts = np.unique(line.times[known], return_inverse=True, return_counts=True)
     if len(times) < FEWEST_PERIODS:
-        return None
+        return {}
     elapsed = step.elapsed(times)
     candidates: dict[Derived, Array] = {derived("trend", clock.name): (elapsed - elapsed.mean()) / np.ptp(elapsed)}
     for season in seasons(clock, step, times):

@@ -15,7 +15,7 @@ from xlreg.finding.selection import Selection
 from xlreg.models.smoothing.fits import findings
 from xlreg.reading.dataset import Dataset
 from xlreg.reports.sections import sections_of
-from xlreg.results.card import CAUTION, PROBLEM, Card, closing_sentence, worst
+from xlreg.results.card import Card, closing_sentence, worst
 from xlreg.results.field import Field
 from xlreg.results.glossary import forecasts
 from xlreg.results.glossary import sections as titles
@@ -62,7 +62,10 @@ def _start(study: Study) -> Report:
     model = study.model
     if not _is_smoothing(study):
         result = _regression_result(study)
-        card = trial_findings(result.trial, is_smoothing=False) | _for_a_forecast(card_of(model, PREDICTING))
+        card = card_of(model, PREDICTING)
+        if result.trial and result.trial.is_beaten:  # whose remedy replaces the model, and so those of its faults
+            card = {check: finding for check, finding in card.items() if check in OF_ROWS}
+        card = trial_findings(result.trial, is_smoothing=False) | card
         sections = [each for each in sections_of(model) if each.title in (titles.STATISTICS, titles.COEFFICIENTS)]
         return _report(study, result, card, [], sections)
 
@@ -88,14 +91,6 @@ def _regression_result(study: Study) -> Result:
         if study.questions.validate or (count and is_about_time(TimeTerms(model.data))):
             trial = Validation(model, study.questions.validate or count).trial
     return Result(outlook.name, outlook=outlook, trial=trial)
-
-
-def _for_a_forecast(card: Card) -> Card:
-    """Whether a regression's faults spoil the forecast, the test has shown. A wild row still needs a look."""
-    return {
-        check: finding._replace(result=CAUTION) if finding.result == PROBLEM and check not in OF_ROWS else finding
-        for check, finding in card.items()
-    }
 
 
 def _report(study: Study, result: Result, card: Card, effects: list[str], sections: list[Section]) -> Report:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.checks import OF_ROWS, card_of
+from xlreg.checks import OF_ROWS, PREDICTING, card_of
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.language.terms import HINGES
 from xlreg.models.kinds import model_of
@@ -24,6 +24,7 @@ from xlreg.tasks.forecast.validation import Validation, rows_to_test
 from xlreg.tasks.forecast.validation_report import plot_of, row_table, validation_of
 from xlreg.tasks.forecast.wording import amount, figure, interval, span
 from xlreg.tasks.savings.baseline import with_baseline_terms
+from xlreg.tasks.savings.task import NEARLY_A_YEAR
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job
 from xlreg.wording import counted, joined, number, p_text, percent, shortened
@@ -116,14 +117,16 @@ def _card(test: Validation) -> Card:
     fit = Finding(OK, f"CV(RMSE) is {percent(cv, 2)}.")
     if not cv <= LOOSE_FIT:
         fit = fit._replace(result=CAUTION, advice="The baseline is loose. Add a driver, such as output or occupancy.")
-    of_rows = {check: each for check, each in card_of(model).items() if each.severity and check in OF_ROWS}
+    of_rows = {check: each for check, each in card_of(model, PREDICTING).items() if each.severity and check in OF_ROWS}
     return {forecasts.BASELINE_FIT: fit, forecasts.CONDITIONS: _conditions(test), **_drift(test), **of_rows}
 
 
 def _conditions(test: Validation) -> Finding:
     assert test.forecast
     model, line = test.fitted, test.terms.timeline
-    advice = "The saving then rests on a guess at how the use behaves there. A baseline of a whole year avoids that."
+    advice = (
+        "The saving then rests on a guess about conditions that it did not see. A baseline of a whole year avoids that."
+    )
     for name in (name for name in model.numeric if name in line.found.columns and name not in line.found.clocks):
         (least, most), values = model.ranges[name], test.forecast.points[name]
         room = FAR_OUTSIDE * (most - least)
@@ -134,6 +137,9 @@ def _conditions(test: Validation) -> Finding:
             return Finding(
                 CAUTION, f"In {counted(count, 'row')} after the change, {name} is well outside {seen}.", advice
             )
+    if line.calendar.is_dated and (days := np.ptp(line.times[model.data.used])) < NEARLY_A_YEAR:
+        evidence = f"The baseline spans {counted(round(days), 'day')}, so it has not seen every season."
+        return Finding(CAUTION, evidence, advice)
     return Finding(OK, "The baseline saw conditions like those after the change.")
 
 
@@ -145,7 +151,7 @@ def _drift(test: Validation) -> Card:
         return {}
     order, misses = np.argsort(before), model.response - model.means
     times = (before - before.mean()) / np.ptp(before)
-    p = find_patterns(misses[order], {"trend": times[order]}).tests["trend"].p
+    p = find_patterns(misses[order], {"trend": times[order]})["trend"].p
     saving, low, high = _saving(test)
     drift = -(misses @ times) / (times @ times) * ((after - before.mean()) / np.ptp(before)).sum()
     if not (p < CAUTION_P and abs(drift) > abs(saving) / 10):

@@ -19,6 +19,8 @@ from xlreg.reading.rules import read_datasets
 from xlreg.spelling import option_text
 from xlreg.tasks.task import Task
 
+NEARLY_A_YEAR = 330  # days, as from the first of twelve months to the last
+
 
 def _find(book: Book, asked: Asked) -> Selection:
     """The time after the change is a number of last rows, a column that marks them, or the date on which it began."""
@@ -79,10 +81,10 @@ def _marker(columns: Mapping[str, Variable]) -> str | None:
 
 def _last_year(line: Timeline) -> float:
     times = line.times[line.data.used]
-    start = np.nanmax(times) - 360
-    if start - np.nanmin(times) < 330:  # less than a year would be left for the baseline
+    start = np.nanmax(times) - (350 if line.calendar.step.unit == "month" else 364)  # meters are read on uneven days
+    if start - np.nanmin(times) < NEARLY_A_YEAR:
         raise _when()
-    return float(start if line.calendar.step.unit == "month" else start - 4)
+    return float(np.floor(start))
 
 
 def _from(line: Timeline, start: float) -> int | Range:
