@@ -32,8 +32,10 @@ SECTIONS = {
     "potency-coverage": ("laboratory", "potency_and_shelf_life"),
     "agreement-coverage": ("laboratory", "two_methods"),
     "wells": ("laboratory", "full_plate"),
-    "forecast-coverage": ("series", "coverage"),
-    "series-card": ("series", "card_rates"),
+    "forecast-accuracy": ("forecasts", "accuracy"),
+    "forecast-speed": ("forecasts", "speed"),
+    "forecast-card": ("forecasts", "card"),
+    "forecast-coverage": ("forecasts", "coverage"),
 }
 
 for name in sys.argv[1:] or SECTIONS:
