@@ -6,7 +6,7 @@ import numpy as np
 
 from xlreg.cells.text.dates import DAYS_TO_1904
 from xlreg.design.time.clock import Clock
-from xlreg.design.time.steps import SECONDS, Step
+from xlreg.design.time.steps import SECONDS, TimeStep
 from xlreg.errors import name_key
 from xlreg.numerics.precise import Array
 
@@ -28,7 +28,7 @@ class Calendar:
     """With no column of time, the times are the rows' positions."""
 
     clock: Clock | None
-    step: Step
+    step: TimeStep
     date1904: bool = False
     cycle_beside: int = 0  # the length of a cycle that another column shows, as a Quarter does beside a Period
 

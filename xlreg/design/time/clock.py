@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from xlreg.cells.text.dates import DAYS_TO_1904, date_text
 from xlreg.design.time.labels import MONTHS, SEASON_LEVELS, coded_days, coded_kind, read_labels
-from xlreg.design.time.steps import Step, hours, months, weekdays, weeks
+from xlreg.design.time.steps import TimeStep, hours, months, weekdays, weeks
 from xlreg.errors import XlregError, name_key, quoted
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Variable
@@ -31,11 +31,11 @@ class Clock:
         """Jan, Q1 or Mon, with no year to tell one from the next."""
         return self.kind in SEASON_LEVELS and not self.dated
 
-    def step(self, rows: NDArray[np.bool_]) -> Step:
+    def step(self, rows: NDArray[np.bool_]) -> TimeStep:
         times = np.unique(self.times[rows & ~np.isnan(self.times)])
         if not len(times):
             raise XlregError(f"{quoted(self.name)} has no dates in the rows that are used.")
-        return Step.of_dates(times) if self.dated or self.kind == "weekday" else Step.of_numbers(times)
+        return TimeStep.of_dates(times) if self.dated or self.kind == "weekday" else TimeStep.of_numbers(times)
 
     def season(self, season: str, times: Array) -> Array:
         """The places of these times among the season's levels."""
@@ -56,7 +56,7 @@ class Clock:
             f"tell the {season}. To give each of its values a coefficient, use factor()."
         )
 
-    def step_text(self, step: Step) -> str:
+    def step_text(self, step: TimeStep) -> str:
         """Such as "month", "2 weeks" or "5 units"."""
         if self.dated or self.kind == "weekday":
             return step.name if step.regular else "day"

@@ -9,7 +9,7 @@ import numpy as np
 from xlreg.design.time.clock import Clock
 from xlreg.design.time.columns import TimeColumns
 from xlreg.design.time.labels import SEASON_LEVELS
-from xlreg.design.time.steps import Step
+from xlreg.design.time.steps import TimeStep
 from xlreg.design.time.timeline import Timeline, dated_timeline, row_positions, taken
 from xlreg.errors import XlregError, quoted
 from xlreg.language.terms import Factor, Gap, columns_read, derived_in
@@ -48,7 +48,7 @@ class TimeTerms:
             return self.found.in_order(name.column)
         return self.found.read(name.column)
 
-    def step_of(self, name: Derived) -> Step:
+    def step_of(self, name: Derived) -> TimeStep:
         return self.clock_of(name).step(self.found.trusted)
 
     def at(self, name: Derived, times: Array) -> Array:

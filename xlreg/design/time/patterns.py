@@ -4,7 +4,7 @@ import numpy as np
 
 from xlreg.design.time.calendar import Calendar
 from xlreg.design.time.clock import Clock
-from xlreg.design.time.steps import Step
+from xlreg.design.time.steps import TimeStep
 from xlreg.design.time.timeline import Timeline
 from xlreg.language.time_terms import Derived, derived
 from xlreg.numerics.precise import Array
@@ -34,7 +34,7 @@ def pattern_name(term: Derived) -> str:
     return "a trend" if term.function == "trend" else f"a pattern by {term.function}"
 
 
-def seasons(clock: Clock, step: Step, times: Array) -> list[Derived]:
+def seasons(clock: Clock, step: TimeStep, times: Array) -> list[Derived]:
     """Those that the step is short enough to show, and that come round about twice or more."""
     if clock.repeats_each_cycle:
         return [derived(clock.kind, clock.name)] if 2 < 2 * Calendar(clock, step).cycle <= len(times) else []

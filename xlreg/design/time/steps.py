@@ -63,7 +63,7 @@ def _counted_in(unit: Unit, times: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Step:
+class TimeStep:
     unit: Unit
     size: float  # in units
     first: float  # the earliest time

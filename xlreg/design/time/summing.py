@@ -7,7 +7,7 @@ import numpy as np
 from xlreg import limits
 from xlreg.design.time.calendar import Calendar
 from xlreg.design.time.columns import Positions
-from xlreg.design.time.steps import Step, first_days, months, open_days, weekdays
+from xlreg.design.time.steps import TimeStep, first_days, months, open_days, weekdays
 from xlreg.design.time.timeline import Timeline
 from xlreg.errors import Choice, XlregError
 from xlreg.numerics.precise import Array
@@ -33,9 +33,9 @@ class Sums:
         if (last - first) / DAYS[period] > limits.SMOOTHED_PERIODS:
             raise XlregError(f"The dates span more than {limits.SMOOTHED_PERIODS:,} {period}s. Is one of them wrong?")
         if period in MONTHS:
-            step = Step("month", MONTHS[period], first)
+            step = TimeStep("month", MONTHS[period], first)
         else:
-            step = Step("day", DAYS[period], first, open_days=open_days(days) if period == "day" else None)
+            step = TimeStep("day", DAYS[period], first, open_days=open_days(days) if period == "day" else None)
         count = int(step.elapsed(np.array([last]))[0]) + 1
         *times, end = [first, *step.after(first, count)]
         longest_pause = np.diff(days).max(initial=1)

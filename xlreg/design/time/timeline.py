@@ -8,7 +8,7 @@ import numpy as np
 from xlreg.design.time.calendar import Calendar
 from xlreg.design.time.clock import Clock
 from xlreg.design.time.columns import Positions, TimeColumns, codes_of, first_repeat
-from xlreg.design.time.steps import Step
+from xlreg.design.time.steps import TimeStep
 from xlreg.errors import XlregError, quoted
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Dataset
@@ -34,12 +34,12 @@ class Timeline:
             self.unit, self.series = units[0], codes_of(data.every_row[units[0]])
 
     @cached_property
-    def step(self) -> Step | None:
+    def step(self) -> TimeStep | None:
         return self.clock.step(self.found.trusted) if self.clock else None
 
     @cached_property
     def calendar(self) -> Calendar:
-        step = self.step or Step("number", 1, 1)
+        step = self.step or TimeStep("number", 1, 1)
         return Calendar(self.clock, step, self.data.date1904, self._cycle_beside() if step.unit == "number" else 0)
 
     def _cycle_beside(self) -> int:
