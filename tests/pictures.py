@@ -21,11 +21,11 @@ REPORTS = {
     "report": "delivery_time.xlsx",
     "first-fit": "study_hours.xlsx",
     "calibration": "calibration.xlsx --task calibrate",
-    "agreement": "two_methods.xlsx --agreement TRUE",
+    "agreement": "two_methods.xlsx --task agreement",
     "curves": "dose_response.xlsx --task curve",
     "yes-no": "churn.xlsx",
     "forecasting": "forecasting.xlsx --sheet Sales --task forecast",
-    "comparing-groups": "pay_study.xlsx",
+    "comparing-groups": "pay_study.xlsx --task compare",
     "experiments": "experiment.xlsx --sheet Factorial --task experiment",
 }
 SCREENSHOTS = {

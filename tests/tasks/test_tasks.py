@@ -20,6 +20,7 @@ STORES = [["Store", "Price", "Units"]] + [
     for step in range(8)
 ]
 METHODS = [["Sample", "Method 1", "Method 2"]] + [[f"P{at}", 2 + at, 2.3 + at + NOISE[at] / 9] for at in range(20)]
+SKEWED = [["body", "brain"], *([2.0**at, 9 * 1.6**at] for at in range(12))]
 
 
 @pytest.fixture
@@ -100,7 +101,9 @@ def test_an_agreement_leads_with_the_bias_and_its_interval(saved):
     assert "no clear bias" in xlreg.report(saved(unbiased), task="agreement", dry_run=True).headline
 
 
-@pytest.mark.parametrize(("rows", "task"), [(PAY, "compare"), (METHODS, "agreement"), (STORES, "explain")])
+@pytest.mark.parametrize(
+    ("rows", "task"), [(PAY, "compare"), (METHODS, "agreement"), (STORES, "explain"), (SKEWED, "explain")]
+)
 def test_a_guess_only_preselects_or_suggests(saved, rows, task):
     path = saved(rows)
     assert likeliest_task(open_book(path), {}) == task

@@ -156,7 +156,7 @@ def report_of_each(study: Study) -> Report:
     sentences = [f"There is no fit for {joined(lost)}."] if lost else []
     is_short = len(table) <= MOST_LEADING
     summary = Summary(
-        _overview(table, noun),
+        _overview(table.first(len(study.parts)), noun),  # a task may have added a row of tests
         f"Each {noun} has its own fit: {len(study.parts):,} in all",
         {},
         (*sentences, closing_sentence(card)),

@@ -10,7 +10,7 @@ from xlreg.reading.dataset import Dataset
 from xlreg.tasks.task import Task
 from xlreg.wording import joined
 
-CLOSE = 0.2  # the typical gap between two methods, as a share of the spread of what they measure
+CLOSE = 0.4  # the typical gap between two methods, as a share of a sample's typical distance from the middle
 
 
 def _find(book: Book, asked: Asked) -> Selection:
@@ -26,7 +26,8 @@ def _suits(selection: Selection, data: Dataset) -> bool:
     if not data.y or data.y.levels or len(data.predictors) != 1:
         return False
     (first,) = data.predictors.values()
-    return not first.levels and bool(np.median(np.abs(data.y.values - first.values)) < CLOSE * data.y.values.std())
+    y = data.y.values
+    return not first.levels and bool(np.median(np.abs(y - first.values)) < CLOSE * np.median(np.abs(y - np.median(y))))
 
 
 TASK = Task(
