@@ -120,7 +120,7 @@ export function draw(canvas) {
  */
 function wrapped(text, pixels) {
   const most = Math.max(Math.floor(pixels / LETTER), 6);
-  return text.match(new RegExp(`\\S.{0,${most - 1}}(?=\\s|$)|\\S{1,${most}}`, "gu")) ?? [];
+  return text.match(new RegExp(`\\S.{0,${most - 1}}(?=\\s|$|(?<=\\D:))|\\S{1,${most}}`, "gu")) ?? [];
 }
 
 /** @type {(base64: string) => Float64Array} */
