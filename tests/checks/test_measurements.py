@@ -128,3 +128,9 @@ def test_a_rounded_y_and_the_far_end_of_a_cubic_are_no_problem():
     assert not problems(xlreg.fit(x, np.rint(x + 1.5 * rng.normal(size=1000))))
     cubic = xlreg.fit([*range(11), 25], rng.normal(size=12), terms="poly(x,3)")
     assert (cubic.model.fit.leverage[-1] > 0.99, findings(cubic)["Influence"].result) == (True, "Caution")
+
+
+def test_a_few_twins_that_agree_are_no_lack_of_fit():
+    x, noise = np.random.default_rng(0).normal(size=(2, 90))
+    x, y = np.append(x, x[:3]), np.append(x + noise, x[:3] + noise[:3] + 0.01)
+    assert not problems(xlreg.fit(x, y))

@@ -29,6 +29,7 @@ from xlreg.wording import joined, p_text, percent
 
 AT_THE_ENDS = 1.6  # a parabola's distance from its line in the worst tenth of the rows, over its root mean square
 RATE_MISS = 0.5  # in the log of the odds or the rate, which is about what matters
+FEWEST_REPEATS = 0.2  # the share of the residuals' df that a test of lack of fit needs from repeated points
 SWINGS = 5  # the powers of a polynomial that can follow what a curve misses
 
 
@@ -87,6 +88,8 @@ def _along_a_curve(model: Model, fit: Fit) -> Iterator[Bend]:
 def _lack_of_fit(model: Model, fit: Fit) -> Iterator[Bend]:
     if isinstance(model, LeastSquaresModel) and not model.data.absorbed and not model.data.cluster:
         test = tests.lack_of_fit(fit, model.repeated_points)
+        if fit.df - (test.df or 0) < FEWEST_REPEATS * fit.df:  # a few twins that agree say nothing of the scatter
+            return
         beyond_chance = test.size * (1 - 1 / max(test.statistic, 1))
         yield Bend("lack of fit, the gap from the means of repeated points,", test._replace(size=beyond_chance))
 
