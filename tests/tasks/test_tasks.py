@@ -141,3 +141,8 @@ def test_fitted_stands_level_with_the_data():
     assert [cell for (cell,) in column[1:13]] == pytest.approx(model.residuals()["Fitted"][:12])
     assert column[13] == pytest.approx(model.predict([["g", "x"], ["b", 20]])["Fitted"])
     assert len(xlreg.call("FITTED", [1, 2, 3, 4], [2, 4, 5, 9])) == 4
+
+
+def test_years_of_school_are_an_amount(saved):
+    rows = [["School", "Wage"], *([8 + at % 9, at % 9 + NOISE[at]] for at in range(45))]
+    assert list(xlreg.report(saved(rows), dry_run=True).coefficients) == ["Intercept", "School"]

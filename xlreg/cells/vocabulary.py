@@ -113,7 +113,7 @@ NUMBERING_HEADER = re.compile(
 KIND_HEADER = _pattern(  # names a kind of thing, so that its numbers are no amounts: Block, Lot No or Age group
     r"(analyst|animal|batch|block|brand|cage|cent(re|er)|clinic|column|company|condition|customer|diet|district|farm"
     r"|firm|genotype|hospital|instrument|judge|lab(oratory)?|litter|location|lot|machine|method|operator|participant"
-    r"|patient|plate|plot|product|region|rep(licate)?|row|run|school|shift|shop|site|species|store|strain|subject"
+    r"|patient|plate|plot|product|region|rep(licate)?|row|run|shift|shop|site|species|store|strain|subject"
     r"|supplier|team|treatment|trt|variety|zone|((?!.*\b(per|in|of|by|for)\b).*[ _])?(category|class|group|type))"
     r"[ _.]*(id|#|no\.?|nr\.?|num|number|code)?"
 )

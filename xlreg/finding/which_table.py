@@ -12,6 +12,7 @@ from xlreg.finding.foreign import is_report, without_toolpak_output
 from xlreg.finding.heading import without_margins
 from xlreg.finding.table import FoundTable, passed_over
 from xlreg.options import Options
+from xlreg.spelling import option_text
 from xlreg.wording import shortened
 
 MINOR = 5  # a table with this many times fewer values than another is no rival to it
@@ -70,10 +71,9 @@ def likeliest(tables: Sequence[FoundTable], one_column_will_do: bool, hidden_she
             message, [Choice(f"Read the sheet {name}", {"sheet": name}) for name in hidden_sheets[:LISTED]]
         )
     if len(best) > 1:
-        raise XlregError(
-            f"{len(best):,} tables are equally likely: {_listed(best)}. Choose one, by its sheet or its range.",
-            [_choice_of(table) for table in best[:LISTED]],
-        )
+        choices = [_choice_of(table) for table in best[:LISTED]]
+        cure = f"Choose one, as with {option_text(*next(iter(choices[0].options.items())))}."
+        raise XlregError(f"{len(best):,} tables are equally likely: {_listed(best)}. {cure}", choices)
     others = [table for table in tables if table.is_usable or 2 * table.values >= best[0].area.height]
     others = [table for table in others if table is not best[0]]
     return best[0].noting(*passed_over([f"{_listed(others)} (less like data than this table)"] if others else []))
