@@ -69,7 +69,7 @@ def test_every_other_option_is_behind_more_options(deliveries):
     assert report(deliveries, *more(transform="ln", exclude="10; 23"), OK) == ""
     first, options, again = deliveries.user.forms
     names = [field.name for page in (first.pages[first.chosen], *options.pages) for field in page.fields]
-    assert sorted(names) == sorted({*REPORT_OPTIONS, "y", "x", "sheet", "range"} - {"task"})
+    assert sorted(names) == sorted({*REPORT_OPTIONS, "y", "x", "sheet", "range"} - {"task", "agreement"})
     assert "Transform ln" in again.pages[again.chosen].note
     assert says(deliveries, xlreg.call("REG.EQUATION", X, Y, "transform", "ln", "exclude", [10, 23]))
 

@@ -89,6 +89,7 @@ def test_microsofts_tool_reads_the_manifest_and_all_that_it_names_is_in_the_site
     tags = list(fromstring((tmp_path / "manifest.xml").read_bytes()).iter())
     addresses = {value for tag in tags if (value := tag.get("DefaultValue", "")).startswith("https:")}
     assert all((tmp_path / address.removeprefix(f"{URL}/")).is_file() for address in addresses)
+    assert "/functions.json\n  Access-Control-Allow-Origin: *" in (tmp_path / "_headers").read_text()
     assert {tag.get("resid") for tag in tags} <= {tag.get("id") for tag in tags}
 
 

@@ -18,7 +18,8 @@ from xlreg.tasks.compose import compose
 from xlreg.tasks.offers import likeliest_task, offer, questions
 from xlreg.tasks.run import fit_study, select
 
-OPTIONS = {name: option for name, option in REPORT_OPTIONS.items() if name != "task"} | PLACE_OPTIONS
+SET_BY_THE_LIST = ("task", "agreement")
+OPTIONS = {name: option for name, option in REPORT_OPTIONS.items() if name not in SET_BY_THE_LIST} | PLACE_OPTIONS
 
 
 def add_report(host: Host) -> Steps[None]:
@@ -36,7 +37,7 @@ def add_report(host: Host) -> Steps[None]:
 def input_field(name: str, option: Option, text: str, label: str, columns: Sequence[str]) -> Field:
     """The box of an input that may be a column lists the table's."""
     field = field_for(name, option, text, label)
-    is_column = option.takes_cells and option.read is not read_cells
+    is_column = name == "between" or (option.takes_cells and option.read is not read_cells)
     return replace(field, suggestions=[*columns, *field.suggestions]) if is_column else field
 
 

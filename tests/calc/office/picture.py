@@ -1,4 +1,4 @@
-"""Draws docs/images/calc.png: .ci/calc python -m tests.calc.office.picture"""
+"""Draws calc.png and report-dialog.png in docs/images: .ci/calc python -m tests.calc.office.picture"""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,3 +30,11 @@ with TemporaryDirectory() as home, running_office(Path(home), "gtk3") as office:
     book.document.CurrentController.select(book["E1"])
     (ROOT / "docs/images").mkdir(exist_ok=True)
     screen.picture("readme").save(ROOT / "docs/images/calc.png", optimize=True)
+
+    book = office.open(rows=[row[:3] for row in HELP_SHEET], Hidden=False)
+    done = screen.command(book, "report")
+    screen.wait_for("Report")
+    screen.picture("report-dialog").crop(screen.window_frame()).save(
+        ROOT / "docs/images/report-dialog.png", optimize=True
+    )
+    screen.finish(done, "Escape")

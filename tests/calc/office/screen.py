@@ -31,6 +31,12 @@ class Screen:
     def _title(self):
         return self._xdotool("getactivewindow", "getwindowname")
 
+    def window_frame(self):
+        """Of the window that has the keyboard."""
+        window = self._toolkit.ActiveTopWindow.AccessibleContext
+        corner, size = window.LocationOnScreen, window.Size
+        return corner.X, corner.Y, corner.X + size.Width, corner.Y + size.Height
+
     def key(self, *keys):
         self._xdotool("key", *keys)
 

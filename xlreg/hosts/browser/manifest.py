@@ -59,6 +59,11 @@ def manifest(url: str) -> str:
     return template.substitute(id=uuid5(NAMESPACE_URL, url), version=version, url=escape(url, {'"': "&quot;"}))
 
 
+def headers(url: str) -> str:
+    """For the hosts that read a file called _headers. Without this, Excel on the web registers no function."""
+    return f"{urlsplit(url).path.rstrip('/')}/functions.json\n  Access-Control-Allow-Origin: *\n"
+
+
 def icon(size: int) -> bytes:
     """A line through some points, as a PNG file."""
     y, x = (np.mgrid[:size, :size] + 0.5) / size

@@ -19,7 +19,7 @@ from xlreg.errors import XlregError
 from xlreg.files.book import open_book
 from xlreg.functions import CATALOGUE
 from xlreg.hosts.browser import parts
-from xlreg.hosts.browser.manifest import ICON_SIZES, functions_metadata, icon, manifest
+from xlreg.hosts.browser.manifest import ICON_SIZES, functions_metadata, headers, icon, manifest
 from xlreg.hosts.browser.server import address, open_server
 from xlreg.options import OWN_OPTIONS
 from xlreg.options.readers import Option
@@ -43,13 +43,14 @@ def web(to: str | PathLike[str] | None = None, url: str | None = None) -> Iterat
     """Write the site to a folder, or else serve it until Ctrl+C. This yields the lines to print as it goes."""
     if url and not to:
         raise XlregError(f"{option_text('url')} is the address of a site that is written with {option_text('to')}.")
-    add_in = {"manifest.xml": manifest(url).encode()} if url else {}
+    add_in = {"manifest.xml": manifest(url).encode(), "_headers": headers(url).encode()} if url else {}
     yield from parts.fetch()
     files = site_files() | add_in
     if to:
         write(files, Path(to))
         yield f"Wrote the site to {to}. Copy it to any static web host."
         if url:
+            yield "For Excel on the web, the host must send Access-Control-Allow-Origin: * with functions.json."
             yield f"Once it is at {url}, give Excel {Path(to, 'manifest.xml')}."
         else:
             yield f"For the Excel add-in, give its https address too, with {option_text('url')}."
@@ -97,7 +98,7 @@ def _index() -> dict[str, Any]:
     return {
         "examples": page_examples(),
         "closedLists": [name for name, option in (OWN_OPTIONS | REPORT_OPTIONS).items() if _is_closed_list(option)],
-        "functions": [{"name": each.name, "group": each.group, "summary": each.summary} for each in CATALOGUE.values()],
+        "functions": list(CATALOGUE),
         "mostBytes": limits.BROWSER_FILE_BYTES,
         "mostCells": limits.BROWSER_CELLS,
     }

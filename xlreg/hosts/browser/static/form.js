@@ -1,11 +1,8 @@
-// Controls for the fields that Python describes. A form's values are the text of its named controls.
+// Controls for the fields that Python describes.
 import { element } from "./dom.js";
 import site from "./generated.js";
 
 /** @typedef {(field: Field, input: HTMLInputElement) => Node | undefined} Helper Adds to a box that takes cells. */
-
-/** @type {(name: string) => string} */
-export const labelOf = (name) => (name.length > 1 ? name[0].toUpperCase() + name.slice(1) : name);
 
 /** @type {(field: Field, helper?: Helper) => HTMLElement} */
 export function control(field, helper) {
@@ -30,25 +27,8 @@ export function control(field, helper) {
   return element(
     "div",
     { className: "field" },
-    element("label", { htmlFor: id }, field.label || labelOf(name)),
+    element("label", { htmlFor: id }, field.label),
     element("div", { className: "row" }, ...parts),
     element("small", { id: `${id}-help` }, help),
   );
 }
-
-/**
- * A fold for each section, open if something in it is set.
- * @type {(fields: Field[], helper?: Helper) => HTMLElement[]}
- */
-export const folds = (fields, helper) =>
-  [...new Set(fields.map((field) => field.section))].map((section) => {
-    const own = fields.filter((field) => field.section === section);
-    const controls = own.map((field) => control(field, helper));
-    return element("details", { open: own.some((field) => field.value) }, element("summary", {}, section), ...controls);
-  });
-
-/** @type {(form: HTMLFormElement) => Record<string, string>} */
-export const valuesOf = (form) =>
-  Object.fromEntries(
-    [...new FormData(form)].map(([name, value]) => [name, String(value)]).filter(([, text]) => text.trim()),
-  );

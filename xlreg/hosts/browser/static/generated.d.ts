@@ -2,7 +2,7 @@
 declare const site: {
   examples: { name: string; title: string; about: string; chosen: Chosen }[];
   closedLists: string[];
-  functions: { name: string; group: string; summary: string }[];
+  functions: string[];
   mostBytes: number;
   mostCells: number;
 };

@@ -70,6 +70,6 @@ async function calculate(name, sent, invocation) {
   return rows;
 }
 
-for (const { name } of site.functions) {
+for (const name of site.functions) {
   CustomFunctions.associate(name, (/** @type {any[]} */ ...sent) => calculate(name, sent.slice(0, -1), sent.at(-1)));
 }
