@@ -92,6 +92,13 @@ def test_nothing_is_fitted_that_the_dialog_has_not_shown(deliveries):
     assert says(deliveries, xlreg.call("REG.EQUATION", [row[:2] for row in DELIVERY], "distance"))
 
 
+def test_emptying_the_box_of_a_group_that_was_found_declines_it():
+    rows = [[month, shop, 50 + at + at % 7] for shop in "AB" for at, month in enumerate(_months())]
+    spreadsheet = Spreadsheet([["Month", "Shop", "Sales"], *rows])
+    report(spreadsheet, {"page": "comes next", "group": "", "press": "More options"}, CANCEL, CANCEL)
+    assert (spreadsheet.user.shown(0)[-1], spreadsheet.user.shown(-1)[-1]) == ("Shop", "none")
+
+
 def test_cancel_ends_an_action_with_no_message(deliveries):
     assert (report(deliveries, CANCEL), deliveries.added) == ("", [])
 
@@ -203,6 +210,38 @@ def test_insert_formula_can_write_each_functions_own_example(name):
     assert spreadsheet.run(insert_formula(Host(takes_unions=True), name), *replies) == ""
     (formula,) = spreadsheet.arrays.values()
     assert evaluate(spreadsheet.file, formula) == evaluate(spreadsheet.file, example)
+
+
+def _months():
+    return [f"{2020 + month // 12}-{month % 12 + 1:02}-01" for month in range(30)]
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "typed", "formula"),
+    [
+        (
+            "EFFECTS",
+            [["Block", "Rate", "Yield"], *([b, r, b * b + r + b * r % 3] for b in (1, 2, 3) for r in (10, 25, 35, 60))],
+            OK,
+            '=REG.EFFECTS(A1:B13, C1:C13, "terms", "factor(Block) + Rate")',
+        ),
+        ("RSQ", DELIVERY, {"y": "distance", "x": "A1:A26,C1:C26"}, '=REG.RSQ(A1:C26, "distance")'),
+        ("STACK", DELIVERY, OK, "=REG.STACK(A1:C26)"),
+        (
+            "AHEAD",
+            [
+                ["Month", "Shop", "Sales"],
+                *([m, shop, 50 + at + at % 7] for shop in "AB" for at, m in enumerate(_months())),
+            ],
+            OK,
+            "=REG.AHEAD(A1:A61, C1:C61, , B1:B61)",
+        ),
+    ],
+)
+def test_the_formula_says_what_the_dialog_found(name, rows, typed, formula):
+    spreadsheet = Spreadsheet(rows)
+    assert insert(spreadsheet, name, typed) == ""
+    assert list(spreadsheet.arrays.values()) == [formula]
 
 
 def test_a_button_with_no_submenu_asks_which_function(deliveries):

@@ -52,6 +52,10 @@ class Workbook(Calculation):
         self.application, self.protection = self, SimpleNamespace(protected=False)
         self.selection = [self.worksheets[0].get_range("A1")]
 
+    @property
+    def tables(self):
+        return [table for sheet in self.worksheets for table in sheet.tables]
+
     def get_active_cell(self):
         return self.selection[0].get_cell(0, 0)
 

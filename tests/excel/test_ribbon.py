@@ -73,6 +73,15 @@ def test_report_adds_the_sheet_that_the_batch_writes(addin, tmp_path):
     assert len(ribbon._charts) == len(batch._charts) > 3
 
 
+@pytest.mark.parametrize(("name", "task"), [("calibration", "samples"), ("forecasting", "comes next")])
+def test_an_example_needs_only_ok_though_its_results_stand_beside_its_table(addin, name, task):
+    excel = Excel(addin)
+    excel.open_workbook(example_path(name))
+    assert excel.click("report", OK) == []
+    (form,) = excel.user.forms
+    assert task in form.pages[form.chosen].title and "Regression" in sheet_names(excel)
+
+
 def test_report_replaces_no_sheet(deliveries):
     deliveries.sheet().sheet.vba_set("Name", "regression")
     deliveries.click("report", OK)
@@ -112,9 +121,10 @@ def test_a_forecast_of_one_column_asks_for_no_x(addin):
     assert says(excel, "Regression", "sales")
 
 
-def test_a_report_gives_advice_for_the_dialog(deliveries):
-    deliveries.click("report", OK)
-    assert says(deliveries, "Regression", "(under More options)")
+def test_a_report_gives_advice_for_the_dialog(addin):
+    excel = Excel(addin).new([["x", "y"], *([x, x * x + x % 3] for x in range(1, 21))])
+    excel.click("report", {"page": "depend"})
+    assert says(excel, "Regression", "(under More options)")
 
 
 def test_no_dialog_writes_to_a_sheet_as_that_would_clear_undo(deliveries):

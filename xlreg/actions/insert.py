@@ -38,6 +38,8 @@ def insert_formula(host: Host, name: str) -> Steps[None]:
     function = CATALOGUE[name]
     book, around = yield from at_the_cursor()
     given = (yield from data_at(book, around)) if function.takes_data else {}
+    if "cells" in _own(function):  # a whole table, as REG.STACK takes
+        given["cells"] = book.text_of(around.selection if around.selection[0].size > 1 else [around.region])
     free = book.text_of([cell_of(around.used, around.region.top - around.used.top, around.used.width + 1)])
 
     def finish(_: str, asked: Typed) -> Steps[None]:
@@ -55,11 +57,14 @@ def insert_formula(host: Host, name: str) -> Steps[None]:
 
 def _page(book: OpenBook, function: Function, free: str, asked: Typed) -> Page:
     found = _offer(book, function, asked) if function.takes_data else Offer("", "", ())
-    inputs = {each.name: each for each in found.inputs if each.name in ("y", "x")}
-    fields = [input_field(each.name, each.option, each.text, each.label, found.columns) for each in inputs.values()]
-    for name in (each.name for each in function.arguments if each.name not in inputs):
-        field = field_for(name, ARGUMENTS[name], asked.get(name, ""))
-        fields.append(replace(field, suggestions=found.columns) if name in _COLUMN_ARGUMENTS else field)
+    inputs = {each.name: each for each in found.inputs}
+    fields = []
+    for name in _own(function):
+        if each := inputs.get("group" if name in _COLUMN_ARGUMENTS else name):
+            label = each.label if name in ("y", "x") else ""
+            fields.append(input_field(name, each.option, each.text, label, found.columns))
+        else:
+            fields.append(field_for(name, ARGUMENTS[name], asked.get(name, "")))
     fields.append(Field("cell", "", takes_cells=True, value=asked.get("cell", free), label="Put the result at"))
     return Page(function.name, fields, " ".join(found.selection.notes) if found.selection else "")
 
@@ -67,9 +72,13 @@ def _page(book: OpenBook, function: Function, free: str, asked: Typed) -> Page:
 def _offer(book: OpenBook, function: Function, asked: Typed) -> Offer:
     """The data is found as for a report, but with its hidden rows, which a formula keeps."""
     known = {name: text for name, text in asked.items() if name in {"y", "x", *PLACE_OPTIONS, *MODEL_OPTIONS}}
-    known["group"] = asked.get("group") or asked.get("batch", "")
-    has_periods = any(argument.name == "periods" for argument in function.arguments)
-    return offer(book, {"hidden": "keep"} | known, "forecast" if has_periods else "explain")
+    own = _own(function)
+    groups = [asked.get(name, "") for name in own if name in _COLUMN_ARGUMENTS] or ["none"]
+    return offer(book, {"hidden": "keep", "group": groups[0]} | known, "forecast" if "periods" in own else "explain")
+
+
+def _own(function: Function) -> list[str]:
+    return [argument.name for argument in function.arguments]
 
 
 def _written(host: Host, book: OpenBook, function: Function, asked: Typed) -> Written:
@@ -78,7 +87,7 @@ def _written(host: Host, book: OpenBook, function: Function, asked: Typed) -> Wr
     for argument in function.arguments:
         if argument.name in asked:
             written[argument.name] = _argument(book, argument.name, asked[argument.name])
-        elif not argument.optional and argument.name not in ("y", "x"):
+        elif not argument.optional and argument.name not in ("y", "x", *_COLUMN_ARGUMENTS):
             raise XlregError(f"{argument.name} is empty. {argument.help}")
     typed = {name: text for name, text in asked.items() if name in function.options and name not in written}
     for name, value in read_options(typed.items(), function.options).items():
@@ -89,7 +98,7 @@ def _written(host: Host, book: OpenBook, function: Function, asked: Typed) -> Wr
     found = _offer(book, function, asked)
     if not found.selection:
         raise found.refusal or XlregError("No data was found.")
-    return written | _found(host, book, found.selection, written)
+    return written | _found(host, book, function, found.selection, written)
 
 
 def _argument(book: OpenBook, name: str, text: str) -> Argument:
@@ -108,23 +117,28 @@ def _rows_or_text(text: str) -> Argument:
     return Constants([[*map(int, words)]]) if all(map(str.isdecimal, words)) else text
 
 
-def _found(host: Host, book: OpenBook, selection: Selection, written: Written) -> Written:
+def _found(host: Host, book: OpenBook, function: Function, selection: Selection, written: Written) -> Written:
     """x and y, the cells of each column that was named, and any option that must be set for them to read the same."""
     assert isinstance(selection.y, Range)
-    found: Written = {"y": _addresses(selection.y)}
-    group = selection.questions.group
-    for name, value in (vars(selection.options) | dict.fromkeys(_COLUMN_ARGUMENTS, group)).items():
-        if isinstance(value, Range) and name in written and _addresses(value):
+    options, y, predictors = selection.options, _addresses(selection.y), _addresses(selection.x)
+    found: Written = {"y": y}
+    for name, value in (vars(options) | dict.fromkeys(_COLUMN_ARGUMENTS, selection.questions.group)).items():
+        if isinstance(value, Range) and name in (*written, *_own(function)) and _addresses(value):
             found[name] = _addresses(value)
-        elif value is True and not getattr(Options(), name):
-            found[name] = value  # such as replicates
+    if options.replicates:
+        found["replicates"] = True
 
-    predictors = _addresses(selection.x)
     x = predictors if _reads_alone(book, selection) else _joined(predictors + _addresses(Range(selection.x.beside)))
     if len(x) > 1 and not host.takes_unions:
         x = [_spanning(x)]
-    if x != predictors:
-        found |= _terms(_read(book, x), x, predictors, selection.options)
+    names = [name for area in selection.y.areas if area.header_rows == 1 for name in area.names or ()]
+    adds_only_y = len(names) == 1 and _column_numbers(x) == sorted(_column_numbers(predictors + y))
+    if adds_only_y:
+        found["y"] = names[0]
+    if options.categories or (x != predictors and not adds_only_y):
+        if "periods" in _own(function) and not options.terms:  # with terms, a forecast would be another model
+            raise XlregError("Put the dates and the predictors side by side, with no other column between.")
+        found |= _terms(_read(book, x), x, predictors, options)
     return found | {"x": x or None}
 
 
@@ -164,7 +178,7 @@ def _spanning(x: Sequence[Address]) -> Address:
 
 
 def _terms(cells: Range, x: Sequence[Address], predictors: Sequence[Address], options: Options) -> Written:
-    """Where x must hold more columns than the predictors, `terms` picks those out."""
+    """Where x must hold more columns than the predictors, `terms` picks those out. It also names the categories."""
     columns = lay_out(cells, None, Options(header=options.header)).x
     if not any(column.header for column in columns) and (options.terms or options.curve):
         raise XlregError(
@@ -172,7 +186,8 @@ def _terms(cells: Range, x: Sequence[Address], predictors: Sequence[Address], op
             "Put the predictors side by side, or give each column a header."
         )
     names = {number: column.name for number, column in zip(_column_numbers(x), columns, strict=True)}
-    terms = ((Factor(names[number]),) for number in _column_numbers(predictors))
+    chosen = [names[number] for number in _column_numbers(predictors)]
+    terms = ((Factor(name, "factor" if name in options.categories else ""),) for name in chosen)
     return {} if options.terms else {"terms": terms_source(terms)}
 
 
@@ -192,8 +207,11 @@ def _result(host: Host, book: OpenBook, function: Function, written: Written) ->
 
 def _split(function: Function, given: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
     """The function's own arguments, in their order, and the options."""
-    own = [argument.name for argument in function.arguments]
-    return [given[name] for name in own if name in given], {name: given[name] for name in given if name not in own}
+    own = _own(function)
+    arguments = [given.get(name) for name in own]
+    while arguments and own[len(arguments) - 1] not in given:
+        arguments.pop()
+    return arguments, {name: given[name] for name in given if name not in own}
 
 
 def _seen_from(formula: Address, argument: Argument) -> Argument:

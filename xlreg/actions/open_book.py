@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from xlreg.actions.host import active_book
@@ -12,9 +11,10 @@ from xlreg.cells.area import Area, Range
 from xlreg.cells.references import ExcelTable, parse_address, split_sheet, split_union
 from xlreg.cells.sheet_column import SheetColumn
 from xlreg.errors import XlregError, match_name, quoted
-from xlreg.finding.find import find
 from xlreg.finding.foreign import is_report
+from xlreg.finding.which_table import plain_tables, rivals, tables_in
 from xlreg.limits import SHEET_COLUMNS, SHEET_ROWS
+from xlreg.options import Options
 from xlreg.tasks.run import recognised_task
 
 _SHEET_IN_CALC = re.compile(r"\$?('(?:[^']|'')+'|\w+)\.(?=\$?[A-Za-z]{1,3}[$\d:])")
@@ -27,11 +27,10 @@ class _Unread(Exception):
 class OpenBook:
     """Python cannot call the spreadsheet. So work that needs more cells is stopped, and run again with them."""
 
-    tables: Sequence[ExcelTable] = ()  # a table's header and totals come with its cells, when they are read
-
     def __init__(self, book: Book, home: str | None = None) -> None:
         self.described, self.name, self.home, self.sheet_names = book, book.name, home, book.sheets
         self.visible_sheets = [name for name in book.sheets if name not in book.hidden]
+        self.tables = [ExcelTable("", box.sheet or "", box.on(None), (), True, False) for box in book.tables]
         self._areas: dict[Address, Area] = {}
 
     def reading(self, work: Callable[[], T]) -> Steps[T]:
@@ -58,7 +57,8 @@ class OpenBook:
         return Range(tuple(map(self._area, self.addresses(text, sheet))))
 
     def table_area(self, table: ExcelTable, box: Address) -> Area:
-        return self._area(box.on(table.sheet))
+        """A spreadsheet gives a table's names and its totals row with the cells below the header."""
+        return self._area(box._replace(top=min(table.box.top + 1, box.bottom), sheet=table.sheet))
 
     def addresses(self, text: str, sheet: str | None = None) -> list[Address]:
         places = []
@@ -98,29 +98,31 @@ def at_the_cursor() -> Steps[tuple[OpenBook, Surroundings]]:
 def data_at(book: OpenBook, around: Surroundings) -> Steps[dict[str, str]]:
     """The choices that say where the data is: what is selected, or else the table that the cursor is in."""
     *x, last = around.selection
-    sheet = {"sheet": book.sheet_name(None)}
+    given = {"sheet": book.sheet_name(None)}
     if x:
-        return sheet | {"x": book.text_of(x), "y": book.text_of([last])}
-    if last.size > 1 or around.table:
-        return sheet | {"range": book.text_of([last if last.size > 1 or not around.table else around.table])}
-
-    region = around.region
-    with suppress(XlregError):  # as when the sheet has several tables
-        if is_report((yield from book.reading(lambda: book.sheet(sheet["sheet"])))):
-            return {}  # the last report is still in view, so the data is sought on the other sheets
-        if (yield from book.reading(lambda: recognised_task(book, sheet))):
-            return sheet
-        found = yield from book.reading(lambda: find(book, sheet | {"hidden": "keep"}))
-        assert isinstance(found.y, Range)
-        if region.height < 3 or region.width < 2 or any(_meet(region, area) for area in found.y.areas):
-            return sheet
-    with suppress(XlregError):
-        table = sheet | {"range": book.text_of([region])}
-        yield from book.reading(lambda: find(book, table | {"hidden": "keep"}))
-        return table
-    return sheet
+        return given | {"x": book.text_of(x), "y": book.text_of([last])}
+    if last.size > 1:
+        return given | {"range": book.text_of([last])}
+    try:
+        return (yield from book.reading(lambda: _table_at(book, around.region)))
+    except XlregError:  # as when the whole sheet is too large to read
+        return given | {"range": book.text_of([around.region])}
 
 
-def _meet(region: Address, area: Area) -> bool:
-    rows_meet = region.top < area.top + area.height and area.top <= region.bottom
-    return rows_meet and region.left <= (area.left or 1) <= region.right
+def _table_at(book: OpenBook, region: Address) -> dict[str, str]:
+    """It is named only if finding would not take it anyway, since a task may look for more on the sheet."""
+    sheet = book.sheet_name(None)
+    if is_report(book.sheet(sheet)):
+        return {}  # the last report is still in view, so the data is sought on the other sheets
+    if recognised_task(book, {"sheet": sheet}):
+        return {"sheet": sheet}
+    tables = tables_in(book, [sheet], (), Options())
+    likely = [table.area.address for table in rivals(tables)]
+    for table in [*tables, *plain_tables(book, [sheet], Options())]:
+        if table.is_usable and (box := table.area.address) and _meet(box, region):
+            return {"sheet": sheet} if likely == [box] else {"sheet": sheet, "range": book.text_of([box])}
+    return {"sheet": sheet}
+
+
+def _meet(one: Address, other: Address) -> bool:
+    return one.top <= other.bottom and other.top <= one.bottom and one.left <= other.right and other.left <= one.right

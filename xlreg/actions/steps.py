@@ -74,6 +74,7 @@ class Book:
     path: str = ""  # of its file, if it has one
     hidden: Sequence[str] = ()  # the sheets in which no data is sought
     takes_no_sheets: str = ""  # the reason, such as "it is read-only"
+    tables: Sequence[Address] = ()  # Excel's tables that have a header, with that row
 
 
 @dataclass(frozen=True)
@@ -163,7 +164,6 @@ class Surroundings:
     selection: Sequence[Address]
     region: Address  # the cells around the active one, up to an empty row and column
     used: Address  # all the sheet's contents
-    table: Address | None = None  # the table that holds the active cell, with its header
 
 
 @dataclass(frozen=True)

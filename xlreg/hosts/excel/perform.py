@@ -36,6 +36,7 @@ class Description(NamedTuple):
     sheets: tuple[str, ...]
     path: str
     hidden: tuple[str, ...]
+    tables: tuple[str, ...]
 
 
 def perform(step: Step[Any]) -> Steps[Any]:
@@ -97,7 +98,8 @@ def _active_book() -> Steps[Book]:
     about = Description(*(yield from vba("Describe", name)))
     why = "" if about.file_format in TAKE_SHEETS else "its type of file cannot keep such a sheet"
     why = "its structure is protected" if about.is_locked else why
-    return Book(name, about.sheets, SUFFIXES.get(about.file_format, ""), about.path, about.hidden, why)
+    tables = [internal(name, text) for text in about.tables]
+    return Book(name, about.sheets, SUFFIXES.get(about.file_format, ""), about.path, about.hidden, why, tables)
 
 
 def _new_book(xlsx: bytes, title: str = "") -> Steps[str]:
@@ -121,10 +123,8 @@ def _surroundings(book: str) -> Steps[Surroundings | None]:
     found = yield from vba("Selected")
     if found is None:
         return None
-    selection, *others = found
-    return Surroundings(
-        [internal(book, text) for text in selection], *(text and internal(book, text) for text in others)
-    )
+    selection, region, used = found
+    return Surroundings([internal(book, text) for text in selection], internal(book, region), internal(book, used))
 
 
 def _values(book: str, cells: Address) -> Steps[Columns]:

@@ -93,7 +93,8 @@ class Performer:
         workbook = Workbook(document)
         hidden = [sheet.getName() for sheet in workbook.sheets if not sheet.IsVisible]
         book = {"name": name, "sheets": workbook.sheet_names, "suffix": suffix, "path": path, "hidden": hidden}
-        return {**book, "takes_no_sheets": documents.why_no_sheets(document)}
+        tables = [address_of(workbook, workbook.trimmed(it.box)) for it in workbook.tables.values() if it.has_header]
+        return {**book, "takes_no_sheets": documents.why_no_sheets(document), "tables": tables}
 
     def add_sheets(self, book: str, xlsx: str) -> None:
         documents.add_sheets(self._documents[book], xlsx)
@@ -158,12 +159,10 @@ class Performer:
         first = parts[0].first
         cursor = sheet.createCursorByRange(workbook.cells(first))
         cursor.collapseToCurrentRegion()
-        tables = [it.box for it in workbook.tables.values() if it.box.sheet == first.sheet]
         return {
             "selection": [address_of(workbook, workbook.trimmed(part)) for part in parts],
             "region": address_of(workbook, Box.of(cursor.getRangeAddress())),
             "used": address_of(workbook, workbook.used(first.sheet)),
-            "table": next((address_of(workbook, box) for box in tables if box.holds(first.top, first.left)), None),
         }
 
     def read(self, book: str, cells: Address) -> dict[str, Any]:

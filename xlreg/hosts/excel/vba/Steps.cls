@@ -108,21 +108,26 @@ Private Function Opened(ByVal filePath As String) As Workbook
 End Function
 
 Private Function Described(ByVal book As Workbook) As Variant
-    Dim sheetNames As New Collection, hiddenNames As New Collection, sheet As Object
+    Dim sheetNames As New Collection, hiddenNames As New Collection, tables As New Collection
+    Dim sheet As Object, table As ListObject
     For Each sheet In book.Sheets
         sheetNames.Add sheet.Name
         If sheet.Visible <> xlSheetVisible Or TypeName(sheet) <> "Worksheet" Then hiddenNames.Add sheet.Name
     Next
-    Described = Array(book.FileFormat, book.ProtectStructure, AsArray(sheetNames), book.FullName, AsArray(hiddenNames))
+    For Each sheet In book.Worksheets
+        For Each table In sheet.ListObjects
+            If table.ShowHeaders Then tables.Add table.Range.Address(External:=True)
+        Next
+    Next
+    Described = Array(book.FileFormat, book.ProtectStructure, AsArray(sheetNames), book.FullName, AsArray(hiddenNames), AsArray(tables))
 End Function
 
 Private Function Surroundings(ByVal picked As Range) As Variant
-    Dim table As Variant, used As Range, region As Range
+    Dim used As Range, region As Range
     Set used = picked.Worksheet.UsedRange
     ' CurrentRegion fails on a protected sheet.
-    If picked.Worksheet.ProtectContents Then Set region = used Else Set region = ActiveCell.CurrentRegion
-    If Not ActiveCell.ListObject Is Nothing Then table = ActiveCell.ListObject.Range.Address(External:=True)
-    Surroundings = Array(AddressesOf(picked), region.Address(External:=True), used.Address(External:=True), table)
+    If picked.Worksheet.ProtectContents Then Set region = ActiveCell Else Set region = ActiveCell.CurrentRegion
+    Surroundings = Array(AddressesOf(picked), region.Address(External:=True), used.Address(External:=True))
 End Function
 
 ' Late bound, here and below: an Excel without spills could not compile the module otherwise.

@@ -8,6 +8,10 @@ const STEPS = {
     const [book, sheets] = [context.workbook.load("name"), context.workbook.worksheets];
     sheets.load("items/name,items/visibility");
     const protection = book.protection.load("protected");
+    const tables = book.tables.load("items/showHeaders");
+    await context.sync();
+    const ranges = tables.items.filter((table) => table.showHeaders).map((table) => table.getRange().load(PLACE));
+    const owners = ranges.map((range) => range.worksheet.load("name"));
     await context.sync();
     const hidden = sheets.items.filter((sheet) => sheet.visibility !== "Visible");
     return {
@@ -15,6 +19,7 @@ const STEPS = {
       sheets: sheets.items.map(({ name }) => name),
       hidden: hidden.map(({ name }) => name),
       takes_no_sheets: protection.protected ? "its structure is protected" : "",
+      tables: ranges.map((range, at) => addressOf(range, owners[at].name)),
     };
   },
 
@@ -22,12 +27,9 @@ const STEPS = {
     const [cell, sheet] = [context.workbook.getActiveCell(), context.workbook.worksheets.getActiveWorksheet()];
     const [region, used] = [cell.getSurroundingRegion().load(PLACE), sheet.load("name").getUsedRange(true).load(PLACE)];
     const areas = context.workbook.getSelectedRanges().areas.load(PLACE);
-    const tables = cell.getTables(false).load("items/name");
-    await context.sync();
-    const table = tables.items[0]?.getRange().load(PLACE);
     await context.sync();
     const at = (/** @type {Excel.Range} */ range) => addressOf(range, sheet.name);
-    return { selection: areas.items.map(at), region: at(region), used: at(used), table: table && at(table) };
+    return { selection: areas.items.map(at), region: at(region), used: at(used) };
   },
 
   async Pick(context) {
