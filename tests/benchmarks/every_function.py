@@ -24,6 +24,8 @@ OPTIONS = {
     "Poisson": {"model": "poisson"},
     "curve": {"curve": "power"},
     "absorb": {"absorb": "firm"},
+    "random": {"random": "firm"},
+    "robust": {"model": "robust"},
 }
 ONE_PREDICTOR = {
     "SHELFLIFE",
@@ -55,7 +57,7 @@ def shapes(scale=1):
 
 
 def table(rows, model):
-    """With a y that suits the model, then five groups, and to absorb, a firm for every ten rows."""
+    """With a y that suits the model, then five groups, and where the model needs one, a firm for every ten rows."""
     y = np.array([row[-1] for row in rows])
     score = (y - y.mean()) / y.std()
     y = {"logistic": RNG.binomial(1, 1 / (1 + np.exp(-score))), "Poisson": RNG.poisson(np.exp(1 + score / 2))}.get(
@@ -63,7 +65,9 @@ def table(rows, model):
     )
     cells = [[*(f"v{column}" for column in range(len(rows[0]) - 1)), "y", "group"]]
     cells += [[*rows[at][:-1], value, f"Team {'ABCDE'[at % 5]}"] for at, value in enumerate(y.tolist())]
-    return [[(at - 1) // 10 if at else "firm", *row] for at, row in enumerate(cells)] if model == "absorb" else cells
+    if model not in ("absorb", "random"):
+        return cells
+    return [[(at - 1) // 10 if at else "firm", *row] for at, row in enumerate(cells)]
 
 
 def arguments(function, model, cells, new_x):

@@ -8,6 +8,7 @@ from xlreg.errors import FitError, XlregError, quoted
 from xlreg.language.hypothesis import parse_hypothesis
 from xlreg.language.terms import terms_source
 from xlreg.models.model import Model
+from xlreg.models.scattered import ScatteredTerms
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import JointTest, hotelling_df
 from xlreg.numerics.precise import quiet
@@ -25,15 +26,16 @@ def comparison_table(first: Same, second: Same) -> Table:
     test = larger.test_against(smaller)
     cells: dict[Field, Any] = test_cells(larger, test or JointTest(0, 0, 0, 0))
     cells.pop(glossary.MS, None)
+    has_deviance = not isinstance(larger, ScatteredTerms)
     return Table.of_records(
         [
             {
                 glossary.MODEL: number,
                 glossary.TERMS: terms_source(model.design.terms),
-                glossary.RESIDUAL_DF: model.residual_df,
-                model.deviance_field: model.deviance,
+                glossary.RESIDUAL_DF: model.residual_df,  # which a test that has its own df replaces
+                **({model.deviance_field: model.deviance} if has_deviance else model.figures),
                 **(cells if test and number == 2 else dict.fromkeys(cells, "")),
-                glossary.AICC: model.criterion("AICc"),
+                **({glossary.AICC: model.criterion("AICc")} if has_deviance else {}),
             }
             for number, model in enumerate((first, second), 1)
         ]

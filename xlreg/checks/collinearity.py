@@ -22,7 +22,7 @@ HARMLESS = "The overlap does not harm predictions."
 
 
 def check_collinearity(model: Model) -> Finding | Fault | None:
-    if not (isinstance(model, TermsModel) and model.has_errors):
+    if not (isinstance(model, TermsModel) and model.has_errors and model.values):
         return None
     vifs, dependencies = inflation(model), " ".join(model.dependency_notes()[:3])
     name = max(vifs, key=vifs.__getitem__)

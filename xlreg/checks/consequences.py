@@ -79,7 +79,8 @@ def told_columns(model: TermsModel) -> list[int]:
 
 def _estimates(before: Model, after: Model, measure: Callable[[Model, Model, int, int], Change]) -> Iterator[Change]:
     """Of the coefficients that mean the same in both."""
-    if (before.key, before.y_label, before.options.curve) != (after.key, after.y_label, after.options.curve):
+    is_alike = before.key == after.key or {before.key, after.key} <= {"linear", "robust", "mixed"}
+    if not is_alike or (before.y_label, before.options.curve) != (after.y_label, after.options.curve):
         return
     changed = {factor.column for term in set(before.data.terms) ^ set(after.data.terms) for factor in term}
     places = {name: at for at, name in enumerate(after.names)}

@@ -14,16 +14,19 @@ from xlreg.checks.residuals import evened_fit, residual_fit, untestable
 from xlreg.checks.row_order import in_sorted_order, may_be_periods
 from xlreg.design.time.patterns import pattern_name, time_patterns
 from xlreg.design.time.timeline import dated_timeline
+from xlreg.language.random_effects import RandomEffect
 from xlreg.language.terms import FUNCTIONS, Factor
 from xlreg.language.time_terms import derived
+from xlreg.models.kinds import model_of
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model
-from xlreg.numerics.clusters import likeness, slope_dependence
+from xlreg.numerics.clusters import likeness, own_slopes, slope_dependence
 from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.numerics.precise import Array
 from xlreg.numerics.sandwich import Sandwich
 from xlreg.reading.dataset import Variable
 from xlreg.results.card import CAUTION, CAUTION_P, NOT_TESTED, OK, PROBLEM, Finding
+from xlreg.results.thresholds import SIGNIFICANT
 from xlreg.wording import counted, joined, p_text, percent
 
 PATTERN = 0.3  # the share of the residuals' variation that matters in itself, as for a bend
@@ -65,7 +68,8 @@ def check_independence(model: Model) -> Finding | Fault | None:
         return None
     is_standing = isinstance(model, LeastSquaresModel)
     if model.data.cluster:
-        return _few_clusters(model.data.cluster) or (Finding(OK, model.errors_note) if is_standing else None)
+        fewest = min(model.data.roles["cluster"], key=lambda each: len(each.levels))
+        return _few_clusters(fewest) or (Finding(OK, model.errors_note) if is_standing else None)
     if finding := untestable(model):
         return finding if is_standing else None
     found = _within_absorbed(model) if model.data.absorbed else _within_ids(model) or _from_row_to_row(model)
@@ -116,7 +120,7 @@ def _may_be_id(model: Model, variable: Variable) -> bool:
 
 
 def _clustering(model: Model, ids: Variable, evidence: str, p: float, size: float) -> Fault:
-    """Very few clusters would bring a Problem of their own, so those get a term each."""
+    """Few clusters would bring a fault of their own, so those get a random effect, or else a term each."""
 
     def clustered(whole: Model) -> Model:
         options = replace(whole.options, cluster=ids.name, errors="classical", lags=None)
@@ -131,8 +135,28 @@ def _clustering(model: Model, ids: Variable, evidence: str, p: float, size: floa
     if len(ids.levels) < VERY_FEW_CLUSTERS and not (model.data.absorbed or model.options.curve):
         terms = (*model.data.terms, (Factor(ids.name, "factor"),))
         cure = remedy(f"With a term for {ids.name}", {}, terms)._replace(refit=with_term)
+    if model.key == "mixed" or (model.key == "linear" and len(ids.levels) < FEW_CLUSTERS):
+        cure = _random_effect(model, ids)
     advice = f"Predictions for a known {ids.name} would be closer with a term for it."
     return Fault(evidence, p, min(size, BELOW_A_PROBLEM), advice, lambda sample: [cure])
+
+
+def _random_effect(model: Model, ids: Variable) -> Remedy:
+    """With a slope too, where the levels differ in one."""
+    numbers = {name: model.values[name] for name in model.numeric if name in model.data.x_columns}
+    slopes = own_slopes(ids.values.astype(np.intp), numbers, _residuals(model))
+    effect = RandomEffect((ids.name,), slopes.name if slopes.p < SIGNIFICANT else "")
+    random = " + ".join(filter(None, [model.options.random, effect.source]))
+
+    def refit(whole: Model) -> Model:
+        data = replace(whole.data, every_row={**whole.data.every_row, ids.name: model.data.spare[ids.name]})
+        data = data.with_role("random", *whole.data.roles.get("random", ()), ids)
+        if effect.slope:
+            data = data.with_role("slopes", *data.roles.get("slopes", ()), data.predictors[effect.slope])
+        return model_of(data, replace(whole.options, random=random, errors="classical", lags=None))
+
+    cleared = {"errors": "", "lags": ""} if model.options.errors != "classical" else {}
+    return Remedy(f"Allowing for each {ids.name}", {"random": random, **cleared}, refit)
 
 
 def _within_absorbed(model: Model) -> Finding | Fault:

@@ -15,6 +15,7 @@ from xlreg.models.model import Model, Quantity
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.numerics.least_squares.fit import Fit
+from xlreg.numerics.least_squares.influence import Influence
 from xlreg.numerics.precise import Array, Pair
 from xlreg.reading.dataset import Variable
 from xlreg.results.card import NOT_TESTED, Finding
@@ -43,7 +44,7 @@ def residual_fit(model: Model) -> Fit:
     """A fit whose weighted residuals are the model's. For counts, a test on it is a score test."""
     if isinstance(model, LeastSquaresModel):
         return model.fit
-    residuals = np.nan_to_num(model.residuals, posinf=0, neginf=0)
+    residuals = np.nan_to_num(model.counted_residuals, posinf=0, neginf=0)
     if not isinstance(model, TermsModel):
         return Fit([Pair(np.ones(model.n))], Pair(residuals), intercept=True)
     if model.quantity is not Quantity.MEASUREMENT:
@@ -67,6 +68,15 @@ def evened_fit(model: Model) -> Fit:
     """
     is_uneven = isinstance(model, LeastSquaresModel) and model.sandwich and spread_test(model).p < SIGNIFICANT
     return tests.evened(residual_fit(model)) if is_uneven and not model.data.absorbed else residual_fit(model)
+
+
+def assumes_normal_errors(model: Model) -> bool:
+    return isinstance(model, LeastSquaresModel) or bool(model.variances)
+
+
+@once_for_a_model
+def residual_influence(model: Model) -> Influence:
+    return model.influence if isinstance(model, LeastSquaresModel) else Influence(residual_fit(model))
 
 
 def untestable(model: Model) -> Finding | None:

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from xlreg import limits
 from xlreg.checks.consequences import told_columns
 from xlreg.checks.faults import MATTERS, NEGLIGIBLE, NOTICEABLE, Fault, Remedy
-from xlreg.checks.residuals import evened_fit, untestable
+from xlreg.checks.residuals import assumes_normal_errors, evened_fit, residual_fit, residual_influence, untestable
+from xlreg.checks.scatter import for_wild_rows
 from xlreg.design.experiments import is_designed
-from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model, Quantity
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.distributions import t_p
@@ -18,6 +18,7 @@ from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.numerics.least_squares.influence import Influence
 from xlreg.reading.left_out import Cause, Reason, row_spans
 from xlreg.results.card import CAUTION, CAUTION_P, OK, PROBLEM, PROBLEM_P, Finding
+from xlreg.spelling import option_text
 from xlreg.tables.residuals import ONE_ROW_DECIDES, OUTLYING
 from xlreg.wording import number, p_text
 
@@ -27,7 +28,7 @@ LOOK_INTO = "Look into {}: check how it was measured and typed, and whether it i
 
 
 def check_outliers(model: Model) -> Finding | Fault | None:
-    if not isinstance(model, LeastSquaresModel):
+    if not assumes_normal_errors(model):
         return None
     if finding := untestable(model):
         return finding
@@ -37,17 +38,17 @@ def check_outliers(model: Model) -> Finding | Fault | None:
     distance = f"{number(abs(test.statistic))} standard errors {side}" if np.isfinite(test.statistic) else side
     where = f"lies {distance} the fit of the other rows ({p_text(test.p)}, allowing for {model.n:,} rows)."
     if not test.p < CAUTION_P:
-        is_listed = (np.abs(model.influence.studentized) > OUTLYING).any()  # by REG.UNUSUAL
+        is_listed = model.influence and (np.abs(model.influence.studentized) > OUTLYING).any()  # by REG.UNUSUAL
         claim = "Chance could explain the outlying rows" if is_listed else "None stands out"
         return Finding(OK, f"{claim}. The furthest, row {row}, {where}")
     furthest = np.argsort(-np.nan_to_num(np.abs(influence.studentized)))[:MOST_WILD]
-    wild = furthest[model.n * t_p(influence.studentized[furthest], model.fit.df - 1) < CAUTION_P]
+    wild = furthest[model.n * t_p(influence.studentized[furthest], residual_fit(model).df - 1) < CAUTION_P]
     size = NOTICEABLE if abs(test.statistic) >= WILD or test.size >= WILD_SHARE else NEGLIGIBLE
     return _about_rows(model, np.union1d(wild, [position]), f"Row {row} {where}", test.p, size)
 
 
-def _judging(model: LeastSquaresModel) -> Influence:
-    return model.influence if evened_fit(model) is model.fit else Influence(evened_fit(model))
+def _judging(model: Model) -> Influence:
+    return residual_influence(model) if evened_fit(model) is residual_fit(model) else Influence(evened_fit(model))
 
 
 def _about_rows(model: Model, positions: NDArray[np.intp], evidence: str, p: float, size: float) -> Fault:
@@ -66,8 +67,11 @@ def _about_rows(model: Model, positions: NDArray[np.intp], evidence: str, p: flo
         return type(whole)(data, whole.options)
 
     advice = LOOK_INTO.format(rows)
+    if len(positions) == 1 and for_wild_rows(model):
+        advice += f" If it is real, {option_text('model', 'robust')} keeps it from steering the fit."
     without = Remedy(f"Without {rows}", {"exclude": ", ".join(map(str, gone))}, refit, advice)
-    return Fault(evidence, p, size, advice, lambda sample: [without])
+    robust = for_wild_rows(model, f"{advice} If they are real, use {{}}.") if len(positions) > 1 else []
+    return Fault(evidence, p, size, advice, lambda sample: [*robust, without])
 
 
 def check_influence(model: Model) -> Finding | Fault | None:

@@ -17,7 +17,7 @@ def trial_sample(model: M, most: int = limits.TRIAL_ROWS) -> M:
     """Evenly spaced rows, and those with the least values, which decide whether a log can be taken."""
     offered, columns = _rows_of_fewer_levels(model)
     size = min(len(offered), max(most, 3 * columns))
-    if size == model.n or model.data.absorbed:  # a sample would leave most absorbed levels with one row
+    if size == model.n or model.data.absorbed or model.options.random:  # a sample would leave most levels one row
         return model
     least = [values.argmin() for values in (model.y.values, *model.values.values())]
     references = [(model.values[name] == each[0].value).argmax() for name, each in model.levels.items()]

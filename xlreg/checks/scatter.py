@@ -5,12 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlreg import limits
 from xlreg.checks.consequences import narrowness
 from xlreg.checks.faults import BELOW_A_PROBLEM, NOTICEABLE, Fault, Remedy, remedy, tested
-from xlreg.checks.residuals import evened_fit, residual_fit, spread_test, untestable
+from xlreg.checks.residuals import (
+    assumes_normal_errors,
+    evened_fit,
+    residual_fit,
+    residual_influence,
+    spread_test,
+    untestable,
+)
 from xlreg.checks.row_order import is_one_series
 from xlreg.language.terms import Factor, Term
-from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.least_squares import assumptions as tests
@@ -20,11 +27,12 @@ from xlreg.wording import number, p_text
 
 SPREAD = 4  # the ratio of the widest third's spread to the narrowest's that matters in itself
 NORMALITY = 0.03  # A² for each row: about 0.002 for t with 10 df, and 0.05 for an exponential
+ROBUST_ROWS = 10
 FEWEST_REPLICATES = 4  # for weights from their own scatter, which with fewer leave the intervals only a few df
 
 
 def check_spread(model: Model) -> Finding | Fault | None:
-    if not isinstance(model, LeastSquaresModel):
+    if not (assumes_normal_errors(model) and model.values):
         return None
     if finding := untestable(model):
         return finding
@@ -36,7 +44,8 @@ def check_spread(model: Model) -> Finding | Fault | None:
         return Finding(OK, f"{evidence} {allowed}")
 
     def variances(pulls: Array) -> Array:
-        return np.asarray(pulls**2 @ np.nan_to_num(model.influence.internal**2 / model.influence.free))
+        influence = residual_influence(model)
+        return np.asarray(pulls**2 @ np.nan_to_num(influence.internal**2 / influence.free))
 
     advice = "Prediction intervals are too wide for some rows, and too narrow for others."
     size = np.log(test.size) / np.log(SPREAD)
@@ -70,7 +79,7 @@ def _weight_rules(model: Model) -> Iterator[str]:
 
 
 def check_normality(model: Model) -> Finding | Fault | None:
-    if not isinstance(model, LeastSquaresModel):
+    if not assumes_normal_errors(model):
         return None
     if finding := untestable(model):
         return finding
@@ -88,7 +97,15 @@ def check_normality(model: Model) -> Finding | Fault | None:
     advice = "Trust prediction intervals less. With many rows, the coefficients and their tests hardly suffer."
     fault = Fault(f"The residuals {form} ({figures}).", test.p, size, advice)
     fault = fault._replace(remedies=transforms) if skew >= 0.5 else fault
+    fault = fault._replace(remedies=for_wild_rows) if skew < 0.5 and kurtosis >= 1 else fault
     return tested(fault, "The residuals look normal", "a shape that is not normal", figures)
+
+
+def for_wild_rows(model: Model, advice: str = "Use {}.") -> list[Remedy]:
+    """A robust fit is of a plain linear model, and its errors need many rows for each coefficient."""
+    is_open = model.key == "linear" and not model.sandwich and model.n >= ROBUST_ROWS * len(model.names)
+    is_small = len(model.names) <= limits.ROBUST_COEFFICIENTS and model.n * len(model.names) ** 2 <= limits.ROBUST_WORK
+    return [remedy("With a robust fit", {"model": "robust"}, advice=advice)] if is_open and is_small else []
 
 
 def transforms(model: Model) -> Iterator[Remedy]:

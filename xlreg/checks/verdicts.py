@@ -3,7 +3,7 @@
 A fault that another's remedy cures too is a symptom of that one, and gets no verdict of its own.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -23,7 +23,12 @@ from xlreg.spelling import option_text
 # A remedy must not cure one of these by bringing on another.
 RESIDUAL_CHECKS: tuple[Check, ...] = (check_bend, check_spread, check_normality, check_outliers)
 # Where two remedies cure the same faults, the earlier kind is the likelier cause.
-KINDS = ({"weights"}, {"exclude"}, {"terms", "transform", "curve", "fix", "model"}, {"errors", "lags", "cluster"})
+KINDS = (
+    {"weights"},
+    {"exclude"},
+    {"terms", "transform", "curve", "fix", "model"},
+    {"errors", "lags", "cluster", "random"},
+)
 OF_ERRORS = KINDS[-1]
 # Two remedies that each set an option of one of these would undo one another.
 RIVALS = (KINDS[1], KINDS[2], KINDS[0] | OF_ERRORS)
@@ -74,7 +79,7 @@ class Verdicts:
 
     def _best_remedy(self, line: Field) -> Remedy | None:
         """Of several, the first that leaves no trouble, or else the one that leaves least."""
-        remedies = (each for each in self.faults[line].remedies(self.sample) if self._makes_sense(each))
+        remedies = self._remedies(line)
         check = self.checks[line]
         if check not in (check_bend, check_spread, check_normality):
             return next(remedies, None)
@@ -89,6 +94,10 @@ class Verdicts:
                 if _trouble(after, check) < least and after.get(check, 0) <= MOST_LEFT * before.get(check, 0):
                     best, least = remedy, _trouble(after, check)
         return best
+
+    def _remedies(self, line: Field) -> Iterator[Remedy]:
+        with suppress(XlregError):  # proposing one may take a refit, which can fail
+            yield from filter(self._makes_sense, self.faults[line].remedies(self.sample))
 
     def _makes_sense(self, remedy: Remedy) -> bool:
         """Robust errors do nothing for the interval of one new measurement."""
@@ -114,6 +123,8 @@ class Verdicts:
             after = remedy.refit(self.model)
             after.require_fit()
             cured = {line for line, fault in self.faults.items() if _is_cured(fault, self.checks[line](after))}
+            if after.key == "robust":  # whose card has no line for the spread, though its predictions assume one
+                cured = {line for line in cured if self.checks[line] is not check_spread}
             self.trials[key] = Trial(remedy, after, cured)
         return self.trials[key]._replace(remedy=remedy)
 

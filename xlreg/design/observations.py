@@ -149,10 +149,15 @@ class Observations:
         return value_text(self.data.predictors[name], value, self.data.date1904)
 
     def only_predictor(self, job: str) -> str:
+        self.require_predictors(job)
         if list(self.values) != self.numeric[:1]:
             names = ", ".join(map(quoted, self.values))
             raise XlregError(f"{job} needs exactly one predictor, a number. The model has {names}.")
         return self.numeric[0]
+
+    def require_predictors(self, job: str) -> None:
+        if not self.values:
+            raise XlregError(f"{job} needs a predictor, and this model has only random effects. Try REG.VARIANCES.")
 
     def refuse(self, job: str, reason: str, *names: str) -> None:
         """An option that has no meaning for a job is never ignored."""

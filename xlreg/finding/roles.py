@@ -56,7 +56,6 @@ class Given:
         """The columns that an option such as absorb names in its text."""
         headers = [column.name for column in self.columns]
         texts = {role: text for role, text in given_roles(self.options).items() if isinstance(text, str)}
-        texts.pop("slopes", None)  # which are predictors too
         names = [name for role, text in texts.items() for name in ROLES[role].names_in(text, headers)]
         return called(names, self.columns)
 
@@ -88,7 +87,7 @@ def assign_roles(given: Given, is_series: bool) -> Roles:
     roles = _with_predictors(_with_y(given), given)
     if not (given.options.terms or given.options.curve):
         roles = _with_labels_as_terms(roles, bool(given.x))
-    if not (roles.x or is_series or roles.options.terms):
+    if not (roles.x or is_series or roles.options.terms or roles.options.random):
         raise _no_predictor(roles)
     passed_over = {
         column: why for column, why in roles.passed_over.items() if column not in (*given.in_terms, *roles.x)

@@ -74,4 +74,4 @@ class Fitter:
 
     def __call__(self, group: Range | str | None = None, **changes: Any) -> Model:
         options = replace(self.options, **changes) if changes else self.options
-        return MODELS.read(self.x, self.y, options, group=group)
+        return self.function.accepted(MODELS.read(self.x, self.y, options, group=group), Model)

@@ -66,7 +66,8 @@ def _described(options: dict[str, Option]) -> list[list[str]]:
 
 
 def _section(title: str, header: list[str], rows: list[list[str]]) -> str:
-    return "\n".join([f"## {title}", "", *(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])])
+    lines = (" | ".join(cell.replace("|", r"\|") for cell in row) for row in [header, ["---"] * len(header), *rows])
+    return "\n".join([f"## {title}", "", *(f"| {line} |" for line in lines)])
 
 
 if __name__ == "__main__":

@@ -144,6 +144,8 @@ class Function:
         """The one place that refuses a model for which a function has no meaning."""
         if not isinstance(model, needs):
             raise XlregError(f"REG.{self.name} has no meaning for {model.kind}. Try REG.{self.instead}.")
+        if model.options.random and self.name not in NEED_NO_X:
+            model.require_predictors(f"REG.{self.name}")
         return model
 
     def run(self, **values: Any) -> Any:
@@ -153,6 +155,8 @@ class Function:
             raise XlregError(f"{error} So REG.{self.name} cannot be used. Try REG.{self.instead}.") from None
 
 
+# Random effects alone, as in a gauge study, make a model that has no predictors.
+NEED_NO_X = {"VARIANCES", "COEF", "STATS", "SUMMARY", "CHECK", "EXPLAIN", "RESIDUALS", "DATA", "VALUE", "INTERCEPT"}
 CATALOGUE: dict[str, Function] = {}
 
 

@@ -22,6 +22,8 @@ HOMES = {
     "shrunk poisson": ("xlreg.models.shrunk", "ShrunkPoissonModel"),
     "curve": ("xlreg.models.curve.model", "CurveModel"),
     "panel": ("xlreg.models.panel", "PanelModel"),
+    "mixed": ("xlreg.models.mixed", "MixedModel"),
+    "robust": ("xlreg.models.robust", "RobustModel"),
     "smoothing": ("xlreg.models.smoothing.model", "SmoothingModel"),
 }
 # With no `model`, each of these options chooses one.
@@ -31,6 +33,7 @@ IMPLIED_BY = {
     "event": "logistic",
     "exposure": "poisson",
     "absorb": "panel",
+    "random": "mixed",
     "sum": "smoothing",
 }
 # A model that does not list one of these as its own refuses it.
@@ -54,7 +57,7 @@ def model_of(data: Dataset, options: Options) -> Model:
 
 def kind_of(data: Dataset, options: Options) -> str:
     implied = next((kind for option, kind in IMPLIED_BY.items() if getattr(options, option) is not None), None)
-    if options.model == "linear" and implied == "panel":
+    if options.model == "linear" and implied in ("panel", "mixed"):
         return implied
     return options.model or implied or ("logistic" if data.y and data.y.levels else "linear")
 

@@ -60,7 +60,6 @@ class Brief(NamedTuple):
     errors: Array
     df: float | Array
     figures: Mapping[Field, Value]
-    limits: Array | None = None  # the lower and the upper, only where they are asked for
 
 
 class Model(Observations, ABC):
@@ -139,6 +138,11 @@ class Model(Observations, ABC):
         return []
 
     @property
+    def variances(self) -> list[tuple[str, float, float]]:
+        """Each random effect and the residual, with its standard deviation and its percentage of the variance."""
+        return []
+
+    @property
     def statistics(self) -> dict[Field, Value]:
         """The rows of REG.STATS."""
         return {**self.figures, glossary.OBSERVATIONS: self.n, glossary.LEFT_OUT: len(self.data.rows) - self.n}
@@ -181,6 +185,10 @@ class Model(Observations, ABC):
 
     def dependency_notes(self) -> list[str]:
         """A sentence for each term that has no coefficient."""
+        return []
+
+    def own_sentences(self) -> list[str]:
+        """What only this model has to say about the whole fit."""
         return []
 
     def own_findings(self) -> Card:
@@ -311,6 +319,11 @@ class Model(Observations, ABC):
     def residuals(self) -> Array:
         """The misses, each over its own scatter, up to a common factor."""
         return self.misses if self.weights is None else self.misses * np.sqrt(self.weights)
+
+    @property
+    def counted_residuals(self) -> Array:
+        """The residuals as far as the fit heeds them, which is how the checks should see them."""
+        return self.residuals
 
     @cached_property
     def equation_tolerance(self) -> float:

@@ -1,6 +1,6 @@
 """Groups of rows, and tests of whether the residuals go together within them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +40,29 @@ def likeness(groups: NDArray[np.intp], residuals: Array, numbers: Array | None =
     typical = (rows - sizes @ sizes / rows) / (count - 1)
     correlation = float(np.clip(1 - typical / (f + typical - 1), 0, 1))
     return Likeness(float(f_p(f, df, rows - count)), correlation, np.sqrt(1 + (sizes @ sizes / rows - 1) * correlation))
+
+
+class OwnSlopes(NamedTuple):
+    p: float = 1
+    inflation: float = 1  # of the common slope's standard error
+    name: str = ""
+
+
+@quiet
+def own_slopes(groups: NDArray[np.intp], numbers: Mapping[str, Array], residuals: Array) -> OwnSlopes:
+    """The number whose slope differs most clearly from group to group, by an F test that allows for the choice."""
+    sizes, found = np.bincount(groups), []
+    left = residuals - (np.bincount(groups, residuals) / sizes)[groups]
+    for name, values in numbers.items():
+        x = (values - (np.bincount(groups, values) / sizes)[groups]) / np.ptp(values)
+        squares, products = np.bincount(groups, x * x), np.bincount(groups, x * left)
+        varies = squares > 1e-12
+        apart, count = (products[varies] ** 2 / squares[varies]).sum(), int(varies.sum())
+        if count > 2 and (spare := len(groups) - len(sizes) - count) > 0:
+            f = (apart - products.sum() ** 2 / squares.sum()) / (count - 1) / max(left @ left - apart, 0.0) * spare
+            found.append(OwnSlopes(float(f_p(f, count - 1, spare)), float(np.sqrt(f)), name))
+    best = min(found, key=lambda each: (each.p, -each.inflation), default=OwnSlopes())
+    return best._replace(p=min(1, best.p * max(1, len(found))))
 
 
 @quiet

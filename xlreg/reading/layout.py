@@ -129,7 +129,7 @@ def _x_runs_across(area: Area, y_areas: Sequence[Columns]) -> bool:
 
 def given_roles(options: Options, **more: Range | str | None) -> dict[str, Range | str]:
     """What each role was given as: cells or text. A rule for weights, such as 1/x, is no column."""
-    given = {role: more.get(role, getattr(options, each.part_of or role, None)) for role, each in ROLES.items()}
+    given = {role: more.get(role, getattr(options, role, None)) for role in ROLES}
     if isinstance(options.weights, str) and options.weights in WEIGHT_RULES:
         del given["weights"]
     return {role: cells for role, cells in given.items() if cells is not None}
@@ -144,6 +144,7 @@ def _with_roles(
         return by_name[match_name(full_name(header_text(text), by_name), by_name, "column")]
 
     given = given_roles(options, **more)
+    given |= {role: given[each.part_of] for role, each in ROLES.items() if each.part_of in given}
     if isinstance(options.weights, str) and options.weights.startswith("1/"):
         if name_key(options.weights) in map(name_key, by_name):  # a header comes before a rule
             given = {"weights": options.weights} | given

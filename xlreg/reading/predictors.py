@@ -60,7 +60,9 @@ class _Offer:
         self.layout, self.options = layout, options
         self.columns = [*layout.x, *layout.beside]
         self.words = typed_words(options.terms) if isinstance(options.terms, str) else []
-        taken = [column for role, column in layout.roles if role != "weights"] + ([flags] if flags else [])
+        taken = [column for role, column in layout.roles if role not in ("weights", "slopes")] + (
+            [flags] if flags else []
+        )
         self.free = [column for column in layout.x if not any(map(column.same_cells, taken))]
         self.labels = _row_labels([column for column in self.free if column.name not in options.categories])
         passed_over = {*self.labels, *_spacers(self.free)}
@@ -71,6 +73,10 @@ class _Offer:
         layout, options = self.layout, self.options
         if isinstance(options.terms, tuple):
             return options.terms, False
+        if options.random and (
+            options.terms.strip() == "1" if options.terms else not layout.x
+        ):  # only the variances are wanted
+            return (), False
         has_no_x = not layout.x and all(column.role == "y" for column in layout.y)
         if options.terms or has_no_x:
             names = [column.name for column in self.columns]
@@ -83,7 +89,8 @@ class _Offer:
         """What the term . stands for. That includes a column of labels that the terms go on to drop."""
         dropped = called([word for before, word in pairwise(self.words) if before == "-"], self.free)
         wanted = {*self.likely, *(column.name for column in dropped)}
-        if not wanted and self.options.model != "smoothing":  # which reads labels such as 2021 Q1 as periods
+        # Smoothing reads labels such as 2021 Q1 as periods, and random effects need no predictor.
+        if not (wanted or self.options.model == "smoothing" or self.options.random):
             raise _no_predictor(self.labels)
         return [column.name for column in self.free if column.name in wanted]
 

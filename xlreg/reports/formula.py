@@ -135,7 +135,7 @@ def _changed(model: Model) -> dict[str, Any]:
     changed = {field.name: value for field, value in values.items() if value != field.default}
     changed.pop("stacked", None)
     if changed.pop("categories", None) or "terms" in changed:
-        changed["terms"] = terms_source(_terms(model))
+        changed["terms"] = terms_source(_terms(model)) or "1"
     return changed
 
 

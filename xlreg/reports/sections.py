@@ -10,12 +10,12 @@ from xlreg.models.terms_model import TermsModel
 from xlreg.plots import plots_of
 from xlreg.reports.what_if import what_if_of
 from xlreg.results import glossary
-from xlreg.results.glossary import outcomes
+from xlreg.results.glossary import comparisons, outcomes
 from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Charts, Paragraph, RowTable, Section, Summary
 from xlreg.results.table import Table, as_value
 from xlreg.sentences import explain
-from xlreg.tables.anova import anova_table
+from xlreg.tables.anova import anova_table, variances_table
 from xlreg.tables.coefficients import coefficient_table, effects_table
 from xlreg.tables.residuals import residual_table, unusual_table, with_labels
 from xlreg.tables.statistics import statistics_with_meanings
@@ -52,9 +52,11 @@ def _sections(model: Model) -> Iterator[Section]:
     if model.names:
         is_on_first_screen = model.quantity is Quantity.MEASUREMENT and len(model.equation()) <= LONGEST_EQUATION
         yield coefficients_section(model, with_equation=not is_on_first_screen)
-    if isinstance(model, TermsModel) and model.can_test_each_term:
+    if isinstance(model, TermsModel) and model.design.terms and model.can_test_each_term:
         note = "Each term is tested after all that do not contain it (type II). A category counts once."
         yield Section(titles.EFFECTS, (effects_table(model).with_notes(note),))
+    if model.variances:
+        yield Section(comparisons.VARIANCES, (variances_table(model),))
     if model.quantity is Quantity.PROBABILITY:
         from xlreg.tables.classification import report_tables
 

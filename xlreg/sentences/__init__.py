@@ -24,4 +24,4 @@ def explain(model: Model, purpose: Purpose = EXPLAINING) -> list[str]:
         from xlreg.sentences.classification import classification_sentences  # which a linear report must not load
 
         middle += classification_sentences(model)
-    return [*opening_sentences(model), *middle, closing_sentence(card_of(model, purpose))]
+    return [*opening_sentences(model), *model.own_sentences(), *middle, closing_sentence(card_of(model, purpose))]

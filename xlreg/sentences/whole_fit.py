@@ -26,6 +26,10 @@ def opening_sentences(model: Model) -> list[str]:
     if isinstance(model, LeastSquaresModel) and model.fit.exact:
         certain = "with no scatter at all" if model.residual_df else "as any must with no rows to spare"
         return [f"{subject} passes through all {model.n:,} rows, {certain}."]
+    if model.variances:
+        shares = joined(f"{name} ({percent(each / 100, 2)})" for name, _, each in model.variances if each >= 0)
+        scatter = f"scatter of {model.y_label} about the terms" if model.values else f"variance of {model.y_label}"
+        return [f"The {scatter} comes from {shares}."]
     try:
         share = _share(model, subject)
     except Lacking:

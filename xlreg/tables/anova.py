@@ -4,15 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from xlreg.errors import NA
+from xlreg.errors import NA, XlregError
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Lacking, Model, Source
 from xlreg.numerics.estimates import JointTest
 from xlreg.numerics.least_squares import assumptions
 from xlreg.results import glossary
 from xlreg.results.field import Field
+from xlreg.results.glossary import comparisons
 from xlreg.results.glossary import sections as titles
 from xlreg.results.table import Table, Value
+from xlreg.spelling import option_text
 
 SPLIT_NOTE = "Lack of fit and pure error split the residual, by the rows that repeat the same predictors."
 
@@ -32,6 +34,19 @@ def anova_table(model: Model, with_lack_of_fit: bool = False) -> Table:
         note = "A test of lack of fit needs replicates."
     errors_note = model.errors_note if is_tested else ""
     return Table.of_records(records).with_notes(note, errors_note, *model.notes_on(titles.ANOVA))
+
+
+def variances_table(model: Model) -> Table:
+    if not model.variances:
+        raise XlregError(f"VARIANCES needs random effects, such as {option_text('random', 'Batch')}.")
+    fields = [glossary.SOURCE, comparisons.VARIANCE, comparisons.SD, comparisons.SHARE_PERCENT]
+    rows = [(name, sd * sd, sd, "" if np.isnan(percent) else percent) for name, sd, percent in model.variances]
+    note = (
+        "A grouping's percentage includes its slope's, on average over the rows."
+        if "slopes" in model.data.roles
+        else ""
+    )
+    return Table.of_rows(fields, rows).with_notes(note, model.scale_note)
 
 
 def _record(model: Model, source: Source) -> dict[Field, Any]:

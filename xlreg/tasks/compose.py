@@ -45,9 +45,10 @@ def _facts(study: Study, source: Source) -> tuple[str, ...]:
 
     model, responses = study.model, [data.y for data in study.responses if data.y]
     left_out = len(model.data.rows) - model.n
+    without_x = "the order of the rows" if model.values or not model.options.random else "none"
     return (
         f"y: {joined(map(placed, responses or [model.y]), most=3)}",
-        f"x: {joined(map(placed, input_columns(model.data)), most=3) or 'the order of the rows'}",
+        f"x: {joined(map(placed, input_columns(model.data)), most=3) or without_x}",
         f"{counted(model.n, 'row')} used, " + (f"{left_out:,} left out" if left_out else "none left out"),
         *(shortened(text, LONGEST_NAME) for text in (*recipe.options_in_words(model), source.file) if text),
     )

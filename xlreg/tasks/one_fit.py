@@ -40,4 +40,4 @@ def _title(model: Model) -> str:
     names = joined(model.values)
     subject = names if len(names) < LONGEST_NAME else counted(len(model.values), "predictor")
     y = shortened(model.y_label if model.transform else model.y.name, LONGEST_NAME)
-    return f"{model.title} of {y} on {subject}"
+    return f"{model.title} of {y} on {subject}" if subject else f"{model.title} of {y}"

@@ -8,7 +8,7 @@ from xlreg.finding.find import Asked
 from xlreg.finding.selection import Selection
 from xlreg.models.kinds import model_of, proposed_kind
 from xlreg.numerics.precise import quiet
-from xlreg.options import QUESTIONS, TASKS, marking, read_options
+from xlreg.options import QUESTIONS, TASKS, Questions, marking, read_options
 from xlreg.reading.dataset import Dataset
 from xlreg.reading.gaps import ask_before_dropping_most
 from xlreg.reading.rules import read_datasets
@@ -62,6 +62,8 @@ def fit_study(selection: Selection) -> Study:
 
     ask_before_dropping_most(datasets[0], selection.options)
     model, responses = model_of(datasets[0], selection.options), tuple(datasets) if len(datasets) > 1 else ()
+    if selection.options.random and replace(questions, task=questions.task or TASKS[0]) != Questions(task=TASKS[0]):
+        model.require_predictors("That question")
     study = Study(model, selection.questions, selection.notes, responses=responses, recipe=recipe)
     if (by_group or by_response) and not jobs_for(study.questions)[-1].takes_all(study):
         return study_each(study, datasets, by_group, by_response)

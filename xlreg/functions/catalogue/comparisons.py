@@ -10,8 +10,10 @@ from xlreg.functions.cache import Fitter
 from xlreg.functions.registry import COMPARISONS, PLANE, function
 from xlreg.language.terms import Term, terms_source
 from xlreg.models.linear import LinearModel
+from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.results.table import Table
+from xlreg.tables.anova import variances_table
 
 BY_WALK = 'A1:D26, "time", "walk"'
 
@@ -36,6 +38,12 @@ def pairs(model: TermsModel, category: str, *, control: str | None = None) -> Ta
     from xlreg.analyses.means import Comparison
 
     return Comparison(model, category).pairs_table(control)
+
+
+@function(COMPARISONS, 'A1:D26, "time", "random", "walk"')
+def variances(model: Model) -> Table:
+    """How much of the scatter comes from each random effect, such as batch or operator, and how much is left."""
+    return variances_table(model)
 
 
 @function(COMPARISONS, PLANE, instead="EFFECTS")

@@ -23,7 +23,7 @@ def described(outcome: Outcome) -> str:
     left_out = "".join(f"; {len(rows):,} left out ({reason})" for reason, rows in outcome.left_out.items())
     lines = [
         f"y: {_named(outcome, [outcome.y] if outcome.y else [])}",
-        f"x: {_named(outcome, outcome.x)}",
+        f"x: {_named(outcome, outcome.x) or 'none'}",
         f"Rows: {outcome.rows_used:,} used{left_out}",
         *_first([f"Converted: {text}" for text in outcome.converted], _CONVERSIONS_SHOWN),
         *outcome.notes,

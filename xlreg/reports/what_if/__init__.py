@@ -23,7 +23,7 @@ NO_LIMITS = Formula("NA()", NA), Formula("NA()", NA)
 
 def what_if_of(model: Model) -> WhatIf | None:
     """It starts at the most central row of the data. A model that a worksheet cannot evaluate has none."""
-    if isinstance(model, TermsModel) and not (model.data.absorbed or model.outcome_levels):
+    if isinstance(model, TermsModel) and model.values and not (model.data.absorbed or model.outcome_levels):
         central = terms.distances(model).argmin()
     elif model.options.curve:
         central = np.abs(model.fitted - (model.fitted.min() + model.fitted.max()) / 2).argmin()

@@ -33,6 +33,14 @@ SHARE = Field(
 )
 SHARE_PERCENT = Field("share_percent", "Percent", format=PERCENT)
 
+VARIANCES, VARIANCE, SD = Field("variances", "Variances"), Field("variance", "Variance"), Field("sd", "SD")
+MARGINAL_R_SQUARED = Field(
+    "marginal_r_squared", "R-squared of the terms", "The share of the variation in y that the fixed terms explain."
+)
+CONDITIONAL_R_SQUARED = Field(
+    "conditional_r_squared", "R-squared with groups", "The share that the terms and the random effects explain."
+)
+
 EFFECT = Field(
     "effect",
     "Effect",

@@ -34,6 +34,8 @@ EXTERNAL = Field(
     "external", "Externally studentized", "The same, with S taken from the other rows. Beyond 3 is unusual.", decimals=2
 )
 DFFITS = Field("dffits", "DFFITS", "How far the row's own fitted value moves without it, in standard errors.")
+ROBUST_WEIGHT = Field("robust_weight", "Weight", "How much the row counts in a robust fit, from 0 to 1.", decimals=3)
+SET_ASIDE = Field("set_aside", "Rows set aside", "The rows whose weight is below 0.1.")
 WHY = Field("why", "Why")
 MOVES_MOST = Field("moves_most", "Moves most")
 CHANGE_WITHOUT = Field("change_without", "Change without it")

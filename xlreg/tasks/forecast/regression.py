@@ -38,6 +38,8 @@ class Errors(NamedTuple):
 
 class Forecast:
     def __init__(self, model: Model, targets: Targets) -> None:
+        if model.options.random:
+            model.require_predictors("A forecast")
         self.model, self.targets = model, targets
         self.is_yes_or_no = model.quantity == Quantity.PROBABILITY
         self.fed_from = {name: source for name, source in targets.fed_from.items() if (source >= 0).any()}

@@ -40,6 +40,8 @@ class Region:
     @quiet
     def __init__(self, model: Model, blocks: Collection[str] = ()) -> None:
         """Blocks cannot be set, so the fit is averaged over them."""
+        if model.options.random:
+            model.require_predictors("OPTIMUM")
         self.model, self.names = model, [name for name in model.values if name not in blocks]
         self.free = [name for name in model.numeric if name not in model.levels and not _is_switch(model, name)]
         self.switches = [name for name in self.names if name not in self.free]
