@@ -33,6 +33,8 @@ def select(book: Book, asked: Asked) -> Selection:
     has_no_group = asked.get("group") == "none"
     try:
         selection = task_named(name).find(book, {**asked, "group": None} if has_no_group else asked)
+        if suggested:
+            read(selection)  # a layout such as a plate seldom reads as a plain table, and its task is the cure
     except XlregError as error:
         if not suggested:
             raise

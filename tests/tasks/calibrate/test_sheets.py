@@ -109,6 +109,12 @@ def test_a_readers_text_file_whose_lines_differ_in_width(tmp_path, separator):
         report(tmp_path / "alone.csv")
 
 
+def test_a_plate_with_no_task_is_offered_its_task(saved):
+    with pytest.raises(XlregError) as refused:
+        report(saved([*grid(READINGS), [], *grid(MAP)]), task=None)
+    assert refused.value.choices[0].options == {"task": "calibrate"}
+
+
 def test_a_well_that_is_no_number_costs_only_itself(saved):
     path = saved(grid(changed(READINGS, A1="OVRFLW", B3="OVRFLW", B4="OVRFLW", C3="#DIV/0!")), grid(MAP))
     found, flags = results(path), results(path, "Flag")

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlreg import limits
 from xlreg.errors import name_key
 from xlreg.language.curves import Named
 from xlreg.models.curve.definition import Definition
@@ -15,10 +16,8 @@ from xlreg.numerics.nonlinear.problem import Problem, Trials
 from xlreg.numerics.nonlinear.search import GRID_STEPS, SAME, sampled, search_drawn, search_grid
 from xlreg.numerics.precise import Array, quiet
 
-GRID_ROWS = 1000  # a search runs on a sample of so many rows at most, and its best minima are then refitted to all
-DRAWN_WORK = 8000  # rows times the equation's steps, for each round; about a tenth of a second
 ROUNDS = 12  # of draws, for a typed equation: about a second
-LAST_STEPS, LAST_WORK = 1000, 500_000_000  # for the final descent; a large problem gets fewer steps
+LAST_STEPS = 1000  # of the final descent
 ABOUT_AS_GOOD = 4  # residual variances: the rise in the sum of squares at the 95% limit of one parameter
 
 
@@ -26,14 +25,14 @@ ABOUT_AS_GOOD = 4  # residual variances: the rise in the sum of squares at the 9
 def find_minima(definition: Definition, problem: Problem) -> Trials:
     """With no start. They are in the order of the responses, and each one's best comes first."""
     if named := definition.named:
-        sample = sampled(problem, GRID_ROWS)
+        sample = sampled(problem, limits.CURVE_SEARCH_ROWS)
         found = _from_grid(definition, named, sample)
         if definition.fixed:
             found = Trials.joined([found, _from_free_fit(definition, named, sample)])
     else:
         steps = len(definition.equation.steps)
-        sample = sampled(problem, max(100, DRAWN_WORK // steps))
-        rounds = max(2, min(ROUNDS, ROUNDS * DRAWN_WORK // (sample.x.shape[1] * steps)))
+        sample = sampled(problem, max(100, limits.CURVE_DRAW_WORK // steps))
+        rounds = max(2, min(ROUNDS, ROUNDS * limits.CURVE_DRAW_WORK // (sample.x.shape[1] * steps)))
         found = _from_draws(definition, sample, rounds)
     found = _ranked(definition, problem, found)
     if sample is not problem:
@@ -76,7 +75,7 @@ def is_first(trials: Trials) -> np.ndarray:
 
 
 def _last_steps(problem: Problem) -> int:
-    return int(np.clip(LAST_WORK // problem.work, 30, LAST_STEPS))
+    return int(np.clip(limits.CURVE_DESCENT_WORK // problem.work, 30, LAST_STEPS))
 
 
 def _from_grid(definition: Definition, named: Named, problem: Problem) -> Trials:

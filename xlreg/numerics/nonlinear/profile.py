@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlreg.limits import CURVE_PROFILE_WORK
 from xlreg.numerics.nonlinear.descent import descend
 from xlreg.numerics.nonlinear.problem import Problem, Trials
 from xlreg.numerics.precise import Array, quiet
 
-WORK = 2_000_000_000  # for all the limits. It leaves large problems fewer steps, and their profiles need fewer.
 REFITS = (5, 50)  # the fewest and the most, for each limit
 STEPS = (5, 40)  # for each refit, which starts near its minimum
 CLOSE = 1e-7  # how near the profile must come to its target, as a share of it
@@ -34,7 +34,7 @@ def profile_limits(
     each set of parameters in `rivals`, for the least sum of squares may pass from one valley to another.
     """
     sides = [(j, side) for j in which for side in (-1, 1)]
-    affordable = WORK // (len(sides) * (1 + len(rivals)) * problem.work)
+    affordable = CURVE_PROFILE_WORK // (len(sides) * (1 + len(rivals)) * problem.work)
     steps = int(np.clip(affordable // 10, *STEPS))
     tries = int(np.clip(affordable // steps, *REFITS))
     walks = [_walk(best, j, side, rise, covariance[j], typical[j], tries) for j, side in sides]
