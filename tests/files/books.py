@@ -8,8 +8,7 @@ import xlsxwriter
 
 from xlreg.examples import DELIVERY
 from xlreg.files.book import open_book
-from xlreg.finding.find import find_selection
-from xlreg.options import model_options
+from xlreg.finding.find import find
 from xlreg.reading.rules import read_dataset
 
 HEADER, *BODY = DELIVERY
@@ -45,8 +44,8 @@ def edited(path, part, change):
     return path
 
 
-def chosen(path, y=None, x=(), sheet=None, range=None, **options):
-    return find_selection(open_book(path), model_options(**options), y=y, x=x, sheet=sheet, range=range)
+def chosen(path, y=None, **choices):
+    return find(open_book(path), {"y": y, **choices})
 
 
 def dataset(path, **choices):

@@ -19,14 +19,15 @@ sys.modules.update(dict.fromkeys(sys.argv[1].split()))
 from pathlib import Path
 from xlreg.files.attach import attach_report
 from xlreg.files.book import Book
-from xlreg.finding.find import find_selection
+from xlreg.finding.book import CellsAtHand
+from xlreg.finding.find import find
 from xlreg.options import Options
 from xlreg.tasks.compose import compose
 from xlreg.reports.source import Source
 from xlreg.tasks.run import fit_study
 for path in map(Path, sys.argv[2:]):
     book = Book(path.name, path.read_bytes())
-    study = fit_study(find_selection(book, Options()))
+    study = fit_study(find(book, {}))
     report = compose(study, Source(book.name))
     path.with_suffix(".out.xlsx").write_bytes(attach_report(book, study, report).content())
 """

@@ -9,13 +9,13 @@ from tests.files.books import BODY, CLEAN, HEADER, values
 from xlreg import CellError, XlregError
 from xlreg.cells.area import Area
 from xlreg.examples import DELIVERY, STUDY_HOURS
-from xlreg.finding.find import find_selection
-from xlreg.options import model_options
+from xlreg.finding.book import CellsAtHand
+from xlreg.finding.find import find
 from xlreg.reading.rules import read_dataset
 
 
 def proposed(rows, **options):
-    return find_selection(Area([list(column) for column in zip_longest(*rows)], left=1), model_options(**options))
+    return find(CellsAtHand(Area([list(column) for column in zip_longest(*rows)], left=1)), options)
 
 
 def read(rows, **options):

@@ -10,9 +10,9 @@ from tests.finding.test_layouts import beside, with_column
 from xlreg import XlregError
 from xlreg.cells.area import Area, Range
 from xlreg.examples import DELIVERY
-from xlreg.finding.find import find_selection
+from xlreg.finding.book import CellsAtHand
+from xlreg.finding.find import find
 from xlreg.finding.selection import HiddenRows
-from xlreg.options import model_options
 from xlreg.reading.rules import read_dataset
 
 CASES, DISTANCE, TIME = CLEAN.values()
@@ -25,7 +25,7 @@ def sheet(rows, **known):
 
 
 def select(rows, y=None, x=(), questions=None, known=None, **options):
-    return find_selection(sheet(rows, **known or {}), model_options(**options), y=y, x=x, questions=questions or {})
+    return find(CellsAtHand(sheet(rows, **known or {})), {"y": y, "x": x, **options, **(questions or {})})
 
 
 def read(rows, **choices):
@@ -220,7 +220,7 @@ def test_cells_that_were_picked():
         for left, cells in enumerate(zip(*DELIVERY, strict=True), 1)
         if left != 2
     )
-    assert find_selection(None, model_options(), y=y, x=x).x == x
+    assert find(CellsAtHand(Area([])), {"y": y, "x": x}).x == x
     assert list(read(DELIVERY, y=y, x=x).spare) == ["distance"]
 
 

@@ -6,8 +6,8 @@ import pytest
 import xlreg
 from tests.reading.support import left_out, read, table
 from xlreg.cells.area import Area
-from xlreg.finding.find import find_selection
-from xlreg.options import Options
+from xlreg.finding.book import CellsAtHand
+from xlreg.finding.find import find
 from xlreg.reading.rules import read_dataset
 
 WORDS = ["Average", "Good", "Sum 25", "total knee", "SD", "SE", "Max", "Mean Girls", "All Saints", "World", "Count"]
@@ -27,7 +27,7 @@ def on_sheet(rows):
 
 
 def found(rows):
-    selection = find_selection(on_sheet(rows), Options())
+    selection = find(CellsAtHand(on_sheet(rows)), {})
     return read_dataset(selection.x, selection.y, selection.options)
 
 

@@ -7,14 +7,14 @@ from itertools import chain, count
 from pathlib import Path
 
 from xlreg.errors import XlregError, quoted
-from xlreg.files.request import Job, Request
+from xlreg.files.request import Paths, Request
 from xlreg.files.seal import is_made_from, is_sealed
 from xlreg.spelling import option_text
 
 WORKBOOKS = (".xlsx", ".xlsm")
 
 
-def plan(inputs: Sequence[Path], request: Request, output: str | None, summary: Path | None = None) -> list[Job]:
+def plan(inputs: Sequence[Path], request: Request, output: str | None, summary: Path | None = None) -> list[Paths]:
     """`output` is a workbook's name, or a folder's. Raises XlregError for choices that do not go together."""
     originals = [*inputs, *filter(None, [request.into])]
     to, in_place, summarise = map(option_text, ("output", "in_place", "summary"))
@@ -23,13 +23,13 @@ def plan(inputs: Sequence[Path], request: Request, output: str | None, summary: 
     if request.in_place and output:
         raise XlregError(f"{to} names a copy, and {in_place} makes none. Give one of the two.")
     if request.in_place:
-        jobs = [Job(path, request.into or path) for path in inputs]
+        jobs = [Paths(path, request.into or path) for path in inputs]
     elif output is None or is_folder(output):
         jobs = _default_names(inputs, request, output, taken=[*originals, *filter(None, [summary])])
     elif len(inputs) > 1:
         raise XlregError(f"{len(inputs)} inputs cannot share the output {quoted(output)}. Give {to} a folder.")
     else:
-        jobs = [Job(path, Path(output)) for path in inputs]
+        jobs = [Paths(path, Path(output)) for path in inputs]
         if _file_key(Path(output)) in map(_file_key, originals):
             raise XlregError(f"{to} would replace {output}, which is read. To add the report to it, use {in_place}.")
     if summary and _file_key(summary) in map(_file_key, [*originals, *(job.output for job in jobs)]):
@@ -49,7 +49,7 @@ def is_folder(output: str) -> bool:
     return False
 
 
-def _default_names(inputs: Sequence[Path], request: Request, folder: str | None, taken: Iterable[Path]) -> list[Job]:
+def _default_names(inputs: Sequence[Path], request: Request, folder: str | None, taken: Iterable[Path]) -> list[Paths]:
     """a-report.xlsx; if that is another input's, a-csv-report.xlsx, and then a-2-report.xlsx."""
     keys = set(map(_file_key, taken))
     outputs = {}
@@ -60,7 +60,7 @@ def _default_names(inputs: Sequence[Path], request: Request, folder: str | None,
         names = (Path(folder or path.parent, f"{path.stem}{tag}-report{suffix}") for tag in tags)
         outputs[path] = next(name for name in names if _file_key(name) not in keys and not _is_anothers(name, path))
         keys.add(_file_key(outputs[path]))
-    return [Job(path, outputs[path]) for path in inputs]
+    return [Paths(path, outputs[path]) for path in inputs]
 
 
 def _is_anothers(output: Path, source: Path) -> bool:

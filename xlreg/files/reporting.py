@@ -8,7 +8,7 @@ from xlreg.files.attach import attach_report
 from xlreg.files.book import Book
 from xlreg.files.describe import describe
 from xlreg.files.outcome import Outcome
-from xlreg.files.request import Job, Request
+from xlreg.files.request import Paths, Request
 from xlreg.files.saving import save_in_place, save_new
 from xlreg.finding.selection import Selection
 from xlreg.reports.source import Source
@@ -16,25 +16,24 @@ from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study, select
 
 
-def report_on(book: Book, target: Book, job: Job, request: Request, command: str) -> Outcome:
+def report_on(book: Book, target: Book, paths: Paths, request: Request, command: str) -> Outcome:
     """The data is in `book`, and the report joins `target`, which is usually the same."""
-    data = {name: getattr(request, name) for name in ("y", "x", "sheet", "range")}
-    selection = _dated_as(target, select(book, data | request.options | request.questions))
+    selection = _dated_as(target, select(book, request.asked))
     study = fit_study(selection)
     if target is not book:  # a recipe reads nothing outside its own workbook
         study = replace(study, recipe=None)
     report = compose(study, Source(book.name, command))
-    outcome = replace(describe(job.input, study, report), passed_over=dict(selection.passed_over))
+    outcome = replace(describe(paths.input, study, report), passed_over=dict(selection.passed_over))
     if request.dry_run:
         return outcome
 
     result = attach_report(target, study, report)
     if request.in_place and target.parts:
-        save_in_place(job.output, result.workbook.entries(), as_read=target.content, comment=target.parts.comment)
+        save_in_place(paths.output, result.workbook.entries(), as_read=target.content, comment=target.parts.comment)
     else:
-        entries, sources = result.entries(job.output.suffix.lower()), [job.input, request.into or job.input]
-        save_new(job.output, entries, sources=sources, origins=[job.input], force=request.force)
-    return replace(outcome, output=job.output, sheet=result.sheet)
+        entries, sources = result.entries(paths.output.suffix.lower()), [paths.input, request.into or paths.input]
+        save_new(paths.output, entries, sources=sources, origins=[paths.input], force=request.force)
+    return replace(outcome, output=paths.output, sheet=result.sheet)
 
 
 def _dated_as(book: Book, selection: Selection) -> Selection:

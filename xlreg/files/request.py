@@ -13,20 +13,15 @@ REPORT_SHEET = "Regression"
 class Request:
     """The choices that hold for every input."""
 
-    y: str | None = None
-    x: tuple[str, ...] = ()
-    sheet: str | None = None
-    range: str | None = None
+    asked: dict[str, Any] = field(default_factory=dict)  # y, x, sheet, range, options and questions, as they were typed
     encoding: str | None = None
-    options: dict[str, Any] = field(default_factory=dict)  # of options.MODEL_OPTIONS, as they were typed
-    questions: dict[str, Any] = field(default_factory=dict)  # of options.QUESTIONS, likewise
     into: Path | None = None
     in_place: bool = False
     force: bool = False
     dry_run: bool = False
 
 
-class Job(NamedTuple):
+class Paths(NamedTuple):
     input: Path
     output: Path
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from types import MappingProxyType
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,7 +12,7 @@ from xlreg.cells.contents import Kind
 from xlreg.cells.sheet_column import crop
 from xlreg.errors import XlregError, full_name, name_key, quoted
 from xlreg.finding import new_cells
-from xlreg.finding.book import Book, CellsAtHand
+from xlreg.finding.book import Book
 from xlreg.finding.passed_over import Why
 from xlreg.finding.picking import Picker, letters, listed_names, typed_range
 from xlreg.finding.roles import Given, Roles, assign_roles, with_numbered_categories
@@ -32,16 +31,14 @@ Stacker: TypeAlias = Callable[[Given], Roles | None]  # reads a wide table, and 
 
 def find(book: Book, asked: Asked, stacker: Stacker | None = None) -> Selection:
     """y and x may be cells, or the text of one or more columns with ; between."""
-    return find_selection(
-        book,
-        Options(**read_options(pair for pair in asked.items() if pair[0] in MODEL_OPTIONS)),
-        y=asked.get("y"),
-        x=asked.get("x", ()),
-        sheet=asked.get("sheet"),
-        range=asked.get("range"),
-        questions={name: value for name, value in asked.items() if name in QUESTIONS},
-        stacker=stacker,
-    )
+    options = Options(**read_options(pair for pair in asked.items() if pair[0] in MODEL_OPTIONS))
+    questions = {name: value for name, value in asked.items() if name in QUESTIONS and _is_given(value)}
+    x = asked.get("x", ())
+    search = _Search(book, options, asked.get("y"), [x] if isinstance(x, Picked) else list(x), questions, stacker)
+    selection = search.find(asked.get("sheet"), asked.get("range"))
+    if options.hidden is None and (count := _hidden_rows(selection)):
+        raise HiddenRows(count)
+    return selection
 
 
 def find_groups(book: Book, asked: Asked) -> Selection:
@@ -54,26 +51,6 @@ def find_curves(book: Book, asked: Asked) -> Selection:
     selection = find(book, asked, None if asked.get("group") else groups_of_curves)
     if selection.options.stacked:
         return replace(selection, questions=replace(selection.questions, group=GROUP))
-    return selection
-
-
-def find_selection(
-    source: Book | Area | None,
-    options: Options,
-    *,
-    y: Picked | None = None,
-    x: Picked | Sequence[str] = (),
-    sheet: str | None = None,
-    range: str | None = None,
-    questions: Mapping[str, Any] = MappingProxyType({}),
-    stacker: Stacker | None = None,
-) -> Selection:
-    """`source` is a workbook, or the cells at hand. None will do when y and x are both cells."""
-    book = CellsAtHand(source or Area([])) if source is None or isinstance(source, Area) else source
-    asked = {name: value for name, value in questions.items() if _is_given(value)}
-    selection = _Search(book, options, y, [x] if isinstance(x, Picked) else list(x), asked, stacker).find(sheet, range)
-    if options.hidden is None and (count := _hidden_rows(selection)):
-        raise HiddenRows(count)
     return selection
 
 

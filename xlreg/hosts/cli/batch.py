@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from xlreg.errors import XlregError
 from xlreg.files.outcome import Outcome
-from xlreg.files.request import Job, Request
+from xlreg.files.request import Paths, Request
 from xlreg.hosts.cli.command_text import command_text, on_the_command_line
 from xlreg.hosts.cli.process import tuned_process
 from xlreg.spelling import spelled
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _MOST_WORKERS = 60  # Windows cannot wait on many more pipes
 
 
-def run_all(jobs: Sequence[Job], request: Request, workers: int) -> Generator[Outcome, None, None]:
+def run_all(jobs: Sequence[Paths], request: Request, workers: int) -> Generator[Outcome, None, None]:
     """The outcomes, in the order of the jobs."""
     if len(jobs) < 2:
         yield from (_attempt(job, request) for job in jobs)
@@ -43,7 +43,7 @@ def explained(error: Exception) -> str:
     return f"A fault in xlreg itself ({type(error).__name__}: {error}). The same call from Python shows where."
 
 
-def _attempt(job: Job, request: Request) -> Outcome:
+def _attempt(job: Paths, request: Request) -> Outcome:
     try:
         from xlreg.files.job import run  # only a process that fits a model waits for numpy
 
@@ -54,7 +54,7 @@ def _attempt(job: Job, request: Request) -> Outcome:
         )
 
 
-def _in_workers(jobs: Sequence[Job], request: Request, workers: int) -> Iterator[tuple[int, Outcome]]:
+def _in_workers(jobs: Sequence[Paths], request: Request, workers: int) -> Iterator[tuple[int, Outcome]]:
     """The standard pools hang, or fail every job, when a worker dies. Here it costs only the job that it held."""
     import multiprocessing
     from multiprocessing.connection import wait
@@ -93,7 +93,7 @@ def _in_workers(jobs: Sequence[Job], request: Request, workers: int) -> Iterator
             pipe.close()
 
 
-def _serve(pipe: "Connection[Outcome, Job]", request: Request) -> None:
+def _serve(pipe: "Connection[Outcome, Paths]", request: Request) -> None:
     """A worker's life. It ends when the parent closes the pipe, or dies."""
     sys.unraisablehook = _unless_interrupted
     with tuned_process(), spelled(on_the_command_line), suppress(EOFError, OSError, KeyboardInterrupt):

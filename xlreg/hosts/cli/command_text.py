@@ -27,9 +27,9 @@ def on_the_command_line(name: str, value: Setting) -> str:
 
 def command_text(request: Request, path: Path) -> str:
     """The command that makes this report again; it names no folder. Empty if no command could give the options."""
-    data = {name: getattr(request, name) for name in ("y", "x", "sheet", "range", "encoding")}
+    data = dict.fromkeys(("y", "x", "sheet", "range")) | {"encoding": request.encoding}  # these come first
     words = ["xlreg", "report", _word(f"./{path.name}" if path.name.startswith("-") else path.name)]
-    for name, given in (data | request.options | request.questions).items():
+    for name, given in (data | request.asked).items():
         for value in given if name in REPEATED and isinstance(given, list | tuple) else [given]:
             if not isinstance(value, str | int | float | None) or (name == "exclude" and isinstance(value, bool)):
                 return ""

@@ -35,15 +35,8 @@ def report(
     `options` are the model's, such as terms and level, and the questions, such as predict and ahead.
     """
     named = {match_name(name, [*MODEL_OPTIONS, *QUESTIONS], "option"): value for name, value in options.items()}
-    request = Request(
-        *(y, (x,) if isinstance(x, str) else tuple(x), sheet, range, encoding),
-        options={name: value for name, value in named.items() if name in MODEL_OPTIONS},
-        questions={name: value for name, value in named.items() if name in QUESTIONS and value is not None},
-        into=Path(into) if into else None,
-        in_place=in_place,
-        force=force,
-        dry_run=dry_run,
-    )
+    data = {"y": y, "x": (x,) if isinstance(x, str) else tuple(x), "sheet": sheet, "range": range}
+    request = Request(data | named, encoding, Path(into) if into else None, in_place, force, dry_run)
     with spelled(in_python):
-        (job,) = plan([Path(path)], request, fspath(output) if output else None)
-        return run(job, request, command_text(request, job.input))
+        (paths,) = plan([Path(path)], request, fspath(output) if output else None)
+        return run(paths, request, command_text(request, paths.input))

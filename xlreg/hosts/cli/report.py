@@ -22,11 +22,13 @@ from xlreg.options.readers import read_count
 
 def report_all(call: Namespace) -> bool:
     """Whether every input succeeded."""
-    request = _request(call)
+    options, questions = _given(call, MODEL_OPTIONS), _given(call, QUESTIONS)
+    asked = {"y": call.y, "x": tuple(call.x or ()), "sheet": call.sheet, "range": call.range} | options | questions
+    request = Request(asked, call.encoding, call.into, call.in_place, call.force, call.dry_run)
     inputs = find_inputs(call.inputs, call.into, call.summary)
     try:
-        model_options(**request.options)
-        read_options([pair for pair in request.questions.items() if not QUESTIONS[pair[0]].takes_cells], QUESTIONS)
+        model_options(**options)
+        read_options([pair for pair in questions.items() if not QUESTIONS[pair[0]].takes_cells], QUESTIONS)
         workers = read_count("--jobs", call.jobs)
         jobs = plan(inputs.files, request, call.output, call.summary)
     except XlregError as error:
@@ -53,16 +55,8 @@ def report_all(call: Namespace) -> bool:
     return not failed
 
 
-def _request(call: Namespace) -> Request:
-    def given(names: Iterable[str]) -> dict[str, Any]:
-        return {name: getattr(call, name) for name in names if getattr(call, name) is not None}
-
-    return Request(
-        x=tuple(call.x or ()),
-        options=given(MODEL_OPTIONS),
-        questions=given(QUESTIONS),
-        **given(["y", "sheet", "range", "encoding", "into", "in_place", "force", "dry_run"]),
-    )
+def _given(call: Namespace, names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(call, name) for name in names if getattr(call, name) is not None}
 
 
 def _tell(outcomes: Iterable[Outcome], total: int, as_json: bool) -> list[Outcome]:
