@@ -60,7 +60,7 @@ def test_json_has_null_for_what_is_undefined(run):
 
 
 def test_json_says_as_much_as_the_summary(run):
-    rows = "".join(f"{n},{a},{2 * a},{'$' * (n == 9)}{y}\n" for n, (a, _, y) in enumerate(DELIVERY[1:], 1))
+    rows = "".join(f"{n},{a},{2 * a},{'$' if n == 9 else ''}{y}\n" for n, (a, _, y) in enumerate(DELIVERY[1:], 1))
     Path("untidy.csv").write_text(f"No,cases,twice,time\n{rows}26,5,10,\n")
     command = "report untidy.csv --exclude 4:6 --dry-run"
     line, printed = json.loads(run(f"{command} --json")[1]), run(command)[1]

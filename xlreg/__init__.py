@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from xlreg.errors import CellError, XlregError
+from xlreg.version import __version__
 
-__all__ = ["CellError", "XlregError", "call", "fit", "report"]
-__version__ = "0.2.0"
+__all__ = ["CellError", "XlregError", "__version__", "call", "fit", "report"]
 
 if TYPE_CHECKING:
     from xlreg.api import call, fit

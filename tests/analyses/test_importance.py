@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import xlreg
-from tests.comparisons.studies import noise, staff
+from tests.studies import noise, staff
 
 STAFF = staff()
 

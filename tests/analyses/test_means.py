@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import xlreg
-from tests.comparisons.studies import noise, staff
+from tests.studies import noise, staff
 from xlreg.analyses.marginal_means import contrasts
 from xlreg.errors import NA, XlregError
 from xlreg.numerics.multiple_comparisons import alike_groups, all_pairs

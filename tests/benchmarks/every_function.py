@@ -114,7 +114,7 @@ def evaluated(function, cells, path):
     ]
     command = [*XLREG, "eval", path, f"REG.{function.name}(A:{last}, {', '.join(typed)})"]
     seconds, done = timed(lambda: subprocess.run(command, capture_output=True, check=False))
-    return shown(seconds) + " (refused)" * bool(done.returncode)
+    return shown(seconds) + (" (refused)" if done.returncode else "")
 
 
 def run(scale=1):

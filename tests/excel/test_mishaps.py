@@ -97,7 +97,7 @@ def test_excel_from_the_store_is_told_so_at_once(excel):
     [("win-amd64", False, "force-reinstall"), ("win-arm64", False, "64-bit"), ("win-amd64", True, "Microsoft Store")],
 )
 def test_install_writes_nothing_where_the_addin_cannot_work(tmp_path, monkeypatch, platform, has_dlls, message):
-    for bits in (32, 64) * has_dlls:
+    for bits in (32, 64) if has_dlls else ():
         requirements.dll_path(tmp_path, bits).touch()
     monkeypatch.setattr(install, "ON_WINDOWS", True)
     monkeypatch.setattr(install, "check_python", lambda: None)

@@ -57,7 +57,9 @@ def outcome(name, options, rows=ROWS, y=np.asarray):
     columns["half"] = np.resize(["odd", "even"], ROWS)
     if name != "COMPARE":  # a fixed intercept gives a category a reference level, and no intercept gives it none
         with_site = "through" not in options and options.get("intercept", True)
-        options = options | {"terms": "a" if name in ONE_PREDICTOR else "a + a^2 + b" + " + site" * with_site}
+        options = options | {
+            "terms": "a" if name in ONE_PREDICTOR else "a + a^2 + b" + (" + site" if with_site else "")
+        }
     pairs = [part for pair in options.items() for part in pair]
     return xlreg.call(name, sheet(**columns)[: rows + 1], "y", *OWN_ARGUMENTS.get(name, []), *pairs)
 

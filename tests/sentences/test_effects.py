@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import xlreg
-from tests.comparisons.studies import noise
+from tests.studies import noise
 from xlreg.results.formats import amount_text
 from xlreg.sentences import explain
 

@@ -8,7 +8,6 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from xlreg import __version__
 from xlreg.actions.host import Check, Host, Verdicts, Way, as_rows, cells_for, with_book
 from xlreg.actions.steps import About, AddSheets, Clear, Enter, FilledBy, NewBook, Read, Scratch, Steps, Values
 from xlreg.cells.address import Address, column_number
@@ -30,6 +29,7 @@ from xlreg.results.card import Verdict
 from xlreg.spelling import spelled
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study
+from xlreg.version import __version__
 
 REPORT = "xlreg check report"
 DATA, PASS = "xlreg check", "Pass"

@@ -112,7 +112,8 @@ def is_log_of(target: Array, other: Array) -> bool:
 def _tolerance(target: Array, sample: Positions, steps: int = FEWEST_STEPS) -> float:
     values = target[sample]
     digit = min(1, *map(last_digit, values.tolist()))
-    return float(0.51 * digit * (np.ptp(values) >= steps * digit) + 1e-9 * np.abs(values).max())
+    rounding = 0.51 * digit if np.ptp(values) >= steps * digit else 0
+    return float(rounding + 1e-9 * np.abs(values).max())
 
 
 def _agree(target: Array, values: Array, tolerance: float) -> bool:

@@ -62,10 +62,6 @@ def kind_of(data: Dataset, options: Options) -> str:
     return options.model or implied or ("logistic" if data.y and data.y.levels else "linear")
 
 
-def folder_of(model: Model) -> str:
-    return type(model).__module__.split(".")[2]
-
-
 def proposed_kind(data: Dataset, options: Options) -> str | None:
     """What a report fits where a formula, like LINEST, would stay with a line: a y of 0 and 1 is a yes or no."""
     is_open = options.model is None and kind_of(data, options) == "linear" and options.transform is None

@@ -44,7 +44,7 @@ def search(
         free = sorted(terms.difference(*(needs[term] for term in terms)))
         drops = [terms - {term} for term in free if direction != "forward"]
         adds = [terms | {term} | parts for term, parts in enumerate(needs) if term not in terms]
-        score, moves = scorer.steps_from(terms, drops + adds * (direction != "backward"))
+        score, moves = scorer.steps_from(terms, drops if direction == "backward" else drops + adds)
         now = Move(terms, score, p)
         yield now
         for choices in [step for step in moves if len(step.terms ^ terms) == 1], moves:

@@ -11,10 +11,9 @@ from xlreg.cells.contents import cell_text
 from xlreg.cells.scan import Mask
 from xlreg.language.terms import Term
 from xlreg.options.roles import ROLES
-from xlreg.reading.columns import Column
+from xlreg.reading.columns import Column, Variable
 from xlreg.reading.left_out import Cause, LeftOut, Reason, Rows
 from xlreg.reading.receipt import Entry, Item, Receipt
-from xlreg.reading.variable import Variable
 
 __all__ = ["Cause", "Dataset", "Entry", "Item", "Reason", "Variable"]
 

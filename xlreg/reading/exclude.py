@@ -13,10 +13,9 @@ from xlreg.cells.levels import level_key
 from xlreg.cells.scan import Mask, scan
 from xlreg.errors import XlregError, match_name, name_key, quoted
 from xlreg.reading.column_kinds import ColumnKind
-from xlreg.reading.columns import Column
+from xlreg.reading.columns import Column, Variable
 from xlreg.reading.layout import Layout
 from xlreg.reading.values import Context, read_category, read_numbers
-from xlreg.reading.variable import Variable
 
 _SPAN = re.compile(r"(?:rows? *)?(\d+)(?: ?(?:[-–:]|to) ?(\d+))?", re.IGNORECASE)
 _ROWS = re.compile(rf"{_SPAN.pattern}(?:(?:[,; ]|and)+{_SPAN.pattern})*", re.IGNORECASE)

@@ -14,11 +14,10 @@ from xlreg.cells.vocabulary import NO_RESULT, TITRE_HEADER
 from xlreg.errors import XlregError, full_name, listed, match_name, name_key, quoted
 from xlreg.options import Options
 from xlreg.reading.columns import BadCells, Column, columns_of, header_text
-from xlreg.reading.compact_dates import as_dates
 from xlreg.reading.dataset import Dataset, Variable
 from xlreg.reading.gaps import fill_points, without_flags
 from xlreg.reading.header import default_names, with_names
-from xlreg.reading.values import Context, read_numbers, refuse_errors
+from xlreg.reading.values import Context, as_dates, read_numbers, refuse_errors
 from xlreg.wording import counted
 
 

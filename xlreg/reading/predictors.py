@@ -15,12 +15,10 @@ from xlreg.language.time_terms import Derived, derived
 from xlreg.language.tokens import TOKEN
 from xlreg.options import Options
 from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind, holds_codes, is_identifier, is_ticked
-from xlreg.reading.columns import Column
-from xlreg.reading.compact_dates import with_compact_dates
+from xlreg.reading.columns import Column, Variable
 from xlreg.reading.gaps import FILL
 from xlreg.reading.layout import Layout
-from xlreg.reading.values import Context, read_category, read_numbers
-from xlreg.reading.variable import Variable
+from xlreg.reading.values import Context, read_category, read_numbers, with_compact_dates
 from xlreg.spelling import option_text
 
 

@@ -14,11 +14,10 @@ from xlreg.cells.scan import Mask, first_met
 from xlreg.cells.text.numerals import codes_among
 from xlreg.errors import LISTED, listed, quoted
 from xlreg.options.roles import ROLES
-from xlreg.reading.columns import Column
+from xlreg.reading.columns import Column, Variable
 from xlreg.reading.layout import GROUP, Layout
 from xlreg.reading.left_out import Rows, row_spans
 from xlreg.reading.totals.labelled import unproven
-from xlreg.reading.variable import Variable
 from xlreg.wording import counted
 
 MOST_MERGES = 50  # of one column, that are listed one by one

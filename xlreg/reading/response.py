@@ -10,13 +10,12 @@ import numpy as np
 from xlreg.cells.scan import Mask, factorize
 from xlreg.errors import XlregError, name_key, quoted
 from xlreg.reading.column_kinds import TEXT_KINDS
-from xlreg.reading.columns import Column
+from xlreg.reading.columns import Column, Variable
 from xlreg.reading.dataset import Dataset
 from xlreg.reading.layout import VALUE
 from xlreg.reading.left_out import Rows, missing
 from xlreg.reading.receipt import Reading
 from xlreg.reading.values import Context, read_category, read_numbers
-from xlreg.reading.variable import Variable
 
 
 def read_y(column: Column, context: Context) -> Variable:

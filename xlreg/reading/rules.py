@@ -18,7 +18,7 @@ from xlreg.language.terms import Factor
 from xlreg.options import Options
 from xlreg.options.roles import ROLES
 from xlreg.reading.column_kinds import ColumnKind, is_identifier
-from xlreg.reading.columns import BadCells, Column
+from xlreg.reading.columns import BadCells, Column, Variable
 from xlreg.reading.dataset import Dataset
 from xlreg.reading.exclude import excluded_rows, with_excluded_values
 from xlreg.reading.gaps import with_gaps_filled
@@ -30,7 +30,6 @@ from xlreg.reading.receipt import Reading, Receipt
 from xlreg.reading.response import group_of_cells, read_y, refuse_third_word, refuse_y_among_x, shared_name, stacked
 from xlreg.reading.totals import total_rows
 from xlreg.reading.values import Context, read_category, read_flags, read_numbers
-from xlreg.reading.variable import Variable
 from xlreg.spelling import option_text
 
 

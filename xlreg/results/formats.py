@@ -76,7 +76,9 @@ def in_cell_format(plain: str, cell_format: str | None) -> str:
         return f"{whole}.{decimals[2:]}".removesuffix(".") + "%"
     before, after = (f'"{sign}"' if sign else "" for sign in signs_of(cell_format))
     if any(category(letter) == "Sc" for letter in before + after):  # money has its commas, and never just one decimal
-        plain = re.sub(r"^0(?=\.0+$|$)", "#,##0", plain) + "0" * plain.endswith(".0")
+        plain = re.sub(r"^0(?=\.0+$|$)", "#,##0", plain)
+        if plain.endswith(".0"):
+            plain += "0"
     return plain if ";" in plain or is_percentage(cell_format) else before + plain + after
 
 
@@ -84,13 +86,16 @@ def amount_text(value: float, cell_format: str | None, digits: int = 3, is_chang
     """For a sentence, with the signs of a cell's format: $1,250, 4.5%, or for a change 4.5 percentage points."""
     if is_percentage(cell_format):
         text = number(100 * value, digits)
-        return f"{text} percentage point{'s' * (text != '1')}" if is_change else f"{text}%"
+        if not is_change:
+            return f"{text}%"
+        return "1 percentage point" if text == "1" else f"{text} percentage points"
     (before, after), text = signs_of(cell_format), number(abs(value), digits)
     if 1000 <= abs(value) < 10 ** (digits - 1):
         text = f"{abs(value):,.{digits}g}"
     elif before and re.fullmatch(r"\d+\.\d", text):  # money has both its decimals
         text = f"{abs(value):.2f}"
-    return f"{'-' * bool(value < 0)}{before}{text}{after}"
+    sign = "-" if value < 0 else ""
+    return f"{sign}{before}{text}{after}"
 
 
 def date_format(serials: NDArray[np.float64]) -> str:

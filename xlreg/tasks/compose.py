@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from xlreg import __version__
 from xlreg.design.time.derived_columns import input_columns
 from xlreg.numerics.precise import quiet
 from xlreg.reading.dataset import Variable
@@ -18,6 +17,7 @@ from xlreg.tasks.for_each import report_of_each
 from xlreg.tasks.one_fit import report_of
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import jobs_for
+from xlreg.version import __version__
 from xlreg.wording import counted, joined, shortened
 
 LONGEST_NAME = 60

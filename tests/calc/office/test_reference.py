@@ -25,7 +25,7 @@ def call_in_cells(book, name, *arguments):
             value = Address(1, left, len(rows), left + len(rows[0]) - 1)
             book.put(str(value), rows)
             left = value.right + 2
-        written.append("" if value is None else argument_text(value) + "()" * isinstance(value, bool))
+        written.append("" if value is None else argument_text(value) + ("()" if isinstance(value, bool) else ""))
     return book.enter(str(Address(1, left, 1, left)), calc_formula(f"={name}({','.join(written)})"))
 
 

@@ -125,7 +125,7 @@ def _tidy(text: str) -> str:
 
 def _clock_value(clock: re.Match[str]) -> float:
     hours, minutes, seconds, half = clock.groups("")
-    hour = int(hours) % 12 + 12 * (half == "p") if half else int(hours)
+    hour = int(hours) % 12 + (12 if half == "p" else 0) if half else int(hours)
     return (hour * 3600 + int(minutes) * 60 + float(seconds.replace(",", ".") or 0)) / 86400
 
 

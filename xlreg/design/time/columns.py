@@ -180,6 +180,6 @@ def _by_row_order(clock: Clock, series: NDArray[np.intp]) -> Clock | None:
             running = direction * np.append(0, np.cumsum(gaps))
             first = places[:1] + direction * (direction * (places[starts] - places[:1]) % length)
             times = np.full(len(series), np.nan)
-            times[rows] = first + running - running[starts] + length * len(rows) * (direction < 0)
+            times[rows] = first + running - running[starts] + (length * len(rows) if direction < 0 else 0)
             return replace(clock, times=times)
     return None

@@ -127,7 +127,8 @@ class _NewPeriods:
         if lags_of_y(data):  # an excluded last value cannot feed the next, so it is forecast too
             rows = rows[self.terms.found.trusted[rows]]
         has_lags = any(name.function == "lag" for name in derived_in(data.terms))
-        series = line.series * (has_lags or line.unit in (*data.predictors, *(each.name for each in data.absorbed)))
+        has_units = line.unit in (*data.predictors, *(each.name for each in data.absorbed))
+        series = line.series if has_lags or has_units else np.zeros_like(line.series)
         rows = rows[np.lexsort((line.times[rows], series[rows]))]
         return np.asarray(rows[np.diff(series[rows], append=-1) != 0])
 
@@ -176,7 +177,7 @@ class _NewPeriods:
         assert clock
         own = self.terms.found.clocks[variable.name]
         if own.kind in ("date", "number"):
-            return times - DAYS_TO_1904 * (self.data.date1904 and own.dated)
+            return times - (DAYS_TO_1904 if self.data.date1904 and own.dated else 0)
         if not own.repeats_each_cycle:
             raise self._unknown(variable.name)
         return _by_season(own, variable)[clock.season(own.kind, times).astype(np.intp)]

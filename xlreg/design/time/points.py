@@ -60,7 +60,7 @@ def _times(clock: Clock, fitted: Variable, column: Column, context: Context) -> 
         values = read_like(fitted, column, context)
         if clock.dated and clock.kind in CODED:
             return coded_days(clock.kind, values)
-        return values - clock.repeats_each_cycle + DAYS_TO_1904 * (clock.dated and context.date1904)
+        return values - clock.repeats_each_cycle + (DAYS_TO_1904 if clock.dated and context.date1904 else 0)
     labels = read_category(column)
     new = read_clock(labels, context.date1904)
     times = (

@@ -18,9 +18,8 @@ from xlreg.files.ooxml.namespaces import LINKS, MAIN, STRICT, STRICT_LINKS, as_s
 from xlreg.files.ooxml.parts import CONTENT_TYPES, ZippedParts, damaged, naming_damage, relationships_name
 from xlreg.files.ooxml.styles import MergedStyles
 from xlreg.files.ooxml.xml_document import Document, add, children, placed_child
-from xlreg.reports.xlsx.part import Part, link_id
 from xlreg.reports.xlsx.sheet_xml import sheet_part
-from xlreg.reports.xlsx.workbook import Sheet, Workbook
+from xlreg.reports.xlsx.workbook import Part, Sheet, Workbook, link_id
 from xlreg.spelling import option_text
 
 _RELATIONSHIPS_TYPE = "application/vnd.openxmlformats-package.relationships+xml"

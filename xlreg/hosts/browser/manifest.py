@@ -11,9 +11,9 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 
-from xlreg import __version__
 from xlreg.errors import XlregError, quoted
 from xlreg.functions import CATALOGUE, OPTION_PAIRS, Function
+from xlreg.version import __version__
 
 ICON_SIZES = (16, 32, 64, 80)
 NAVY = (31, 58, 95)

@@ -7,11 +7,11 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from xlreg import __version__
 from xlreg.functions import CATALOGUE, OPTION_PAIRS, Function
 from xlreg.hosts.calc import menus
 from xlreg.hosts.calc.syntax import with_semicolons
 from xlreg.language.formula import CALL
+from xlreg.version import __version__
 
 FILE_NAME = "xlreg.oxt"
 IDENTIFIER = "org.xlreg"

@@ -8,9 +8,9 @@ import pickle
 import traceback
 from typing import Any
 
-from xlreg import __version__
 from xlreg.hosts.calc.extension.engine import PROTOCOL
 from xlreg.hosts.threads import use_one_thread
+from xlreg.version import __version__
 
 
 def respond(kind: str, *arguments: Any) -> Any:

@@ -4,11 +4,11 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from xlreg import __version__
 from xlreg.hosts.cli.command_text import REPEATED, flag
 from xlreg.hosts.cli.process import cores
 from xlreg.options import MODEL_OPTIONS, OWN_OPTIONS, QUESTIONS
 from xlreg.options.readers import Option, read_flag
+from xlreg.version import __version__
 
 
 class _Once(argparse.Action):

@@ -5,11 +5,11 @@ import platform
 import sys
 from collections.abc import Iterator
 
-from xlreg import __version__
 from xlreg.errors import XlregError
 from xlreg.examples import STUDY_HOURS
 from xlreg.hosts.excel import com, install, requirements
 from xlreg.hosts.excel.commands import ON_WINDOWS, server_command, typed_command
+from xlreg.version import __version__
 
 TEXTBOOK_SLOPE = 3.6228
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import xlwings
 
-from xlreg import __version__
 from xlreg.api import EXCEL_TEXT
 from xlreg.errors import XlregError
 from xlreg.functions import call
 from xlreg.hosts.excel import wire
 from xlreg.hosts.excel.commands import typed_command
+from xlreg.version import __version__
 
 
 def _raw(function: Callable[..., list[Any]]) -> Any:

@@ -4,10 +4,11 @@ import re
 from importlib.metadata import version
 from pathlib import Path
 
-from xlreg import __version__, limits
+from xlreg import limits
 from xlreg.functions import CATALOGUE, OPTION_PAIRS, Function
 from xlreg.hosts.excel.commands import typed_command
 from xlreg.hosts.excel.requirements import STORE_REFUSAL
+from xlreg.version import __version__
 
 HELP_LENGTH = 255  # the most that the Function Wizard takes
 TWIN_PREFIX = "REG_"

@@ -12,8 +12,8 @@ from openpyxl.utils import quote_sheetname
 from xlreg.cells.address import Address
 from xlreg.cells.text.exact_numbers import exact_texts
 from xlreg.reports.xlsx import chart_stencils as stencils
-from xlreg.reports.xlsx.part import Part, link_id
 from xlreg.reports.xlsx.rows import safe_text
+from xlreg.reports.xlsx.workbook import Part, link_id
 from xlreg.results.plot import Axis, Floats, Plot, Series
 from xlreg.results.plot_colours import UNSEEN
 from xlreg.results.what_if import Working

@@ -11,12 +11,16 @@ from xlreg.cells.address import Address
 from xlreg.reports.xlsx.measure import POINTS_PER_CHARACTER, text_height
 from xlreg.reports.xlsx.rows import Content, Contents, LongColumns
 from xlreg.reports.xlsx.settings import Settings
-from xlreg.reports.xlsx.styles import HEADING, LINK, NOTE, PLAIN, TEXT, Style
+from xlreg.reports.xlsx.styles import HEADER, HEADING, LINK, NOTE, PLAIN, TEXT, Style
 from xlreg.reports.xlsx.workbook import Workbook
+from xlreg.results.plot_colours import GREY
+from xlreg.results.what_if import Strip
 
 ROW_HEIGHT = 15.75
 FURTHER_WIDTH = 13  # of the columns to the right of the page
 SETTINGS = Settings(grid_lines=False, row_height=ROW_HEIGHT, column_width=FURTHER_WIDTH)
+_WORKING_CELL = TEXT.but(size=8, colour=GREY, down="top")
+_WORKING_NAME = HEADER.but(size=8, down="top")
 USUAL_PAGES, MOST_PAGES, MOST_PRINTED_ROWS = 2, 3, 400
 PAPER_SHAPES = {"landscape": 0.65, "portrait": 1.3}  # height over width inside the margins, for both A4 and Letter
 
@@ -124,3 +128,33 @@ class Page:
             if len(tops) >= MOST_PAGES:
                 break
         return tops
+
+
+class SheetWorking:
+    """The rows at the foot of a report, which hold the numbers behind its charts and its what-if block.
+
+    They are on the report's own sheet so that they go wherever it is copied. They are not printed, but neither are they
+    hidden: what a report holds, its reader can see. When the page's columns are full, a further band begins.
+    """
+
+    def __init__(self, page: Page) -> None:
+        self._sheet, self._width = page.sheet, len(page.widths)
+        self._top = page.row
+        self._names: list[list[str]] = []
+        self._columns: list[Contents] = []
+
+    def add(self, name: str, contents: Contents) -> Strip:
+        if len(self._columns) == self._width:
+            self.finish()
+        self._names.append([name])
+        self._columns.append(contents)
+        return Strip(len(self._columns), self._top + 1, len(contents))
+
+    def finish(self) -> None:
+        """Write the band that is open."""
+        if not self._columns:
+            return
+        names, cells = ([style] * len(self._columns) for style in (_WORKING_NAME, _WORKING_CELL))
+        band = LongColumns(self._top + 1, self._columns, cells, blank=True)
+        self._sheet.blocks += [LongColumns(self._top, self._names, names), band]
+        self._top, self._names, self._columns = band.top + band.height, [], []

@@ -16,12 +16,11 @@ from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from xlreg.cells import address
 from xlreg.limits import SHEET_COLUMNS
-from xlreg.reports.xlsx.part import Part, link_id
 from xlreg.reports.xlsx.rows import StyleIds, cell_xml, height_xml
 from xlreg.reports.xlsx.settings import before_the_cells, on_paper
 from xlreg.reports.xlsx.stencil import Stencil, xml_of
 from xlreg.reports.xlsx.styles import NORMAL
-from xlreg.reports.xlsx.workbook import Sheet
+from xlreg.reports.xlsx.workbook import Part, Sheet, link_id
 
 WIDEST_COLUMN = 255
 
@@ -74,7 +73,8 @@ def _columns(sheet: Sheet, styles: BookStyles) -> bytes:
     hidden, usual = set(sheet.hidden_columns), sheet.settings.column_width
     widths = [*sheet.widths, *[usual] * (max(hidden, default=0) - len(sheet.widths))]
     spans = [(number, number, width) for number, width in enumerate(widths, 1)]
-    spans += [(len(widths) + 1, SHEET_COLUMNS, usual)] * (len(widths) < SHEET_COLUMNS)
+    if len(widths) < SHEET_COLUMNS:
+        spans.append((len(widths) + 1, SHEET_COLUMNS, usual))
     columns = (
         b'<col min="%d" max="%d" width="%.6g" customWidth="1" style="%d" hidden="%d"/>'
         % (first, last, min(width * styles.width_scale, WIDEST_COLUMN), styles[NORMAL], first in hidden)

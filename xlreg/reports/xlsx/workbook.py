@@ -6,7 +6,7 @@ formula's value.
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
@@ -22,13 +22,25 @@ from xlreg.cells.area import Cell
 from xlreg.cells.sheet_column import SheetColumn
 from xlreg.errors import NA
 from xlreg.reports.fingerprint import Fingerprint, Place, fingerprint
-from xlreg.reports.xlsx.part import Part
 from xlreg.reports.xlsx.rows import Content, Contents, LongColumns, safe_text
 from xlreg.reports.xlsx.settings import Settings
 from xlreg.reports.xlsx.styles import PLAIN, Style
 from xlreg.results.what_if import Formula
 
 LONGEST_SHEET_NAME = 31
+
+
+class Part(NamedTuple):
+    """One file of a workbook's zip, before it has a name there."""
+
+    kind: str  # worksheet, drawing, chart or table
+    xml: Iterable[bytes]  # a piece at a time, since a sheet may have a million rows
+    links: Sequence["Part | str"] = ()  # other parts, and addresses of other files
+
+
+def link_id(position: int) -> str:
+    """What a part's XML calls the link at this position, from 0."""
+    return f"rId{position + 1}"
 
 
 class Link(NamedTuple):

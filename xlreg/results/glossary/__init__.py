@@ -168,7 +168,3 @@ def vif_reading(vif: float) -> str:
     if vif < 1.005:  # 1.00, as it is shown
         return "none"
     return "moderate" if vif < HIGH_VIF else "high" if vif <= SEVERE_VIF else "severe"
-
-
-def p_reading(p: float, alpha: float) -> str:
-    return "significant" if p <= alpha else "unsettled" if p <= NOT_SIGNIFICANT else "not significant"

@@ -19,7 +19,7 @@ class Reference:
 
 
 @dataclass(frozen=True)
-class Table:
+class EnclosingTable:
     cells: Address
     has_totals: bool
     header: Sequence[str] | None
@@ -35,7 +35,7 @@ class SentCells:
     hidden_rows: Sequence[int] = ()
     hidden_columns: Sequence[int] = ()
     date1904: bool = False
-    table: Table | None = None
+    table: EnclosingTable | None = None
 
     def area(self) -> Area:
         if not (place := self.place):

@@ -2,7 +2,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 import xlreg
-from tests.comparisons.studies import columns_of, noise, reported, staff
+from tests.studies import columns_of, noise, reported, staff
 from xlreg.examples.comparisons import PAY
 from xlreg.options import Questions
 

@@ -1,7 +1,5 @@
 """Made-up studies, and the report that the command would make of one."""
 
-from itertools import product
-
 import numpy as np
 
 from xlreg.cells.arrays import as_range
@@ -18,10 +16,6 @@ def staff(rows=90, seed=0):
     years = random.uniform(0, 10, rows) + 3 * grade
     pay = 40 + 6 * grade + 2 * site + 0.8 * years + random.normal(0, 2, rows)
     return {"grade": np.array(list("abc"))[grade], "site": np.array(["east", "west"])[site], "years": years, "pay": pay}
-
-
-def corners(factors):
-    return np.array(list(product((-1.0, 1.0), repeat=factors))).T
 
 
 def noise(count, size=0.3):
