@@ -46,6 +46,7 @@ TASKS = (
 )
 PERIODS = ("day", "week", "month", "quarter", "year")
 SHOWN = ("Coefficient", "Std error", "t", "p", "Lower", "Upper")
+SHRINKS = ("lasso", "ridge", "none")
 TRANSFORMS = ("ln", "log10", "sqrt")
 
 
@@ -142,6 +143,12 @@ def _read_transform(name: str, value: Any) -> str | float | None:
     return power or "ln"
 
 
+def _read_shrink(name: str, value: Any) -> str | None:
+    """The word none declines a lasso that a report proposes."""
+    chosen = choice(*SHRINKS)(name, value)
+    return None if chosen == "none" else chosen
+
+
 def _read_event(name: str, value: Any) -> str | float:
     return value if isinstance(value, str | bool) else read_number(name, value)
 
@@ -193,7 +200,7 @@ MODEL_OPTIONS = {
     "random": Option('Random effects, such as "Subject", "Block/Plot" or "Days | Subject".', read_text),
     "coded": flag("TRUE: each numeric predictor runs from -1 to 1, as in a designed experiment."),
     "sum": one_of("For a forecast, add up the rows of each day, week, month, quarter or year.", *PERIODS),
-    "shrink": one_of("lasso or ridge: for many predictors, or ones that overlap.", "lasso", "ridge"),
+    "shrink": Option("lasso or ridge, for many predictors or ones that overlap; or none.", _read_shrink, SHRINKS),
     "penalty": Option("How hard to shrink. By default it is what predicts unseen rows best.", read_number),
     "missing": one_of("drop (default) the rows that lack a predictor, or fill their gaps.", "drop", "fill"),
     "exclude": Option("Rows to leave out: a TRUE/FALSE column, row labels, or row numbers.", read_cells, (), True),

@@ -63,14 +63,14 @@ def held_out_forecast(model: Model, terms: TimeTerms, rows: Positions) -> Foreca
 class Validation:
     """On the last rows or the marked ones; with neither, on every row, in ten folds."""
 
-    def __init__(self, model: Model, test: object = None) -> None:
-        """A `test` that is cells or a name was read with the data."""
+    def __init__(self, model: Model, test: object = None, predicted: Array | None = None) -> None:
+        """A `test` that is cells or a name was read with the data. A model may have `predicted` its folds already."""
         self.model, self.terms = model, TimeTerms(model.data)
         self.forecast: Forecast | None = None
         if test is None:
             self.rows = np.flatnonzero(model.data.used)
-            self.predicted = np.empty(model.n)
-            for fold in range(min(FOLDS, model.n)):
+            self.predicted = np.empty(model.n) if predicted is None else predicted
+            for fold in range(min(FOLDS, model.n) if predicted is None else 0):
                 self.predicted[fold::FOLDS] = held_out_forecast(model, self.terms, self.rows[fold::FOLDS]).values
         else:
             self.rows = rows_to_test(self.terms, test if isinstance(test, int) else None)
