@@ -20,6 +20,9 @@ MODELS = {
     "logistic": ("sold", {}),
     "probit": ("sold", {"model": "probit"}),
     "poisson": ("count", {"model": "poisson"}),
+    "lasso": ("size", {"shrink": "lasso", "missing": "fill"}),
+    "shrunk logistic": ("sold", {"shrink": "ridge"}),
+    "shrunk poisson": ("count", {"model": "poisson", "shrink": "lasso"}),
     "curve": ("size", {"curve": "michaelis-menten"}),
     "equation": ("size", {"curve": "p*a^q"}),
     "panel": ("size", {"absorb": "firm"}),
@@ -38,7 +41,7 @@ ARGUMENTS = {
 }
 QUESTIONS = [
     *({}, {"predict": as_range(NEW_X)}, {"calibrate": as_range(0.6)}, {"ahead": 3}, {"validate": 3}),
-    *({"group": "site"}, {"agreement": True}),
+    *({"group": "site"}, {"task": "predict"}, {"agreement": True}),
 ]
 
 
@@ -74,7 +77,7 @@ def try_everything(model, seed):
         result = xlreg.call(name, cells, "y", *own, *pairs)
         for cell in (cell for row in (result if isinstance(result, list) else [[result]]) for cell in row):
             assert type(cell) in (int, str, xlreg.CellError) or (type(cell) is float and np.isfinite(cell)), name
-    for questions in QUESTIONS[0], QUESTIONS[1 + seed % 6]:
+    for questions in QUESTIONS[0], QUESTIONS[1 + seed % (len(QUESTIONS) - 1)]:
         try:
             study = fit_study(Selection(as_range(cells), "y", model_options(**options), Questions(**questions)))
             assert zipped(render(compose(study, Source("book.xlsx")), "Regression"))

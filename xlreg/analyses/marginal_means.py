@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg import limits
+from xlreg.analyses.drivers import typical_effects
 from xlreg.design.matrix import Level, Recipe
 from xlreg.design.observations import Points
 from xlreg.models.terms_model import TermsModel
@@ -136,6 +137,9 @@ def contrasts(model: TermsModel, name: str) -> list[Contrast]:
 
 def strongest_predictors(model: TermsModel) -> list[str]:
     """The predictors, by how much of the deviance only they explain. Past the limit of EFFECTS, they go by their t."""
+    if not model.has_errors:
+        effects = typical_effects(model)
+        return sorted(model.values, key=lambda name: -effects.get(name, 0))
 
     def strength(name: str) -> float:
         if model.can_test_each_term:

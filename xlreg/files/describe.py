@@ -55,8 +55,8 @@ def _with_fit(outcome: Outcome, model: Model) -> Outcome:
         dropped=tuple(name for name, value in estimates if math.isnan(value) and model.dependency_notes()),
         equation=model.equation(),
         coefficients=_by_row(terms, glossary.COEFFICIENT),
-        std_errors=_by_row(terms, glossary.STD_ERROR),
-        p_values=_by_row(terms, glossary.P),
+        std_errors=_by_row(terms, glossary.STD_ERROR) if model.has_errors else {},
+        p_values=_by_row(terms, glossary.P) if model.has_errors else {},
         stats=_by_row(statistics_table(model), glossary.VALUE),
     )
 

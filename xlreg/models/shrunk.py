@@ -67,6 +67,11 @@ class ShrunkModel(TermsModel):
         return self.solver.in_folds(self.options.penalty)
 
     @property
+    def held_out(self) -> Array:
+        """Each row's y, as the other nine folds predict it."""
+        return self.back(self.folds.held_out + (self.fitted - self.eta))  # the difference is any exposure
+
+    @property
     def penalty(self) -> float:
         return self.options.penalty or self.folds.penalty
 

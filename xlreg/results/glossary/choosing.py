@@ -9,8 +9,13 @@ PREDICTION_ERROR = Field("prediction_error", "Prediction error", units=Units.Y)
 LAMBDA, SUGGESTED = Field("lambda", "Lambda"), Field("suggested", "Suggested")
 PENALTY = Field("penalty", "Penalty", "How hard the coefficients are pulled towards 0.")
 KEPT = Field("kept", "Terms kept", "The slopes that are not 0.")
-DRIVER = Field("driver", "Driver")
-SWAY = Field("sway", "Typical effect", "How far it moves a row's prediction from the usual, on average.", Units.Y)
+DRIVERS = Field("drivers", "Drivers")
+TYPICAL_EFFECT = Field(
+    "typical_effect",
+    "Typical effect",
+    "How far a prediction moves, on average, when a row takes another row's value of the predictor.",
+    Units.Y,
+)
 CORRELATION = Field("correlation", "Correlation")
 QUANTITY, WORKING = Field("quantity", "Quantity"), Field("working", "Working")
 FUNCTION, USAGE, GIVES = Field("function", "Function"), Field("usage", "Usage"), Field("gives", "What it gives")

@@ -1,0 +1,34 @@
+"""How far each predictor moves a model's predictions. It needs no standard errors, and no one row can sway it."""
+
+import numpy as np
+
+from xlreg.language.terms import Gap, gap_in
+from xlreg.models.model import Model
+from xlreg.models.terms_model import TermsModel
+from xlreg.numerics.precise import Array, quiet
+
+PAIRS = 4_000  # of rows, drawn with a fixed seed
+
+
+@quiet
+def typical_effects(model: Model) -> dict[str, float]:
+    """The average change in a row's prediction when it takes another row's value of a predictor, largest first."""
+    rows, others = np.random.default_rng(0).integers(model.n, size=(2, PAIRS))
+    points = {name: values[rows] for name, values in model.points.items()}
+    fitted = model.fitted_at(points)
+    is_sum = isinstance(model, TermsModel) and all(len(term) == 1 for term in model.design.terms)
+
+    def swapped(names: list[str]) -> Array:
+        if not (is_sum and isinstance(model, TermsModel)):
+            return model.fitted_at(points | {name: model.values[name][others] for name in names})
+        # This gives the same, without a new design matrix for each of hundreds of predictors.
+        own = model.design.columns_of(term for name in names for term in model.terms_of(name))
+        changes = [model.columns[column].high[others] - model.columns[column].high[rows] for column in own]
+        return np.asarray(fitted + np.nan_to_num(model.design_coefficients.values[own]) @ changes)
+
+    def effect(name: str) -> float:
+        moved = swapped([each for each in (name, gap_in(name)) if each in model.values])
+        return float(np.nanmean(np.abs(model.back(moved) - model.back(fitted))))
+
+    effects = {name: effect(name) for name in model.values if not isinstance(name, Gap)}
+    return dict(sorted(effects.items(), key=lambda pair: -pair[1]))
