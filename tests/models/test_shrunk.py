@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import xlreg
-from tests.samples import column, refusal, sheet, spilled
+from tests.samples import column, findings, refusal, sheet, spilled
 from xlreg import limits
 
 MEANS = {"linear": lambda eta: eta, "logistic": lambda eta: 1 / (1 + np.exp(-eta)), "poisson": np.exp}
@@ -95,3 +95,13 @@ def test_refusals(options, words):
 def test_the_limit_is_stated():
     x, y = sample(rows=5, columns=limits.SHRUNK_COEFFICIENTS)
     assert "up to 1,000 coefficients" in refusal("COEF", x, y, "shrink", "lasso")[1]
+
+
+def test_the_card_finds_a_bend_and_the_sentences_name_what_was_left_out():
+    x, y = sample(rows=300, columns=4)
+    x = (x - x.mean(axis=0)) / x.std(axis=0)
+    assert findings(xlreg.fit(x, y, shrink="lasso"))["Curvature"].result == "OK"
+    assert findings(xlreg.fit(x, y + x[:, 0] ** 2, shrink="lasso"))["Curvature"].result == "Problem"
+    told = xlreg.fit(x[:, ::-1], y + 3 * x[:, 0], shrink="lasso", penalty=1).explain()
+    assert "x4" in told[1]
+    assert "Left out: x1, x2 and x3." in told

@@ -52,7 +52,7 @@ def check_bend(model: Model) -> Finding | Fault | None:
         return Finding(NOT_TESTED, "There are too few different values of the predictors to show a bend.")
     chances = [each.tries * _honest_p(model, fit, each.test) for each in bends]
     bend, p = bends[int(np.argmin(chances))], len(bends) * min(chances)  # Bonferroni, for having looked several ways
-    needs_refit = model.data.cluster or not isinstance(model, LeastSquaresModel)
+    needs_refit = model.has_errors and (model.data.cluster or not isinstance(model, LeastSquaresModel))
     if p < CAUTION_P and needs_refit and isinstance(model, TermsModel) and bend.columns is not None:
         p = max(p, len(bends) * bend.tries * refitted_p(model, bend.columns))
     p = min(1, p)

@@ -7,7 +7,9 @@ from xlreg.design.time.derived_columns import TimeTerms, lags_of_y
 from xlreg.errors import Choice
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model, Quantity
-from xlreg.reading.left_out import Cause
+from xlreg.models.terms_model import TermsModel
+from xlreg.reading.gaps import FILL
+from xlreg.reading.left_out import Cause, missing
 from xlreg.results.card import CAUTION, OK, PROBLEM, Finding
 from xlreg.spelling import option_text
 from xlreg.wording import counted, number, percent
@@ -47,13 +49,16 @@ def check_missing(model: Model) -> Finding:
     share = len(model.data.left_out_for(Cause.MISSING)) / len(model.data.rows)
     if share > MOST_MISSING:
         advice = "REG.DATA lists them. If they differ from the rest, the fit does not speak for them."
-        return Finding(CAUTION, f"{_rows_used(model)} {percent(share)} were missing a value.", advice)
+        can_fill = isinstance(model, TermsModel) and any(missing(name) in model.data.left_out for name in model.values)
+        remedy = FILL if can_fill and len(model.values) > 1 else None
+        advice += f" To use them, give {option_text('missing', 'fill')}." if remedy else ""
+        return Finding(CAUTION, f"{_rows_used(model)} {percent(share)} were missing a value.", advice, remedy=remedy)
     return Finding(OK, _rows_used(model))
 
 
 def check_sample_size(model: Model) -> Finding | None:
     """Below these sizes, the simulations show the other checks missing most faults."""
-    if model.quantity is not Quantity.MEASUREMENT:
+    if model.quantity is not Quantity.MEASUREMENT or model.options.shrink:
         return None
     if isinstance(model, LeastSquaresModel) and model.inference.by_lenth:
         return BY_LENTH
@@ -73,9 +78,12 @@ def check_sample_size(model: Model) -> Finding | None:
         advice = "Drop the terms that do not matter, or repeat some runs."
         return Finding(CAUTION if spare else PROBLEM, f"{evidence} A real effect could be missed.", advice)
     advice = "Gather more rows" + (", or use fewer terms." if len(model.values) > 1 or rank > 2 else ".")
+    offer, lasso = model.shrinking("lasso") if isinstance(model, TermsModel) else ("", None)
     if spare < 3:
-        return Finding(PROBLEM, f"{evidence} That leaves too little to measure the scatter.", advice, is_cause=True)
-    return Finding(CAUTION, f"{evidence} With so few, the other checks can miss a real fault.", advice)
+        evidence += " That leaves too little to measure the scatter."
+        return Finding(PROBLEM, evidence, advice + offer, is_cause=True, remedy=lasso)
+    evidence += " With so few, the other checks can miss a real fault."
+    return Finding(CAUTION, evidence, advice + offer, remedy=lasso)
 
 
 def _short_series(model: Model) -> Finding | None:

@@ -25,10 +25,14 @@ def check_events(model: GeneralizedModel) -> Finding:
     events = f"1 {what}" if count == 1 else f"{total_text(count)} {what}s"
     evidence = f"{events} for {counted(slopes, 'coefficient')}{besides}{each}."
     advice = f"Aim for {FEW_EVENTS} each: gather more rows" + (", or use fewer terms." if slopes > 1 else ".")
+    offer, lasso = model.shrinking("lasso")
     if count / slopes < TOO_FEW_EVENTS:
-        return Finding(PROBLEM, f"{evidence} With so few, the fit mostly follows chance.", advice, is_cause=True)
+        evidence += " With so few, the fit mostly follows chance."
+        return Finding(PROBLEM, evidence, advice + offer, is_cause=True, remedy=lasso)
     if count / slopes < FEW_EVENTS:
-        return Finding(CAUTION, f"{evidence} With so few, the ratios tend to be exaggerated.", advice)
+        return Finding(
+            CAUTION, f"{evidence} With so few, the ratios tend to be exaggerated.", advice + offer, remedy=lasso
+        )
     return Finding(OK, evidence)
 
 

@@ -73,7 +73,8 @@ def is_designed(data: Dataset) -> bool:
     """Whether the predictors are balanced to within one run, as data that was merely observed is not."""
     if not (2 <= len(data.predictors) <= MOST_FACTORS and LEAST_BALANCED <= len(data.used_rows) <= MOST_RUNS):
         return False
-    planned = np.array([data.every_row.get(name, variable).values for name, variable in data.predictors.items()])
+    variables = data.every_row if data.predictors.keys() <= data.every_row.keys() else data.predictors
+    planned = np.array([variables[name].values for name in data.predictors])
     columns = dict(zip(data.predictors, planned[:, ~np.isnan(planned).any(axis=0)], strict=True))
     return are_balanced(columns, [name for name, variable in data.predictors.items() if variable.levels])
 

@@ -20,10 +20,12 @@ from xlreg.numerics.likelihood.families import Counts
 from xlreg.numerics.precise import Array, quiet
 from xlreg.numerics.shrinkage import Folds, Shrinkage
 from xlreg.results import glossary
+from xlreg.results.card import OK, PROBLEM, Card, Finding
 from xlreg.results.field import Field
 from xlreg.results.glossary import choosing, outcomes
 from xlreg.results.glossary import sections as titles
 from xlreg.results.table import Value
+from xlreg.wording import percent
 
 
 class ShrunkModel(TermsModel):
@@ -115,6 +117,18 @@ class ShrunkModel(TermsModel):
     @property
     def prediction_note(self) -> str:
         return super().prediction_note.partition("; Std error")[0]
+
+    @quiet
+    def own_findings(self) -> Card:
+        """With no tests, only the folds can tell a pattern from chance."""
+        share = float(1 - self.solver.deviances(self.folds.held_out).sum() / self.solver.null_deviance)
+        if share > 0:
+            finding = Finding(OK, f"In ten folds, the fit accounts for {percent(share)} of their variation.")
+        else:
+            evidence = f"In ten folds, the fit predicts unseen rows no better than the average {self.y.name} does."
+            advice = "Leave out penalty." if self.options.penalty else "Gather more rows, or find other predictors."
+            finding = Finding(PROBLEM, evidence, advice, is_cause=True)
+        return {choosing.UNSEEN_ROWS: finding}
 
     def notes_on(self, table: Field) -> list[str]:
         chosen = "" if self.options.penalty else ", which predicts unseen rows best in ten folds"

@@ -13,7 +13,7 @@ from xlreg.design import centring
 from xlreg.design.hierarchy import containing
 from xlreg.design.matrix import Design, Level
 from xlreg.design.observations import LARGEST, Points
-from xlreg.errors import FitError, XlregError, quoted
+from xlreg.errors import Choice, FitError, XlregError, quoted
 from xlreg.language.terms import Factor, Term
 from xlreg.models.equation import needed_digits, rounded, sum_text
 from xlreg.models.model import Model
@@ -26,6 +26,7 @@ from xlreg.numerics.least_squares.measures import summing_to_a_constant, varianc
 from xlreg.numerics.precise import Array, Pair
 from xlreg.results import glossary
 from xlreg.results.field import Field
+from xlreg.spelling import option_text
 from xlreg.wording import joined
 
 
@@ -124,6 +125,22 @@ class TermsModel(Model):
         for column in suspects:
             variables = [self.data.predictors[part.column] for part in self.design.columns[column]]
             self.require(np.abs(columns[column].high) < LARGEST, self.names[column], variables)
+
+    def require_rows(self, coefficients: int) -> None:
+        try:
+            super().require_rows(coefficients)
+        except FitError as error:
+            advice, choice = self.shrinking("lasso")
+            raise FitError(f"{error}{advice}", [choice] if choice else []) from None
+
+    def shrinking(self, kind: str) -> tuple[str, Choice | None]:
+        """A sentence that offers the option `shrink`, and the choice of it; or nothing, if it cannot be used."""
+        options = self.options
+        is_plain = self.design.intercept and options.errors == "classical" and not (options.coded or options.cluster)
+        if not (self.key in ("linear", "logistic", "poisson") and is_plain and len(self.values) > 2 and self.n > 5):
+            return "", None
+        choice = Choice(f"Fit again with a {kind} penalty", {"shrink": kind})
+        return f" To predict from them all, use {option_text('shrink', kind)}.", choice
 
     def no_predictor_varies(self) -> FitError:
         names = ", ".join(map(quoted, self.data.predictors))

@@ -26,6 +26,7 @@ def predictor_sentences(model: TermsModel) -> list[str]:
     hidden = [name for name in _overlapping(model, ranked, clear) if name not in parts]
     single = [name for name in ranked if name not in hidden + parts]
     told = single if len(single) <= ALL_TOLD else sorted(single, key=lambda name: name not in clear)[:MOST_TOLD]
+    told = [name for name in told if model.has_errors or name in clear]
 
     sentences = [effect_sentence(model, name, tests[name].p) for name in told]
     if parts:

@@ -9,6 +9,7 @@ PREDICTION_ERROR = Field("prediction_error", "Prediction error", units=Units.Y)
 LAMBDA, SUGGESTED = Field("lambda", "Lambda"), Field("suggested", "Suggested")
 PENALTY = Field("penalty", "Penalty", "How hard the coefficients are pulled towards 0.")
 KEPT = Field("kept", "Terms kept", "The slopes that are not 0.")
+UNSEEN_ROWS = Field("unseen_rows", "Unseen rows")
 DRIVERS = Field("drivers", "Drivers")
 TYPICAL_EFFECT = Field(
     "typical_effect",

@@ -31,9 +31,7 @@ def propose(selection: Selection, data: Dataset) -> Selection | None:
         lasso = model_of(data, replace(selection.options, shrink=selection.options.shrink or "lasso"))
         assert isinstance(lasso, ShrunkModel)
         if "transform" not in asked and (logged := _better_in_logs(lasso)):
-            note = (
-                f"The log of y predicts unseen rows better. For y itself, give {option_text('transform', 'none')}."
-            )
+            note = f"The log of y predicts unseen rows better. For y itself, give {option_text('transform', 'none')}."
             lasso, proposal = logged, proposing(proposal, note, transform="ln")
         if "shrink" not in asked and not selection.options.shrink and _gains(lasso):
             note = f"A lasso predicts unseen rows better. For the plain fit, give {option_text('shrink', 'none')}."

@@ -178,7 +178,7 @@ def _driver_sentence(model: Model, drivers: Table | None) -> str:
     """It names none that is small beside the first, or that could be chance."""
     if not drivers:
         return ""
-    names, effects = drivers.columns
+    names, effects = drivers.columns[0], np.asarray(drivers.columns[1])
     largest = [str(name) for name, each in zip(names[:5], effects, strict=False) if each >= LEAST_DRIVER * effects[0]]
     if isinstance(model, TermsModel) and model.can_test_each_term:
         largest = [name for name in largest if not model.test_of(name).p > 1 - model.options.level]
