@@ -7,7 +7,6 @@ import numpy as np
 
 from xlreg.errors import XlregError
 from xlreg.finding.selection import Selection
-from xlreg.models.generalized.binary import BinaryModel
 from xlreg.models.kinds import model_of
 from xlreg.models.model import Quantity
 from xlreg.models.shrunk import ShrunkModel
@@ -53,7 +52,8 @@ def _better_in_logs(model: ShrunkModel) -> ShrunkModel | None:
 def _gains(model: ShrunkModel) -> bool:
     if len(model.names) >= model.n:
         return True
-    cases = 2 * model.scarcer_outcome[0] if isinstance(model, BinaryModel) else model.n
+    share = model.response.mean() if model.quantity is Quantity.PROBABILITY else 0.5
+    cases = 2 * min(share, 1 - share) * model.n
     if len(model.names) < 3 or cases > AMPLE * len(model.names):
         return False
     shrunk, plain = (model.solver.deviances(eta).sum() for eta in (model.folds.held_out, model.folds.barely_shrunk))
