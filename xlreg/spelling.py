@@ -24,7 +24,7 @@ _spelling: ContextVar[Spelling] = ContextVar("spelling", default=in_a_formula)
 
 
 def option_text(name: str, value: Setting = None) -> str:
-    """Such as "errors", "HC3" in a formula, and --errors HC3 on the command line."""
+    """Spell an option as in "errors", "HC3" for a formula, or --errors HC3 for the command line."""
     return _spelling.get()(name, value)
 
 

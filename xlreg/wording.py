@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 
 def number(value: float, digits: int = 3) -> str:
-    """To so many significant digits, but with no exponent at everyday sizes."""
+    """Write so many significant digits, but no exponent at everyday sizes."""
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "infinite"
     return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e9 else f"{value:.{digits}g}"
@@ -23,7 +23,7 @@ def percent(share: float, digits: int = 3) -> str:
 
 
 def ratio_text(ratio: float) -> str:
-    """With two digits, and more as it nears 1, so that its distance from 1 still shows."""
+    """A ratio has two digits, and more as it nears 1, so that its distance from 1 still shows."""
     gap = abs(ratio - 1)
     if not 0 < gap < 1:
         return number(ratio, 2)
@@ -55,7 +55,7 @@ def notes(*parts: str) -> str:
 
 
 def joined(names: Iterable[str], most: int = 5) -> str:
-    """Such as "a, b and c"."""
+    """Join names as in "a, b and c"."""
     texts = list(names)
     if len(texts) > most + 1:
         texts[most:] = [f"{len(texts) - most:,} more"]

@@ -21,7 +21,7 @@ def with_formats(area: Area, formats: Sequence[Sequence[str]]) -> Area:
 
 
 def in_table(area: Area, table: Address, has_totals: bool, header: Sequence[str] | None) -> Area:
-    """With what the table that holds the area's first cell knows: its totals row, and its columns' names."""
+    """Add what the table that holds the area's first cell knows: its totals row, and its columns' names."""
     filled = area.height
     while filled > table.bottom + 1 - area.top and all(column[filled - 1] is None for column in area.columns):
         filled -= 1  # a whole column goes on below the table

@@ -15,12 +15,12 @@ from xlreg.errors import CellError
 
 
 def encode(step: Step[Any]) -> dict[str, Any]:
-    """Such as {"step": "Close", "book": "Book1", "save": False}."""
+    """A step becomes a dict such as {"step": "Close", "book": "Book1", "save": False}."""
     return {"step": type(step).__name__, **plain(step)}
 
 
 def decoded(step: Step[Any]) -> Steps[Any]:
-    """For `translated`: the step, with its reply turned from plain data into its type."""
+    """Ask for the step, and turn its reply from plain data into its type. This is for `translated`."""
     (base,) = type(step).__orig_bases__  # type: ignore[attr-defined]
     return typed(get_args(base)[0], (yield step))
 

@@ -65,7 +65,7 @@ def calls_xlreg(formula: str) -> bool:
 
 
 def respelled(formula: str, prefix: str = "REG.") -> str:
-    """With each call written as this prefix and the function's name, whichever host saved it."""
+    """Write each call as this prefix and the function's name, whichever host saved it."""
     return CALL.sub(lambda found: f"{prefix}{name}(" if (name := called(found[0])) in CATALOGUE else found[0], formula)
 
 
@@ -130,6 +130,6 @@ def _dependents(formulas: dict[Holder, str]) -> list[Holder]:
 
 
 def _words(formula: str) -> set[str]:
-    """Its names and references, less its text. A spill's reference is spelt in two ways."""
+    """Collect the formula's names and references, less its text. A spill's reference is spelt in two ways."""
     bare = re.sub(r'"[^"]*"|\$', "", formula.upper())
     return set(re.findall(r"[\w.]+#?", re.sub(r"ANCHORARRAY\(([^)]*)\)", r"\1#", bare)))

@@ -124,7 +124,7 @@ def _next_powers(model: TermsModel) -> dict[Term, Array]:
 
 
 def _columns(model: TermsModel, columns: list[Array]) -> Array:
-    """As the fit would see them, which is within any absorbed categories."""
+    """The columns are as the fit would see them, which is within any absorbed categories."""
     if absorber := getattr(model, "absorber", None):
         columns = [np.round(absorber.split(each)[0], 9) for each in columns]
     return np.reshape(columns, (len(columns), model.n))

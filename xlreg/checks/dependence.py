@@ -142,7 +142,7 @@ def _clustering(model: Model, ids: Variable, evidence: str, p: float, size: floa
 
 
 def _random_effect(model: Model, ids: Variable) -> Remedy:
-    """With a slope too, where the levels differ in one."""
+    """The remedy has a slope too, where the levels differ in one."""
     numbers = {name: model.values[name] for name in model.numeric if name in model.data.x_columns}
     slopes = own_slopes(ids.values.astype(np.intp), numbers, _residuals(model))
     effect = RandomEffect((ids.name,), slopes.name if slopes.p < SIGNIFICANT else "")
@@ -176,7 +176,7 @@ def _within_absorbed(model: Model) -> Finding | Fault:
 
 
 def _from_row_to_row(model: Model) -> Finding | Fault | None:
-    """In the order of the table's dates if it has one series, and else as the rows stand."""
+    """The rows are taken in the order of the table's dates if it has one series, and else as the rows stand."""
     fit, line = evened_fit(model), dated_timeline(model.data)
     times = line.times[model.data.used] if line and not (line.repeat or line.unit) else None
     if times is None and not isinstance(model, LeastSquaresModel):
@@ -199,7 +199,7 @@ def _from_row_to_row(model: Model) -> Finding | Fault | None:
     cure = f"If the rows are in time order, use {{}}. {sorting}" if times is None else f"Use {{}}. {advice}".rstrip()
 
     def variances(pulls: Array) -> Array:
-        """As if each were a first-order autoregression."""
+        """Treat each series of pulls as a first-order autoregression."""
         both = test.size * np.vecdot(pulls[:, order][:, 1:], pulls[:, order][:, :-1])
         return np.asarray((1 + both) / (1 - both))
 

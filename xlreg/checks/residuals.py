@@ -88,7 +88,7 @@ def untestable(model: Model) -> Finding | None:
 
 
 def refitted_p(model: TermsModel, columns: Array) -> float:
-    """Of adding these columns, by the model's own test. A score test cries wolf on a few remote rows."""
+    """Test adding these columns by the model's own test. A score test cries wolf on a few remote rows."""
     added = {f"\0{place}": Variable(f"\0{place}", values) for place, values in enumerate(columns)}
     terms, data = [(Factor(name),) for name in added], model.with_fixed_weights()
     data = replace(data, predictors=data.predictors | added, terms=(*data.terms, *terms))

@@ -109,7 +109,7 @@ def for_wild_rows(model: Model, advice: str = "Use {}.") -> list[Remedy]:
 
 
 def transforms(model: Model) -> Iterator[Remedy]:
-    """Of a positive y: its log, with or without the logs of the predictors, whichever fits better; then its root."""
+    """Try the log of a positive y, with the logs of the predictors if that fits better, and then its root."""
     is_open = isinstance(model, TermsModel) and "transform" in model.own_options and not model.transform
     if not (is_open and isinstance(model, TermsModel) and model.design.intercept and model.y.values.min() > 0):
         return
@@ -121,7 +121,7 @@ def transforms(model: Model) -> Iterator[Remedy]:
 
 
 def logged_terms(model: TermsModel, function: str = "ln", power: int = 1) -> tuple[Term, ...]:
-    """With this function of each predictor that is positive, spans over a factor of two, and is used only as it is."""
+    """Apply this function to each predictor that is positive, spans over a factor of two, and is used as it is."""
     terms = model.design.terms
     wide = {name for name, (least, most) in model.ranges.items() if 0 < 2 * least < most and not model.options.coded}
     wide -= {factor.column for term in terms for factor in term if factor != Factor(factor.column)}

@@ -78,7 +78,7 @@ class Verdicts:
         return trial_sample(self.model)
 
     def _best_remedy(self, line: Field) -> Remedy | None:
-        """Of several, the first that leaves no trouble, or else the one that leaves least."""
+        """The best is the first that leaves no trouble, or else the one that leaves least."""
         remedies = self._remedies(line)
         check = self.checks[line]
         if check not in (check_bend, check_spread, check_normality):

@@ -27,7 +27,7 @@ class Planned(NamedTuple):
 
 @quiet
 def planned_settings(numbers: Mapping[str, Array], missed: float = MISSED) -> dict[str, Planned] | None:
-    """None unless every setting is close to its factor's low, centre or high, other than in an axial run."""
+    """Return None unless every setting is close to its factor's low, centre or high, other than in an axial run."""
     if not (1 <= len(numbers) <= MOST_FACTORS and LEAST_RUNS <= len(next(iter(numbers.values()))) <= MOST_RUNS):
         return None
     columns = np.array(list(numbers.values()))

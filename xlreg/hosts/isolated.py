@@ -7,7 +7,7 @@ import xlreg
 
 
 def why_not_loaded(*others: str) -> str:
-    """Empty if such a Python imports this very xlreg, and the other modules."""
+    """The reason is empty if such a Python imports this very xlreg, and the other modules."""
     script = f"import {', '.join([*others, 'xlreg'])}; print(ascii(xlreg.__file__))"
     run = subprocess.run([sys.executable, "-I", "-c", script], capture_output=True, text=True, errors="replace")
     if run.stdout.strip() == ascii(xlreg.__file__):

@@ -151,7 +151,7 @@ class MixedModel(ScatteredTerms):
     # The variances
 
     def _sds(self, effect: Effect, root: Array, x: Array | None) -> Array:
-        """Of what an effect adds to a row where its slope's variable is x; with no x, over all the rows."""
+        """Find the SD of what an effect adds where its slope's variable is x, or with no x, over all the rows."""
         if x is None or not effect.slope:
             return lengths(root.ravel())
         return lengths(root[0] + effect.standardised(x)[..., None] * root[1])
@@ -203,7 +203,7 @@ class MixedModel(ScatteredTerms):
 
     @property
     def r_squared(self) -> float:
-        """Of the terms alone: Nakagawa and Schielzeth's (2013), with Johnson's slopes (2014)."""
+        """This counts the terms alone. It is Nakagawa and Schielzeth's (2013), with Johnson's slopes (2014)."""
         share = np.var(self.fitted_at(self.points) / lengths(self._shares), ddof=1) if self.values else 0
         return float(share / (1 + share))
 

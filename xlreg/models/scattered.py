@@ -21,7 +21,7 @@ class ScatteredTerms(TermsModel):
     @property
     @abstractmethod
     def coordinates(self) -> Estimates:
-        """Of the fit of `weighted_y` on `column_fit.basis`."""
+        """These are the coefficients of the fit of `weighted_y` on `column_fit.basis`."""
 
     @property
     @abstractmethod

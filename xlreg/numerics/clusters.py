@@ -26,7 +26,7 @@ class Likeness(NamedTuple):
 
 @quiet
 def likeness(groups: NDArray[np.intp], residuals: Array, numbers: Array | None = None) -> Likeness:
-    """By a one-way analysis of variance.
+    """Measure it by a one-way analysis of variance.
 
     If the groups are numbers, a smooth curve in them is taken out first: that is a missing predictor, not a cluster.
     """

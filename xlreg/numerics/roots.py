@@ -12,7 +12,7 @@ Function = Callable[[Array, NDArray[np.intp]], Array]  # of points, and of which
 
 @quiet
 def find_roots(function: Function, start: Array, end: Array, tolerance: float) -> Array:
-    """By the Illinois method; NaN where the sign does not change. Towards `end`, the function may be undefined."""
+    """Use the Illinois method. With no change of sign the root is NaN. Towards `end`, the function may be undefined."""
     roots = np.full(len(start), np.nan)
     which = np.flatnonzero(np.isfinite(start + end))
     if not len(which):

@@ -28,7 +28,7 @@ class Sandwich(NamedTuple):
 
     @property
     def cluster_count(self) -> int:
-        """Of the way that has fewer."""
+        """Count the clusters of the way that has fewer."""
         return min((int(np.count_nonzero(np.bincount(each))) for each in self.ways), default=0)
 
     @property

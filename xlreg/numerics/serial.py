@@ -13,13 +13,13 @@ Name = TypeVar("Name")
 
 @quiet
 def correlation(residuals: Array) -> float:
-    """Of each with the one before it."""
+    """Correlate each residual with the one before it."""
     centred = residuals - residuals.mean()
     return float(np.nan_to_num(centred[1:] @ centred[:-1] / (centred @ centred)))
 
 
 def correlation_of_errors(residuals: Array, df: int) -> float:
-    """For an interval, and so on the high side: a fit takes up part of the errors' wandering, and hides it.
+    """This is for an interval, and so errs high: a fit takes up part of the errors' wandering, and hides it.
 
     The allowance is that of Kendall (1954), enlarged by simulation until the totals of short series were covered.
     """

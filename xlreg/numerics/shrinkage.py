@@ -70,7 +70,7 @@ class Shrinkage:
         return np.float64(self.deviances(np.full(len(self.weights), eta)).sum())
 
     def coefficients(self, penalty: float) -> Array:
-        """In the data's units."""
+        """The coefficients are in the data's units."""
         fit = _Fit(self, None)
         for larger in self._penalties():
             if larger > penalty and self.is_lasso:
@@ -80,7 +80,7 @@ class Shrinkage:
         return values
 
     def _penalties(self) -> Iterator[float]:
-        """From one that leaves nothing of any slope."""
+        """The penalties fall from one that leaves nothing of any slope."""
         fit = _Fit(self, None)
         top = fit.steepest() if self.is_lasso else 1e3 * fit.curvature()
         return (top * 10 ** (-step / STEPS) for step in range(STEPS * DECADES if top else 1))
@@ -109,7 +109,7 @@ class Shrinkage:
 
 
 class _Fit:
-    """To all the rows but one fold's. Only they give the scale of each column."""
+    """A fit to all the rows but one fold's. Only they give the scale of each column."""
 
     @quiet
     def __init__(self, whole: Shrinkage, fold: int | None) -> None:

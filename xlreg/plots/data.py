@@ -151,7 +151,7 @@ class Plots:
         return [series] if self.unusual else []
 
     def predictor(self, name: str) -> tuple[Axis, Floats]:
-        """Its axis, and the places on it of the rows shown."""
+        """Return a predictor's axis, and the places on it of the rows shown."""
         values = self.model.values[name][self.shown]
         if name in self.logged:
             return log_axis(name, values)
@@ -211,7 +211,7 @@ def _band(
 
 
 def suits_a_log_axis(values: Floats) -> bool:
-    """As the doses of a dilution series do: they span a factor of 50, crowd near zero, and lie more evenly in logs."""
+    """Such values, like a dilution series, span a factor of 50, crowd near zero, and lie more evenly in logs."""
     if values.min() < 0:
         return False
     doses = np.unique(values[values > 0][:: len(values) // ALL_SHOWN + 1])

@@ -34,7 +34,7 @@ def means_plot(model: TermsModel, ranked: Sequence[str], shares: Mapping[str, fl
 
 
 def _lines(model: TermsModel, ranked: Sequence[str]) -> list[Line]:
-    """As many predictors as there is room for. Of a long category, the highest levels and the lowest."""
+    """Show as many predictors as there is room for. A long category shows its highest levels and its lowest."""
     lines: list[Line] = []
     for place, name in enumerate(ranked[: MOST_ROWS // 2]):
         room = MOST_ROWS - len(lines)

@@ -39,7 +39,7 @@ def with_gaps_filled(columns: Mapping[str, Variable], used: Mask) -> tuple[dict[
 
 
 def without_flags(data: Dataset) -> Dataset:
-    """With only the predictors that a user gives."""
+    """Keep only the predictors that a user gives."""
     return replace(data, predictors={name: each for name, each in data.predictors.items() if not isinstance(name, Gap)})
 
 

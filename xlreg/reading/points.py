@@ -40,7 +40,7 @@ def read_points(data: Dataset, new_x: Range, options: Options) -> NewPoints:
 def finished_points(
     data: Dataset, values: dict[str, NDArray[np.float64]], columns: Mapping[str, Column], context: Context
 ) -> NewPoints:
-    """With their gaps filled, if the data's were."""
+    """The points have their gaps filled, if the data's were."""
     faults = context.faults or {}
     if context.options.missing == "fill":
         empty = {name: column.scan.where(Kind.MISSING) for name, column in columns.items() if name in data.predictors}

@@ -70,7 +70,7 @@ def read_samples(data: Dataset, new_y: Range, options: Options) -> Samples:
 
 
 def numbers_among(column: Column, context: Context, like: Variable | None = None) -> NDArray[np.float64]:
-    """NaN for a cell that holds text or an error, which therefore costs only itself."""
+    """A cell that holds text or an error is NaN, and therefore costs only itself."""
     readable = column.ignoring(column.scan.where(Kind.TEXT | Kind.ERROR))
     return read_like(replace(like, levels=()), readable, context) if like else read_numbers(readable, context).values
 

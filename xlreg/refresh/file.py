@@ -11,7 +11,7 @@ from xlreg.refresh.reports import Refresh, refreshed, stored_reports
 
 
 def refresh_file(path: Path, output: Path | None = None, force: bool = False) -> list[Refresh]:
-    """In the workbook itself, or else in a copy at `output`. Nothing is written unless a report was made."""
+    """Refresh the workbook itself, or else a copy at `output`. Nothing is written unless a report was made."""
     book = open_book(path)
     if not book.parts:
         raise XlregError(f"No sheet of this {book.kind} file can be replaced. Save it as xlsx, or press Refresh in it.")

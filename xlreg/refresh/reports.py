@@ -139,7 +139,7 @@ def _reason_to_keep(book: Book, report: StoredReport, inspection: Inspection | N
 
 
 def _mention_of(sheets: Sequence[str], order: Sequence[str]) -> re.Pattern[str]:
-    """As Excel writes it, Report!A1, or as LibreOffice does, $Report.A1; or in a run of sheets, First:Last!A1."""
+    """Match Excel's Report!A1, LibreOffice's $Report.A1, or a run of sheets such as First:Last!A1."""
 
     def any_of(names: Iterable[str]) -> str:
         return "|".join(re.escape(spelling) for name in names for spelling in (name, name.replace("'", "''"))) or "(?!)"

@@ -31,7 +31,7 @@ MOST_ROWS_TYPED = 100
 
 
 def options_in_words(model: Model) -> list[str]:
-    """Those that differ from the default."""
+    """List the options that differ from the default."""
     values = _changed(model) | {name: variable.name for name, variable in _given_columns(model).items()}
     if model.options.exclude:
         values["exclude"] = counted(len(model.data.left_out_for(Cause.EXCLUDED)), "row")
@@ -165,7 +165,7 @@ def _with_names(text: str, names: dict[str, str]) -> str:
 
 
 def _body(place: Address, data: Dataset) -> Address:
-    """Without its header."""
+    """Leave out the header."""
     if data.across:
         return place._replace(left=place.right - len(data.rows) + 1)
     return place._replace(top=place.bottom - len(data.rows) + 1)

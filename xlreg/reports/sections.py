@@ -37,7 +37,7 @@ def summary_of(model: Model, purpose: Purpose = EXPLAINING) -> Summary:
 
 
 def _shortened(equation: str) -> str:
-    """As many whole terms as there is room for."""
+    """Keep as many whole terms as there is room for."""
     if len(equation) <= LONGEST_EQUATION:
         return equation
     start = equation[: LONGEST_EQUATION - 30]

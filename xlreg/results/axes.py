@@ -52,7 +52,7 @@ def _tick_format(largest: float, step: float) -> str:
 
 
 def log_scale(low: float, high: float) -> Scale:
-    """From one power of ten to another. The step is a factor."""
+    """The scale runs from one power of ten to another. The step is a factor."""
     first, last = math.floor(math.log10(low) + 1e-9), math.ceil(math.log10(high) - 1e-9)
     last = max(last, first + 1)
     plain = first >= -5 and last <= 7

@@ -45,7 +45,7 @@ def card_table(card: Card) -> Table:
 
 
 def card_lines(card: Card) -> list[tuple[str, Finding]]:
-    """As a report shows it: the worst first, and then the checks that pass in one line."""
+    """A report shows the worst first, and then the checks that pass in one line."""
     flagged = sorted(card.items(), key=lambda line: (-line[1].severity, not line[1].is_cause))
     lines = [(check.label, finding) for check, finding in flagged if finding.severity]
     passed, untested = ([check.label for check in card if card[check].result == result] for result in (OK, NOT_TESTED))

@@ -22,7 +22,7 @@ Formats = Mapping[Units, str]  # a report's
 
 
 def figure_format(field: Field | None, value: Value, formats: Formats) -> str | None:
-    """For a number that stands alone; None for text or an error."""
+    """Choose the format of a number that stands alone. Text and errors have none."""
     if not isinstance(value, int | float):
         return None
     if field is None:

@@ -38,5 +38,5 @@ class Field:
 
 
 def named(name: str, units: Units | None = None) -> Field:
-    """For a column or row that carries one of the user's own names."""
+    """Make a Field for a column or row that carries one of the user's own names."""
     return Field(f"named {name}", name, units=units)

@@ -83,7 +83,7 @@ def in_cell_format(plain: str, cell_format: str | None) -> str:
 
 
 def amount_text(value: float, cell_format: str | None, digits: int = 3, is_change: bool = False) -> str:
-    """For a sentence, with the signs of a cell's format: $1,250, 4.5%, or for a change 4.5 percentage points."""
+    """Write an amount with the signs of a cell's format: $1,250, 4.5%, or for a change 4.5 percentage points."""
     if is_percentage(cell_format):
         text = number(100 * value, digits)
         if not is_change:

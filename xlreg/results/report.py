@@ -73,7 +73,7 @@ class Report:
         return replace(self, summary=summary)
 
     def with_section(self, section: Section, before: Field = PLOTS) -> "Report":
-        """In the place of one with the same title, or else before another."""
+        """The section goes in the place of one with the same title, or else before another."""
         titles = [each.title for each in self.sections]
         place = next((titles.index(title) for title in (section.title, before) if title in titles), len(titles))
         rest = self.sections[place + (section.title in titles) :]

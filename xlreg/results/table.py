@@ -62,7 +62,7 @@ class Table:
         return tuple(field.label for field in self.fields)
 
     def with_column(self, field: Field, column: Column) -> "Table":
-        """In the place of the one with that key, or else last."""
+        """The column goes in the place of the one with that key, or else last."""
         place = self.fields.index(field) if field in self.fields else len(self.fields)
         fields = (*self.fields[:place], field, *self.fields[place + 1 :])
         return replace(self, fields=fields, columns=(*self.columns[:place], column, *self.columns[place + 1 :]))
@@ -71,7 +71,7 @@ class Table:
         return replace(self, fields=(field, *self.fields), columns=(column, *self.columns), row_fields=())
 
     def only(self, *fields: Field) -> "Table":
-        """With those of these columns that it has, in its own order."""
+        """Keep those of these columns that the table has, in its own order."""
         places = [place for place, field in enumerate(self.fields) if field in fields]
         return replace(
             self, fields=tuple(self.fields[at] for at in places), columns=tuple(self.columns[at] for at in places)
@@ -105,7 +105,7 @@ class Table:
         return iter(self.body())
 
     def keys(self) -> tuple[str, ...]:
-        """So that `dict(table)` gives the columns, as a frame wants them."""
+        """With this, `dict(table)` gives the columns, as a frame wants them."""
         return self.header
 
     def cell(self, label: Field | str, column: Field | str = VALUE) -> Value:

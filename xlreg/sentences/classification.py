@@ -22,7 +22,7 @@ def classification_sentences(model: Model) -> list[str]:
 
 
 def _half_way(model: BinaryModel) -> list[str]:
-    """With one predictor and a curve that does not turn, where it passes a half: an LD50, or a pass mark."""
+    """With one predictor and a curve that does not turn, say where it passes a half: an LD50, or a pass mark."""
     is_simple = len(model.names[model.slopes]) == len(model.values) == len(model.numeric) == 1
     if not (is_simple and model.design.intercept and model.p[-1] <= 1 - model.options.level):
         return []

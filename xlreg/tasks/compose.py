@@ -68,7 +68,7 @@ def _formats(study: Study) -> dict[Units, str]:
 
 
 def _notes(report: Report) -> list[Section]:
-    """Only for what the report shows. The statistics have their meanings beside them."""
+    """Explain only what the report shows. The statistics have their meanings beside them."""
     tables = list(report.tables())
     columns = dict.fromkeys(field for table in tables for field in table.fields)
     shown = {*columns, *(field for table in tables for field in table.row_fields)}

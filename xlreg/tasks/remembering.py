@@ -43,7 +43,7 @@ def _sheet_of(selection: Selection) -> str:
 
 
 def headers(datasets: list[Dataset]) -> tuple[list[str], list[str]]:
-    """Those of y, and those of x."""
+    """Return the headers of y, and those of x."""
     y = [name for data in datasets if data.y for name in data.replicate_names or [data.y.name]]
     return y, list(datasets[0].x_columns)
 
@@ -99,7 +99,7 @@ def _goes_on(book: Book, box: Address) -> bool:
 
 
 def _last_row(book: Book, boxes: list[Address], most: int | None = None) -> int:
-    """Of the run of rows below these boxes in which any of their columns is filled."""
+    """Find the end of the run of rows below these boxes in which any of their columns is filled."""
     area, bottom = book.sheet(boxes[0].sheet or ""), boxes[0].bottom
     first, left = bottom + 1 - area.top, area.left or 1
     rows = range(first, first + most if most else max(area.height, first))

@@ -78,7 +78,7 @@ def jobs_for(questions: Questions) -> list[Job]:
 
 
 def proposing(selection: Selection, note: str, **options: Any) -> Selection:
-    """With other options, and the sentence that says why."""
+    """Change some options, and add the sentence that says why."""
     return replace(selection, options=replace(selection.options, **options), notes=(*selection.notes, note))
 
 

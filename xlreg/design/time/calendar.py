@@ -75,7 +75,7 @@ class Calendar:
         return self._counted if is_named else "period"
 
     def text(self, time: float) -> str:
-        """For a sentence."""
+        """Write a time for a sentence."""
         if self.clock is None:
             return f"period {time:.0f}"
         text = self.clock.text(time, by_month=self.step.unit == "month")
@@ -85,7 +85,7 @@ class Calendar:
         return f"{self.period_name} {text}" if is_bare_count else text
 
     def cells(self, times: Array) -> list[float | str]:
-        """For a formula's table. Dates are text, as a formula cannot format its cells."""
+        """Write times for a formula's table. Dates are text, as a formula cannot format its cells."""
         distinct, which = np.unique(times, return_inverse=True)
         cells = list(map(self._cell, distinct.tolist()))
         return [cells[at] for at in which.tolist()]
@@ -106,7 +106,7 @@ class Calendar:
         return f"{self.clock.name}, counted from 1" if self.clock.repeats_each_cycle else self.clock.name
 
     def on_sheet(self, times: Array) -> Array:
-        """As numbers that a sheet can format or plot."""
+        """Give the times as numbers that a sheet can format or plot."""
         if self.clock and self.clock.repeats_each_cycle:
             return times - self.step.first + 1
         return times - DAYS_TO_1904 if self.is_dated and self.date1904 else times

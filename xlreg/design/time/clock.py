@@ -57,7 +57,7 @@ class Clock:
         )
 
     def step_text(self, step: TimeStep) -> str:
-        """Such as "month", "2 weeks" or "5 units"."""
+        """Name a step, such as "month", "2 weeks" or "5 units"."""
         if self.dated or self.kind == "weekday":
             return step.name if step.regular else "day"
         unit = self.kind if self.repeats_each_cycle else "unit"
@@ -80,7 +80,10 @@ class Clock:
 
 
 def read_clock(variable: Variable, date1904: bool, season: str = "") -> Clock | None:
-    """None if the column is text that is not periods. Under month(), the numbers 1 to 12 are months; and so on."""
+    """Return None if the column is text that is not periods.
+
+    Under month(), the numbers 1 to 12 are months; and so on.
+    """
     name, values = variable.name, variable.values
     if variable.levels:
         periods = read_labels(variable.levels)

@@ -38,7 +38,7 @@ class TimeColumns:
 
     @cached_property
     def columns(self) -> dict[str, Variable]:
-        """Those of x, used or not."""
+        """These are the columns of x, used or not."""
         taken = {each.name for each in (self.data.y, self.data.weights, self.data.trials, self.data.exposure) if each}
         return {name: each for name, each in {**self.data.every_row, **self.data.spare}.items() if name not in taken}
 

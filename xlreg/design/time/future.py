@@ -81,7 +81,7 @@ def rows_to_come(terms: TimeTerms) -> Positions:
 
 
 def future_targets(terms: TimeTerms, periods: int | None) -> Targets:
-    """With no number of periods, every row that awaits its y."""
+    """With no number of periods, the targets are all the rows that await their y."""
     if (periods or 0) > limits.FORECAST_PERIODS:
         raise XlregError(f"{periods:,} periods is past the limit of {limits.FORECAST_PERIODS:,}.")
     _refuse_backward_trend(terms)

@@ -48,7 +48,7 @@ class Periods(NamedTuple):
 
 
 def read_labels(labels: Sequence[str]) -> Periods | None:
-    """None unless most of the labels are periods of one kind. Any other label is then NaN."""
+    """Return None unless most of the labels are periods of one kind. Any other label is then NaN."""
     texts = [" ".join(label.casefold().split()) for label in labels]
     for kind, place in (("month", _month), ("quarter", _quarter), ("weekday", _weekday)):
         if _most(np.array([place(text) for text in texts[:SAMPLE]])):

@@ -41,7 +41,7 @@ def weekdays(days: Array) -> Array:
 
 
 def weeks(days: Array) -> Array:
-    """Of the year, from 0. By ISO 8601, a week belongs to the year of its Thursday."""
+    """Number the weeks of the year, from 0. By ISO 8601, a week belongs to the year of its Thursday."""
     thursdays = _days(days - weekdays(days) + 3)
     return np.where(np.isnan(days), np.nan, (thursdays - thursdays.astype("M8[Y]")).astype(float) // 7)
 
@@ -73,7 +73,10 @@ class TimeStep:
 
     @classmethod
     def of_dates(cls, days: Array) -> Self:
-        """From different dates, in order. A step that fits exactly is preferred to one that fits roughly."""
+        """Find the step from different dates, in order.
+
+        A step that fits exactly is preferred to one that fits roughly.
+        """
         first, month = days[0], months(days)
         month_ends = bool((months(days + 1) != month).all())
         if np.diff(month).all() and (month_ends or np.ptp(np.floor(days) - first_days(month)) == 0):
@@ -91,7 +94,10 @@ class TimeStep:
 
     @classmethod
     def of_numbers(cls, numbers: Array) -> Self:
-        """From different numbers, in order, such as years. 2021.083 and 2021.167 are a month apart, though rounded."""
+        """Find the step from different numbers, in order, such as years.
+
+        2021.083 and 2021.167 are a month apart, though rounded.
+        """
         first, gaps = numbers[0], np.diff(numbers)
         if (numbers % 1 == 0).all() and np.ptp(numbers) < 2**53:
             size = _common_gap(numbers - first)
@@ -104,7 +110,7 @@ class TimeStep:
 
     @property
     def name(self) -> str:
-        """Of a step between dates, such as "month" or "2 weeks"."""
+        """A step between dates has a name such as "month" or "2 weeks"."""
         if self.open_days:
             return "working day"
         name, length = next((name, length) for name, length in NAMES[self.unit].items() if self.size % length == 0)
@@ -120,7 +126,7 @@ class TimeStep:
         return np.where(np.abs(steps - np.round(steps)) < ROUNDING, np.round(steps), steps) if rounded else steps
 
     def periods(self, times: Array) -> Array:
-        """As `elapsed`, but a day of the week that the data skips is no period."""
+        """This is like `elapsed`, but a day of the week that the data skips is no period."""
         is_open = True if self.open_days is None else np.is_busday(_days(times), self.open_days)
         return np.where(is_open, self.elapsed(times), np.nan)
 

@@ -155,10 +155,10 @@ def places_in_time(data: Dataset) -> Array | None:
 
 
 def row_positions(found: TimeColumns) -> Array:
-    """From 1. A totals row has none."""
+    """Positions count from 1. A totals row has none."""
     return np.where(found.records, np.cumsum(found.records), np.nan)
 
 
 def taken(values: Array, positions: Positions) -> Array:
-    """NaN where there is no position."""
+    """The value is NaN where there is no position."""
     return np.where(positions >= 0, values[positions], np.nan)

@@ -46,7 +46,7 @@ def _function(function: Function) -> dict[str, Any]:
 
 
 def manifest(url: str) -> str:
-    """For the site at this address. Its id follows from the address, so a new version replaces the old."""
+    """Write the manifest for the site at this address. Its id follows from that, so a new version replaces the old."""
     address = urlsplit(url)
     if address.scheme != "https" or not address.netloc or address.query or address.fragment or len(url.split()) > 1:
         raise XlregError(
@@ -60,7 +60,7 @@ def manifest(url: str) -> str:
 
 
 def headers(url: str) -> str:
-    """For the hosts that read a file called _headers. Without this, Excel on the web registers no function."""
+    """Some hosts read a file called _headers. Without this, Excel on the web registers no function."""
     return f"{urlsplit(url).path.rstrip('/')}/functions.json\n  Access-Control-Allow-Origin: *\n"
 
 

@@ -15,7 +15,7 @@ def in_calc(name: str, value: Setting) -> str:
 
 
 def calc_formula(formula: str) -> str:
-    """From the form that an xlsx file holds to the one that Calc's interface takes."""
+    """Translate from the form that an xlsx file holds to the one that Calc's interface takes."""
     brackets: list[str] = []
 
     def translated(match: re.Match[str]) -> str:

@@ -46,7 +46,7 @@ def offered(choices: Sequence[Choice]) -> list[str]:
 
 
 def _flags(choice: Choice) -> list[str]:
-    """As the words of a command, which need no quotes."""
+    """Spell a choice as the words of a command, which need no quotes."""
     words = []
     for name, value in choice.options.items():
         words += [f"{flag(name)}={value}"] if str(value).startswith("-") else [flag(name), str(value)]

@@ -57,7 +57,7 @@ def save_summary(path: Path, outcomes: Sequence[Outcome], origins: Sequence[Path
 
 
 def _short_names(paths: Sequence[Path]) -> list[str]:
-    """Without the folders that they all share."""
+    """Leave out the folders that all the paths share."""
     shared = len(os.path.commonprefix([path.absolute().parent.parts for path in paths]))  # noqa: RUF071 (of parts)
     return [str(Path(*path.absolute().parts[shared:])) for path in paths]
 
@@ -120,7 +120,7 @@ def _link(sheet: Sheet, row: int, report: Path, report_sheet: str, summary: Path
 
 
 def _escaped(path: str) -> str:
-    """For a link. Letters of any alphabet stay as they are, as in the links that Excel writes."""
+    """Escape a path for a link. Letters of any alphabet stay as they are, as in the links that Excel writes."""
     return "".join(
         letter if letter.isprintable() and not letter.isascii() else quote(os.fsencode(letter)) for letter in path
     )

@@ -27,6 +27,6 @@ def server_command() -> str:
 
 
 def typed_command(words: str) -> str:
-    """As a user would type `python -m WORDS` in the Command Prompt. An environment's programs are not on the PATH."""
+    """Spell `python -m WORDS` for the Command Prompt. An environment's programs are not on the PATH."""
     python = str(python_path())
     return (python if re.fullmatch(r"[\w:\\/.-]+", python) else f'"{python}"') + f" -m {words}"

@@ -27,7 +27,7 @@ def vba(name: str, *arguments: Any) -> Steps[Any]:
 
 
 def external(book: str, cells: Address) -> str:
-    """Such as '[Book1]Sheet1'!A1:C26."""
+    """Write an address such as '[Book1]Sheet1'!A1:C26."""
     sheet = cells.sheet or ""
     return str(cells if sheet.startswith("[") else cells.on(f"[{book}]{sheet}"))
 

@@ -63,7 +63,7 @@ def check_excel() -> None:
 
 
 def _is_installed(package_family: str) -> bool:
-    """For this user. Given no room for the packages' names, Windows only counts them."""
+    """Look among this user's packages. Given no room for their names, Windows only counts them."""
     count, length = ctypes.c_uint32(), ctypes.c_uint32()
     kernel = ctypes.windll.kernel32  # type: ignore[attr-defined,unused-ignore]
     if hasattr(kernel, "GetPackagesByPackageFamily"):  # Wine has no Store

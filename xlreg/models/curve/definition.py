@@ -43,7 +43,7 @@ class Definition:
         return np.isin(self.parameters, self.named.logged if self.named else ())
 
     def values(self, settings: dict[str, float]) -> Array:
-        """In the parameters' order; NaN for one that is not set."""
+        """The values are in the parameters' order, with NaN for one that is not set."""
         return np.array([settings.get(name, np.nan) for name in self.parameters])
 
     @property
@@ -52,7 +52,7 @@ class Definition:
 
     @cached_property
     def names(self) -> list[str]:
-        """Of the parameters, and then of the figures that follow from them."""
+        """The parameters' names come first, and then those of the figures that follow from them."""
         y0 = f"Y0 at {self.origin:.15g}" if self.origin else "Y0"
         return [*(y0 if name == "Y0" else name for name in self.parameters), *self.derived]
 
@@ -104,7 +104,7 @@ class Definition:
         return form, sorted(set(map(form.parameters.index, wanted)))
 
     def converted(self, parameters: Array, form: "Definition") -> Array:
-        """From sets of these parameters to those of another form of the curve."""
+        """Convert sets of these parameters to those of another form of the curve."""
         texts = {name: figure.equation for name, figure in self.derived.items()}
         texts |= {name: text for figure in self.derived.values() for name, text in figure.helpers.items()}
         return np.column_stack([self._computed(texts.get(name, name), parameters)[0] for name in form.parameters])

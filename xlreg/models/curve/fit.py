@@ -48,7 +48,7 @@ class CurveFit(LeastSquaresModel):
 
     @cached_property
     def definition(self) -> Definition:
-        """As it was fitted."""
+        """This is the curve as it was fitted."""
         return self.solution.definition if self.asked.needs_origin(self.x) else self.asked
 
     @cached_property
@@ -66,7 +66,7 @@ class CurveFit(LeastSquaresModel):
         return fitted
 
     def gradient(self, points: Points) -> Array:
-        """By each parameter; zeros for one that is fixed."""
+        """Differentiate by each parameter. One that is fixed gets zeros."""
         columns, free = self.columns(points), self.asked.free
         gradient = np.zeros((len(self.parameters), columns.shape[1]))
         gradient[free] = evaluate(self.definition.equation, self.parameters[None], columns, free)[:-1, 0]
@@ -126,7 +126,7 @@ class CurveFit(LeastSquaresModel):
         return self.asked.fixed
 
     def equation(self) -> str:
-        """With the fewest digits that move no fitted value by a hundredth of the scatter.
+        """Write the equation with the fewest digits that move no fitted value by a hundredth of the scatter.
 
         A parameter that has no estimate keeps its name.
         """

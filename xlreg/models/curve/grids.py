@@ -25,7 +25,7 @@ def _corners(x: Array) -> Array:
 
 
 def _steepnesses(x: Array, count: int = 7) -> Array:
-    """From a change that takes all of x to one that is over between two neighbours."""
+    """The grid runs from a change that takes all of x to one that is over between two neighbours."""
     span = np.ptp(x) or 1
     gap = max(np.diff(x).min(initial=span), span / 300)
     return np.geomspace(1.5 / span, 5 / gap, count)

@@ -17,7 +17,7 @@ EVEN = 1e-8  # residuals below this share of y leave a profile nothing but round
 
 
 def allowed_rise(model: CurveFit) -> float:
-    """Of the sum of squares, at the limit of one parameter."""
+    """This is how far the sum of squares has risen at the limit of one parameter."""
     return (critical_t(min(model.residual_df, model.most_df), model.options.level) * model.s) ** 2
 
 

@@ -23,7 +23,7 @@ ABOUT_AS_GOOD = 4  # residual variances: the rise in the sum of squares at the 9
 
 @quiet
 def find_minima(definition: Definition, problem: Problem) -> Trials:
-    """With no start. They are in the order of the responses, and each one's best comes first."""
+    """Search with no start. The minima are in the order of the responses, and each one's best comes first."""
     if named := definition.named:
         sample = sampled(problem, limits.CURVE_SEARCH_ROWS)
         found = _from_grid(definition, named, sample)

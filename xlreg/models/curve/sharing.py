@@ -131,7 +131,7 @@ class SharedCurve(Model):
     @cached_property
     @quiet
     def limits(self) -> tuple[Array, Array]:
-        """By t, and on the scale of the log for what cannot be zero."""
+        """The limits are by t, and on the scale of the log for what cannot be zero."""
         values, margins = self.coefficients.values, np.outer([-1, 1], self.critical_t * self.standard_errors)
         is_logged = np.isin(self.names, self.definition.named.logged if self.definition.named else ())
         lower, upper = np.where(is_logged, values * np.exp(margins / values), values + margins)

@@ -65,7 +65,7 @@ class Solution:
     @cached_property
     @quiet
     def has_no_estimate(self) -> Mask:
-        """As `runs_off`, for each of the definition's names.
+        """This is like `runs_off`, for each of the definition's names.
 
         A derived figure stays put if only the curve's shape runs off, or if its own error is small.
         """
@@ -81,7 +81,7 @@ class Solution:
 
 @quiet
 def in_null_space(gradients: Array) -> Mask:
-    """Which of these rows take part in a sum of them that is zero."""
+    """Mark which of these rows take part in a sum of them that is zero."""
     scaled = np.nan_to_num(gradients / lengths(gradients)[:, None])
     _, sizes, directions = np.linalg.svd(np.linalg.qr(scaled.T, mode="r"))
     null = directions[np.count_nonzero(sizes > TANGLED) :]

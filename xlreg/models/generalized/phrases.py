@@ -20,7 +20,7 @@ class Phrases(NamedTuple):
 
 
 def in_hundreds(probabilities: Sequence[float]) -> list[str]:
-    """Such as "3 in 100", or in 1,000 or more where that would hide how two of them differ."""
+    """Write chances as in "3 in 100", or in 1,000 or more where that would hide how two of them differ."""
     furthest = max(min(each, 1 - each) for each in probabilities)
     is_apart = max(probabilities) - min(probabilities) > 0.1
     scale = next((scale for scale in SCALES if is_apart or furthest * scale >= 2.5), SCALES[-1])

@@ -28,7 +28,7 @@ class SeriesFit(NamedTuple):
 
     @property
     def expected(self) -> Array:
-        """In each period, from the values before it."""
+        """Each period's value is expected from the values before it."""
         return self.batch.values[:, self.column]
 
     @property

@@ -38,7 +38,7 @@ class Grouping(NamedTuple):
         return np.array([[np.bincount(self.codes, own * row) for own in self.columns] for row in rows]).T
 
     def products(self, other: "Grouping") -> Array:
-        """As `sums`, with each column of each level of another grouping."""
+        """This is like `sums`, with each column of each level of another grouping."""
         cells, shape = self.codes * other.levels + other.codes, (self.levels, other.levels)
         sums = [[np.bincount(cells, a * b, shape[0] * shape[1]) for b in other.columns] for a in self.columns]
         return np.reshape(sums, (*np.shape(sums)[:2], *shape)).transpose(2, 0, 3, 1).reshape(shape[0], len(sums), -1)
@@ -180,7 +180,7 @@ class MixedFit:
 
     @property
     def roots(self) -> list[Array]:
-        """Of the covariance of each grouping's effects."""
+        """These are roots of the covariance of each grouping's effects."""
         return [self.s * each for each in self._triangles(self.place)]
 
     @cached_property
@@ -195,7 +195,7 @@ class MixedFit:
 
     @cached_property
     def _level_covariances(self) -> Array:
-        """Of the effects of each level of the largest grouping, given its rows, over the residual variance."""
+        """These are of each level's effects in the largest grouping, given its rows, over the residual variance."""
         largest, triangle = self.groupings[self.first], self._triangles(self.place)[self.first]
         gram = np.eye(len(triangle)) + triangle.T @ largest.sums(largest.columns) @ triangle
         return np.asarray(triangle @ _inverted(gram)[0] @ triangle.T)

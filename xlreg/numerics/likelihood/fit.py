@@ -89,7 +89,7 @@ class LikelihoodFit:
 
     @cached_property
     def coefficients(self) -> Array:
-        """That of a dependent column is NaN."""
+        """A dependent column's coefficient is NaN."""
         coefficients: Array = self._point.basis.to_coefficients @ self._point.position
         # Equal groups have a difference of zero, not of 1e-17.
         return np.where(np.abs(coefficients) < 1e-14 * lengths(self.root), 0.0, coefficients)

@@ -14,7 +14,7 @@ POLISHING_STEPS = 150  # each gains at least a fifth of a digit on NIST's slowes
 
 @quiet
 def descend(problem: Problem, trials: Trials, steps: int) -> Trials:
-    """By Levenberg and Marquardt's method on the nonlinear parameters, with Kaufman's (1975) projected derivatives."""
+    """Use Levenberg and Marquardt's method on the nonlinear parameters, with Kaufman's (1975) projected derivatives."""
     return problem.in_batches(lambda batch: _descend(problem, batch, steps), trials)
 
 

@@ -65,7 +65,7 @@ class Problem:
 
     @property
     def work(self) -> int:
-        """Of one step for one set of parameters. A billion takes a few seconds."""
+        """This is the cost of one step for one set of parameters. A billion takes a few seconds."""
         return int(self.y.shape[1]) * (self.operations + len(self.free) ** 2)
 
     def in_rows(self, rows: Indices) -> "Problem":
@@ -117,7 +117,7 @@ class Problem:
         return self.weighted(columns, trials.response)
 
     def projected(self, trials: Trials) -> Trials:
-        """With the linear parameters at their best: variable projection (Golub and Pereyra, 1973)."""
+        """Put the linear parameters at their best, by variable projection (Golub and Pereyra, 1973)."""
         parameters = trials.parameters.copy()
         parameters[:, self.linear] = np.where(trials.held[:, self.linear], parameters[:, self.linear], 0)
         columns = self.linearized(trials._replace(parameters=parameters), self.linear)

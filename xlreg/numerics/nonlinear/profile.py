@@ -17,7 +17,7 @@ FAR = 1e4  # a level profile this many times past a parameter's typical size has
 
 
 class Point(NamedTuple):
-    """On the profile of one parameter."""
+    """A point on the profile of one parameter."""
 
     distance: float  # from the estimate, on a scale that is even near zero and logarithmic far from it
     height: float  # the root of the rise in the sum of squares, which is 1 at the limit

@@ -167,7 +167,10 @@ def _promising(problem: Problem, starts: Array, count: int) -> Array:
 
 
 def distinct(trials: Trials) -> Trials:
-    """Of one response, best first. Of sets that draw the same curve, the one with small, positive values is kept."""
+    """Rank one response's trials, best first.
+
+    Of sets that draw the same curve, keep one with small, positive values.
+    """
     trials = trials.take(np.argsort(trials.squares, kind="stable")[: np.isfinite(trials.squares).sum()])
     minimum = np.cumsum(np.diff(trials.squares, prepend=-np.inf) > SAME * trials.squares)
     sizes, negatives = np.log1p(np.abs(trials.parameters)).sum(axis=1), (trials.parameters < 0).sum(axis=1)

@@ -45,7 +45,7 @@ def back_substitute(r: Array) -> Array:
 
 
 def inverse(r: Array) -> Array:
-    """Of R without its target, terms × terms × problems; zeros for a dependent column."""
+    """Invert R without its target. The result is terms × terms × problems, with zeros for a dependent column."""
     units = np.broadcast_to(np.eye(len(r))[:, :, None, None], (len(r), len(r), 1, r.shape[2]))
     solved = [back_substitute(np.concatenate([r[:, :-1], unit], axis=1)) for unit in units]
     return np.stack(solved, axis=1) if solved else r[:, :-1]

@@ -101,7 +101,7 @@ class Smoothed:
     @cached_property
     @quiet
     def errors(self) -> Array:
-        """Of `centre`. They grow with each period since the last value."""
+        """These are the errors of `centre`. They grow with each period since the last value."""
         variances = (np.cumsum(self._carried**2, axis=0) * self.variance).mean(axis=1)
         own = np.take_along_axis(variances, periods_unseen(self.is_known), axis=0)
         return np.asarray(np.sqrt(own * self.ratios**2 + self.doubt**2))
@@ -124,7 +124,10 @@ class Smoothed:
 
     @quiet
     def total_margin(self, series: int, periods: np.ndarray, level: float) -> float:
-        """Of the sum of these periods, all after the last value. Each one's miss is carried into those that follow."""
+        """This is for the sum of these periods, all after the last value.
+
+        Each one's miss is carried into the later ones.
+        """
         first = int(np.flatnonzero(self.is_known[:, series])[-1]) + 1
         slopes = np.where(self.is_rooted[series], 2 * np.hypot(self.centre[:, series], self.errors[:, series]), 1)
         weights = np.zeros(periods.max() + 1 - first)

@@ -23,7 +23,7 @@ class Effects(NamedTuple):
 
 
 def fit_effects(y: Array, x: Array, cycle: int) -> Effects:
-    """For one series. Akaike's criterion chooses the smoother's gain, and whether to allow for a season."""
+    """Fit one series. Akaike's criterion chooses the smoother's gain, and whether to allow for a season."""
     (periods,) = np.nonzero(~np.isnan(y))
     y, x, are_ratios = y[periods], x[periods], bool((y[periods] > 0).all())
     places = periods[:, None] % cycle == np.unique(periods % cycle)[1:]
@@ -52,7 +52,7 @@ def _triangle(columns: Array) -> Array:
 
 
 def _misses(table: Array) -> Array:
-    """Of a smoothed level, for each row, gain and column."""
+    """Find the misses of a smoothed level, for each row, gain and column."""
     misses = np.empty((len(table), len(LEVEL_GAINS), table.shape[1]))
     levels = np.zeros(misses.shape[1:])
     for row, values in enumerate(table):

@@ -19,7 +19,7 @@ def count(values: Array) -> NDArray[np.intp]:
 
 
 def mean(values: Array) -> Array:
-    """Of each column, over its known values. It is NaN where there are none."""
+    """Average each column over its known values. The mean is NaN where there are none."""
     return np.asarray(np.nansum(values, axis=0) / count(values))
 
 
@@ -43,7 +43,7 @@ def _by_cycle(values: Array, cycle: int) -> Array:
 
 
 def line(values: Array, cycle: int = 1) -> tuple[Array, Array, Array]:
-    """By least squares: an intercept for each place in the cycle, the slope, and its error for a scatter of 1."""
+    """Fit an intercept for each place in the cycle and a slope, and give the slope's error for a scatter of 1."""
     y, t = _by_cycle(values, cycle), _by_cycle(times_of(values), cycle)
     mean_y, mean_t = mean(y), mean(t)
     spread = np.nansum((t - mean_t) ** 2, axis=(0, 1))

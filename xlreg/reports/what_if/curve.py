@@ -38,7 +38,7 @@ class Formulas:
         return "FALSE"
 
     def standard_error(self) -> str:
-        """By the delta method: the slope along each axis of the covariance, found by nudging the parameters."""
+        """Use the delta method, with the slope along each axis of the covariance found by nudging the parameters."""
         model, slopes = self.model, []
         root = np.zeros_like(model.reached.root[: len(model.parameters)])
         root[model.definition.free] = model.reached.root[model.definition.free]

@@ -173,7 +173,7 @@ def _legend(shown: Sequence[bool]) -> bytes:
 
 
 def _room_below(plot: Plot) -> float:
-    """For the axis and the legend, which gives each entry about the room of the longest."""
+    """Leave room for the axis and the legend, which gives each entry about the room of the longest."""
     names = [_name(series) for series in plot.series if series.in_legend]
     abreast = LEGEND_WIDTH // (KEY_WIDTH + max(map(len, names), default=0))
     return AXIS_ROOM + LEGEND_LINE * min(math.ceil(len(names) / abreast), MOST_LEGEND_LINES)

@@ -56,7 +56,7 @@ class Page:
         self.row += 1
 
     def height_from(self, top: int) -> float:
-        """Of the rows from that one on, in points."""
+        """Add up the heights of the rows from that one on, in points."""
         return sum(self.heights.get(row, ROW_HEIGHT) for row in range(top, self.row))
 
     def text(self, text: str, style: Style = TEXT) -> None:

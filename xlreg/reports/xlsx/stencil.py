@@ -41,7 +41,7 @@ class Stencil:
 
 
 def escaped(text: str) -> str:
-    """For an element or an attribute."""
+    """Escape text for an element or an attribute."""
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
 
 

@@ -44,7 +44,7 @@ def border(colour: str | None) -> bytes:
 
 
 def cell_format(style: Style) -> Stencil:
-    """To be filled with the ids of its `number_format`, `font`, `fill` and `border`."""
+    """The stencil is to be filled with the ids of its `number_format`, `font`, `fill` and `border`."""
     return _cell_format(style.across, style.down, style.wrap, style.indent, style.quoted)
 
 

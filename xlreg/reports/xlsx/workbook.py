@@ -133,7 +133,7 @@ class Workbook:
     taken: Sequence[str] = ()  # the names of the sheets that these will join
 
     def add_sheet(self, name: str) -> Sheet:
-        """Under the nearest name that Excel takes."""
+        """The sheet goes under the nearest name that Excel takes."""
         name = INVALID_TITLE_REGEX.sub("_", name)[:LONGEST_SHEET_NAME]
         names = [*self.taken, *self.sheets]
         if name.casefold() in map(str.casefold, names):

@@ -80,7 +80,7 @@ def _with_results(report: Report, samples: Table | None) -> Report:
 
 
 def _results(samples: Table) -> Table:
-    """In the order of a laboratory's own sheet, with the amounts after any dilution."""
+    """The results are in the order of a laboratory's own sheet, with the amounts after any dilution."""
     is_diluted = laboratory.RESULT in samples.fields
     shown = {
         **{field: field for field in samples.fields[: samples.fields.index(glossary.POINT)]},  # any group

@@ -36,7 +36,7 @@ class ResponseCurve:
     @cached_property
     @quiet
     def limits(self) -> dict[Field, float]:
-        """Of detection and quantitation; none for a model with no scatter."""
+        """These are the limits of detection and quantitation. A model with no scatter has none."""
         model, times = self.model, np.array(list(LIMITS.values()))
         if not isinstance(model, LeastSquaresModel):
             return {}

@@ -117,7 +117,7 @@ class Recovery:
 
 @quiet
 def weightings_table(model: LeastSquaresModel) -> Table:
-    """By the sum of the standards' relative errors, after Almeida, Castel-Branco and Falcão (2002)."""
+    """Compare the sums of the standards' relative errors, after Almeida, Castel-Branco and Falcão (2002)."""
     curve = ResponseCurve(model, "STANDARDS")
     amounts = curve.x != 0
     x, responses = curve.x[amounts], model.observed[amounts]

@@ -39,7 +39,7 @@ class Well(NamedTuple):
 
 
 def read_wells(readings: Range, layout: Range | None, options: Options = Options()) -> list[Well]:  # noqa: B008
-    """Those that the map uses, down each column in turn. Either grid may have its row letters and column numbers.
+    """Read the wells that the map uses, down each column. Either grid may have its row letters and column numbers.
 
     With no map, every well is taken for a sample.
     """
@@ -86,7 +86,7 @@ def _read(grid: Area, options: Options) -> tuple[list[Cell], list[float]]:
 
 
 def without_labels(cells: Range, role: str) -> tuple[Area, tuple[int, int]]:
-    """With the row and the column of its first well, from 0."""
+    """Return the bare grid, and the row and the column of its first well, from 0."""
     if len(cells.areas) != 1 or not cells.areas[0].height:
         raise XlregError(f"The {role} must be one block of cells.")
     area = cells.areas[0]

@@ -77,7 +77,7 @@ def _main_figures(model: Model) -> dict[Field, Value]:
 
 
 def _main_text(model: Model) -> str:
-    """Such as "EC50 is 2 (95% interval 1.8 to 2.2)"; empty unless the data pins it down."""
+    """Say, for example, "EC50 is 2 (95% interval 1.8 to 2.2)", or nothing unless the data pins it down."""
     (field, value), (_, lower), (_, upper) = _main_figures(model).items()
     if not (isinstance(value, float) and isinstance(lower, float) and isinstance(upper, float)):
         return ""

@@ -23,7 +23,7 @@ REFERENCE_WORDS = ("standard", "reference", "ref", "std", "control")
 
 
 class SharedCurves(GroupComparison):
-    """As its parent, but each group's fit is its part of one fit to them all."""
+    """A comparison in which each group's fit is its part of one fit to them all."""
 
     @quiet
     def __init__(self, model: Model, share: str) -> None:

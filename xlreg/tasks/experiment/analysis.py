@@ -42,14 +42,14 @@ class Analysis:
 
     @cached_property
     def best_models(self) -> list[Model]:
-        """To find the best setting by. In a two-level design they have only the effects that stand out in some."""
+        """These find the best setting. In a two-level design they have only the effects that stand out in some."""
         if self.experiment.kind is not Kind.TWO_LEVEL or len(self.responses) < len(self.models):
             return list(self.models)
         effects = [effect for each in self.responses for effect in self._telling(each)]
         return [each.model.with_terms(each.terms_of(effects)) for each in self.responses]
 
     def _telling(self, response: Response) -> list[Effect]:
-        """Those that stand out, or failing any, the factors' own."""
+        """Take the effects that stand out, or failing any, the factors' own."""
         mains = [effect for effect in response.of_factors if len(effect.term) == effect.term[0].power == 1]
         return list(filter(self._points_a_way, response.active)) or mains
 
@@ -57,7 +57,7 @@ class Analysis:
         return Region(max(self.best_models, key=lambda model: (len(model.values), model.n)), self.experiment.blocks)
 
     def _extremes(self) -> list[Optimum | TradeOff]:
-        """With no goal, the highest and the lowest of a lone response. A trough goes first."""
+        """With no goal, find the highest and the lowest of a lone response. A trough goes first."""
         first = self.first
         if len(self.models) > 1 or (first and not (first.is_sure and any(map(self._points_a_way, first.active)))):
             return []

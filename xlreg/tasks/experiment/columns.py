@@ -114,7 +114,7 @@ def _is_repeated(values: Array) -> bool:
 
 
 def _is_recorded(name: str, numbers: Mapping[str, Array]) -> bool:
-    """As an instrument showed the settings, so that no two are alike. Axial runs are known by their neighbours."""
+    """Recorded settings are as an instrument showed them, so no two are alike. Axial runs are known by neighbours."""
     names = list(numbers)
     groups = [[name], *(names[:count] for count in range(names.index(name) + 1, min(len(names), MOST_FACTORS) + 1))]
     is_long = len(numbers[name]) >= LEAST_BALANCED

@@ -59,7 +59,7 @@ class Grid:
         self.is_mixture = bool(parts)
 
     def heights(self, model: Model) -> Array:
-        """With a row for each x."""
+        """There is a row for each x."""
         heights = model.back(mean_at(model, self.points)).reshape(GRID_POINTS, GRID_POINTS)
         return np.where(self.is_inside, heights, np.nan) if self.is_mixture else heights
 
@@ -122,7 +122,7 @@ def _lines(name: str, lines: Iterable[Array], look: Look) -> Series:
 
 
 def contour_lines(x: Array, y: Array, heights: Array, level: float) -> list[Array]:
-    """By marching squares, each as rows of x and y. `heights` has a row for each x."""
+    """Trace the lines by marching squares, each as rows of x and y. `heights` has a row for each x."""
     above = heights > level
     is_known = np.isfinite(heights[:-1, :-1] + heights[1:, :-1] + heights[:-1, 1:] + heights[1:, 1:])
     corners_above = above[:-1, :-1].astype(int) + above[1:, :-1] + above[:-1, 1:] + above[1:, 1:]

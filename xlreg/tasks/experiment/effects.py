@@ -41,14 +41,14 @@ class Effect(NamedTuple):
 
 
 def means_on_grid(experiment: Experiment, model: TermsModel, settings: Points) -> Estimates:
-    """At every combination, the last varying fastest, with the other numbers at their centres."""
+    """Predict at every combination, the last varying fastest, with the other numbers at their centres."""
     grid = np.array(list(product(*settings.values()))).T
     centres = {name: np.full(grid.shape[1], sum(experiment.ends(name)) / 2) for name in experiment.numbers}
     return MarginalMeans(model, centres | dict(zip(settings, grid, strict=True))).fitted
 
 
 def means_along_part(experiment: Experiment, model: TermsModel, name: str, shares: Array) -> Estimates:
-    """Of a mixture, as one part takes these shares and the others keep the proportions of their means (Cox, 1971)."""
+    """One part of a mixture takes these shares, and the others keep the proportions of their means (Cox, 1971)."""
     means = {part: experiment.values[part].mean() for part in experiment.parts}
     others = (sum(means.values()) - shares) / (sum(means.values()) - means[name])
     return MarginalMeans(

@@ -49,7 +49,7 @@ class Fraction:
 
 
 def fraction_of(signs: Mapping[str, Array]) -> Fraction | None:
-    """From each factor's signs at the corners. None if they are no regular fraction, or if too many are lost."""
+    """Read each factor's signs at the corners. Return None if they are no regular fraction, or if too many are lost."""
     # A column is held as a number with a bit for each run in which its sign differs from the first run's. The product
     # of columns is then their exclusive or, and elimination writes each as a product of basic ones.
     basic: list[tuple[int, int]] = []
@@ -73,7 +73,7 @@ def corner_signs(experiment: Experiment) -> dict[str, Array]:
 
 
 def signs_of_every_factor(experiment: Experiment) -> dict[str, Array]:
-    """Also of the two-level columns that the terms leave out, since they were varied all the same."""
+    """This includes the two-level columns that the terms leave out, since they were varied all the same."""
     data, signs = experiment.data, corner_signs(experiment)
     y_place = data.y.address.left if data.y and data.y.address else 0
     places = {name: each.address.left for name, each in (data.spare | data.predictors).items() if each.address}

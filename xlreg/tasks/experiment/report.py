@@ -169,7 +169,7 @@ def _formula(study: Study) -> str:
 
 
 def _row(study: Study) -> Mapping[Field, Value]:
-    """Of one group: what moves each response, and the best setting."""
+    """One group's row says what moves each response, and the best setting."""
     analysis = _analysis(study)
     row: dict[Field, Value] = {
         named(f"What moves {each.name}"): joined(effect.label for effect in each.active if each.is_sure)

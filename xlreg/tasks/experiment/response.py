@@ -101,7 +101,7 @@ class Response:
         return bool(self.clear) or not np.isnan(self.model.inference.s)
 
     def terms_of(self, effects: Iterable[Effect]) -> list[Term]:
-        """With the parts of each product, and the blocks."""
+        """The terms include the parts of each product, and the blocks."""
         terms, wanted = self.model.design.terms, {effect.term for effect in effects}
         wholes = containing(terms)
         return [term for term in terms if wanted & {term, *wholes[term]} or term[0].column in self.experiment.blocks]

@@ -53,7 +53,7 @@ class Experiment:
         return np.unique(self.values[name])[:: -1 if runs_downwards(self.data.predictors[name].levels) else 1]
 
     def coded(self, name: str) -> Array:
-        """From -1 to 1, for a number or a category of two levels."""
+        """Code a number, or a category of two levels, from -1 to 1."""
         low, high = self.settings(name)
         return np.asarray(2 * (self.values[name] - low) / ((high - low) or 1) - 1)
 
@@ -111,7 +111,7 @@ class Experiment:
         return Factor(name, "factor" if is_numbered else "", power)
 
     def columns(self, term: Term, intended: bool = True) -> Array:
-        """Of a term in coded units, with a row for each run."""
+        """Give a term's columns in coded units, with a row for each run."""
         columns = np.ones((self.runs, 1))
         for factor in term:
             name = factor.column

@@ -33,7 +33,7 @@ def usual_terms(experiment: Experiment, may_saturate: bool = True) -> list[Term]
 
 
 def as_typed(experiment: Experiment, terms: Sequence[Term]) -> str:
-    """Those terms, as briefly as a user would type them."""
+    """Write those terms, as briefly as a user would type them."""
     numbers, factors = experiment.numbers, experiment.factors
     sizes = range(1, len(factors) + 1) if 2 ** len(factors) <= len(terms) + 1 else ()
     whole = _products(experiment, (each for size in sizes for each in combinations(factors, size)))
@@ -102,7 +102,7 @@ def _rank(experiment: Experiment, terms: Iterable[Term]) -> int:
 
 
 def _estimable(experiment: Experiment, terms: list[Term], more: Iterable[Term]) -> list[Term]:
-    """With each further term that the runs can tell from those before it."""
+    """Add each further term that the runs can tell from those before it."""
     left, sizes, _ = np.linalg.svd(_matrix(experiment, terms), full_matrices=False)
     basis, chosen = left[:, sizes > 1e-7], list(terms)
     for term in more:
@@ -122,7 +122,7 @@ def _extended(experiment: Experiment, terms: list[Term], more: list[Term], least
 
 
 def _without_the_smallest(experiment: Experiment, terms: list[Term]) -> list[Term]:
-    """As many terms as there are runs. Most effects are small, so those go whose loss leaves the rest smallest."""
+    """Keep as many terms as runs. Most effects are small, so those go whose loss leaves the rest smallest."""
     y = experiment.data.y
     assert y
 

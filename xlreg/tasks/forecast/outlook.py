@@ -66,7 +66,7 @@ class Outlook:
         return is_percentage(self.y.number_format)
 
     def columns(self) -> dict[Field, Column]:
-        """As REG.AHEAD gives them."""
+        """The columns are as REG.AHEAD gives them."""
         return {
             glossary.STEP: np.arange(len(self.times)) + 1 if self.steps is None else self.steps,
             forecasts.PERIOD: self.calendar.cells(self.times),
@@ -129,7 +129,7 @@ class Trial:
         return bool(miss > max(MUCH_WORSE * naive, MISS_THAT_MATTERS) and self.figures[glossary.OBSERVATIONS] >= 3)
 
     def table(self) -> Table:
-        """As REG.VALIDATE gives it."""
+        """The table is as REG.VALIDATE gives it."""
         tested, notes = dict(self.figures), list(self.notes)
         if self.outlook:
             (low, high), level = self.outlook.total.limits, self.outlook.level

@@ -50,7 +50,7 @@ class Forecast:
             self._feed()
 
     def _as_fitted(self, variable: Variable) -> Array:
-        """In the codes of the fitted rows; NaN for a level that they lack."""
+        """Recode a variable as in the fitted rows. A level that they lack is NaN."""
         data, values = self.model.data, variable.values.copy()
         fitted = (data.predictors | {each.name: each for each in data.absorbed}).get(variable.name)
         if fitted and fitted.levels:
@@ -95,7 +95,7 @@ class Forecast:
     @cached_property
     @quiet
     def prediction(self) -> Prediction:
-        """As if each lag were known."""
+        """Predict as if each lag were known."""
         prediction = self.model.predict(self.targets.weights | self.points)
         unknown = np.logical_or.reduce([self.runs_away, *map(np.isnan, self.points.values())])
         estimates = prediction.estimates._replace(values=np.where(unknown, np.nan, prediction.fitted))
@@ -104,7 +104,7 @@ class Forecast:
     @cached_property
     @quiet
     def values(self) -> Array:
-        """In y's own units."""
+        """The values are in y's own units."""
         return self.model.back(self.prediction.fitted)
 
     def notes(self) -> np.ndarray:
@@ -122,7 +122,7 @@ class Forecast:
 
     @cached_property
     def _nudge(self) -> Array:
-        """For central differences: about the cube root of a float's precision."""
+        """The step for central differences is about the cube root of a float's precision."""
         size = np.abs(self.prediction.fitted) + np.nan_to_num(self.prediction.standard_error)
         return 1e-5 * np.where(size > 0, size, 1)
 
@@ -178,7 +178,10 @@ class Forecast:
 
     @quiet
     def limits(self) -> tuple[Array, Array]:
-        """In y's own units, for one new value. One new yes or no has no interval, so that gets its chance's."""
+        """These are for one new value, in y's own units.
+
+        One new yes or no has no interval, so that gets its chance's.
+        """
         spread, for_one_value = lengths(self.errors.from_coefficients), not self.is_yes_or_no
         if for_one_value:
             spread = np.hypot(spread, lengths(self.errors.from_periods))
@@ -271,7 +274,7 @@ def _total(forecast: Forecast, terms: TimeTerms, weights: Array) -> Total:
 
 
 def _correlation(model: Model, terms: TimeTerms) -> float:
-    """Of each residual with the one before it in time, where no lag takes that up."""
+    """Correlate each residual with the one before it in time, where no lag takes that up."""
     line, used = terms.timeline, model.data.used
     if line.repeat or lags_of_y(model.data) or not (line.clock or is_about_time(terms)):
         return 0.0

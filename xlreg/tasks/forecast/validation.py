@@ -61,7 +61,7 @@ def held_out_forecast(model: Model, terms: TimeTerms, rows: Positions) -> Foreca
 
 
 class Validation:
-    """On the last rows or the marked ones; with neither, on every row, in ten folds."""
+    """A test on the last rows or the marked ones, or with neither, on every row in ten folds."""
 
     def __init__(self, model: Model, test: object = None, predicted: Array | None = None) -> None:
         """A `test` that is cells or a name was read with the data. A model may have `predicted` its folds already."""

@@ -27,7 +27,7 @@ def figure(field: Field, y: Variable, value: float) -> Field:
 
 
 def span(outlook: Outlook) -> str:
-    """Such as "Jan 2026 to Dec 2026"."""
+    """Name the periods, such as "Jan 2026 to Dec 2026"."""
     first, last = np.nanmin(outlook.times), np.nanmax(outlook.times)
     return outlook.calendar.text(first) if first == last else " to ".join(map(outlook.calendar.text, (first, last)))
 

@@ -198,7 +198,7 @@ def _driver_plot(model: Model, drivers: Table) -> Plot:
 
 
 def _labels(model: Model, points: Points) -> list[str]:
-    """Such as "2: cases = 5, site = Leeds"."""
+    """Each point gets a label such as "2: cases = 5, site = Leeds"."""
     columns = (
         [f"{name} = {'?' if math.isnan(value) else model.shown(name, value)}" for value in points[name].tolist()]
         for name in without_flags(model.data).predictors

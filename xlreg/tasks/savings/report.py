@@ -46,7 +46,7 @@ def _settle(study: Study) -> Study:
 
 
 def _saving(test: Validation) -> tuple[float, float, float]:
-    """With its lower and upper limit."""
+    """Return the saving, with its lower and upper limit."""
     assert test.trial.outlook
     total, used = test.trial.outlook.total, test.trial.figures[forecasts.OBSERVED_TOTAL]
     return total.value - used, total.limits[0] - used, total.limits[1] - used

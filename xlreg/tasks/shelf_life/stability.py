@@ -73,14 +73,14 @@ class Stability:
         return bool(start < self.scaled_limit or (start == self.scaled_limit and self.line.coefficients.values[1] > 0))
 
     def mean_and_bound(self, times: Array, codes: Array) -> tuple[Array, Array]:
-        """On the scale of the fit, for the batch of each code: the mean, and its one-sided limit towards `limit`."""
+        """Give each batch's mean and its one-sided limit towards `limit`, on the scale of the fit."""
         prediction = self.model.predict({self.time: times} | ({self.batch.name: codes} if self.batch else {}))
         margin = critical_t(self.model.df, 2 * self.model.options.level - 1) * prediction.standard_error
         return prediction.fitted, prediction.fitted + (margin if self.is_upper else -margin)
 
     @cached_property
     def lives(self) -> Array:
-        """NaN for a batch that never meets the limit."""
+        """A batch that never meets the limit gets NaN."""
         codes = np.arange(float(len(self.labels)))
 
         def excess(times: Array, which: np.ndarray) -> Array:

@@ -116,7 +116,7 @@ def _tree(archive: ZipFile, name: str) -> Element:
 
 
 def _all(element: Element, path: str) -> list[Element]:
-    """At any depth, in any namespace."""
+    """Find the elements at any depth, in any namespace."""
     return element.findall(".//" + re.sub(r"\w+", r"{*}\g<0>", path))
 
 

@@ -7,7 +7,7 @@ ONLY_IN_THE_COMMAND = ("into", "output")
 
 
 def in_a_form(name: str, value: Setting) -> str:
-    """Such as Errors “HC3”."""
+    """Spell an option as a form shows it, such as Errors “HC3”."""
     if name in ONLY_IN_THE_COMMAND:
         return f"the xlreg command's option “{name}”"
     label = label_for(name)

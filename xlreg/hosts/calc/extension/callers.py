@@ -44,7 +44,7 @@ class Argument:
 
     @cached_property
     def is_blank(self) -> bool | None:
-        """None where there is no telling."""
+        """Return None where there is no telling."""
         if self.box:
             return not self.workbook.filled(self.box)
         return None if self.constant is None and formula_text.may_be_cells(self.text) else False
@@ -81,7 +81,7 @@ class Suspects:
         self._facts: dict[int, dict[str, Any]] = {}
 
     def given(self, value: Any) -> Suspects:
-        """Those that also agree with the next argument."""
+        """Keep those that also agree with the next argument."""
         if not self._by_key:
             arguments = [caller.argument(self._position) for caller in self.callers]
             self._closely = len({argument.box for argument in arguments}) > 1

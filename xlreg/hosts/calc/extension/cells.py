@@ -81,7 +81,7 @@ def _format(workbook: Workbook, key: int) -> tuple[str, str]:
 
 @lru_cache(None)
 def _in_english(code: str, language: str, country: str) -> str:
-    """As an xlsx file holds it: DD.MM.YYYY for the German TT.MM.JJJJ. The document's own formats are left alone."""
+    """Write the code as an xlsx file holds it: DD.MM.YYYY for TT.MM.JJJJ. The document's own formats are left alone."""
     spare = service("util.NumberFormatsSupplier").getNumberFormats()
     try:
         key = spare.addNewConverted(code, Locale(language, country, ""), Locale("en", "US", ""))

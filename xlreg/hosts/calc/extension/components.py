@@ -127,14 +127,14 @@ class Commands(Base, XJobExecutor, XJob):
 
     @logged()
     def trigger(self, command: str) -> None:
-        """From the menu or the toolbar."""
+        """The menu and the toolbar call this."""
         from .steps import run  # formulas need none of it
 
         run(command)
 
     @logged()
     def execute(self, arguments: Any) -> None:
-        """For the events that menus.py names."""
+        """This is called for the events that menus.py names."""
         event = {it.Name: it.Value for each in arguments if each.Name == "Environment" for it in each.Value}
         if is_workbook(event.get("Model")):
             (on_showing if event["EventName"] == "OnLoad" else on_opening)(event["Model"])

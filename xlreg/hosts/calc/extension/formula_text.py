@@ -81,13 +81,13 @@ def is_logical(expression: str) -> bool:
 
 
 def pieces(expression: str) -> list[str]:
-    """Those of a union, such as (A1:A9~C1:C9); else the expression alone."""
+    """Split a union, such as (A1:A9~C1:C9). Any other expression is one piece."""
     inner = unbracketed(expression)
     return [inner[piece.start() : piece.end()].strip() for piece in re.finditer("[^~]+", _outermost(inner))]
 
 
 def own_spelling(formula: str, pattern: str, names: Container[str]) -> str:
-    """With each call to one of these functions spelt REG.NAME. `pattern` is xlreg's own, for a call in any spelling."""
+    """Spell each call to one of these functions REG.NAME. `pattern` is xlreg's own, for a call in any spelling."""
     ours = [call for call in re.finditer(pattern, formula) if (call["name"] or "").upper() in names]
     formula = _without_false_unions(formula, [call.end() for call in ours if (call["link"] or "").endswith("#")])
     for call in reversed(ours):
@@ -107,7 +107,7 @@ def _without_false_unions(formula: str, linked: Container[int]) -> str:
 
 
 def _outermost(expression: str) -> str:
-    """With blots for all that is in brackets or quotes, and the same length."""
+    """Blot out all that is in brackets or quotes, and keep the length."""
     for call in calls(expression):
         expression = expression[: call.start] + "_" * (call.end - call.start) + expression[call.end :]
     return re.sub(_OPAQUE, lambda part: "_" * len(part[0]), expression)

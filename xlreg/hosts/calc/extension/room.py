@@ -17,14 +17,14 @@ Shape = Tuple[int, int]  # the height and the width
 
 
 class Need(NamedTuple):
-    """Of a call's result."""
+    """The room that a call's result needs."""
 
     shape: Shape
     has_failed: bool
 
 
 class Room(NamedTuple):
-    """Of a formula that shows a call's result."""
+    """The room that a formula has to show a call's result."""
 
     shape: Shape
     is_bare: bool  # the formula is that call, and no more
@@ -45,7 +45,7 @@ class Room(NamedTuple):
 
 
 def room_of(formula: str, shape: Shape, call: formula_text.Call) -> Room | None:
-    """None for a call within INDEX, SUM or the like."""
+    """Return None for a call within INDEX, SUM or the like."""
     if not (formula[1 : call.start].strip() or formula[call.end :].strip()):
         return Room(shape, True, False)
     around = formula_text.around(formula, call)

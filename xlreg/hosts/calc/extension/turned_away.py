@@ -20,7 +20,7 @@ BAD_ARGUMENTS = 504
 
 
 def explanation(workbook: Workbook, formulas: Iterable[Formula]) -> str:
-    """For the first such formula; empty if there is none."""
+    """Explain the first such formula. The text is empty if there is none."""
     for formula in formulas:
         first = formula.box.first
         if workbook.cell(first).getError() == BAD_ARGUMENTS:

@@ -68,7 +68,7 @@ class Workbook:
 
     @cached_property
     def tables(self) -> dict[str, DatabaseRange]:
-        """By their names, in capitals."""
+        """The tables are keyed by their names, in capitals."""
         ranges = self.document.getPropertyValue("DatabaseRanges")
         named = ((name, ranges.getByName(name)) for name in ranges.getElementNames())
         return {name.upper(): DatabaseRange(Box.of(it.DataArea), it.ContainsHeader, it.TotalsRow) for name, it in named}
@@ -87,11 +87,11 @@ class Workbook:
         return self.sheets[box.sheet].getCellRangeByPosition(box.left, box.top, box.right, box.bottom)
 
     def cell(self, box: Box) -> Any:
-        """Its first."""
+        """Return the first cell of the box."""
         return self.sheets[box.sheet].getCellByPosition(box.left, box.top)
 
     def name(self, box: Box) -> str:
-        """For a message: Sheet1.A1:B5."""
+        """Name the cells for a message, as in Sheet1.A1:B5."""
         return str(self.cells(box).AbsoluteName).replace("$", "")
 
     def header(self, table: DatabaseRange) -> list[str]:

@@ -66,7 +66,7 @@ class Optimum:
         return value
 
     def _is_at_a_corner(self, trials: Array) -> bool:
-        """As in a factorial design: the fit is a line along each axis, and every corner was tried where it stands."""
+        """This holds where the fit is a line along each axis and every corner was tried where it stands."""
         count = 2 ** len(self.region.free)
         is_straight = all(f.power == 1 and f.function in ("", "factor") for term in self.terms for f in term)
         all_tried = trials.shape[1] >= 2 * count and (np.abs(trials[:, :count]) > 1 - NEAR).all()
@@ -77,7 +77,7 @@ class Optimum:
 
     @cached_property
     def _pairs(self) -> list[tuple[int, int]]:
-        """Of the numbers that share a term. In a curve, any two may."""
+        """Pair the numbers that share a term. In a curve, any two may."""
         free = self.region.free
         groups = [{factor.column for factor in term} for term in self.terms] or [set(free)]
         return [(a, b) for a, b in combinations(range(len(free)), 2) if any({free[a], free[b]} <= g for g in groups)]

@@ -72,7 +72,7 @@ def make_plan(
 
 
 def _usual_centres(factors: int, kind: str, blocks: int) -> int:
-    """As in the published tables, with which a prediction is about as good at the centre as further out."""
+    """These follow the published tables, with which a prediction is about as good at the centre as further out."""
     if kind == "box-behnken":
         return math.ceil((3 if factors < 5 else 6) / blocks)
     return math.ceil((5 if factors == 2 else 6) / blocks)

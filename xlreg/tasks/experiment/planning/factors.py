@@ -32,7 +32,7 @@ class Factor(NamedTuple):
 
 
 def read_factors(given: Any) -> tuple[Factor, ...]:
-    """From rows of a name, a low setting and a high one, or from text such as `EXAMPLE`."""
+    """Read rows of a name, a low setting and a high one, or text such as `EXAMPLE`."""
     rows = _typed_rows(text) if isinstance(text := single(given), str) else _cell_rows(given)
     if not 2 <= len(rows) <= limits.PLANNED_FACTORS:
         raise XlregError(f"A plan takes 2 to {limits.PLANNED_FACTORS} factors, not {len(rows):,}.")

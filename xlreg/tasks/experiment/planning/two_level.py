@@ -67,7 +67,7 @@ def resolution(columns: Sequence[int]) -> int:
 
 
 def fraction_name(one_in: int, resolution: int) -> str:
-    """Such as "half fraction of resolution IV"."""
+    """Give a name such as "half fraction of resolution IV"."""
     share = {2: "half", 4: "quarter"}.get(one_in, f"1/{one_in}")
     numerals = {3: "III", 4: "IV", 5: "V", 6: "VI", 7: "VII", 8: "VIII"}
     return f"{share} fraction of resolution {numerals.get(resolution, resolution)}"

@@ -19,7 +19,7 @@ PICKED = ("y", "group", "x")  # from the table's columns, each from those that t
 
 
 def asked(chosen: Chosen) -> dict[str, Any]:
-    """As the tasks take it."""
+    """Give the choices as the tasks take it."""
     given = {name: value for name, value in chosen.items() if name != MENDED}
     for name, value in given.items():
         if isinstance(value, list):
@@ -66,7 +66,7 @@ def terms_for(data: Dataset, x: list[str]) -> str:
 
 
 def rows_left_out(chosen: Chosen, data: Dataset | None) -> set[int] | None:
-    """By the user's wish. None if that is given by labels or a column, and the data cannot be read."""
+    """Find the rows that the user left out, or None if labels or a column name them and the data cannot be read."""
     if data:
         return set(data.rows[data.left_out_for(Cause.EXCLUDED)].tolist())
     text = chosen.get("exclude", "")

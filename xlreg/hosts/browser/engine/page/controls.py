@@ -54,7 +54,7 @@ def task_controls(reading: Reading) -> list[Control]:
 
 
 def _picked_columns(given: Input, reading: Reading) -> list[TableColumn] | None:
-    """None if the input is no choice among the table's columns."""
+    """Return None if the input is no choice among the table's columns."""
     name, columns = given.name, reading.columns
     if name not in PICKED or not columns:
         return None

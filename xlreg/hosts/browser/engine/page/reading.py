@@ -31,7 +31,7 @@ class TableColumn(NamedTuple):
 
     @property
     def typed(self) -> str:
-        """As it is written in a list of columns, where ; parts one from the next."""
+        """This is how it is written in a list of columns, where ; parts one from the next."""
         return f"${column_letters(self.place.left)}" if ";" in self.name else self.name
 
 
@@ -75,7 +75,7 @@ class Reading:
 
     @cached_property
     def sheet(self) -> str | None:
-        """None until the user or xlreg has chosen one."""
+        """This is None until the user or xlreg has chosen one."""
         book, refusal = self.book, self.offer.refusal
         sheets = [
             *(split_sheet(place)[0] for place in (refusal.places if refusal else ())),
@@ -101,7 +101,7 @@ class Reading:
 
     @cached_property
     def columns(self) -> list[TableColumn]:
-        """Those of the table in use, or else of the sheet's largest, for the user to choose from."""
+        """The user chooses among the columns of the table in use, or else of the sheet's largest."""
         if self.selection and (y := self.y) and any(columns_of(y)):
             areas = [*(area for _, area in self.used), *self.selection.x.beside]
             areas = [area for area in areas if _extent(area) == _extent(y)]

@@ -24,7 +24,7 @@ LONGEST_ROLE = 14  # a longer label would widen its column
 
 
 def sheet_view(reading: Reading, refused: Iterable[str], first: int) -> dict[str, Any] | None:
-    """From the row `first`. If that is 0, from the top, or from just above the first cell that was refused."""
+    """The view starts at the row `first`. If that is 0, it starts at the top, or just above the first cell refused."""
     if not reading.sheet or not (sheet := reading.book.sheet(reading.sheet)).height:
         return None
     marked = list(_boxes(refused, reading.sheet))
