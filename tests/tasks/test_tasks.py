@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 import xlreg
+from tests.needs import shared
 from xlreg.examples.comparisons import PAY
 from xlreg.files.book import open_book
 from xlreg.hosts.cli.main import main
@@ -60,8 +61,8 @@ def test_a_new_point_is_predicted_by_the_group_that_it_names(saved):
     rows = xlreg.report(saved(STORES), group="Store", predict=points, dry_run=True).predictions
     own = xlreg.fit([STORES[0][1:], *(row[1:] for row in STORES[17:25])], "Units").predict([12])["Fitted"][0]
     assert {row["Store"]: row["Fitted"] for row in rows}["S2"] == pytest.approx(own) and len(rows) == 2
-    with pytest.raises(xlreg.XlregError, match="S9"):
-        xlreg.report(saved(STORES), group="Store", predict=[points[0], ["S9", 1]], dry_run=True)
+    outcome = xlreg.report(saved(STORES), group="Store", predict=[*points, ["S9", 1]], dry_run=True)
+    assert outcome.predictions == rows and '"S9" have no answer' in outcome.answers["groups"].notes[0]
 
 
 @pytest.mark.parametrize("y", ["a; b", "B:C"])
@@ -146,3 +147,9 @@ def test_fitted_stands_level_with_the_data():
 def test_years_of_school_are_an_amount(saved):
     rows = [["School", "Wage"], *([8 + at % 9, at % 9 + NOISE[at]] for at in range(45))]
     assert list(xlreg.report(saved(rows), dry_run=True).coefficients) == ["Intercept", "School"]
+
+
+def test_a_plate_that_is_no_table_is_offered_its_task():
+    with pytest.raises(xlreg.XlregError) as refusal:
+        xlreg.report(shared("data/untidy/plate.csv"), dry_run=True)
+    assert refusal.value.choices[0].options == {"task": "calibrate"}

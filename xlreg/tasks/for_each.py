@@ -42,7 +42,8 @@ def study_each(study: Study, datasets: Sequence[Dataset], by_group: bool, by_res
     if not any(part.study for part in parts):
         raise XlregError(f"No {_noun(study)} can be fitted. For {parts[0].label}: {parts[0].failure}")
     study = replace(study, parts=parts)
-    study = replace(study, answers={titles.GROUPS: _groups_table(study), **_stacked_answers(study)})
+    table = _groups_table(study).with_notes(_strays(study.questions, datasets[0]) if by_group else "")
+    study = replace(study, answers={titles.GROUPS: table, **_stacked_answers(study)})
     for job in jobs_for(study.questions):
         study = replace(study, answers={**study.answers, **job.answer_groups(study)})
     return study
@@ -76,6 +77,15 @@ def _questions_of(questions: Questions, group: str, labels: list[str]) -> dict[s
             )
         each = {label: replace(own, calibrate=samples.get(label)) for label, own in each.items()}
     return each
+
+
+def _strays(questions: Questions, data: Dataset) -> str:
+    """A new point or a sample that names no group of the data costs only its own row."""
+    assert data.group
+    name, labels = data.group.name, list(data.every_row[data.group.name].levels)
+    shared = (split_cells(cells, name, labels) for cells in (questions.predict, questions.calibrate) if cells)
+    strays = [quoted(label) if label else "empty" for each in shared for label in each or () if label not in labels]
+    return f"New rows whose {name} is {joined(strays)} have no answer: the data has no such {name}." if strays else ""
 
 
 def _part(label: str, data: Dataset, study: Study, has_report: bool) -> Part:

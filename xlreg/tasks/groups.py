@@ -10,7 +10,7 @@ from xlreg import limits
 from xlreg.cells.area import Area, Range
 from xlreg.cells.contents import cell_text
 from xlreg.cells.levels import level_key
-from xlreg.errors import XlregError, name_key, quoted
+from xlreg.errors import XlregError, name_key
 from xlreg.reading.columns import header_text
 from xlreg.reading.dataset import Cause, Dataset, Variable
 
@@ -52,7 +52,10 @@ def _in_rows(variable: Variable, rows: NDArray[np.intp]) -> Variable:
 
 
 def split_cells(cells: Range, group: str, labels: list[str]) -> dict[str, Range] | None:
-    """The rows of each group, under their header and without the group's column. None if no column names the group."""
+    """The rows of each group, under their header and without the group's column. None if no column names the group.
+
+    A row that names none of the labels is filed under its own text.
+    """
     columns = [
         [area.names[at], *column] if area.names else list(column)
         for area in cells.areas
@@ -64,11 +67,8 @@ def split_cells(cells: Range, group: str, labels: list[str]) -> dict[str, Range]
     known = {level_key(label): label for label in labels} | {label: label for label in labels}
     rows: dict[str, list[int]] = {}
     for row, text in enumerate(map(cell_text, named[1:]), 1):
-        if label := known.get(text) or known.get(level_key(text)):
-            rows.setdefault(label, []).append(row)
-        elif any(cell_text(column[row]) for column in columns):
-            found = f"is {quoted(text)}, which the data does not have" if text else "is empty"
-            raise XlregError(f"In row {row} of the new cells, {quoted(group)} {found}. Give one of its groups.")
+        if any(cell_text(column[row]) for column in columns):
+            rows.setdefault(known.get(text) or known.get(level_key(text), text), []).append(row)
     others = [column for column in columns if column is not named]
     area = partial(Area, date1904=cells.areas[0].date1904, decimal=cells.areas[0].decimal)
     return {label: Range((area([[each[row] for row in (0, *own)] for each in others]),)) for label, own in rows.items()}

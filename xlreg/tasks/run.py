@@ -36,10 +36,7 @@ def select(book: Book, asked: Asked) -> Selection:
         if suggested:
             read(selection)  # a layout such as a plate seldom reads as a plain table, and its task is the cure
     except XlregError as error:
-        if not suggested:
-            raise
-        choice = Choice(task_named(suggested).question, {"task": suggested})
-        raise XlregError(f"{error} {_suggestion(suggested)}", [choice, *error.choices], error.places) from error
+        raise _with_suggestion(error, suggested) from None
     if has_no_group:
         selection = replace(selection, questions=replace(selection.questions, group=None))
     return _suggesting(remembering(selection, book, asked), suggested)
@@ -47,7 +44,10 @@ def select(book: Book, asked: Asked) -> Selection:
 
 @quiet
 def fit_study(selection: Selection) -> Study:
-    questions, datasets = selection.questions, read(selection)
+    try:
+        questions, datasets = selection.questions, read(selection)
+    except XlregError as error:
+        raise _with_suggestion(error, selection.suggested) from None
     jobs, recipe = jobs_for(questions), recipe_of(selection, datasets)
     if not questions.task and task_of(vars(questions)) == TASKS[0]:
         selection = _suggesting(selection, suited_task(selection, datasets[0]))
@@ -87,9 +87,17 @@ def suited_task(selection: Selection, data: Dataset) -> str | None:
 
 
 def _suggesting(selection: Selection, task: str | None) -> Selection:
-    if not task or _suggestion(task) in selection.notes:
+    if not task or selection.suggested:
         return selection
-    return replace(selection, notes=(*selection.notes, _suggestion(task)))
+    return replace(selection, suggested=task, notes=(*selection.notes, _suggestion(task)))
+
+
+def _with_suggestion(error: XlregError, task: str | None) -> XlregError:
+    """The sheet may be sound, and only laid out for another task."""
+    if not task:
+        return error
+    choice = Choice(task_named(task).question, {"task": task})
+    return XlregError(f"{_suggestion(task)} If not: {error}", [choice, *error.choices], error.places)
 
 
 def _suggestion(task: str) -> str:

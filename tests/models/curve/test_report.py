@@ -74,7 +74,7 @@ def test_a_curve_for_each_group(options):
     assert {"A, fitted", "B, fitted"} <= {series.name for series in report.summary.plot.series}
     assert "There is no fit for C." in report.summary.sentences
     if options.curve:
-        assert report.summary.sentences[0] == "The groups clearly differ in these coefficients: Top (p < 0.0001)."
+        assert report.summary.sentences[0] == "The groups differ in Top (p < 0.0001)."
         assert worst(report.card)[1].result != "Problem"
 
 

@@ -117,13 +117,13 @@ def _differences(study: Study) -> Iterator[str]:
     table = study.answers[titles.GROUPS]
     if glossary.GROUPS_EQUAL not in table.row_fields:
         return
-    tested = {field.label: p for field, p in zip(table.fields, table.body()[-1], strict=True) if isinstance(p, float)}
-    for claim, is_clear in (
-        ("The groups clearly differ in these coefficients:", True),
-        ("Chance could explain their gaps in these:", False),
-    ):
-        alpha = 1 - study.model.options.level
-        if texts := [f"{name} ({p_text(p)})" for name, p in tested.items() if (p <= alpha) == is_clear]:
+    model, chances = study.model, zip(table.header, table.body()[-1], strict=True)
+    tested = {
+        f"the slope of {name}" if name in model.numeric else name: p for name, p in chances if isinstance(p, float)
+    }
+    for claim, is_clear in (("The groups differ in", True), ("Chance could explain how they differ in", False)):
+        texts = [f"{name} ({p_text(p)})" for name, p in tested.items() if (p <= 1 - model.options.level) == is_clear]
+        if texts:
             yield f"{claim} {joined(texts)}."
 
 
