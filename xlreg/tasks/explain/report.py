@@ -47,6 +47,7 @@ def with_coefficients_leading(report: Report) -> Report:
         return report
     if len(table) <= MOST_LEADING:
         report = report.without(titles.COEFFICIENTS)
+        table = replace(table, notes=tuple(note for note in table.notes if note != report.summary.headline))
     else:
         chances = table[glossary.P] if glossary.P in table.fields else [0.0] * len(table)
         order = np.argsort([p if isinstance(p, float) else 2 for p in chances], kind="stable")
