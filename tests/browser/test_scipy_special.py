@@ -63,6 +63,11 @@ def test_the_normal():
     agrees("ndtri", shares, tolerance=1e-14)
 
 
+def test_digamma():
+    agrees("digamma", np.concatenate([np.arange(1, 200.0), np.geomspace(1e-9, 1e15, 50)]), tolerance=1e-13)
+    agrees("digamma", 0.5)
+
+
 def test_log_gamma():
     x = np.concatenate([np.arange(200.0), np.geomspace(1e-9, 1e15, 50), [np.nan, np.inf]])
     agrees("gammaln", x, tolerance=1e-13)

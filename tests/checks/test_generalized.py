@@ -70,11 +70,14 @@ def test_the_cure_for_a_bend_works(kind, terms):
     assert "Problem" not in drawn(kind, 1000, terms=terms).check()["Result"]
 
 
-def test_quasi_is_the_cure_for_overdispersion():
-    model, cured = (drawn(simulated.overdispersion, 200, errors=errors) for errors in ("classical", "quasi"))
+@pytest.mark.parametrize("cure", [{"model": "negative binomial"}, {"errors": "quasi"}])
+def test_the_cures_for_overdispersion(cure):
+    model = drawn(simulated.overdispersion, 200)
     result, evidence, advice = line(model, "Overdispersion")
-    lower, upper = (side[1] for side in cured.model.limits)
-    assert result == "Problem" and "quasi" in advice and f"the interval of x is {lower:.3g} to {upper:.3g}" in evidence
+    widening = model.stats().cell("Dispersion", "Value") ** 0.5
+    assert result == "Problem" and f"the intervals should be about {widening:.2g} times as wide" in evidence
+    assert all(f"{name}={value!r}" in advice for name, value in cure.items())
+    cured = drawn(simulated.overdispersion, 200, **cure)
     assert set(cured.check()["Result"]) == {"OK"}
 
 

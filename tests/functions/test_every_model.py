@@ -23,6 +23,9 @@ MODELS = {
     "lasso": ("size", {"shrink": "lasso", "missing": "fill"}),
     "shrunk logistic": ("sold", {"shrink": "ridge"}),
     "shrunk poisson": ("count", {"model": "poisson", "shrink": "lasso"}),
+    "negative binomial": ("count", {"model": "negative binomial"}),
+    "ordinal": ("rating", {"model": "ordinal"}),
+    "multinomial": ("rating", {"model": "multinomial"}),
     "curve": ("size", {"curve": "michaelis-menten"}),
     "equation": ("size", {"curve": "p*a^q"}),
     "panel": ("size", {"absorb": "firm"}),
@@ -56,6 +59,7 @@ def problem(model, seed):
         "sold": np.where(mean + 3 * noise * random.normal(size=n) > 3.5, "yes", "no"),
         "count": random.poisson(mean).astype(float),
     }
+    responses["rating"] = np.array(["Low", "Medium", "High"])[np.digitize(responses["count"], [2.5, 4.5])]
     response, options = MODELS[model]
     columns = {"a": a, "b": b, "site": np.resize(["east", "west"], n), "day": 45_292.0 + 7 * np.arange(n)}
     columns |= {"flat": np.ones(n), "w": random.uniform(1, 2, n), "firm": [f"f{row // 3}" for row in range(n)]}

@@ -27,8 +27,11 @@ def typical_effects(model: Model) -> dict[str, float]:
         return np.asarray(fitted + np.nan_to_num(model.design_coefficients.values[own]) @ changes)
 
     def effect(name: str) -> float:
-        moved = swapped([each for each in (name, gap_in(name)) if each in model.values])
-        return float(np.nanmean(np.abs(model.back(moved) - model.back(fitted))))
+        names = [each for each in (name, gap_in(name)) if each in model.values]
+        if model.outcome_levels:  # the probability that passes from some levels to others
+            moved = model.probabilities(points | {each: model.values[each][others] for each in names})
+            return float(np.abs(moved - model.probabilities(points)).sum(axis=1).mean() / 2)
+        return float(np.nanmean(np.abs(model.back(swapped(names)) - model.back(fitted))))
 
     effects = {name: effect(name) for name in model.values if not isinstance(name, Gap)}
     return dict(sorted(effects.items(), key=lambda pair: -pair[1]))

@@ -62,6 +62,5 @@ def _can_be_predicted(model: Model, points: Points) -> NDArray[np.bool_]:
 
 def _values(model: Model, points: Points) -> list[Value]:
     """Where y has several levels, the likeliest."""
-    if model.outcome_levels:
-        return [model.outcome_levels[code] for code in model.probabilities(points).argmax(axis=1).tolist()]
-    return list(map(as_value, model.back(model.fitted_at(points)).tolist()))
+    levels, guesses = model.outcome_levels, model.best_guesses(points).tolist()
+    return [levels[int(guess)] if levels and guess >= 0 else as_value(guess) for guess in guesses]

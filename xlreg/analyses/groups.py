@@ -44,7 +44,7 @@ class GroupComparison:
             if column not in whole.dependencies:
                 lost[others] = np.nan
         brief = brief._replace(coefficients=brief.coefficients + lost, errors=brief.errors + lost)
-        return None if np.isnan(brief.coefficients[fit.slopes]).all() else brief
+        return None if np.isnan(brief.coefficients[fit.places_of_terms(fit.design.terms)]).all() else brief
 
     @quiet
     def test_equal(self, names: Sequence[str]) -> JointTest:

@@ -32,6 +32,8 @@ class Comparison:
 
     @quiet
     def __init__(self, model: TermsModel, category: str) -> None:
+        if not model.has_one_scale:
+            model.require_one_value()
         self.model, self.categories = model, _categories(model, category)
         self.name = ":".join(self.categories)
         levels = [levels_of(model, name) for name in self.categories]

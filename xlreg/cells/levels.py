@@ -5,7 +5,17 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from xlreg.cells.vocabulary import MONTHS, NEGATING_PREFIXES, NEGATION, NO, REGIONS, SAME_ANSWERS, WEEKDAYS, YES
+from xlreg.cells.vocabulary import (
+    MONTHS,
+    NEGATING_PREFIXES,
+    NEGATION,
+    NO,
+    RATING_SCALES,
+    REGIONS,
+    SAME_ANSWERS,
+    WEEKDAYS,
+    YES,
+)
 
 _GENOTYPE = re.compile(r"(?:([a-z]\d?)[/ ]?\1[ ;]?)+", re.IGNORECASE)  # letters in pairs, such as Aa or AaBb
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
@@ -69,6 +79,22 @@ def _negates(value: str, other: str) -> bool:
     letters, others = (re.sub(r"[\W_]", "", text) for text in (value, other))
     has_prefix = any(letters == prefix + others for prefix in NEGATING_PREFIXES)
     return has_prefix or value in NO or bool(NEGATION.fullmatch(value.replace("_", " ")))
+
+
+def plain_order(levels: Sequence[str]) -> list[str]:
+    """Ratings from the lowest up, if each has its own step of a known scale, or they are numbered in turn."""
+    keys = {level: level_key(level.replace("_", " ")) for level in levels}
+    scales = [
+        {word: float(at) for at, step in enumerate(scale.split(", ")) for word in step.split("/")}
+        for scale in RATING_SCALES
+    ]
+    numbers = {key: float(found[0]) for key in keys.values() if (found := _NUMBER.match(key))}
+    if numbers and max(numbers.values()) - min(numbers.values()) == len(levels) - 1:  # unlike 3 days and 1 week
+        scales.insert(0, numbers)
+    for steps in scales:
+        if len({steps[key] for key in keys.values() if key in steps}) == len(levels):
+            return sorted(levels, key=lambda level: steps[keys[level]])
+    return []
 
 
 def sorted_positions(levels: Sequence[str]) -> list[int]:

@@ -178,6 +178,22 @@ BLANK_WELL = _pattern(r"(blank|blk)s?[ _]*\d?")
 AMOUNT_HEADER = _pattern(r".*(\b(conc|amount|dose|nominal)|\bpp[mb]\b|g/[mµud]?l\b).*")
 RESPONSE_HEADER = _pattern(r".*\b(abs|od\b|area|height|signal|response|intensity|fluor|counts).*")
 
+# Scales of ratings, lowest first. Words that share a step are joined by a slash.
+RATING_SCALES = (
+    "none, very low, low, medium/moderate/middle/mid/med/average/normal, high, very high",
+    "very poor/very bad/terrible, poor/bad, fair, average/ok/neutral, good, very good, excellent",
+    "strongly disagree, disagree, somewhat disagree, neutral/neither/neither agree nor disagree, somewhat agree, "
+    "agree, strongly agree",
+    "very dissatisfied/very unsatisfied, dissatisfied/unsatisfied, somewhat dissatisfied, neutral, "
+    "somewhat satisfied, satisfied, very satisfied",
+    "very unlikely, unlikely, neutral, somewhat likely, likely, very likely",
+    "never, rarely/seldom, sometimes/occasionally, often/frequently, usually, always",
+    "none/absent, mild/minor/slight, moderate, severe/major, critical",
+    "very small, small, medium, large, very large",
+    "too little/too few/too low, about right, too much/too many/too high",
+    "worse/negative, same/unchanged/neutral, better/positive",
+)
+
 # The Analysis ToolPak's output: labels that stand one below another, how many rows and columns their table starts
 # before the first, and the table's width.
 TOOLPAK_TABLES = {

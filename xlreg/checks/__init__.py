@@ -28,7 +28,11 @@ from xlreg.results.glossary.forecasts import TREND_AND_SEASON
 EXPLAINING, PREDICTING = Purpose(), Purpose(predicts=True)
 OF_FACTORS = Purpose(barred=frozenset({"curve", "weights"}))  # which an experiment's effects cannot take
 # The module that has a kind of model's own checks: its FIRST go before the bend, and its LAST after it.
-OWN_CHECKS = {"curve": "curves", "logistic": "generalized", "probit": "generalized", "poisson": "generalized"}
+OWN_CHECKS = {
+    "curve": "curves",
+    **dict.fromkeys(("logistic", "probit", "poisson", "negative binomial"), "generalized"),
+    **dict.fromkeys(("ordinal", "multinomial"), "levels"),
+}
 OF_ROWS = (diagnosis.OUTLIERS, diagnosis.INFLUENCE)  # the lines that name a row
 # After a Problem in one of these, the residuals tell little more.
 FOUNDATIONS = (diagnosis.DATA, diagnosis.SAMPLE_SIZE, outcomes.EVENTS, outcomes.SEPARATION)

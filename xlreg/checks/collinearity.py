@@ -54,7 +54,7 @@ def overlapping_unclear(model: TermsModel) -> list[str]:
     """The predictors that are not significant, but would be with errors that their overlap had not widened."""
 
     def is_hidden(name: str, vif: float) -> bool:
-        t = np.abs(model.t[model.design.columns_of(model.terms_of(name))]).max()
+        t = np.abs(model.t[model.places_of_terms(model.terms_of(name))]).max()
         return bool(t < model.critical_t and (vif > SEVERE_VIF or t * np.sqrt(vif) > model.critical_t))
 
     return [name for name, vif in inflation(model).items() if vif >= HIGH_VIF and is_hidden(name, vif)]

@@ -57,7 +57,7 @@ def conclusions(before: Model, after: Model) -> Iterator[Change]:
 
 
 def _p_of(model: TermsModel, name: str) -> float:
-    columns = model.design.columns_of(model.terms_of(name))
+    columns = model.places_of_terms(model.terms_of(name))
     if len(columns) == 1:
         return float(model.p[columns[0]])
     return model.test_of(name).p if model.can_test_each_term else np.nan
@@ -97,7 +97,7 @@ def _by_term(model: Model, change: Callable[[int], Change | None], skipped: Coll
     if isinstance(model, TermsModel):
         told, terms = set(told_columns(model)), model.design.term_columns
         kept = (own for term, own in terms.items() if not any(factor.column in skipped for factor in term))
-        groups = [[at for at in own if at in told] for own in kept]
+        groups = [model.places_of(at for at in own if at in told) for own in kept]
     for group in groups:
         changes = sorted(each for each in map(change, group) if each and each.size >= 0)
         yield from changes[len(changes) // 2 :][:1]
@@ -111,13 +111,15 @@ def narrowness(model: Model, variances: Callable[[Array], Array]) -> Change:
     """
     fit = residual_fit(model)
     pulls = fit.root @ fit.basis
-    ratios = np.sqrt(variances(pulls / lengths(pulls)[:, None]))
+    ratios = dict(enumerate(np.sqrt(variances(pulls / lengths(pulls)[:, None]))))
+    if isinstance(model, TermsModel):
+        ratios = {place: ratio for column, ratio in ratios.items() for place in model.places_of([column])}
 
     def change(at: int) -> Change:
         text = f"the interval of {model.names[at]} should be about {number(ratios[at], 2)} times as wide"
         return Change(np.log(ratios[at]) / np.log(WIDER), text)
 
-    return max(_by_term(model, lambda at: change(at) if at < len(ratios) else None), default=Change())
+    return max(_by_term(model, lambda at: change(at) if at in ratios else None), default=Change())
 
 
 def _shift(before: Model, after: Model, old: int, new: int) -> Change:

@@ -1,9 +1,11 @@
 """The checks of a yes or no, and of counts."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from xlreg.checks.consequences import WIDER, rate_yardstick
-from xlreg.checks.faults import NEGLIGIBLE, Fault, remedy
+from xlreg.checks.faults import NEGLIGIBLE, Change, Fault, remedy
 from xlreg.checks.residuals import refitted_p, residual_fit
 from xlreg.models.generalized.model import GeneralizedModel
 from xlreg.models.generalized.phrases import total_text
@@ -11,15 +13,19 @@ from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.numerics.likelihood import adequacy
 from xlreg.results.card import CAUTION, CAUTION_P, NOT_TESTED, OK, PROBLEM, Finding
 from xlreg.results.glossary import outcomes
+from xlreg.spelling import option_text
 from xlreg.wording import counted, number, p_text
+
+if TYPE_CHECKING:
+    from xlreg.models.generalized.levels import LevelsModel
 
 # Events for each slope. Ten is the customary rule (Peduzzi and others, 1996). Vittinghoff and McCulloch (2007) found
 # trouble uncommon from five, and frequent from two to four.
 FEW_EVENTS, TOO_FEW_EVENTS = 10, 2.5
 
 
-def check_events(model: GeneralizedModel) -> Finding:
-    (count, what), slopes = model.scarcer_outcome, max(model.fit.model_df, 1)
+def check_events(model: "GeneralizedModel | LevelsModel") -> Finding:
+    (count, what), slopes = model.scarcer_outcome, max(len(model.kept) - model.design.intercept, 1)
     each = f": {number(count / slopes)} each" if slopes > 1 else ""
     besides = " besides the intercept" if model.design.intercept else ""
     events = f"1 {what}" if count == 1 else f"{total_text(count)} {what}s"
@@ -72,6 +78,8 @@ def check_calibration(model: GeneralizedModel) -> Finding | Fault:
 
 
 def check_overdispersion(model: GeneralizedModel) -> Finding | Fault:
+    if model.key == "negative binomial":
+        return _check_theta(model)
     if np.all(model.counts.single_trial_share == 1):
         return Finding(NOT_TESTED, "A single yes or no cannot scatter more than its probability says.")
     scatter = adequacy.overdispersion(model.estimated, model.counts, model.weights)
@@ -85,7 +93,19 @@ def check_overdispersion(model: GeneralizedModel) -> Finding | Fault:
         return Finding(OK, f"{evidence}. The errors allow for that.")
     cure = remedy("Allowing for that", {"errors": "quasi"})
     advice = "The errors and p values are too small."
-    return Fault(f"{evidence} ({p_text(scatter.p)}).", scatter.p, size, advice, lambda sample: [cure])
+    fault = Fault(f"{evidence} ({p_text(scatter.p)}).", scatter.p, size, advice, lambda sample: [cure])
+    if model.key != "poisson" or model.fit.is_separated:
+        return fault
+    words = f"Use {{}}; or, to widen the errors only, {option_text('errors', 'quasi')}."
+    wider = remedy("As a negative binomial", {"model": "negative binomial"}, advice=words)
+    narrow = Change(size, f"the intervals should be about {number(scatter.size**0.5, 2)} times as wide")
+    return fault._replace(remedies=lambda sample: [wider], narrowness=lambda: narrow)
+
+
+def _check_theta(model: GeneralizedModel) -> Finding:
+    if isinstance(theta := model.main_figure[outcomes.THETA], float) and theta > 0:
+        return Finding(OK, f"The model allows for the scatter of the counts, with a Theta of {number(theta)}.")
+    return Finding(OK, "The counts scatter no more than a Poisson model allows, so the fit is Poisson's.")
 
 
 FIRST = {outcomes.EVENTS: check_events, outcomes.SEPARATION: check_separation}

@@ -74,6 +74,7 @@ class Model(Observations, ABC):
     own_options: ClassVar[frozenset[str]]  # which of kinds.PARTICULAR_OPTIONS it takes
     quantity: ClassVar[Quantity] = Quantity.MEASUREMENT
     has_errors: ClassVar[bool] = True  # without them it has no p values or limits either
+    has_one_scale: ClassVar[bool] = True  # on which its predictions can be compared, as a multinomial's cannot
     coefficient_field: ClassVar[Field] = glossary.COEFFICIENT
     deviance_field: ClassVar[Field] = DEVIANCE
     ratio_field: ClassVar[Field | None] = None  # what exp of a coefficient is called, where that has a meaning
@@ -299,6 +300,17 @@ class Model(Observations, ABC):
 
     def fitted_at(self, points: Points) -> Array:
         return self.predict(points).fitted
+
+    def best_guesses(self, points: Points) -> Array:
+        """What it expects `response` to be. Of several levels, that is the likeliest."""
+        if not self.outcome_levels:
+            return self.back(self.fitted_at(points))
+        chances = self.probabilities(points)
+        return np.where(np.isnan(chances[:, 0]), np.nan, chances.argmax(axis=1))
+
+    def require_one_value(self) -> None:
+        if self.outcome_levels:
+            raise Lacking(self.kind, "one predicted value, but a probability for each level, which REG.PREDICT gives")
 
     @cached_property
     def fitted(self) -> Array:

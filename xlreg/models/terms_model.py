@@ -16,7 +16,7 @@ from xlreg.design.observations import LARGEST, Points
 from xlreg.errors import Choice, FitError, XlregError, quoted
 from xlreg.language.terms import Factor, Term
 from xlreg.models.equation import needed_digits, rounded, sum_text
-from xlreg.models.model import Model
+from xlreg.models.model import Lacking, Model
 from xlreg.models.prediction import Prediction
 from xlreg.numerics import precise
 from xlreg.numerics.distributions import critical_ts
@@ -103,7 +103,14 @@ class TermsModel(Model):
 
     @property
     def kept(self) -> list[int]:
-        return [column for column in range(len(self.names)) if column not in self.dependencies]
+        return [column for column in range(len(self.design.columns)) if column not in self.dependencies]
+
+    def places_of(self, columns: Iterable[int]) -> list[int]:
+        """Where these columns' coefficients stand, for a model that has more coefficients than columns."""
+        return list(columns)
+
+    def places_of_terms(self, terms: Iterable[Term]) -> list[int]:
+        return self.places_of(self.design.columns_of(terms))
 
     @property
     def slopes(self) -> slice:
@@ -124,7 +131,7 @@ class TermsModel(Model):
         """Refuse the first row in which one of these columns cannot be computed."""
         for column in suspects:
             variables = [self.data.predictors[part.column] for part in self.design.columns[column]]
-            self.require(np.abs(columns[column].high) < LARGEST, self.names[column], variables)
+            self.require(np.abs(columns[column].high) < LARGEST, self.design.names[column], variables)
 
     def require_rows(self, coefficients: int) -> None:
         try:
@@ -155,10 +162,10 @@ class TermsModel(Model):
         def cause(others: list[int]) -> str:
             if not others or (self.design.intercept and others == [0]):
                 return "does not vary"
-            return f"is determined exactly by {joined(self.names[other] for other in others)}"
+            return f"is determined exactly by {joined(self.design.names[other] for other in others)}"
 
         return [
-            f"{self.names[each]} {cause(others)}, so it has no coefficient."
+            f"{self.design.names[each]} {cause(others)}, so it has no coefficient."
             for each, others in self.dependencies.items()
         ]
 
@@ -195,6 +202,10 @@ class TermsModel(Model):
         rows = np.array([columns[column].rounded for column in self.kept]).T
         return Estimates(rows @ values + self.offset, rows @ root)
 
+    def probabilities_of(self, columns: Sequence[Pair]) -> Array:
+        """The probability of each of `outcome_levels` (across) at rows of `design.matrix`, or at averages of them."""
+        raise Lacking(self.kind, "probability for each level")
+
     def predict(self, points: Points) -> Prediction:
         estimates = self.estimate(self.design.matrix(points))
         return Prediction(estimates, critical_ts(self.df_of(estimates), self.options.level))
@@ -207,10 +218,8 @@ class TermsModel(Model):
     def test_terms(self, terms: Sequence[Term], absent: Sequence[Term] = ()) -> JointTest:
         """Test these terms, in the model that lacks the absent ones. This is Wald's test, which needs no refit."""
         self.require_errors()
-        tested, given = (
-            self.design_coefficients.part([at for at in self.design.columns_of(each) if at not in self.dependencies])
-            for each in (terms, absent)
-        )
+        kept = ([at for at in self.design.columns_of(each) if at not in self.dependencies] for each in (terms, absent))
+        tested, given = (self.design_coefficients.part(self.places_of(each)) for each in kept)
         return self.test_zero(tested.given_zero(given))
 
     def test_of(self, name: str) -> JointTest:

@@ -13,6 +13,7 @@ normal_below = special.ndtr
 log_normal_below = special.log_ndtr
 normal_quantile = special.ndtri
 log_gamma = special.gammaln
+digamma = special.digamma
 
 
 def t_p(t: Any, df: Any) -> Any:

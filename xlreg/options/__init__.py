@@ -29,7 +29,17 @@ if TYPE_CHECKING:
 # The variable of each, and its power. s is the standard deviation of the replicates.
 WEIGHT_RULES = {"1/x": ("x", 1), "1/x^2": ("x", 2), "1/y": ("y", 1), "1/y^2": ("y", 2), "1/s^2": ("s", 2)}
 ERRORS = ("classical", "HC0", "HC1", "HC2", "HC3", "newey-west", "quasi")
-MODELS = ("linear", "robust", "logistic", "probit", "poisson", "smoothing")
+MODELS = (
+    "linear",
+    "robust",
+    "logistic",
+    "probit",
+    "poisson",
+    "negative binomial",
+    "ordinal",
+    "multinomial",
+    "smoothing",
+)
 DESIGNS = ("factorial", "screening", "central composite", "face-centred", "box-behnken")
 # Each is a folder of xlreg/tasks. Where several seem to suit a sheet, the last is preselected.
 TASKS = (
@@ -70,6 +80,7 @@ class Options:
     hidden: str | None = None
     model: str | None = None
     event: str | float | None = None
+    order: str | None = None
     trials: Range | str | None = None
     exposure: Range | str | None = None
     curve: str | None = None
@@ -173,7 +184,8 @@ def _read_weights(name: str, value: Any) -> Range | str:
 MODEL_OPTIONS = {
     "terms": Option('The model, such as "a + b + a:b", "poly(x,2)" or "ln(x) + factor(site)".', read_text),
     "model": one_of(
-        "linear, robust, logistic or probit (a yes or no), poisson (a count) or smoothing (a forecast).",
+        "linear, robust, logistic or probit (a yes or no), poisson or negative binomial (a count), "
+        "ordinal (a rating), multinomial (a choice) or smoothing (a forecast).",
         *MODELS,
     ),
     "curve": Option("A curve's name, such as 4PL or decay, or an equation, such as a*EXP(-k*x).", read_text, (*NAMED,)),
@@ -190,6 +202,7 @@ MODEL_OPTIONS = {
     "errors": one_of("Standard errors: classical (default), HC0 to HC3, newey-west, or quasi for counts.", *ERRORS),
     "lags": Option("The number of lags for newey-west.", lambda name, value: read_count(name, value, least=0)),
     "event": Option("Which of y's two values counts. By default 1, TRUE or a word for yes.", _read_event),
+    "order": Option('The levels of a rating, lowest first, such as "Low; Medium; High".', read_text),
     "trials": Option("The trials of which y counts the events: a range or a name.", read_column, takes_cells=True),
     "exposure": Option("The time or size that each count is of: a range or a name.", read_column, takes_cells=True),
     "start": Option('Where the search for a curve begins, such as "K = 0.5; Top = 100". None is needed.', read_text),

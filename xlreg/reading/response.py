@@ -1,4 +1,4 @@
-"""Reading y, which is numbers or two words. Columns that repeat one measurement are stacked, row by row."""
+"""Reading y, which is numbers or words. Columns that repeat one measurement are stacked, row by row."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -7,8 +7,11 @@ from functools import partial
 
 import numpy as np
 
+from xlreg import limits
+from xlreg.cells.levels import plain_order
 from xlreg.cells.scan import Mask, factorize
-from xlreg.errors import XlregError, name_key, quoted
+from xlreg.errors import LISTED, Choice, XlregError, listed, name_key, quoted
+from xlreg.options import Options
 from xlreg.reading.column_kinds import TEXT_KINDS
 from xlreg.reading.columns import Column, Variable
 from xlreg.reading.dataset import Dataset
@@ -16,27 +19,38 @@ from xlreg.reading.layout import VALUE
 from xlreg.reading.left_out import Rows, missing
 from xlreg.reading.receipt import Reading
 from xlreg.reading.values import Context, read_category, read_numbers
+from xlreg.spelling import option_text
+
+OF_LEVELS = ("ordinal", "multinomial")  # the models whose y may have more than two words
 
 
 def read_y(column: Column, context: Context) -> Variable:
     options = context.options
     needs_numbers = options.curve or options.trials or options.transform or options.replicates or options.stacked
-    if column.kind in TEXT_KINDS and not needs_numbers and options.model in (None, "logistic", "probit"):
+    if column.kind in TEXT_KINDS and not needs_numbers and options.model in (None, "logistic", "probit", *OF_LEVELS):
         return read_category(column)
     return read_numbers(column, context, ": y must be numbers")
 
 
-def refuse_third_word(y: Variable, column: Column, used: Mask) -> None:
-    if len(y.levels) > 2:
-        codes = y.values.astype(np.intp)
-        first, second = np.argsort(-np.bincount(codes), kind="stable")[:2]
-        others = used.copy()
-        others[used] = (codes != first) & (codes != second)
-        raise column.refusal(
-            others,
-            f", a third value beside {quoted(y.levels[first])} and {quoted(y.levels[second])}. "
-            "Correct or clear it: y must be numbers, or two words such as Yes and No.",
-        )
+def refuse_third_word(y: Variable, column: Column, used: Mask, options: Options) -> None:
+    """A few cells may be slips, and are named. Many, or words such as Low, Medium and High, are levels."""
+    if len(y.levels) <= 2 or options.model in OF_LEVELS or options.order:
+        return
+    codes, order = y.values.astype(np.intp), "; ".join(plain_order(y.levels))
+    first, second = np.argsort(-np.bincount(codes), kind="stable")[:2]
+    others = used.copy()
+    others[used] = (codes != first) & (codes != second)
+    choices = [Choice(f"Fit a rating: {order}", {"model": "ordinal", "order": order})] if order else []
+    if len(y.levels) <= limits.OUTCOME_LEVELS:
+        choices.append(Choice("Fit a choice among levels that have no order", {"model": "multinomial"}))
+    rating = option_text("order", order) if order else f"{option_text('order')}, with the lowest level first"
+    offer = (
+        f" For a rating, give {rating}. For a choice, give {option_text('model', 'multinomial')}." if choices else ""
+    )
+    if order or (choices and others.sum() > LISTED):
+        raise XlregError(f"{quoted(y.name)} has {len(y.levels)} levels: {listed(y.levels)}.{offer}", choices)
+    beside = f", a third value beside {quoted(y.levels[first])} and {quoted(y.levels[second])}."
+    raise column.refusal(others, f"{beside} For a yes or no, correct or clear it.{offer}", choices)
 
 
 def refuse_y_among_x(y: Reading, x: Sequence[Reading]) -> None:

@@ -219,7 +219,7 @@ def _dataset(table: _Table, y_columns: Sequence[Column]) -> Dataset:
         ),
     )
     if data.y:
-        refuse_third_word(data.y, y[0].column, rows.used)
+        refuse_third_word(data.y, y[0].column, rows.used, table.context.options)
     if len(y) < 2:
         return data
     name = next((column.name for column in layout.columns if column.role == GROUP), "")

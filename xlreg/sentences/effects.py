@@ -6,7 +6,7 @@ value at two settings, and then by the ratio.
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import combinations, compress, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -53,6 +53,8 @@ class _Effect:
 
     def sentence(self) -> str:
         model, name = self.model, self.name
+        if not model.has_one_scale:
+            return self._shares()
         is_straight = all(factor.power == 1 and factor.function in ("", *HINGES) for factor in self.factors)
         is_logged = len(self.factors) == 1 and all(f.power == 1 and f.function in LOGS for f in self.factors)
         if flag := flag_values(model, name):
@@ -77,7 +79,7 @@ class _Effect:
     def _estimate(self, start: float, end: float) -> Estimates:
         model, own = self.model, self.model.design.columns_of(self.model.terms_of(self.name))
         if self.is_one_slope and not (model.dependencies or model.options.coded):  # the commonest case, and quickest
-            return model.coefficients.part(own).combined(np.array([[end - start]]))
+            return model.coefficients.part(model.places_of(own)).combined(np.array([[end - start]]))
         marginal = MarginalMeans(model, {self.name: np.array([start, end], float)})
         difference = marginal.differences(np.array([1]), np.array([0]))
         if np.isnan(difference.values[0]) and not partners_of(model, self.name):  # it speaks for a duplicate too
@@ -159,6 +161,24 @@ class _Effect:
         )
         found = self._gap(opening, levels[lowest], levels[highest], len(order), rest=rest)
         return f"{found}. One row each is too few to place {joined(lone, 3)}" if found and lone else found
+
+    def _shares(self) -> str:
+        """Between the two settings that differ most, the level of y that gains most and the one that loses most."""
+        model, settings = self.model, settings_of(self.model, self.name)
+        marginal = MarginalMeans(model, {self.name: np.array(list(settings.values()))})
+        known = np.isfinite(marginal.means().values)
+        texts, chances = list(compress(settings, known)), model.probabilities_of(marginal.columns)[known]
+        if len(texts) < 2 or not self.phrases:
+            return ""
+        start, end = max(combinations(range(len(texts)), 2), key=lambda pair: np.ptp(chances[pair,], axis=0).sum())
+        (loser, *_, gainer), amounts = np.argsort(chances[end] - chances[start]), self.phrases.amounts
+        shifts = (
+            "{} for {}, against {}".format(model.outcome_levels[at], *amounts(chances[[end, start], at].tolist()))
+            for at in (gainer, loser)
+        )
+        evidence = doubt(self.p, model.options.level) or ("" if math.isnan(self.p) else f" ({p_text(self.p)})")
+        opening = f"When {spoken(self.name)} is {texts[end]} rather than {texts[start]}"
+        return f"{opening}, {model.y.name} is {', and '.join(shifts)}{evidence}"
 
     def _lines(self) -> str:
         """A slope for each stretch between the knots, except where the model holds it flat."""

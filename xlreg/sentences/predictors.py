@@ -52,7 +52,7 @@ def _test_of(model: TermsModel, name: str) -> JointTest:
     if model.has_errors and model.can_test_each_term:
         return model.test_of(name)
     columns = [column for column in model.design.columns_of(model.terms_of(name)) if column in model.kept]
-    return model.coefficients.part(columns).all_zero_test(model.df)
+    return model.coefficients.part(model.places_of(columns)).all_zero_test(model.df)
 
 
 def _is_clear(model: TermsModel, name: str, p: float) -> bool:

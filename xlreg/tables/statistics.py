@@ -66,7 +66,7 @@ def figure(model: Model, name: str) -> Value:
 
 
 def _line_figures(model: Model) -> dict[Field, Value]:
-    if not isinstance(model, TermsModel):
+    if not isinstance(model, TermsModel) or model.outcome_levels:
         return {}
     slopes = model.coefficients.values[model.slopes]
     return {glossary.INTERCEPT: model.intercept} | ({glossary.SLOPE: slopes[0]} if len(slopes) == 1 else {})

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from xlreg.errors import XlregError
 from xlreg.functions.catalogue.tables import predict
 from xlreg.functions.registry import (
     LINE,
@@ -24,7 +23,8 @@ from xlreg.tables.statistics import figure
 @function(ONE_VALUE, LINE, one_value=True, instead="COEF")
 def slope(model: TermsModel) -> Value | Table:
     """The slope; with several terms, a table of them."""
-    names, slopes = model.names[model.slopes], model.coefficients.values[model.slopes]
+    places = sorted(model.places_of_terms(model.design.terms))
+    names, slopes = [model.names[place] for place in places], model.coefficients.values[places]
     return Table.of_columns({glossary.TERM: names, glossary.SLOPE: slopes}) if len(names) > 1 else slopes.item()
 
 
@@ -58,8 +58,7 @@ def correl(model: LinearModel) -> Value | Table:
 @function(ONE_VALUE, f"{LINE}, 12", one_value=True)
 def forecast(model: Model, new_x: Any) -> Value | Rows:
     """The prediction at a new point; a bare column for several."""
-    if model.outcome_levels:
-        raise XlregError(f"{model.kind.capitalize()} gives a probability for each level. Try REG.PREDICT.")
+    model.require_one_value()
     fitted = [[as_value(value)] for value in predict(model, new_x)[glossary.FITTED]]
     return fitted if len(fitted) > 1 else fitted[0][0]
 

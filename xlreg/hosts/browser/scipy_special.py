@@ -81,6 +81,14 @@ def gammaln(x: Any) -> Any:
     return _each(math.lgamma, np.where(np.less_equal(x, 0), math.inf, x))
 
 
+def digamma(x: Any) -> Any:
+    """The slope of `gammaln`, above 0. It is that of Stirling's series further up, less the steps between."""
+    x = np.asarray(x, float)
+    far = x + STIRLING_FROM
+    series = np.polyval(np.multiply(STIRLING_SERIES, np.arange(2 * len(STIRLING_SERIES) - 1, 0, -2)), far**-2) / far**2
+    return np.log(far) - 0.5 / far - series - sum(1 / (x + step) for step in range(STIRLING_FROM))
+
+
 def _each(function: Callable[..., float], *arguments: Any) -> Any:
     arrays = np.broadcast_arrays(*(np.asarray(each, float) for each in arguments))
     values = map(function, *(array.ravel().tolist() for array in arrays))

@@ -35,6 +35,8 @@ LEAST_WEIGHT = 1e-14  # beside the largest: a row that is fitted exactly must st
 
 
 class GeneralizedModel(OutcomeModel):
+    other_parameters = 0  # that are estimated beside the coefficients
+
     # The fit
 
     @cached_property
@@ -119,11 +121,14 @@ class GeneralizedModel(OutcomeModel):
     def dispersion(self) -> float:
         return self.inference.dispersion
 
+    @cached_property
+    def log_likelihood(self) -> float:
+        best = self.counts.best_log_likelihoods()
+        return float(best.sum() if self.weights is None else best @ self.weights) - self.deviance / 2
+
     def criterion(self, name: str) -> float:
         """As in R, quasi errors have no likelihood to judge by."""
-        best = self.counts.best_log_likelihoods()
-        saturated = float(best.sum() if self.weights is None else best @ self.weights)
-        value = information_criterion(name, self.deviance - 2 * saturated, self.fit.rank, self.n)
+        value = information_criterion(name, -2 * self.log_likelihood, self.fit.rank + self.other_parameters, self.n)
         return np.nan if self.inference.quasi else value
 
     # Tests
@@ -197,7 +202,7 @@ class GeneralizedModel(OutcomeModel):
             )
         return super().group_fits(members)
 
-    def cost_of_sharing(self, fits: Sequence[Self], names: Sequence[str]) -> float:
+    def cost_of_sharing(self, fits: Sequence[Self], names: Sequence[str]) -> float | None:
         """Rao's estimate of it, because in small groups the likelihood ratio finds differences that are not there."""
         directions = self.in_own_units(self.estimated.root)[[self.names.index(name) for name in names]]
         return score_for_sharing(self.fit, [each.fit for each in fits], directions)

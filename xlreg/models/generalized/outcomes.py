@@ -75,14 +75,14 @@ def _two_numbers(y: Variable) -> list[float]:
             f"Correct it; or, if y counts events, give {option_text('trials')} or {option_text('model', 'poisson')}."
         )
     if least == most:
-        raise _one_value(y, f"is {quoted(y.levels[int(least)]) if y.levels else f'{least:.15g}'}")
+        raise one_value(y, f"is {quoted(y.levels[int(least)]) if y.levels else f'{least:.15g}'}")
     return [least, most]
 
 
 def yes_or_no(y: Variable, event: Event) -> Binomial:
     events = (y.values == event.value).astype(float)
     if events.min() == events.max():  # in some of the rows, a word may not occur
-        raise _one_value(y, f"is {quoted(event.name if events[0] else event.other)}")
+        raise one_value(y, f"is {quoted(event.name if events[0] else event.other)}")
     return Binomial(events, np.broadcast_to(1.0, len(events)))
 
 
@@ -95,19 +95,19 @@ def events_of_trials(y: Variable, trials: Variable) -> Binomial:
             "Correct one of the two."
         )
     if not events.any() or (events == sizes).all():
-        raise _one_value(y, f"equals {quoted(trials.name)}" if events.any() else "is 0")
+        raise one_value(y, f"equals {quoted(trials.name)}" if events.any() else "is 0")
     return Binomial(events, sizes)
 
 
 def counts_in_exposure(y: Variable, exposure: Variable | None) -> Poisson:
     if y.levels:
-        raise XlregError(f"{y.holding(0)}, but a Poisson y must be counts. For a yes or no, the model is logistic.")
+        raise XlregError(f"{y.holding(0)}, but y must be counts here. For a yes or no, the model is logistic.")
     events = _counts(y, "a count", f"If y is a rate, give the counts, and {option_text('exposure')}.")
     if exposure:
         _refuse(exposure, exposure.values < 0, "an exposure cannot be negative. Correct or clear it.")
         _refuse(exposure, exposure.values == 0, "events cannot happen in an exposure of zero. Correct or clear it.")
     if not events.any():
-        raise _one_value(y, "is 0")
+        raise one_value(y, "is 0")
     return Poisson(events, exposure.values if exposure else np.broadcast_to(1.0, len(events)))
 
 
@@ -127,7 +127,7 @@ def _refuse(variable: Variable, wrong: NDArray[np.bool_], reason: str) -> None:
         raise XlregError(f"{variable.holding(int(wrong.argmax()))}, but {reason}")
 
 
-def _one_value(y: Variable, state: str) -> FitError:
+def one_value(y: Variable, state: str) -> FitError:
     return FitError(
         f"{quoted(y.name)} has only one value: it {state} in every row used, so there is nothing to explain. "
         "Check that y is the right column."

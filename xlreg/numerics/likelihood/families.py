@@ -116,8 +116,8 @@ class Binomial(Counts):
         halves: Array = -self.sizes * self.link.log_mean(np.where(others == 0, eta, -eta))
         if (mixed := np.flatnonzero(self.events * others)).size:
             sizes, eta = self.sizes[mixed], eta[mixed]
-            halves[mixed] = _divergence(self.events[mixed], sizes * self.link.mean(eta))
-            halves[mixed] += _divergence(others[mixed], sizes * self.link.mean(-eta))
+            halves[mixed] = divergence(self.events[mixed], sizes * self.link.mean(eta))
+            halves[mixed] += divergence(others[mixed], sizes * self.link.mean(-eta))
         return 2 * halves
 
     def best_log_likelihoods(self) -> Array:
@@ -153,7 +153,7 @@ class Poisson(Counts):
         return np.ones_like(eta)
 
     def deviances(self, eta: Array) -> Array:
-        return 2 * _divergence(self.events, self.sizes * self.link.mean(eta))
+        return 2 * divergence(self.events, self.sizes * self.link.mean(eta))
 
     def best_log_likelihoods(self) -> Array:
         return _at_own_mean(self.events)
@@ -171,7 +171,7 @@ class Poisson(Counts):
 
 
 @quiet
-def _divergence(count: Array, expected: Array) -> Array:
+def divergence(count: Array, expected: Array) -> Array:
     """count ln(count / expected) - (count - expected), in a form that keeps its digits when the two are close."""
     excess = (expected - count) / count
     logs = np.where(excess > -0.5, np.log1p(excess), np.log(expected / count))

@@ -1,4 +1,4 @@
-"""The labels of logistic and Poisson models."""
+"""The labels of the models of a yes or no, a count, a rating or a choice."""
 
 from xlreg.results.field import Field
 
@@ -21,6 +21,11 @@ DISPERSION = Field(
     "The counts' variance over what the model allows. Near 1 is sound. It says nothing for a single yes or no.",
     decimals=2,
 )
+THETA = Field(
+    "theta",
+    "Theta",
+    "A count's variance is its mean + mean²/Theta, so a small Theta is a wide scatter. #N/A is none beyond Poisson's.",
+)
 AUC = Field(
     "auc",
     "AUC",
@@ -39,6 +44,11 @@ BRIER_SCORE = Field(
 LOG_ODDS = "The change in the log of the odds for one more unit of this term."
 PROBITS = "The change in the probit, which is the z of the probability, for one more unit of this term."
 LOG_RATE = "The change in the log of the rate for one more unit of this term."
+LOG_ODDS_OF_LEVEL = "The change in the log of this level's odds, against the first level, for one more unit of a term."
+LOG_ODDS_OF_HIGHER = (
+    "The change in the log of the odds of a higher level, for one more unit of this term. "
+    "A threshold, such as Low|Medium, is the sum of the terms at which either side of it is as likely."
+)
 ODDS_RATIO = Field(
     "odds_ratio",
     "Odds ratio",
@@ -80,4 +90,5 @@ PRECISION = Field("precision", "Precision", "The share of the predicted events t
 SEPARATION = Field("separation", "Separation")
 SHAPE = Field("shape", "Shape")
 CALIBRATION = Field("calibration", "Calibration")
+PROPORTIONAL_ODDS = Field("proportional_odds", "Proportional odds")
 OVERDISPERSION = Field("overdispersion", "Overdispersion")

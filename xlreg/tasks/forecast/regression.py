@@ -105,6 +105,8 @@ class Forecast:
     @quiet
     def values(self) -> Array:
         """The values are in y's own units."""
+        if self.model.outcome_levels:
+            return self.model.best_guesses(self.points)
         return self.model.back(self.prediction.fitted)
 
     def notes(self) -> np.ndarray:
@@ -207,6 +209,7 @@ class Forecast:
 
 def outlook_of(model: Model, periods: int | None) -> Outlook:
     terms = TimeTerms(model.data)
+    model.require_one_value()
     forecast = Forecast(model, future_targets(terms, periods))
     outlook = as_outlook(forecast, terms, np.where(np.isfinite(forecast.values), 1.0, 0.0))
     steps = steps_of(forecast.targets.series, forecast.targets.times) if is_about_time(terms) else None

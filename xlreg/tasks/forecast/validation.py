@@ -11,6 +11,7 @@ from xlreg.errors import FitError, XlregError
 from xlreg.models.model import Model
 from xlreg.numerics.precise import Array, quiet
 from xlreg.reading.dataset import Cause, Dataset, Reason
+from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import forecasts
 from xlreg.tasks.forecast.outlook import Naive, Trial, best_naive, figures_of, latest
@@ -57,6 +58,8 @@ def held_out_forecast(model: Model, terms: TimeTerms, rows: Positions) -> Foreca
         fitted.require_fit()
     except FitError as error:
         raise FitError(f"Without the test rows, the model cannot be fitted. {error}") from None
+    if fitted.outcome_levels != model.outcome_levels:
+        raise FitError(f"A level of {model.y.name} occurs only in the test rows. Merge it with another.")
     return Forecast(fitted, row_targets(terms, rows))
 
 
@@ -89,7 +92,9 @@ class Validation:
         model, fitted, known = self.model, self.fitted, self.known
         outlook, notes = None, []
         figures = _figures(model, (np.cumsum(model.data.used) - 1)[self.rows[known]], self.predicted[known])
-        if self.forecast:
+        if model.outcome_levels:
+            notes.append("A row's prediction is its likeliest level.")
+        elif self.forecast:
             sizes = model.lined_up(model.data.trials.values)[self.rows] if model.data.trials else 1.0
             outlook = as_outlook(self.forecast, self.terms, known * sizes)
             if model.transform:
@@ -97,18 +102,19 @@ class Validation:
                 notes.append("The predictions are medians, so the test rows' total is raised to that of their means.")
             if outlook.total.is_widened:
                 notes.append("Each period's error tends to follow the one before, so the totals' limits are widened.")
-        else:
+        if not self.forecast:
             notes.append(f"Each row was predicted from a fit to the other {min(FOLDS, model.n) - 1} folds.")
         if unknown := int(np.count_nonzero(~known)):
             notes.append(
                 f"{counted(unknown, 'test row')} cannot be predicted from the fitted rows, and so do not count."
             )
+        own = fitted.best_guesses(fitted.points) if model.outcome_levels else fitted.back(fitted.fitted)
         return Trial(
             self.observed,
             self.predicted,
             model.data.rows[self.rows],
             figures,
-            _figures(fitted, np.arange(fitted.n), fitted.back(fitted.fitted)),
+            _figures(fitted, np.arange(fitted.n), own),
             outlook,
             self._naive(),
             notes,
@@ -127,5 +133,7 @@ class Validation:
 
 
 def _figures(model: Model, positions: Positions, predicted: Array) -> dict[Field, float]:
+    if model.outcome_levels:  # which have no total
+        return {glossary.OBSERVATIONS: len(positions), **model.prediction_scores(positions, predicted)}
     sizes = model.data.trials.values[positions] if model.data.trials else 1.0
     return figures_of(model.response[positions], predicted, model.prediction_scores(positions, predicted), sizes)

@@ -68,7 +68,7 @@ def _tested(model: Model) -> Trial | None:
     """Every row, predicted by a fit to the other nine folds. A shrunk model has done that to choose its penalty."""
     known = model.held_out if isinstance(model, ShrunkModel) and not lags_of_y(model.data) else None
     with suppress(XlregError):  # such as too few rows to spare any
-        return None if model.outcome_levels else Validation(model, predicted=known).trial
+        return Validation(model, predicted=known).trial
     return None
 
 

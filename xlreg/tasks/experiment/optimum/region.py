@@ -40,6 +40,7 @@ class Region:
     @quiet
     def __init__(self, model: Model, blocks: Collection[str] = ()) -> None:
         """Blocks cannot be set, so the fit is averaged over them."""
+        model.require_one_value()
         if model.options.random:
             model.require_predictors("OPTIMUM")
         self.model, self.names = model, [name for name in model.values if name not in blocks]

@@ -1,0 +1,414 @@
+"""The models of a y with several levels: ordinal for a rating, and multinomial for a choice."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlreg import limits
+from xlreg.cells.levels import level_key, plain_order
+from xlreg.design.matrix import value_text
+from xlreg.design.observations import Points
+from xlreg.errors import Choice, FitError, XlregError, listed, quoted
+from xlreg.language.terms import Term
+from xlreg.models.equation import needed_digits, rounded, sum_text
+from xlreg.models.generalized.outcome_model import EQUATION_TOLERANCE
+from xlreg.models.generalized.outcomes import one_value
+from xlreg.models.generalized.phrases import Phrases, in_hundreds, total_text
+from xlreg.models.model import Lacking, Quantity, Source
+from xlreg.models.terms_model import TermsModel
+from xlreg.numerics.estimates import Estimates, JointTest, deviance_test
+from xlreg.numerics.least_squares.fit import Fit
+from xlreg.numerics.least_squares.measures import information_criterion
+from xlreg.numerics.likelihood.levels import Cumulative, LevelLikelihood, Multinomial
+from xlreg.numerics.likelihood.links import LOGIT
+from xlreg.numerics.precise import Array, Pair, quiet
+from xlreg.numerics.sandwich import root_of
+from xlreg.results import glossary
+from xlreg.results.field import Field
+from xlreg.results.glossary import outcomes
+from xlreg.results.glossary import sections as titles
+from xlreg.results.table import Value
+from xlreg.spelling import option_text
+from xlreg.wording import joined
+
+
+class LevelsModel(TermsModel):
+    """Where one figure must stand for a row, as in a sentence or a residual, it is the log odds of the `event`."""
+
+    quantity, ratio_field = Quantity.PROBABILITY, outcomes.ODDS_RATIO
+    likelihood_class: ClassVar[type[LevelLikelihood]]
+
+    @property
+    @abstractmethod
+    def event(self) -> tuple[str, NDArray[np.bool_]]:
+        """Its name, and which levels it takes in."""
+
+    @property
+    @abstractmethod
+    def scarcer_outcome(self) -> tuple[float, str]:
+        """The number of cases that limits what the data can tell, and what they are."""
+
+    @property
+    @abstractmethod
+    def left_sides(self) -> list[str]:
+        """What each equation gives."""
+
+    # The levels
+
+    @cached_property
+    def values_of_y(self) -> dict[str, float]:
+        """Those that occur, by their names, in the model's order."""
+        y, values = self.y, np.unique(self.y.values).tolist()
+        if self.data.y is None:
+            raise XlregError(f"Give y too, since {self.kind} is fitted to its levels.")
+        if len(values) > limits.OUTCOME_LEVELS:
+            raise XlregError(
+                f"{quoted(y.name)} has {len(values):,} different values, and {self.kind} takes up to "
+                f"{limits.OUTCOME_LEVELS}. Merge some; or, if they are amounts, use {option_text('model', 'linear')}."
+            )
+        names = [value_text(y, value, self.data.date1904) for value in values]
+        if len(names) < 2:
+            raise one_value(y, f"is {quoted(names[0])}")
+        order = (
+            self._asked_order(self.options.order, names, values) if self.options.order else self._unasked_order(names)
+        )
+        return {name: values[names.index(name)] for name in order}
+
+    def _asked_order(self, order: str, names: list[str], values: list[float]) -> list[str]:
+        """It may name levels that do not occur. Commas will do between them, where it has no semicolon."""
+        parts = [part.strip() for part in order.split(";" if ";" in order else ",")]
+        keys = parts if set(names) <= set(parts) else list(map(level_key, parts))
+        places = {}
+        for name, value in zip(names, values, strict=True):
+            if keys.count(key := name if keys is parts else level_key(name)) != 1:
+                cell = self.y.holding(int(np.argmax(self.y.values == value)))
+                raise XlregError(f"{cell}, which {option_text('order')} must name once. It has {listed(parts)}.")
+            places[name] = keys.index(key)
+        return sorted(names, key=places.__getitem__)
+
+    def _unasked_order(self, names: list[str]) -> list[str]:
+        return names
+
+    @property
+    def outcome_levels(self) -> list[str]:
+        return list(self.values_of_y)
+
+    @cached_property
+    def response(self) -> Array:
+        values = np.array(list(self.values_of_y.values()))
+        return np.argsort(values)[np.searchsorted(np.sort(values), self.y.values)].astype(float)
+
+    # The fit
+
+    @cached_property
+    def likelihood(self) -> LevelLikelihood:
+        if self.options.errors in ("HC2", "HC3", "quasi"):
+            raise Lacking(self.kind, f"{self.options.errors} errors. It takes HC0, HC1, newey-west and clusters")
+        if self.n * self._width**2 > limits.LEVELS_WORK or self._width > limits.LEVELS_COLUMNS:
+            raise XlregError(
+                f"With {self.n:,} rows, {len(self.values_of_y)} levels and {len(self.design.columns):,} columns of "
+                f"terms, {self.kind} would take too long. Name fewer terms, or merge some levels."
+            )
+        self.require_rows(len(self.names))
+        fit, ones = self.column_fit, np.ones(self.n)
+        if self.design.terms and fit.rank == 1:
+            raise self.no_predictor_varies()
+        weights = ones if self.weights is None else self.weights
+        return self.likelihood_class(fit.basis / fit.weighted(ones), self.response.astype(np.intp), weights)
+
+    @property
+    def _width(self) -> int:
+        return (len(self.values_of_y) - 1) * len(self.design.columns)
+
+    def in_columns(self, every: Estimates) -> Estimates:
+        """Turn the coefficients of the likelihood's columns, equation after equation, into those of `columns`."""
+        return self._by_equation(every, lambda own: self.column_fit.centred_root @ own)
+
+    def _by_equation(self, every: Estimates, change: Callable[[Array], Array]) -> Estimates:
+        count = len(self.values_of_y) - 1
+        return Estimates(*(np.concatenate([change(own) for own in np.split(part, count)]) for part in every))
+
+    @cached_property
+    def equations(self) -> Estimates:
+        """The coefficients of `columns`, equation after equation."""
+        likelihood = self.likelihood
+        position, root, step, _ = likelihood.summit
+        if root is None:
+            moves = np.abs(step[likelihood.places] @ self.column_fit.centred_root.T).max(axis=0)
+            moves = np.nan_to_num(moves * [column.high.std() for column in self.columns])
+            names = [name for name, move in zip(self.design.names, moves, strict=True) if move > moves.max() / 10]
+            raise FitError(
+                f"The fit does not converge: the effect of {joined(names, 3)} grows without limit. In some of its "
+                f"rows, a level of {quoted(self.y.name)} never occurs, or always does. Merge rare levels, go without "
+                "that term, or look for a value that is very far from the rest."
+            )
+        if self.sandwich:
+            scores = self.sandwich.scores(root.T @ likelihood.row_scores(position), np.ones(self.n), None, len(root))
+            root = root @ root_of(scores @ scores.T)
+        return self.in_columns(Estimates(position, root).part(likelihood.places.ravel()))
+
+    @cached_property
+    def design_coefficients(self) -> Estimates:
+        return self.equations
+
+    @cached_property
+    def coefficients(self) -> Estimates:
+        return self._by_equation(self.equations, self.in_own_units)
+
+    @property
+    def intercept(self) -> float:
+        raise Lacking(self.kind, "single intercept")
+
+    @property
+    def slope_figures(self) -> dict[Field, Array]:
+        return {}
+
+    def in_group(self, positions: NDArray[np.intp]) -> Self:
+        part = super().in_group(positions)
+        if part.outcome_levels != self.outcome_levels:
+            raise FitError(f"A level of {quoted(self.y.name)} does not occur in this group.")
+        return part
+
+    # Tests
+
+    @property
+    def df(self) -> float:
+        return self.sandwich.cluster_count - 1 if self.sandwich and self.sandwich.is_clustered else np.inf
+
+    @property
+    def deviance(self) -> float:
+        self.require_fit()
+        return self.likelihood.summit.deviance
+
+    @property
+    def null_deviance(self) -> float:
+        totals = self.likelihood.totals
+        return float(-2 * totals @ np.log(totals / totals.sum()))
+
+    @property
+    def r_squared(self) -> float:
+        return max(1 - self.deviance / self.null_deviance, 0.0)
+
+    def criterion(self, name: str) -> float:
+        return information_criterion(name, self.deviance, self.n - self.residual_df, self.n)
+
+    @property
+    def can_test_each_term(self) -> bool:
+        return self.n * self._width**2 * len(self.design.terms) <= limits.EFFECTS_WORK
+
+    @cached_property
+    def _without(self) -> dict[frozenset[Term], tuple[float, int]]:
+        return {frozenset(): (self.deviance, self.n - self.residual_df)}
+
+    def _fit_without(self, terms: Iterable[Term]) -> tuple[float, int]:
+        """Its deviance and its number of coefficients. The other columns stay as they are."""
+        if (key := frozenset(terms)) not in self._without:
+            whole, gone = self.likelihood, set(self.design.columns_of(key))
+            rest = [column for at, column in enumerate(self.columns) if at not in gone]
+            fit = Fit(rest, Pair(np.zeros(self.n)), True, self.weights)
+            summit = type(whole)(fit.basis / fit.weighted(np.ones(self.n)), whole.codes, whole.weights).summit
+            self._without[key] = summit.deviance, len(summit.position)
+        return self._without[key]
+
+    def test_terms(self, terms: Sequence[Term], absent: Sequence[Term] = ()) -> JointTest:
+        if self.sandwich:
+            return super().test_terms(terms, absent)
+        (worse, fewer), (better, more) = self._fit_without([*terms, *absent]), self._fit_without(absent)
+        return deviance_test(worse - better, more - fewer)
+
+    @cached_property
+    def overall(self) -> JointTest:
+        return self.test_terms(self.design.terms)
+
+    @property
+    def sources(self) -> list[Source]:
+        return [
+            Source(glossary.MODEL, self.overall.df, self.null_deviance - self.deviance, self.overall),
+            Source(glossary.RESIDUAL, self.residual_df, self.deviance),
+            Source(glossary.TOTAL, self.residual_df + self.overall.df, self.null_deviance),
+        ]
+
+    @property
+    def figures(self) -> dict[Field, Value]:
+        return {outcomes.DEVIANCE_R_SQUARED: self.r_squared, outcomes.DEVIANCE: self.deviance}
+
+    @property
+    def statistics(self) -> dict[Field, Value]:
+        return {
+            glossary.OBSERVATIONS: self.n,
+            **self.figures,
+            outcomes.NULL_DEVIANCE: self.null_deviance,
+            glossary.CHI_SQUARE if self.df == np.inf else glossary.F: self.overall.statistic,
+            glossary.P: self.overall.p,
+            **self.prediction_scores(np.arange(self.n), self.best_guesses(self.points)),
+            **{field: self.criterion(name) for name, field in glossary.CRITERIA.items()},
+        }
+
+    def prediction_scores(self, positions: NDArray[np.intp], predicted: Array) -> dict[Field, float]:
+        weights = None if self.weights is None else self.weights[positions]
+        return {outcomes.ACCURACY: float(np.average(predicted == self.response[positions], weights=weights))}
+
+    # Predictions
+
+    @quiet
+    def probabilities_of(self, columns: Sequence[Pair]) -> Array:
+        rows = np.array([columns[column].rounded for column in self.kept])
+        etas = self.equations.values.reshape(-1, len(columns))[:, self.kept] @ rows
+        return self.likelihood.probabilities(np.where(np.isfinite(etas), etas, np.nan)).T
+
+    def probabilities(self, points: Points) -> Array:
+        return self.probabilities_of(self.design.matrix(points))
+
+    @quiet
+    def estimate(self, columns: Sequence[Pair]) -> Estimates:
+        chances, inside = self.probabilities_of(columns), self.event[1]
+        return Estimates.without_errors(np.log(chances[:, inside].sum(axis=1) / chances[:, ~inside].sum(axis=1)))
+
+    def forward(self, y: Array) -> Array:
+        raise Lacking(self.kind, "one value of y to read x from")
+
+    def back(self, fitted: Array) -> Array:
+        return np.asarray(LOGIT.mean(fitted))
+
+    @cached_property
+    def observed(self) -> Array:
+        return self.event[1][self.likelihood.codes].astype(float)
+
+    @property
+    def misses(self) -> Array:
+        return self.observed - self.means
+
+    @property
+    @quiet
+    def residuals(self) -> Array:
+        return super().residuals / np.sqrt(self.means * (1 - self.means))
+
+    # In words
+
+    @property
+    def y_label(self) -> str:
+        return f"the log odds that {self.y.name} is {self.event[0]}"
+
+    @property
+    def prediction_note(self) -> str:
+        return ""
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        y, event, totals = self.y.name, self.event[0], self.likelihood.totals
+        shares = [f"{level} in {total_text(total)}" for level, total in zip(self.outcome_levels, totals, strict=True)]
+        opening = f"Of {total_text(totals.sum())} cases, {y} is {joined(shares, 7)}."
+        return Phrases(
+            f"Probability that {y} is {event}", self.y_label, opening, in_hundreds, lambda a: f"{y} is {event} for {a}"
+        )
+
+    def equation(self) -> str:
+        sizes, texts = np.array([np.abs(self.columns[column].high).max() for column in self.kept]), []
+        for left, values in zip(self.left_sides, self.equations.values.reshape(-1, len(self.columns)), strict=True):
+            digits = needed_digits(values[self.kept], sizes, EQUATION_TOLERANCE)
+            products = [(rounded(values[column], digits), self.design.columns[column]) for column in self.kept]
+            texts.append(f"{left} = {sum_text(0, products, self.design.codings)}")
+        return "; ".join(texts)
+
+
+class MultinomialModel(LevelsModel):
+    key, kind, title = "multinomial", "a multinomial model", "Multinomial regression"
+    own_options, likelihood_class, has_one_scale = frozenset({"terms", "coded", "order"}), Multinomial, False
+    coefficient_field = replace(glossary.COEFFICIENT, meaning=outcomes.LOG_ODDS_OF_LEVEL)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [f"{level}: {name}" for level in self.outcome_levels[1:] for name in self.design.names]
+
+    def places_of(self, columns: Iterable[int]) -> list[int]:
+        return [place for column in columns for place in range(column, len(self.names), len(self.design.columns))]
+
+    @cached_property
+    def event(self) -> tuple[str, NDArray[np.bool_]]:
+        commonest = int(self.likelihood.totals.argmax())
+        return self.outcome_levels[commonest], np.arange(len(self.outcome_levels)) == commonest
+
+    @property
+    def scarcer_outcome(self) -> tuple[float, str]:
+        totals = self.likelihood.totals
+        return float(totals.min()), f"{quoted(self.outcome_levels[totals.argmin()])} case"
+
+    @property
+    def left_sides(self) -> list[str]:
+        first, *others = self.outcome_levels
+        return [f"ln(P({level})/P({first}))" for level in others]
+
+    def notes_on(self, table: Field) -> list[str]:
+        return [f"Each level is set against {self.outcome_levels[0]}."] if table == titles.COEFFICIENTS else []
+
+
+class OrdinalModel(LevelsModel):
+    key, kind, title = "ordinal", "an ordinal model", "Ordinal regression"
+    own_options, likelihood_class = frozenset({"terms", "coded", "order"}), Cumulative
+    coefficient_field = replace(glossary.COEFFICIENT, meaning=outcomes.LOG_ODDS_OF_HIGHER)
+
+    def _unasked_order(self, names: list[str]) -> list[str]:
+        if order := plain_order(names) if self.y.levels else names:
+            return order
+        raise XlregError(
+            f"An ordinal model needs the order of {listed(names)}. Give it, lowest first, in {option_text('order')}, "
+            "with semicolons between.",
+            [Choice("They have no order", {"model": "multinomial"})],
+        )
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [*map("|".join, pairwise(self.outcome_levels)), *self.design.names[1:]]
+
+    def places_of(self, columns: Iterable[int]) -> list[int]:
+        return [column + len(self.outcome_levels) - 2 for column in columns]
+
+    def _thresholds_first(self, every: Estimates) -> Estimates:
+        """A threshold is its equation's intercept with the sign changed, and all have the first one's slopes."""
+        width = len(self.design.columns)
+        return Estimates(*(np.concatenate([-part[::width], part[1:width]]) for part in every))
+
+    @cached_property
+    def design_coefficients(self) -> Estimates:
+        return self._thresholds_first(self.equations)
+
+    @cached_property
+    def coefficients(self) -> Estimates:
+        return self._thresholds_first(self._by_equation(self.equations, self.in_own_units))
+
+    @cached_property
+    def _middle(self) -> int:
+        """The cut that parts the cases most evenly."""
+        return int(np.abs(self.likelihood.intercepts).argmin())
+
+    @cached_property
+    def event(self) -> tuple[str, NDArray[np.bool_]]:
+        return self._from_level(self._middle + 1), np.arange(len(self.outcome_levels)) > self._middle
+
+    def _from_level(self, place: int) -> str:
+        level, *higher = self.outcome_levels[place:]
+        return f"{level} or higher" if higher else level
+
+    @property
+    def scarcer_outcome(self) -> tuple[float, str]:
+        high, low = (float(self.likelihood.totals[side].sum()) for side in (self.event[1], ~self.event[1]))
+        return (high, "high rating") if high < low else (low, "low rating")
+
+    @property
+    def left_sides(self) -> list[str]:
+        return [f"log odds of {self._from_level(place)}" for place in range(1, len(self.outcome_levels))]
+
+    def notes_on(self, table: Field) -> list[str]:
+        note = f"A positive coefficient favours the higher levels: {' < '.join(self.outcome_levels)}."
+        return [note] if table == titles.COEFFICIENTS else []
+
+    def estimate(self, columns: Sequence[Pair]) -> Estimates:
+        values, root = self.equations.part(np.add(self.kept, self._middle * len(columns)))
+        rows = np.array([columns[column].rounded for column in self.kept]).T
+        return Estimates(rows @ values, rows @ root)

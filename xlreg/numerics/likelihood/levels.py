@@ -1,0 +1,189 @@
+"""The likelihoods of a y with several levels, and the search for their maximum.
+
+Each has an equation for every level but the first. `x` has a row for each column, orthonormal under the weights, of
+which the first is constant. A position is the coefficients of those.
+"""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlreg.numerics.estimates import Estimates
+from xlreg.numerics.likelihood.links import LOGIT
+from xlreg.numerics.likelihood.newton import LAST_MOVE, MOST_HALVINGS, MOST_STEPS
+from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.sandwich import root_of
+
+LEAST_INFORMATION = 1e-11  # in any direction, beside the most. With less, the rows that it moves are fitted exactly.
+ROUNDING = 1e-12  # of the deviance
+
+
+class Summit(NamedTuple):
+    position: Array
+    root: Array | None  # R R' is the covariance. There is none if the search found no maximum.
+    step: Array  # the last one
+    deviance: float
+
+
+class LevelLikelihood(ABC):
+    def __init__(self, x: Array, codes: NDArray[np.intp], weights: Array) -> None:
+        self.x, self.codes, self.weights, self.totals = x, codes, weights, np.bincount(codes, weights)
+        self.others = len(self.totals) - 1
+
+    @property
+    @abstractmethod
+    def places(self) -> NDArray[np.intp]:
+        """Where in a position each equation (down) has its coefficient of each column (across)."""
+
+    @property
+    @abstractmethod
+    def intercepts(self) -> Array:
+        """Those of a model with no predictors."""
+
+    @staticmethod
+    @abstractmethod
+    def probabilities(etas: Array) -> Array:
+        """Of each level (down), from the value of each equation (down)."""
+
+    @abstractmethod
+    def evaluate(self, position: Array) -> tuple[float, Array, Array]:
+        """The deviance, the score and the curvature."""
+
+    @abstractmethod
+    def residuals(self, position: Array) -> Array:
+        """The slope of each row's log-likelihood (across) in each equation (down)."""
+
+    def row_scores(self, position: Array) -> Array:
+        scores = np.zeros((len(position), len(self.codes)))
+        for places, residuals in zip(self.places, self.residuals(position), strict=True):
+            scores[places] += self.x * residuals
+        return scores
+
+    @cached_property
+    @quiet
+    def summit(self) -> Summit:
+        """By Newton's method, since the log-likelihood is concave."""
+        position = step = np.zeros(self.places.max() + 1)
+        position[self.places[:, 0]] = self.intercepts / self.x[0, 0]
+        deviance, score, curvature = self.evaluate(position)
+        for _ in range(MOST_STEPS):
+            sizes, axes = np.linalg.eigh(curvature)
+            if not sizes[0] > LEAST_INFORMATION * max(sizes[-1], 1):
+                break
+            root = axes / np.sqrt(sizes)
+            step = root @ (score @ root)
+            if np.abs(step[self.places] @ self.x).max() < LAST_MOVE:
+                return Summit(position + step, root, step, deviance)
+            for _ in range(MOST_HALVINGS):
+                if (found := self.evaluate(position + step))[0] <= deviance * (1 + ROUNDING):
+                    break
+                step = step / 2
+            position, (deviance, score, curvature) = position + step, found
+        return Summit(position, None, step, deviance)
+
+
+class Multinomial(LevelLikelihood):
+    """An equation is the log of the odds of its level against the first."""
+
+    @cached_property
+    def places(self) -> NDArray[np.intp]:
+        return np.arange(self.others * len(self.x)).reshape(self.others, -1)
+
+    @property
+    def intercepts(self) -> Array:
+        return np.asarray(np.log(self.totals[1:] / self.totals[0]))
+
+    @staticmethod
+    def probabilities(etas: Array) -> Array:
+        odds = np.pad(etas, ((1, 0), (0, 0)))
+        odds = np.exp(odds - odds.max(axis=0))
+        return np.asarray(odds / odds.sum(axis=0))
+
+    @cached_property
+    def _seen(self) -> NDArray[np.bool_]:
+        return np.asarray(self.codes == np.arange(1, self.others + 1)[:, None])
+
+    def residuals(self, position: Array) -> Array:
+        return self.weights * (self._seen - self.probabilities(position[self.places] @ self.x)[1:])
+
+    def evaluate(self, position: Array) -> tuple[float, Array, Array]:
+        chances, x = self.probabilities(position[self.places] @ self.x), self.x
+        deviance = -2 * self.weights @ np.log(chances[self.codes, np.arange(len(self.codes))])
+        blocks = np.empty((self.others, len(x), self.others, len(x)))
+        for one, own in enumerate(self.weights * chances[1:]):
+            for other in range(one + 1):
+                blocks[one, :, other] = blocks[other, :, one] = x * (own * ((one == other) - chances[other + 1])) @ x.T
+        score = self.weights * (self._seen - chances[1:]) @ x.T
+        return float(deviance), score.ravel(), blocks.reshape(len(position), -1)
+
+
+class Cumulative(LevelLikelihood):
+    """An equation is the log of the odds of its level or a higher one. They differ only in their intercepts.
+
+    A row's probability is that of passing the cut below it, times that of not passing the cut above it, times
+    1 - exp(-gap), where the gap is between the two intercepts. In that form no digits cancel.
+    """
+
+    @cached_property
+    def places(self) -> NDArray[np.intp]:
+        slopes = np.arange(self.others, self.others + len(self.x) - 1)
+        return np.array([[cut, *slopes] for cut in range(self.others)])
+
+    @property
+    def intercepts(self) -> Array:
+        return np.asarray(LOGIT.eta(1 - self.totals.cumsum()[:-1] / self.totals.sum()))
+
+    @staticmethod
+    def probabilities(etas: Array) -> Array:
+        shares = np.pad(-np.expm1(np.diff(etas, axis=0)), ((1, 1), (0, 0)), constant_values=1)
+        shares[1:] *= LOGIT.mean(etas)
+        shares[:-1] *= LOGIT.mean(-etas)
+        return np.asarray(shares)
+
+    def _parts(self, position: Array) -> tuple[Array, Array, Array]:
+        """Each row's chances of missing the cut below it and of passing the one above, and each level's gap."""
+        cuts = np.array([np.inf, *(position[: self.others] * self.x[0, 0]), -np.inf])
+        eta = position[self.others :] @ self.x[1:]
+        short, past = 1 / (1 + np.exp(eta + cuts[self.codes])), 1 / (1 + np.exp(-eta - cuts[1:][self.codes]))
+        return short, past, -np.diff(cuts)
+
+    @quiet
+    def residuals(self, position: Array) -> Array:
+        (short, past, gaps), cuts = self._parts(position), np.arange(self.others)[:, None]
+        push = 1 / np.expm1(gaps)[self.codes]
+        return np.asarray(
+            self.weights * ((self.codes == cuts + 1) * (short + push) - (self.codes == cuts) * (past + push))
+        )
+
+    def evaluate(self, position: Array) -> tuple[float, Array, Array]:
+        (short, past, gaps), x, weights, unit = self._parts(position), self.x[1:], self.weights, self.x[0, 0]
+        deviance = -2 * (weights @ np.log((1 - short) * (1 - past)) + self.totals @ np.log(-np.expm1(-gaps)))
+
+        def by_cut(from_above: Array, from_below: Array) -> Array:
+            return np.asarray(np.bincount(self.codes, from_above)[1:] + np.bincount(self.codes, from_below)[:-1])
+
+        push, lower, upper = 1 / np.expm1(gaps), weights * short * (1 - short), weights * past * (1 - past)
+        of_cuts = by_cut(weights * short, -weights * past) + np.diff(self.totals * push)
+        widening = np.diff(np.eye(self.others + 1), axis=0)  # how far each cut (down) widens each gap (across)
+        among_cuts = np.diag(by_cut(lower, upper)) + widening * (self.totals * push * (1 + push)) @ widening.T
+        across = unit * np.reshape([by_cut(row * lower, row * upper) for row in x], (len(x), self.others))
+        curvature = np.block([[unit**2 * among_cuts, across.T], [across, x * (lower + upper) @ x.T]])
+        return float(deviance), np.append(unit * of_cuts, x @ (weights * (short - past))), curvature
+
+    def slopes_by_cut(self) -> Estimates:
+        """Where one step of a logistic fit at each cut would take the coefficients, cut after cut (Brant, 1990)."""
+        x, own = self.x, self.summit.position[self.places]
+        passing = LOGIT.mean(own @ x)
+        blocks = np.empty((self.others, len(x), self.others, len(x)))
+        for high in range(self.others):
+            for low in range(high + 1):
+                blocks[high, :, low] = blocks[low, :, high] = (
+                    x * (self.weights * passing[high] * (1 - passing[low])) @ x.T
+                )
+        inverses = np.linalg.pinv(np.einsum("ajak->ajk", blocks), hermitian=True)
+        scores = self.weights * ((self.codes > np.arange(self.others)[:, None]) - passing) @ x.T
+        root = inverses @ root_of(blocks.reshape(own.size, -1)).reshape(*own.shape, -1)
+        return Estimates((own + np.vecdot(inverses, scores[:, None])).ravel(), root.reshape(own.size, -1))
