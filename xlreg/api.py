@@ -58,7 +58,7 @@ class Regression:
 
     @quiet
     def _anew(self, name: str, **given: Any) -> Table:
-        """For a function that chooses its own model, as it does in a formula."""
+        """This is for a function that chooses its own model, as it does in a formula."""
         function = functions.CATALOGUE[name]
         with spelled(in_python):
             read = {

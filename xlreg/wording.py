@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Iterable
 
+LONGEST_NAME = 60  # in a title
+
 
 def number(value: float, digits: int = 3) -> str:
     """Write so many significant digits, but no exponent at everyday sizes."""
@@ -34,6 +36,10 @@ def level_text(level: float) -> str:
     return f"{100 * level:.10g}%"
 
 
+def interval_text(level: float, lower: str, upper: str) -> str:
+    return f"{level_text(level)} interval {lower} to {upper}"
+
+
 def p_text(p: float) -> str:
     return "p < 0.0001" if p < 1e-4 else "p > 0.99" if p > 0.99 else f"p = {number(p, 2)}"
 
@@ -42,7 +48,7 @@ def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def shortened(text: str, most: int) -> str:
+def shortened(text: str, most: int = LONGEST_NAME) -> str:
     """A number is kept whole or not at all, since its first digits would read as another number."""
     if len(text) <= most:
         return text

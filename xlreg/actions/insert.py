@@ -143,7 +143,7 @@ def _found(host: Host, book: OpenBook, function: Function, selection: Selection,
 
 
 def _addresses(cells: Range) -> list[Address]:
-    """With their header, unless it has several rows, such as one of units: a formula cannot read those."""
+    """Include the header, unless it has several rows, such as one of units, which a formula cannot read."""
     plain = (replace(area, header_rows=0) if area.header_rows > 1 else area for area in cells.areas)
     return [area.address for area in plain if area.address]
 

@@ -54,7 +54,7 @@ def enter_again() -> Steps[None]:
 
 
 def enter_again_if_any() -> Steps[None]:
-    """For a workbook that has just been opened, whose user has pressed nothing."""
+    """This is for a workbook that has just been opened, whose user has pressed nothing."""
     book = (yield from active_book()).name
     if any(calls_xlreg(formula.text) for formula in (yield from Formulas(book))):
         yield from enter_again()

@@ -81,7 +81,7 @@ def _page(page: Page, number: int, left: int, top: int, width: int) -> list[Cont
 
 
 def _buttons(labels: Sequence[str], top: int, width: int) -> list[Control]:
-    """In a row at the right or, if they are too long for that, one under another."""
+    """The buttons stand in a row at the right or, if they are too long for that, one under another."""
     buttons = [("default", labels[0]), *(("button", label) for label in labels[1:]), ("cancel", "Cancel")]
     each = max(BUTTON, LETTER * max(map(len, labels)) + MARGIN)
     left = MARGIN + width - len(buttons) * (each + GAP) + GAP

@@ -14,7 +14,7 @@ from xlreg.wording import notes
 
 
 def prediction_table(model: Model, points: Points) -> Table:
-    """With the intervals for their mean (CI) and, where the model has one, for one new value (PI)."""
+    """Each row has the interval of its mean (CI) and, where the model has one, that of one new value (PI)."""
     points, faults = _readable(model, points)
     prediction = model.predict(points)
     missing = np.logical_or.reduce([np.isnan(values) for values in points.values()])

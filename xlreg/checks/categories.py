@@ -67,7 +67,7 @@ def _as_categories(model: TermsModel, names: Collection[str], with_products: boo
 
 
 def _p_of_smooth(whole: TermsModel, name: str) -> float:
-    """Of the category against a line; or against a parabola, where that is a plainer account of many values."""
+    """Test the category against a line, or against a parabola where that is a plainer account of many values."""
     degree = 2 if len(whole.levels[name]) >= SURELY_SMOOTH else 1
     others = [term for term in whole.design.terms if term not in whole.terms_of(name)]
     smooth = whole.with_terms([*others, *((Factor(name, power=power + 1),) for power in range(degree))])

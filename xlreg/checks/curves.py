@@ -109,7 +109,7 @@ def check_other_fits(model: CurveModel) -> Finding:
 
 
 def other_curves(model: Model) -> Iterator[Remedy]:
-    """For a curve that misses: a fuller one, which keeps what it can of the fixed values; or the same with none."""
+    """For a curve that misses, offer a fuller one that keeps what fixed values it can, or the same with none."""
     assert isinstance(model, CurveModel)
     fixed, cleared = model.definition.fixed, {"start": None} if model.options.start else {}
     if name := FULLER.get(model.definition.name):

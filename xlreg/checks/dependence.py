@@ -20,7 +20,7 @@ from xlreg.language.time_terms import derived
 from xlreg.models.kinds import model_of
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model
-from xlreg.numerics.clusters import likeness, own_slopes, slope_dependence
+from xlreg.numerics.clusters import intraclass_correlation, own_slopes, slope_dependence
 from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.numerics.precise import Array
 from xlreg.numerics.sandwich import Sandwich
@@ -90,7 +90,7 @@ def _within_ids(model: Model) -> Fault | None:
     found = []
     for variable in spare if model.data.replicates == 1 else ():
         values, groups = np.unique_inverse(variable.values)
-        test = likeness(groups, _residuals(model), None if variable.levels else values)
+        test = intraclass_correlation(groups, _residuals(model), None if variable.levels else values)
         found.append((test, replace(variable, values=groups.astype(float), levels=tuple(map(str, values)))))
     if not found:
         return None

@@ -62,7 +62,7 @@ def _for_spread(model: Model) -> Iterator[Remedy]:
 
 
 def _weight_rules(model: Model) -> Iterator[str]:
-    """For one predictor, the rules that suit the residuals better than equal weights do; the likeliest first."""
+    """For one predictor, give the rules that suit the residuals better than equal weights do, the likeliest first."""
     if model.data.weights or len(model.values) != 1 or model.levels or model.data.absorbed or is_one_series(model):
         return
     (x,) = model.values.values()

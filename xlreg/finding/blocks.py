@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 
 from xlreg.cells.area import Area
 from xlreg.cells.contents import Kind, cell_kind
-from xlreg.cells.scan import scan
+from xlreg.cells.scan import Mask, scan
 from xlreg.cells.sheet_column import SheetColumn
 
 Kinds: TypeAlias = NDArray[np.uint16]  # of each cell, by column and then by row
-Mask: TypeAlias = NDArray[np.bool_]
 
 DATA = Kind.VALUES | Kind.ERROR  # an error stands where a number was meant
 LONGEST_GAP = 100  # empty rows inside one table

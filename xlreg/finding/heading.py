@@ -12,9 +12,10 @@ import numpy as np
 from xlreg.cells.area import Area
 from xlreg.cells.contents import Kind, cell_kind
 from xlreg.cells.levels import level_key
+from xlreg.cells.scan import Mask
 from xlreg.cells.sheet_column import crop
 from xlreg.cells.vocabulary import MONTHS, NO_RESULT, QUARTER, UNIT
-from xlreg.finding.blocks import DATA, Block, Kinds, Mask, of_kind
+from xlreg.finding.blocks import DATA, Block, Kinds, of_kind
 from xlreg.finding.table import FoundTable, passed_over
 from xlreg.options import Options
 from xlreg.reading.columns import header_text

@@ -1,12 +1,14 @@
 """What finding ends in."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from xlreg.cells.area import Range
 from xlreg.errors import Choice, XlregError
 from xlreg.options import Options, Questions
+from xlreg.reading.dataset import Dataset
+from xlreg.reading.rules import read_datasets
 from xlreg.spelling import option_text
 from xlreg.wording import counted
 
@@ -24,6 +26,10 @@ class Selection:
     suggested: str | None = None  # another task, which the sheet seems to call for
     asked: Mapping[str, Any] | None = None  # the user's choices, if a report can store them
     growing: tuple[str, ...] = ()  # those whose addresses reach the last row of the data
+
+    def read(self, **options: Any) -> list[Dataset]:
+        """Read a data set for each column of y, perhaps with some options changed."""
+        return read_datasets(self.x, self.y, replace(self.options, **options), self.questions.group)
 
 
 class HiddenRows(XlregError):

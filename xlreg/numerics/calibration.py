@@ -62,5 +62,5 @@ def limit(excess: Function, estimates: Array, step: float) -> Array:
 
 
 def slope_at(curve: Curve, x: float, step: float) -> float:
-    """By five points, which is exact up to a quartic."""
+    """Differentiate by five points, which is exact up to a quartic."""
     return float(curve(x + step * np.array([-2, -1, 1, 2])) @ [1, -8, 8, -1] / (12 * step))

@@ -18,14 +18,14 @@ def crossing(categories: Sequence[NDArray[np.intp]]) -> NDArray[np.intp]:
     return codes
 
 
-class Likeness(NamedTuple):
+class Intraclass(NamedTuple):
     p: float
     correlation: float  # of two residuals of one group
     inflation: float  # of a standard error, at worst: the root of Kish's design effect
 
 
 @quiet
-def likeness(groups: NDArray[np.intp], residuals: Array, numbers: Array | None = None) -> Likeness:
+def intraclass_correlation(groups: NDArray[np.intp], residuals: Array, numbers: Array | None = None) -> Intraclass:
     """Measure it by a one-way analysis of variance.
 
     If the groups are numbers, a smooth curve in them is taken out first: that is a missing predictor, not a cluster.
@@ -39,7 +39,9 @@ def likeness(groups: NDArray[np.intp], residuals: Array, numbers: Array | None =
     f = left @ left / df / within
     typical = (rows - sizes @ sizes / rows) / (count - 1)
     correlation = float(np.clip(1 - typical / (f + typical - 1), 0, 1))
-    return Likeness(float(f_p(f, df, rows - count)), correlation, np.sqrt(1 + (sizes @ sizes / rows - 1) * correlation))
+    return Intraclass(
+        float(f_p(f, df, rows - count)), correlation, np.sqrt(1 + (sizes @ sizes / rows - 1) * correlation)
+    )
 
 
 class OwnSlopes(NamedTuple):
@@ -67,7 +69,7 @@ def own_slopes(groups: NDArray[np.intp], numbers: Mapping[str, Array], residuals
 
 @quiet
 def slope_dependence(groups: NDArray[np.intp], effects: Array, residuals: Array) -> tuple[float, float]:
-    """For a fit that has absorbed the groups: the p, and how many times the worst standard error is understated.
+    """For a fit that absorbs the groups, give the p, and how many times the worst standard error is understated.
 
     `effects` says how far each slope (down) moves for each unit of a row's residual (across). With independent rows,
     the square of a group's whole effect would average what its own scatter implies. The groups' gaps get a t test.

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from xlreg.design.matrix import Level
 from xlreg.models.model import Model
 from xlreg.reading.dataset import Variable
-from xlreg.results.plot import Axis, Floats, Plot, Series
+from xlreg.results.plot import Axis, Floats, Plot, Series, strokes
 from xlreg.results.plot_colours import BLUE, CONFIDENCE, FITTED, LEVEL_LOOKS, PREDICTION, UNSEEN, VERMILION, Look
 from xlreg.tables.residuals import unusual_positions
 from xlreg.wording import level_text, number, shortened
@@ -123,8 +123,8 @@ class Plots:
         axis, x = self.predictor(name)
         values = np.sort([float(level.value) for level in self.model.levels[name]])
         fitted = self.model.back(self.model.fitted_at({name: values}))
-        across = (np.arange(1, len(values) + 1)[:, None] + [-0.3, 0.3, 0.3]).ravel()  # a short line, then a gap
-        means = Series("Fitted", across, (fitted[:, None] + [0, 0, np.nan]).ravel(), FITTED, in_legend=True)
+        places = np.arange(1, len(values) + 1, dtype=np.float64)
+        means = Series("Fitted", *strokes(places - 0.3, places + 0.3, fitted), FITTED, in_legend=True)
         return self.of_y(axis, self.points(x, self.y, [means]), "with each level's fitted value")
 
     def of_y(self, x: Axis, series: list[Series], extra: str) -> Plot:

@@ -9,7 +9,7 @@ from xlreg.analyses.marginal_means import MarginalMeans, settings_of
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import flag_values
 from xlreg.plots.data import axis_of
-from xlreg.results.plot import Axis, Plot, Series
+from xlreg.results.plot import Axis, Plot, Series, strokes
 from xlreg.results.plot_colours import BLUE, NAVY, RULE, UNSEEN, Look
 from xlreg.wording import level_text, shortened
 
@@ -62,15 +62,15 @@ def _settings(model: TermsModel, name: str) -> dict[str, float]:
 def _plot(model: TermsModel, lines: Sequence[Line], shares: Mapping[str, float]) -> Plot:
     places, level = np.arange(len(lines), 0.0, -1), level_text(model.options.level)
     means, lower, upper = np.array([line[2:] for line in lines]).T
-    ends = np.column_stack([lower, upper, upper])
+    ends = np.column_stack([lower, upper])
     known = np.append(means, ends[np.isfinite(ends)])
     room = np.ptp(known) / 6 if shares else 0  # for the shares, at the right
     across = axis_of(model.y, np.append(known, known.max() + room), f"{model.y.name}, with its {level} interval")
     firsts = [at for at, line in enumerate(lines) if not at or line.name != lines[at - 1].name]
     series = [Series("Adjusted mean", means, places, Look(NAVY, "circle", 6))]
     if (drawn := np.isfinite(ends).all(axis=1)).any():
-        heights = (places[drawn, None] + [0, 0, np.nan]).ravel()
-        series.insert(0, Series(f"{level} interval", ends[drawn].ravel(), heights, Look(BLUE, size=2)))
+        bars = strokes(lower[drawn], upper[drawn], places[drawn])
+        series.insert(0, Series(f"{level} interval", *bars, Look(BLUE, size=2)))
     if rules := firsts[1:]:
         heights = (places[rules, None] + [0.5, 0.5, np.nan]).ravel()
         series.append(Series("Rule", np.tile(across.ends[[0, 1, 1]], len(rules)), heights, Look(RULE, size=0.5)))

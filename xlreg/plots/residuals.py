@@ -44,7 +44,7 @@ class ResidualPlots(FitPlots):
     def observed_against_fitted(self) -> Plot:
         axis, fitted = self._fitted
         observed, label = self.model.observed[self.shown], self.model.y_label
-        axis = axis._replace(low=min(axis.low, observed.min()), high=max(axis.high, observed.max()))
+        axis = axis.including(observed)
         ends = axis.ends
         series = self.points(fitted, observed, [Series("Observed = fitted", ends, ends, FITTED, in_legend=True)])
         alt_text = f"Scatter plot of observed against fitted {label}. The nearer the diagonal, the better the fit."

@@ -172,7 +172,7 @@ def _body(place: Address, data: Dataset) -> Address:
 
 
 def _excluded(model: Model) -> Argument | None:
-    """By number, since the labels that marked these rows may lie outside the formula's ranges."""
+    """Name the rows by number, since the labels that marked these rows may lie outside the formula's ranges."""
     data, given = model.data, model.options.exclude
     rows = sorted(set(data.rows[data.left_out_for(Cause.EXCLUDED, Cause.TOTALS, Cause.HIDDEN)].tolist()))
     if len(rows) > MOST_ROWS_TYPED and given and given.areas[0].left:

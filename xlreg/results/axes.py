@@ -82,7 +82,7 @@ def _month_scale(low: float, high: float, wanted: float) -> Scale:
 
 
 def _widened(low: float, high: float) -> tuple[float, float]:
-    """With a margin that does not cross zero, and with some width even if the data has none."""
+    """Add a margin that does not cross zero, and some width even if the data has none."""
     largest = max(-low, high)
     if high - low <= 1e-13 * largest:
         return low - (largest / 10 or 1), high + (largest / 10 or 1)

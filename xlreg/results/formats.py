@@ -46,7 +46,7 @@ def column_format(values: NDArray[np.float64], significant: int = 3) -> str:
 
 
 def ratio_format(values: Iterable[float], decimals: int) -> str | None:
-    """For numbers with no units, such as t, which are read to the same decimals whatever their size."""
+    """This is for numbers with no units, such as t, which are read to the same decimals whatever their size."""
     return _fixed(max((abs(value) for value in values if math.isfinite(value)), default=0), decimals)
 
 

@@ -67,3 +67,9 @@ class Plot:
     y: Axis
     series: list[Series]
     alt_text: str
+
+
+def strokes(starts: Floats, ends: Floats, places: Floats) -> tuple[Floats, Floats]:
+    """Give the x and y of a series that draws level lines, with gaps between them."""
+    gaps = np.full(len(places), np.nan)
+    return np.column_stack([starts, ends, ends]).ravel(), np.column_stack([places, places, gaps]).ravel()

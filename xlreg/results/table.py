@@ -72,16 +72,14 @@ class Table:
 
     def only(self, *fields: Field) -> "Table":
         """Keep those of these columns that the table has, in its own order."""
-        places = [place for place, field in enumerate(self.fields) if field in fields]
-        return replace(
-            self, fields=tuple(self.fields[at] for at in places), columns=tuple(self.columns[at] for at in places)
-        )
+        return self._columns_at([place for place, field in enumerate(self.fields) if field in fields])
 
     def with_last(self, field: Field) -> "Table":
-        order = sorted(range(len(self.fields)), key=lambda place: self.fields[place] == field)
-        return replace(
-            self, fields=tuple(self.fields[at] for at in order), columns=tuple(self.columns[at] for at in order)
-        )
+        return self._columns_at(sorted(range(len(self.fields)), key=lambda place: self.fields[place] == field))
+
+    def _columns_at(self, places: Sequence[int]) -> "Table":
+        fields, columns = tuple(self.fields[at] for at in places), tuple(self.columns[at] for at in places)
+        return replace(self, fields=fields, columns=columns)
 
     def with_notes(self, *notes: str) -> "Table":
         return replace(self, notes=(*self.notes, *filter(None, notes))) if any(notes) else self
@@ -117,6 +115,9 @@ class Table:
     def body(self, part: slice = slice(None)) -> Rows:
         """The rows below the header, as cells show them."""
         return list(map(list, zip(*(self.values(place, part) for place in range(len(self.columns))), strict=True)))
+
+    def records(self) -> list[dict[Field, Value]]:
+        return [dict(zip(self.fields, row, strict=True)) for row in self.body()]
 
     def rows(self) -> Rows:
         return [list(self.header), *self.body()]

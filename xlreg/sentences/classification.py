@@ -10,7 +10,7 @@ from xlreg.models.wording import value_text
 from xlreg.numerics.precise import Array
 from xlreg.numerics.roots import find_roots
 from xlreg.results.thresholds import USUAL_CUTOFF
-from xlreg.wording import level_text
+from xlreg.wording import interval_text
 
 
 def classification_sentences(model: Model) -> list[str]:
@@ -39,5 +39,5 @@ def _half_way(model: BinaryModel) -> list[str]:
     interval = ""
     if not np.isnan(limits).any():
         lower, upper = (value_text(model, name, limit) for limit in sorted(limits))
-        interval = f" ({level_text(model.options.level)} interval {lower} to {upper})"
+        interval = f" ({interval_text(model.options.level, lower, upper)})"
     return [f"The chances are even where {name} is {value_text(model, name, middle)}{interval}."]

@@ -5,7 +5,7 @@ import numpy as np
 from xlreg.design.time.clock import LAST_DAY
 from xlreg.language.curves import NAMED, Named
 from xlreg.models.model import Model
-from xlreg.wording import earned_digits, joined, level_text, number
+from xlreg.wording import earned_digits, interval_text, joined, number
 
 MOST_PARAMETERS = 5  # that get a sentence
 
@@ -43,4 +43,4 @@ def _value(model: Model, named: Named | None, name: str, meaning: str) -> str:
     if np.isnan(lower + upper):
         bound = f"at least {shown(lower)}" if lower < np.inf else f"at most {shown(upper)}" if upper < np.inf else ""
         return f"{subject} is {bound}; the data says no more." if bound else f"{subject} cannot be told from the data."
-    return f"{subject} is {shown(value)} ({level_text(model.options.level)} interval {shown(lower)} to {shown(upper)})."
+    return f"{subject} is {shown(value)} ({interval_text(model.options.level, shown(lower), shown(upper))})."

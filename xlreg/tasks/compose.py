@@ -20,8 +20,6 @@ from xlreg.tasks.task import jobs_for
 from xlreg.version import __version__
 from xlreg.wording import counted, joined, shortened
 
-LONGEST_NAME = 60
-
 
 @quiet
 def compose(study: Study, source: Source) -> Report:
@@ -41,7 +39,7 @@ def compose(study: Study, source: Source) -> Report:
 
 def _facts(study: Study, source: Source) -> tuple[str, ...]:
     def placed(variable: Variable) -> str:
-        return shortened(variable.name, LONGEST_NAME) + (f" ({variable.address})" if variable.address else "")
+        return shortened(variable.name) + (f" ({variable.address})" if variable.address else "")
 
     model, responses = study.model, [data.y for data in study.responses if data.y]
     left_out = len(model.data.rows) - model.n
@@ -50,7 +48,7 @@ def _facts(study: Study, source: Source) -> tuple[str, ...]:
         f"y: {joined(map(placed, responses or [model.y]), most=3)}",
         f"x: {joined(map(placed, input_columns(model.data)), most=3) or without_x}",
         f"{counted(model.n, 'row')} used, " + (f"{left_out:,} left out" if left_out else "none left out"),
-        *(shortened(text, LONGEST_NAME) for text in (*recipe.options_in_words(model), source.file) if text),
+        *(shortened(text) for text in (*recipe.options_in_words(model), source.file) if text),
     )
 
 

@@ -11,7 +11,7 @@ from xlreg.models.kinds import model_of
 from xlreg.options import Questions
 from xlreg.reading.dataset import Dataset
 from xlreg.results import glossary
-from xlreg.results.card import NOT_TESTED, OK, PROBLEM, Card, Finding, closing_sentence, worst
+from xlreg.results.card import NOT_TESTED, OK, PROBLEM, Card, Finding, closing_sentence, flagged_check, worst
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import diagnosis
 from xlreg.results.glossary import sections as titles
@@ -119,8 +119,7 @@ def _groups_table(study: Study) -> Table:
         except XlregError as error:  # with no report, this is the first use of the fit
             note = str(error)
         if part.report:
-            check, finding = worst(part.report.card)
-            result, note = (finding.result, check.label) if finding.severity else (OK, "")
+            result, note = flagged_check(part.report.card)
         records.append(record | {CHECKS: str(result), glossary.NOTE: note})
     unchecked = f"With more than {limits.CHECKED_GROUPS:,} groups, the checks are not run."
     return (
@@ -142,8 +141,8 @@ def _stacked_answers(study: Study) -> dict[Field, Table]:
     notes: dict[Field, dict[str, None]] = {}
     for part in study.parts:
         for title, table in part.study.answers.items() if part.study else ():
-            own = (dict(zip(table.fields, row, strict=True)) for row in table.body())
-            records.setdefault(title, []).extend({named(_noun(study).capitalize()): part.label} | row for row in own)
+            label = {named(_noun(study).capitalize()): part.label}
+            records.setdefault(title, []).extend({**label, **row} for row in table.records())
             notes.setdefault(title, {}).update(dict.fromkeys(table.notes))
     # A note that differs between groups is about one group's figures, and would mislead below them all.
     return {
@@ -204,7 +203,7 @@ def _details(reports: Mapping[str, Report]) -> Iterator[Block]:
         labels = sorted(labels, key=lambda label: worst(reports[label].card)[1].result != PROBLEM)[:MOST_CHARTS]
         yield Paragraph(f"These are {MOST_CHARTS} of {counted(len(reports), 'fit')}, any with a Problem first.", True)
     summaries = {label: reports[label].summary for label in labels}
-    yield Charts(tuple(replace(each.plot, title=shortened(label, 60)) for label, each in summaries.items()))
+    yield Charts(tuple(replace(each.plot, title=shortened(label)) for label, each in summaries.items()))
     for label, each in summaries.items():
         yield Paragraph(" ".join([f"{label}:  {each.headline.removesuffix('.')}.", *each.sentences]))
 

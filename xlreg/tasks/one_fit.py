@@ -9,9 +9,7 @@ from xlreg.reports.sections import sections_of, summary_of
 from xlreg.results.report import Report
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import jobs_for
-from xlreg.wording import counted, joined, shortened
-
-LONGEST_NAME = 60
+from xlreg.wording import LONGEST_NAME, counted, joined, shortened
 
 
 @quiet
@@ -39,5 +37,5 @@ def _model_report(study: Study) -> Report:
 def _title(model: Model) -> str:
     names = joined(model.values)
     subject = names if len(names) < LONGEST_NAME else counted(len(model.values), "predictor")
-    y = shortened(model.y_label if model.transform else model.y.name, LONGEST_NAME)
+    y = shortened(model.y_label if model.transform else model.y.name)
     return f"{model.title} of {y} on {subject}" if subject else f"{model.title} of {y}"

@@ -21,7 +21,7 @@ PLACES = ("y", "x", "range", *(name for name, option in (MODEL_OPTIONS | QUESTIO
 
 
 def remembering(selection: Selection, book: Book, asked: Asked) -> Selection:
-    """With the user's choices, unless one is a Python object that no cell can hold."""
+    """Add the user's choices, unless one is a Python object that no cell can hold."""
     stored = {name: _storable(value) for name, value in asked.items()}
     if None in stored.values():
         return selection

@@ -62,7 +62,7 @@ class TimeTerms:
 
 
 def with_time_terms(data: Dataset) -> Dataset:
-    """With each derived column among the predictors, and without the rows where one has no value."""
+    """Add each derived column to the predictors, and leave out the rows where one has no value."""
     names = derived_in(data.terms)
     if all(name in data.predictors for name in names):
         return data

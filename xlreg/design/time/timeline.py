@@ -132,7 +132,7 @@ class Timeline:
 
 
 def dated_timeline(data: Dataset) -> Timeline | None:
-    """For a check that nobody asked for, and so must refuse nothing. None unless the table tells the time."""
+    """This serves checks that nobody asked for, so it refuses nothing. It is None unless the table tells the time."""
     with suppress(XlregError):
         if data.every_row and data.replicates == 1 and (line := Timeline(TimeColumns(data))).clock:
             return line

@@ -29,7 +29,7 @@ class _Server(ThreadingHTTPServer):
 
 
 def open_server(folder: Path, port: int = USUAL_PORT) -> ThreadingHTTPServer:
-    """On any free port, if that one is taken."""
+    """Use any free port, if that one is taken."""
     handler = partial(_Handler, directory=str(folder))
     try:
         return _Server((LOOPBACK, port), handler)

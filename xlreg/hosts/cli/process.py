@@ -11,7 +11,7 @@ from xlreg.hosts.threads import use_one_thread
 
 @contextmanager
 def tuned_process() -> Iterator[None]:
-    """For a process of xlreg's own, before numpy is imported."""
+    """This is for a process of xlreg's own, before numpy is imported."""
     use_one_thread()
     gc.disable()  # searching the imported modules for garbage, as they load and at exit, is a fifth of a small job
     try:

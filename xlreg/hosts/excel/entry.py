@@ -14,7 +14,7 @@ from xlreg.version import __version__
 
 
 def _raw(function: Callable[..., list[Any]]) -> Any:
-    """Without xlwings' converters, which would turn error cells into blanks and numbers."""
+    """Bypass xlwings' converters, which would turn error cells into blanks and numbers."""
     udf = xlwings.ret("raw")(function)
     for name in function.__code__.co_varnames[: function.__code__.co_argcount]:
         udf = xlwings.arg(name, "raw")(udf)

@@ -147,7 +147,7 @@ def _as_typed(cell: Cell) -> Cell:
 
 
 def _enter(book: str, cell: Address, formula: str) -> Steps[None]:
-    """With the twins of its functions, if this Excel does not know their dotted names."""
+    """Enter the formula with the twins of its functions, if this Excel does not know their dotted names."""
     with suppress(XlregError):
         yield from vba("Enter", external(book, cell), formula)
         if (yield from _values(book, cell)) != [[CellError("#NAME?")]]:

@@ -9,7 +9,7 @@ from xlreg.numerics.precise import Array
 
 
 def _places(x: Array, most: int = 40, shares: tuple[float, ...] = (0, 0.5)) -> Array:
-    """At the data and at these shares of each gap, for a curve can turn in any gap."""
+    """The places are at the data and at these shares of each gap, for a curve can turn in any gap."""
     marks = x[np.linspace(0, len(x) - 1, min(len(x), most)).round().astype(int)]
     return np.append(marks[:-1, None] + np.diff(marks)[:, None] * shares, marks[-1])
 

@@ -111,7 +111,7 @@ def _from_draws(definition: Definition, problem: Problem, rounds: int) -> Trials
 
 
 def _upright(definition: Definition, problem: Problem, trials: Trials) -> Trials:
-    """With Top above Bottom and the fast rate above the slow, wherever the same curve can be drawn that way round."""
+    """Put Top above Bottom and the fast rate above the slow, wherever the same curve can be drawn that way round."""
     for turn in _turns(definition, problem):
         which = np.flatnonzero(is_upside_down(definition, trials.parameters))
         if not len(which):

@@ -28,7 +28,7 @@ class Point(NamedTuple):
 def profile_limits(
     problem: Problem, best: Trials, rise: float, covariance: Array, typical: Array, which: Sequence[int], rivals: Array
 ) -> Array:
-    """For these parameters, the lower and upper values at which the least sum of squares has risen by `rise`.
+    """For these parameters, find the lower and upper values at which the least sum of squares has risen by `rise`.
 
     `covariance` is for a variance of 1. A limit that the profile never reaches is NaN. Each refit also starts from
     each set of parameters in `rivals`, for the least sum of squares may pass from one valley to another.

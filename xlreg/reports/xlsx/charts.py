@@ -53,7 +53,7 @@ def drawing(placed: Sequence[Placed], working: Working, sheet: str, date1904: bo
 
 
 def least_height(plot: Plot) -> float:
-    """In points, so that the names on its upright axis do not overlap."""
+    """This is the height in points at which the names on the upright axis do not overlap."""
     return min(TITLE_ROOM + _room_below(plot) + LEVEL_LINE * len(plot.y.levels), TALLEST)
 
 

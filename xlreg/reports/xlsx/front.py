@@ -39,7 +39,7 @@ def leave_room_for_links(page: Page, count: int) -> int:
 
 
 def add_links(page: Page, top: int) -> None:
-    """To the sections, once they are written."""
+    """Link to the sections, once they are written."""
     has_label = len(page.headings) < len(page.widths)
     if has_label:
         page.sheet.put(top, 1, "Go to", TEXT.but(colour=GREY))

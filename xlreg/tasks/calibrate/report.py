@@ -33,7 +33,7 @@ from xlreg.tasks.calibrate.wells import read_wells
 from xlreg.tasks.explain.report import JOB as EXPLAIN
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job
-from xlreg.wording import level_text, number
+from xlreg.wording import interval_text, level_text, number
 
 MOST_LEADING = 384  # samples on the first page: a whole plate
 MOST_TOLD = 3
@@ -113,7 +113,7 @@ def _with_crossings(report: Report, curve: ResponseCurve, samples: Table) -> Rep
             )
     if len(rows) == 1 and rows[0, 0] == 0 and rows[0, 1] < 0 <= curve.least:
         amount, upper, lower = -rows[0, 1:]
-        interval = f" ({level} interval {number(lower)} to {number(upper)})" if lower < upper else ""
+        interval = f" ({interval_text(model.options.level, number(lower), number(upper))})" if lower < upper else ""
         figures = {laboratory.CONCENTRATION: amount, laboratory.LOWER_X: lower, laboratory.UPPER_X: upper}
         how = (
             f"By standard addition: {summary.headline} reaches 0 that far below no addition, in units of {curve.name}."

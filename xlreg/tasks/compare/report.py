@@ -22,7 +22,7 @@ from xlreg.results.report import Report, Section, Summary
 from xlreg.results.table import Table, Value
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job
-from xlreg.wording import joined, level_text, p_text
+from xlreg.wording import interval_text, joined, p_text
 
 MEANS, PAIRS = Field("means", "Means"), Field("pairs", "Pairs")
 ROWS = glossary.OBSERVATIONS.labelled("Rows")
@@ -51,7 +51,7 @@ def _sizes(model: TermsModel, name: str) -> dict[str, int]:
 def _revise(report: Report, study: Study) -> Report:
     (model, name), means, pairs = _compared(study), study.answers[MEANS], study.answers[PAIRS]
     alpha, p = 1 - model.options.level, model.test_of(name).p
-    rows = [dict(zip(pairs.fields, row, strict=True)) for row in pairs.body()]
+    rows = pairs.records()
     clear = sorted((row for row in rows if _number(row[glossary.P]) <= alpha), key=lambda row: _number(row[glossary.P]))
     shown = pairs
     if len(pairs) > MOST_LEADING:
@@ -114,8 +114,7 @@ def _pair_sentences(
         if comparisons.OWN_DIFFERENCE in row:  # the interval is on another scale, and is left to the table
             gap, doubt = _number(row[comparisons.OWN_DIFFERENCE]), p_text(p)
         else:
-            low, high = change_text(model.y, lower), change_text(model.y, upper)
-            doubt = f"{level_text(model.options.level)} interval {low} to {high}"
+            doubt = interval_text(model.options.level, change_text(model.y, lower), change_text(model.y, upper))
         yield f"The gap {row[comparisons.PAIR]} is {change_text(model.y, gap)} ({doubt})."
 
 

@@ -11,7 +11,6 @@ from xlreg.finding.selection import Selection
 from xlreg.finding.wide import are_named_as_groups
 from xlreg.reading.dataset import Dataset
 from xlreg.reading.layout import GROUP
-from xlreg.reading.rules import read_datasets
 from xlreg.spelling import option_text
 from xlreg.tasks.task import Task
 
@@ -20,7 +19,7 @@ def _find(book: Book, asked: Asked) -> Selection:
     """The column that is compared is a category even if it holds numbers, as doses of 0, 10 and 20 may."""
     selection = find_groups(book, asked)
     options, questions = selection.options, selection.questions
-    data = read_datasets(selection.x, selection.y, options, questions.group)[0]
+    data = selection.read()[0]
     name = match_name(questions.between, data.predictors, "predictor", "between") if questions.between else None
     name = name or (GROUP if options.stacked else _likeliest(data))
     if not data.predictors[name].levels and options.terms is None:

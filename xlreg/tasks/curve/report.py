@@ -30,7 +30,7 @@ from xlreg.tasks.groups import split
 from xlreg.tasks.run import read
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job, proposing
-from xlreg.wording import joined, level_text, number, p_text
+from xlreg.wording import interval_text, joined, number, p_text
 
 MOST_TRIED = 4  # groups on which the named curves are tried
 MOST_TOLD = 4  # groups that get a sentence
@@ -82,7 +82,7 @@ def _main_text(model: Model) -> str:
     if not (isinstance(value, float) and isinstance(lower, float) and isinstance(upper, float)):
         return ""
     digits = int(np.clip(np.log10(abs(value) / (upper - lower) + 1) + 2.5, 3, 6)) if lower < upper else 6
-    interval = f"{level_text(model.options.level)} interval {number(lower, digits)} to {number(upper, digits)}"
+    interval = interval_text(model.options.level, number(lower, digits), number(upper, digits))
     return f"{field.label} is {number(value, digits)} ({interval})"
 
 
@@ -117,7 +117,7 @@ def _answer_groups(study: Study) -> Mapping[Field, Table]:
     fits = dict(zip(groups.labels, groups.whole.fits, strict=True))
     records = [{glossary.GROUP: label, glossary.OBSERVATIONS: fit.n, **_row(fit)} for label, fit in fits.items()]
     tests = groups_table(study.model, groups=groups)
-    chances = {field: p for field, p in zip(tests.fields, tests.body()[-1], strict=True) if field in records[0]}
+    chances = {field: p for field, p in tests.records()[-1].items() if field in records[0]}
     note = f"The groups share {joined(groups.whole.names)}, whose p is from curves that do not."
     parameters = [[label, *row] for label, fit in fits.items() for row in _parameters(fit).body()]
     answers = {
@@ -167,7 +167,7 @@ def _potencies(study: Study) -> Iterator[str]:
     rows = study.answers[curves.POTENCY].body()[:-1] if curves.POTENCY in study.answers else []
     for label, _, ratio, lower, upper in rows:
         if isinstance(ratio, float) and isinstance(lower, float) and isinstance(upper, float):
-            interval = f"{level_text(study.model.options.level)} interval {number(lower)} to {number(upper)}"
+            interval = interval_text(study.model.options.level, number(lower), number(upper))
             yield f"The relative potency of {label} is {number(ratio)} ({interval})"
 
 

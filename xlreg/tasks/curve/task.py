@@ -10,7 +10,6 @@ from xlreg.finding.curves import find_along
 from xlreg.finding.find import Asked, find_curves
 from xlreg.finding.selection import Selection
 from xlreg.language.equation import is_curve_name
-from xlreg.reading.rules import read_datasets
 from xlreg.tasks.task import Task
 
 HEADER_ROWS = 20  # in which a word for a dose is looked for, before any table is
@@ -35,7 +34,7 @@ def _recognises(book: Book, asked: Asked) -> bool:
         return False
     try:
         selection = find_along(book, {**asked, "hidden": "keep"}, DOSE_HEADER)
-        data = read_datasets(selection.x, selection.y, selection.options, selection.questions.group)[0]
+        data = selection.read()[0]
     except XlregError:
         return False
     x, *others = data.predictors.values()

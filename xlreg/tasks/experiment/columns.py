@@ -122,7 +122,7 @@ def _is_recorded(name: str, numbers: Mapping[str, Array]) -> bool:
 
 
 def _is_explained(values: Array, others: list[Array]) -> bool:
-    """By them all, or by any one where they are so many that together they would explain anything."""
+    """They may explain it together, or one alone where they are so many that together they would explain anything."""
     centred = values - values.mean()
     x = np.array([each - each.mean() for each in others]).reshape(len(others), len(values)).T
     groups = [x] if 2 * len(others) < len(values) else np.hsplit(x, len(others))

@@ -12,13 +12,12 @@ from xlreg.models.wording import y_text
 from xlreg.numerics.precise import Array
 from xlreg.plots.data import axis_of
 from xlreg.results.axes import number_scale
-from xlreg.results.plot import Plot, Series
+from xlreg.results.plot import Plot, Series, strokes
 from xlreg.results.plot_colours import BLUE, GREY, LEVEL_LOOKS, UNSEEN, VERMILION, Look
 from xlreg.tasks.experiment.analysis import Analysis
 from xlreg.tasks.experiment.optimum.one_goal import Optimum
 from xlreg.tasks.experiment.optimum.region import mean_at
 from xlreg.tasks.experiment.optimum.trade_off import TradeOff
-from xlreg.tasks.experiment.plots import strokes
 from xlreg.tasks.experiment.runs import Kind
 
 GRID_POINTS, CONTOURS = 61, 10

@@ -7,7 +7,7 @@ import numpy as np
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import value_text
 from xlreg.plots.data import axis_of
-from xlreg.results.plot import Axis, Floats, Plot, Series
+from xlreg.results.plot import Axis, Floats, Plot, Series, strokes
 from xlreg.results.plot_colours import BLUE, GREY, GUIDE, LEVEL_LOOKS, RULE, UNSEEN, Look
 from xlreg.tasks.experiment.effects import means_along_part, means_on_grid
 from xlreg.tasks.experiment.response import Response
@@ -100,12 +100,6 @@ def trace_plot(experiment: Experiment, model: TermsModel) -> Plot:
     up = axis_of(model.y, np.concatenate([each.y for each in series]))
     title = f"{model.y.name}, as one part displaces the others"
     return Plot(title, across, up, series, f"Fitted {model.y.name} as each part of the mixture takes a larger share.")
-
-
-def strokes(starts: Floats, ends: Floats, places: Floats) -> tuple[Floats, Floats]:
-    """Level lines, with gaps between them."""
-    gaps = np.full(len(places), np.nan)
-    return np.column_stack([starts, ends, ends]).ravel(), np.column_stack([places, places, gaps]).ravel()
 
 
 def main_effects_plot(experiment: Experiment, model: TermsModel, names: list[str]) -> Plot:

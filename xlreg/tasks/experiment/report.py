@@ -97,7 +97,7 @@ def _revise(report: Report, study: Study) -> Report:
 
 
 def _about_the_fit(report: Report, analysis: Analysis) -> Sequence[Section]:
-    """Of the model's own sections, those that an experiment's reader can use."""
+    """Keep those of the model's own sections that an experiment's reader can use."""
     if len(analysis.models) > 1:
         figures = [{glossary.RESPONSE.in_units(None): each.y.name, **each.figures} for each in analysis.models]
         equations = Definitions({each.y.name: each.equation() for each in analysis.models})

@@ -116,7 +116,7 @@ def _estimable(experiment: Experiment, terms: list[Term], more: Iterable[Term]) 
 
 
 def _extended(experiment: Experiment, terms: list[Term], more: list[Term], least_spare: int = 1) -> list[Term]:
-    """With all the further terms that can be estimated, or with none if they would leave too few runs."""
+    """Add all the further terms that can be estimated, or none if they would leave too few runs."""
     larger = _estimable(experiment, terms, more)
     return larger if experiment.runs - _rank(experiment, larger) >= least_spare else terms
 

@@ -82,7 +82,7 @@ def _with_test_of_equality(study: Study) -> Mapping[Field, Table]:
         tests = groups_table(study.model)
     except XlregError as error:
         return {titles.GROUPS: table.with_notes(f"The groups are not tested for equality. {error}")}
-    chances = dict(zip(tests.fields, tests.body()[-1], strict=True))
+    chances = tests.records()[-1]
     last = [glossary.GROUPS_EQUAL, *(chances.get(field, "") for field in table.fields[1:])]
     note = f"{glossary.GROUPS_EQUAL.label} tests that one coefficient is the same in all groups, the others being free."
     return {titles.GROUPS: Table.of_rows(table.fields, [*table.body(), last], (*table.notes, note))}

@@ -13,7 +13,7 @@ from xlreg.results.glossary import forecasts
 from xlreg.results.table import Table, Value
 from xlreg.tasks.forecast.smoothing import Result
 from xlreg.tasks.forecast.wording import amount
-from xlreg.wording import level_text, percent
+from xlreg.wording import interval_text, percent
 
 
 def _effects(table: SeriesTable, result: Result) -> Iterator[tuple[str, bool, np.ndarray]]:
@@ -53,14 +53,14 @@ def effects_table(table: SeriesTable, results: list[Result]) -> Table:
 def effect_sentences(table: SeriesTable, result: Result) -> Iterator[str]:
     """The clearest effect comes first."""
     assert result.outlook
-    y, level = result.outlook.y, level_text(result.outlook.level)
+    y, level = result.outlook.y, result.outlook.level
     known = [each for each in _effects(table, result) if np.isfinite(each[2]).all() and each[2][0]]
     for change, is_ratio, sizes in sorted(known, key=lambda each: np.ptp(each[2]) / abs(each[2][0])):
         texts = [
             f"{percent(abs(size)) if is_ratio else amount(y, abs(size))} {'less' if size < 0 else 'more'}"
             for size in sizes
         ]
-        limits = f"({level} interval {texts[1]} to {texts[2]})"
+        limits = f"({interval_text(level, texts[1], texts[2])})"
         if sizes[1] < 0 < sizes[2]:
             yield f"{change} has no clear effect on {y.name} {limits}."
         else:

@@ -16,7 +16,6 @@ from xlreg.finding.find import Asked, find, find_groups
 from xlreg.finding.selection import Selection
 from xlreg.options import MODEL_OPTIONS
 from xlreg.reading.dataset import Dataset
-from xlreg.reading.rules import read_datasets
 from xlreg.tasks.forecast.smoothing import NEUTRAL_OPTIONS, with_smoothing
 from xlreg.wording import joined
 
@@ -80,9 +79,8 @@ def _series_among(table: SeriesTable) -> list[str]:
 
 
 def _read(selection: Selection) -> list[Dataset]:
-    """With no predictor, so that no column can cost a row or be refused."""
-    options = selection.options if selection.options.stacked else replace(selection.options, terms=())
-    return read_datasets(selection.x, selection.y, options, selection.questions.group)
+    """Read the data with no predictor, so that no column can cost a row or be refused."""
+    return selection.read() if selection.options.stacked else selection.read(terms=())
 
 
 def _periods(selection: Selection, asked: Asked) -> int | None:
@@ -124,7 +122,7 @@ def _choose(book: Book, selection: Selection, asked: Asked) -> tuple[dict[str, s
     addresses |= {each.y.name: each.y.address for each in datasets if each.y}
 
     def picked(names: list[str]) -> str | Range:
-        """By their headers, or as cells where the data runs across or has none."""
+        """Name the columns by their headers, or as cells where the data runs across or has none."""
         places = [place for name in names if (place := addresses[name])]
         if all(place.height > len(data.rows) for place in places) and not any(";" in name for name in names):
             return "; ".join(names)

@@ -8,7 +8,7 @@ import numpy as np
 from xlreg.design.time.histories import SeriesTable
 from xlreg.numerics.precise import Array, quiet
 from xlreg.results import glossary
-from xlreg.results.card import NOT_TESTED, OK, Card, worst
+from xlreg.results.card import NOT_TESTED, Card, flagged_check, worst
 from xlreg.results.field import Field
 from xlreg.results.glossary import forecasts
 from xlreg.results.glossary import sections as titles
@@ -20,7 +20,7 @@ from xlreg.tasks.forecast.outlook import Outlook, Past, Total, Trial, best_naive
 from xlreg.tasks.forecast.plot import time_plot, with_real_dates
 from xlreg.tasks.forecast.smoothing import Result
 from xlreg.tasks.forecast.wording import amount, span, summed
-from xlreg.wording import joined, shortened
+from xlreg.wording import joined, notes, shortened
 
 
 @quiet
@@ -55,14 +55,12 @@ def _row(result: Result, card: Card, is_added: bool) -> dict[Field, Value]:
     outlook, row = result.outlook, {forecasts.SERIES: result.name}
     if outlook is None:
         return {**row, CHECKS: str(NOT_TESTED), glossary.NOTE: result.failure}
-    check, finding = worst(card)
-    note = check.label if finding.severity else ""
+    verdict, note = flagged_check(card)
     if naive := better_naive(outlook, result.trial):
         value = naive.values.mean() if outlook.is_rate else naive.values.sum()
         note = f"Repeating {naive.name} gives {amount(outlook.y, value)}"
     if not is_added:
-        note = "; ".join(filter(None, [f"For {span(outlook)}, and not added to the total", note]))
-    verdict = finding.result if finding.severity else OK
+        note = notes(f"For {span(outlook)}, and not added to the total", note)
     return {**row, **row_of(outlook, result.trial), CHECKS: str(verdict), glossary.NOTE: note}
 
 
@@ -71,7 +69,7 @@ def _charts(results: Sequence[Result], cards: Sequence[Card]) -> Charts:
     shown = [(each.name, each.outlook, card) for each, card in zip(results, cards, strict=True) if each.outlook]
     if len(shown) > MOST_CHARTS:
         shown = sorted(shown, key=lambda each: -worst(each[2])[1].severity)[:MOST_CHARTS]
-    return Charts(tuple(replace(time_plot(outlook), title=shortened(name, 60)) for name, outlook, _ in shown))
+    return Charts(tuple(replace(time_plot(outlook), title=shortened(name)) for name, outlook, _ in shown))
 
 
 def _parts_of_total(results: Sequence[Result]) -> list[Result]:

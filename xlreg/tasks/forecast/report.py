@@ -34,7 +34,6 @@ from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job, task_of
 from xlreg.wording import joined, shortened
 
-LONGEST_NAME = 60
 MOST_BELOW = 24  # rows of forecasts that go on the first screen
 MOST_EFFECTS = 3  # that get a sentence there
 
@@ -106,7 +105,7 @@ def _report(study: Study, result: Result, card: Card, effects: list[str], sectio
         summary = replace(summary, below=(table,))
     else:
         sections = [Section(forecasts.FORECAST, (table,), is_answer=True), *sections]
-    return Report(f"Forecast of {shortened(study.model.y.name, LONGEST_NAME)}", summary, card, tuple(sections))
+    return Report(f"Forecast of {shortened(study.model.y.name)}", summary, card, tuple(sections))
 
 
 def _revise(report: Report, study: Study) -> Report:

@@ -12,7 +12,6 @@ from xlreg.finding.book import Book
 from xlreg.finding.find import Asked
 from xlreg.finding.selection import Selection
 from xlreg.reading.dataset import Dataset
-from xlreg.reading.rules import read_datasets
 from xlreg.tasks.task import Task
 
 FEWEST_PERIODS = 8  # for a table to suggest a forecast
@@ -45,7 +44,7 @@ def _suits(selection: Selection, data: Dataset) -> bool:
 
 def _periods_label(selection: Selection) -> str:
     with suppress(XlregError):
-        data = read_datasets(selection.x, selection.y, selection.options, selection.questions.group)[0]
+        data = selection.read()[0]
         if line := dated_timeline(data):
             return f"{(selection.options.sum or line.calendar.period_name).capitalize()}s ahead"
     return "Periods ahead"

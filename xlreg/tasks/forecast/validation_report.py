@@ -131,13 +131,8 @@ def _curve_plot(test: Validation, x: Array) -> Plot:
         replace(each, name="Fitted rows", in_legend=True) if each.rows is not None else each for each in plot.series
     ]
     look, rows = Look(VERMILION, "diamond", plots.size + 1), test.model.data.rows[test.rows[shown]]
-    x_axis, y_axis = (
-        axis._replace(low=min(axis.low, values.min()), high=max(axis.high, values.max()))
-        for axis, values in ((plot.x, x), (plot.y, y))
-    )
-    return replace(
-        plot, x=x_axis, y=y_axis, series=[*fitted, Series("Test rows", x, y, look, in_legend=True, rows=rows)]
-    )
+    tested = Series("Test rows", x, y, look, in_legend=True, rows=rows)
+    return replace(plot, x=plot.x.including(x), y=plot.y.including(y), series=[*fitted, tested])
 
 
 def row_table(trial: Trial, gap: Field = forecasts.MISS) -> Block:

@@ -11,7 +11,7 @@ from xlreg.results.field import Field, Units
 from xlreg.results.formats import amount_text, in_cell_format
 from xlreg.results.glossary import forecasts
 from xlreg.tasks.forecast.outlook import Outlook, Trial
-from xlreg.wording import counted, joined, level_text, number, percent
+from xlreg.wording import counted, interval_text, joined, number, percent
 
 ONE_SIDED = 0.9  # the bias as a share of the average miss, at which nearly every miss is on one side
 
@@ -21,7 +21,7 @@ def amount(y: Variable, value: float) -> str:
 
 
 def figure(field: Field, y: Variable, value: float) -> Field:
-    """For a figure in y's units on the first screen, where a fraction of a large number is only clutter."""
+    """Format a figure in y's units for the first screen, where a fraction of a large number is only clutter."""
     shown = in_cell_format("#,##0", y.number_format) if 100 <= abs(value) < 1e9 else None
     return replace(field, units=Units.Y, format=shown)
 
@@ -47,9 +47,9 @@ def overall(outlook: Outlook) -> tuple[float, float, float]:
 
 
 def interval(y: Variable, level: float, limits: tuple[float, float]) -> str:
-    """In brackets, to follow a figure; empty if there is none."""
+    """The interval is in brackets, to follow a figure. The text is empty if there is none."""
     low, high = (amount(y, limit) for limit in limits)
-    return f" ({level_text(level)} interval {low} to {high})" if np.isfinite(limits).all() else ""
+    return f" ({interval_text(level, low, high)})" if np.isfinite(limits).all() else ""
 
 
 def scores(figures: Mapping[Field, float]) -> dict[Field, float]:

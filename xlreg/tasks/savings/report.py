@@ -101,7 +101,7 @@ def _start(study: Study) -> Report:
         *(each for each in sections_of(test.fitted) if each.title in (titles.STATISTICS, titles.COEFFICIENTS)),
     ]
     summary = Summary(over_time, headline, figures, tuple(sentences))
-    return Report(f"Saving in {shortened(y.name, 60)}", summary, card, tuple(sections))
+    return Report(f"Saving in {shortened(y.name)}", summary, card, tuple(sections))
 
 
 def _shape(model: Model) -> Iterator[str]:

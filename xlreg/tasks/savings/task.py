@@ -15,7 +15,6 @@ from xlreg.finding.book import Book
 from xlreg.finding.find import Asked, find
 from xlreg.finding.selection import Selection
 from xlreg.reading.dataset import Dataset, Variable
-from xlreg.reading.rules import read_datasets
 from xlreg.spelling import option_text
 from xlreg.tasks.task import Task
 
@@ -28,7 +27,7 @@ def _find(book: Book, asked: Asked) -> Selection:
     start = _date(given)
     searched = {**asked, "validate": 1 if start or not given else given}
     selection = find(book, searched)
-    data = _read(selection)
+    data = selection.read(terms=())[0]
     line = dated_timeline(data)
     assert data.y
     columns = {name: data.spare[name] for name in data.x_columns if name in data.spare}
@@ -55,10 +54,6 @@ def _find(book: Book, asked: Asked) -> Selection:
             )
         selection = replace(selection, questions=replace(selection.questions, validate=_from(line, start)))
     return replace(selection, notes=(*selection.notes, *notes))
-
-
-def _read(selection: Selection) -> Dataset:
-    return read_datasets(selection.x, selection.y, replace(selection.options, terms=()), selection.questions.group)[0]
 
 
 def _date(given: object) -> float | None:

@@ -74,7 +74,7 @@ def _arguments(name: str, cell: str, addresses: Sequence[str | None]) -> Steps[l
 
 
 def _lone_reference(written: list[list[Token]]) -> str | None:
-    """For an Excel that gives no address, as it may for part of a table."""
+    """This is for an Excel that gives no address, as it may for part of a table."""
     match written:
         case [[token]] if token.subtype == Token.RANGE:
             return str(token.value)

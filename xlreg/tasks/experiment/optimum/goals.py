@@ -41,7 +41,7 @@ def names_in(text: Any) -> list[str]:
 
 
 def read_goals(text: Any, responses: Sequence[str]) -> dict[str, Goal]:
-    """By response, for those that have one. With one response, its name may be left out."""
+    """The goals are keyed by response. With one response, its name may be left out."""
     goals: dict[str, Goal] = {}
     for typed, new in _parts(text):
         if not typed and len(responses) > 1:

@@ -25,7 +25,7 @@ class Factor(NamedTuple):
         return not isinstance(self.low, str)
 
     def setting(self, coded: float) -> float | str:
-        """In the factor's own units, where -1 is low and 1 is high."""
+        """Turn a coded setting, where -1 is low and 1 is high, into the factor's own units."""
         if isinstance(self.low, str) or isinstance(self.high, str) or abs(coded) == 1:
             return self.low if coded < 0 else self.high
         return float(f"{self.low / 2 * (1 - coded) + self.high / 2 * (1 + coded):.14g}")
