@@ -19,7 +19,7 @@ sys.modules.update(dict.fromkeys(sys.argv[1].split()))
 from pathlib import Path
 from xlreg.files.attach import attach_report
 from xlreg.files.book import Book
-from xlreg.finding.book import CellsAtHand
+from tests.one_sheet import CellsAtHand
 from xlreg.finding.find import find
 from xlreg.options import Options
 from xlreg.tasks.compose import compose

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.files.books import BODY, CLEAN, HEADER, values
+from tests.one_sheet import CellsAtHand
 from xlreg import CellError, XlregError
 from xlreg.cells.area import Area
 from xlreg.examples import DELIVERY, STUDY_HOURS
-from xlreg.finding.book import CellsAtHand
 from xlreg.finding.find import find
 from xlreg.reading.rules import read_dataset
 

@@ -5,9 +5,9 @@ import pytest
 from tests.files.books import BODY, HEADER
 from tests.finding.test_layouts import beside, with_column
 from tests.finding.test_roles import sheet
+from tests.one_sheet import CellsAtHand
 from xlreg import XlregError
 from xlreg.examples import DELIVERY
-from xlreg.finding.book import CellsAtHand
 from xlreg.tasks.run import fit_study, select
 
 

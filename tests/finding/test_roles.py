@@ -7,10 +7,10 @@ import pytest
 
 from tests.files.books import BODY, CLEAN, HEADER, values
 from tests.finding.test_layouts import beside, with_column
+from tests.one_sheet import CellsAtHand
 from xlreg import XlregError
 from xlreg.cells.area import Area, Range
 from xlreg.examples import DELIVERY
-from xlreg.finding.book import CellsAtHand
 from xlreg.finding.find import find
 from xlreg.finding.selection import HiddenRows
 from xlreg.reading.rules import read_dataset

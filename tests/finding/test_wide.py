@@ -6,8 +6,8 @@ import pytest
 
 import xlreg
 from tests.finding.test_roles import sheet
+from tests.one_sheet import CellsAtHand
 from xlreg import XlregError
-from xlreg.finding.book import CellsAtHand
 from xlreg.finding.find import find, find_curves, find_groups
 from xlreg.finding.wide import are_named_as_groups
 from xlreg.reports.formula import formula

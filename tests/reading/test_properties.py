@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import xlreg
+from tests.one_sheet import CellsAtHand
 from tests.reading.support import left_out, read, table
 from xlreg.cells.area import Area
-from xlreg.finding.book import CellsAtHand
 from xlreg.finding.find import find
 from xlreg.reading.rules import read_dataset
 

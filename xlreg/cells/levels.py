@@ -67,7 +67,7 @@ def is_level_among(words: Sequence[str], mark: str) -> bool:
 
 
 def likely_event(values: Sequence[str]) -> int:
-    """Which of y's two values counts: a word for yes, else the one that is no negation, else the later."""
+    """The value of y that counts is a word for yes, else the one that is no negation, else the later."""
     first, second = map(level_key, values)
     if (first in YES) != (second in YES):
         return int(second in YES)

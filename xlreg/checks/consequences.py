@@ -43,7 +43,7 @@ def consequence(before: Model, after: Model, predicts: bool) -> Change:
 
 
 def conclusions(before: Model, after: Model) -> Iterator[Change]:
-    """Of the predictors that gain or lose their significance."""
+    """There is a change for each predictor that gains or loses its significance."""
     if not (isinstance(before, TermsModel) and isinstance(after, TermsModel)):
         return
     alpha = 1 - before.options.level
@@ -78,7 +78,7 @@ def told_columns(model: TermsModel) -> list[int]:
 
 
 def _estimates(before: Model, after: Model, measure: Callable[[Model, Model, int, int], Change]) -> Iterator[Change]:
-    """Of the coefficients that mean the same in both."""
+    """Only the coefficients that mean the same in both fits are compared."""
     is_alike = before.key == after.key or {before.key, after.key} <= {"linear", "robust", "mixed"}
     if not is_alike or (before.y_label, before.options.curve) != (after.y_label, after.options.curve):
         return

@@ -54,7 +54,6 @@ class Source(NamedTuple):
 class Brief(NamedTuple):
     """One fit among many, as a row of GROUPS or RESPONSES shows it."""
 
-    observations: int
     names: Sequence[str]
     coefficients: Array
     errors: Array
@@ -197,7 +196,7 @@ class Model(Observations, ABC):
         return {}
 
     def prediction_scores(self, positions: NDArray[np.intp], predicted: Array) -> dict[Field, float]:
-        """Its own measures of some predictions of these rows, in y's units, such as the AUC of a yes or no."""
+        """Score predictions of these rows, in y's units, in the model's own way, such as by an AUC."""
         return {}
 
     def scatter_formula(self, entries: Mapping[str, str], fitted: str) -> str | None:
@@ -390,7 +389,7 @@ class Model(Observations, ABC):
 
     def brief(self) -> Brief:
         values = self.coefficients.values
-        return Brief(self.n, self.names, values, self.standard_errors, self.coefficient_df, self.figures)
+        return Brief(self.names, values, self.standard_errors, self.coefficient_df, self.figures)
 
     @classmethod
     def briefs(cls, models: Sequence[Self]) -> list[Brief | None]:

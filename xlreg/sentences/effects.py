@@ -213,7 +213,7 @@ class _Effect:
         return "" if np.isnan(value) else f"{elasticity}: {meaning}{doubt(p, self.model.options.level)}"
 
     def _curve(self) -> str:
-        """Its ends, and each peak and trough between them."""
+        """Describe the curve's ends, and each peak and trough between them."""
         model, name = self.model, self.name
         grid = np.linspace(*model.ranges[name], CURVE_POINTS)
         means = model.back(MarginalMeans(model, {name: grid}).means().values)

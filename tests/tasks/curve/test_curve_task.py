@@ -3,10 +3,10 @@ import pytest
 from scipy import optimize, stats
 
 import xlreg
+from tests.one_sheet import CellsAtHand
 from tests.samples import refusal, sheet, spilled
 from xlreg.cells.arrays import as_range
 from xlreg.errors import NA, XlregError
-from xlreg.finding.book import CellsAtHand
 from xlreg.reports.source import Source
 from xlreg.results.glossary import curves
 from xlreg.tasks.compose import compose

@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 
 import xlreg
+from tests.one_sheet import CellsAtHand
 from xlreg.cells.area import Area
-from xlreg.finding.book import CellsAtHand
 from xlreg.reports.source import Source
 from xlreg.results.glossary.comparisons import FACTOR_EFFECTS
 from xlreg.results.report import Charts

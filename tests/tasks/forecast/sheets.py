@@ -4,8 +4,8 @@ from itertools import zip_longest
 
 import numpy as np
 
+from tests.one_sheet import CellsAtHand
 from xlreg.cells.area import Area
-from xlreg.finding.book import CellsAtHand
 from xlreg.functions.calling import compute
 from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render

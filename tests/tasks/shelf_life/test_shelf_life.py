@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
+from tests.one_sheet import CellsAtHand
 from tests.samples import refusal, sheet, spilled
 from xlreg.cells.arrays import as_range
 from xlreg.errors import NA, XlregError
-from xlreg.finding.book import CellsAtHand
 from xlreg.reports.source import Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study, select

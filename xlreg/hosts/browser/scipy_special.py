@@ -96,7 +96,7 @@ def _each(function: Callable[..., float], *arguments: Any) -> Any:
 
 
 def _t_quantile(df: float, share: float) -> float:
-    """By Newton's method on ln p against ln f, which is concave: after the first step, each comes nearer from above."""
+    """Use Newton's method on ln p against ln f. That is concave, so each step after the first nears from above."""
     if not (df > 0 and 0 <= share <= 1):
         return math.nan
     df, wanted, side = min(df, ENDLESS_DF), 2 * min(share, 1 - share), share - 0.5

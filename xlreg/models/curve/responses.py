@@ -84,10 +84,10 @@ def _briefs(model: CurveFit, solution: Solution, weights: Array) -> list[Brief |
     values, errors = (np.where(solution.has_no_estimate, np.nan, each) for each in (values, lengths(roots)))
     centred = y - np.average(y, axis=1, weights=weights, keepdims=True)
     r_squared = 1 - best.squares / np.vecdot(weights * centred, centred)
-    each = zip(best.settled, counts.tolist(), values, errors * s[:, None], df.tolist(), strict=True)
+    each = zip(best.settled, values, errors * s[:, None], df.tolist(), strict=True)
     figures = zip(r_squared.tolist(), s.tolist(), strict=True)
     names, s_field = definition.names, model.s_field
     return [
-        Brief(count, names, own, errors, spare, {glossary.R_SQUARED: share, s_field: scatter}) if settled else None
-        for (settled, count, own, errors, spare), (share, scatter) in zip(each, figures, strict=True)
+        Brief(names, own, errors, spare, {glossary.R_SQUARED: share, s_field: scatter}) if settled else None
+        for (settled, own, errors, spare), (share, scatter) in zip(each, figures, strict=True)
     ]

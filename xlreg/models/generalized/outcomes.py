@@ -19,7 +19,7 @@ LARGEST_COUNT = 2.0**53  # past this a float cannot hold every whole number
 
 
 class Event(NamedTuple):
-    """Which of y's two values counts."""
+    """The one of y's two values that counts."""
 
     name: str
     other: str

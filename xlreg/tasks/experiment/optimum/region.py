@@ -83,7 +83,7 @@ class Region:
         return np.column_stack([np.ones(len(settings)), *each])
 
     def settings(self, combinations: NDArray[np.intp], points: Array) -> Points:
-        """In the data's units, for one point of each combination."""
+        """The settings are in the data's units, for one point of each combination."""
         numbers = self.least * (1 - points) / 2 + self.most * (1 + points) / 2
         columns = (*numbers.T, *self.combinations[combinations].T)
         return dict(zip(self.free + self.switches, columns, strict=True))
@@ -107,7 +107,7 @@ class Region:
         return np.vstack([corners, points]) if self.free else corners
 
     def holds(self, points: Points) -> NDArray[np.bool_]:
-        """For points in the data's units, which all have the levels of the first."""
+        """The points are in the data's units, and all have the levels of the first."""
         combination = np.flatnonzero((self.combinations == [points[name][0] for name in self.switches]).all(axis=1))
         scaled = 2 * (np.array([points[name] for name in self.free]).T - self.least) / (self.most - self.least) - 1
         return np.asarray(np.abs(self.drawn_in(combination, scaled[None])[0] - scaled).max(axis=1) < 0.02)
@@ -134,7 +134,7 @@ class Region:
 
 
 def mean_at(model: Model, points: Points) -> Array:
-    """On the scale of the fit, and averaged over any category that the points leave out."""
+    """The mean is on the scale of the fit, and averaged over any category that the points leave out."""
     if isinstance(model, TermsModel) and not points.keys() >= model.values.keys():
         return MarginalMeans(model, points).fitted.values
     return model.fitted_at(points)
