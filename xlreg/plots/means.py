@@ -65,7 +65,8 @@ def _plot(model: TermsModel, lines: Sequence[Line], shares: Mapping[str, float])
     ends = np.column_stack([lower, upper])
     known = np.append(means, ends[np.isfinite(ends)])
     room = np.ptp(known) / 6 if shares else 0  # for the shares, at the right
-    across = axis_of(model.y, np.append(known, known.max() + room), f"{model.y.name}, with its {level} interval")
+    y = phrases.quantity if (phrases := getattr(model, "phrases", None)) else model.y.name
+    across = axis_of(model.y, np.append(known, known.max() + room), f"{y}, with its {level} interval")
     firsts = [at for at, line in enumerate(lines) if not at or line.name != lines[at - 1].name]
     series = [Series("Adjusted mean", means, places, Look(NAVY, "circle", 6))]
     if (drawn := np.isfinite(ends).all(axis=1)).any():

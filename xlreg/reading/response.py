@@ -40,7 +40,7 @@ def refuse_third_word(y: Variable, column: Column, used: Mask, options: Options)
     first, second = np.argsort(-np.bincount(codes), kind="stable")[:2]
     others = used.copy()
     others[used] = (codes != first) & (codes != second)
-    choices = [Choice(f"Fit a rating: {order}", {"model": "ordinal", "order": order})] if order else []
+    choices = [Choice(f"Fit a rating ({order})", {"model": "ordinal", "order": order})] if order else []
     if len(y.levels) <= limits.OUTCOME_LEVELS:
         choices.append(Choice("Fit a choice among levels that have no order", {"model": "multinomial"}))
     rating = option_text("order", order) if order else f"{option_text('order')}, with the lowest level first"

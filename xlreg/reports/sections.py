@@ -71,7 +71,8 @@ def _sections(model: Model) -> Iterator[Section]:
     if block := what_if_of(model):
         yield Section(titles.WHAT_IF, (block,))
     plots = plots_of(model)
-    yield Section(titles.PLOTS, (Paragraph(plots.reading_note, is_note=True), Charts(tuple(plots.diagnostics()))))
+    if charts := tuple(plots.diagnostics()):
+        yield Section(titles.PLOTS, (Paragraph(plots.reading_note, is_note=True), Charts(charts)))
     yield Section(titles.RESIDUALS, (RowTable(with_labels(residual_table(model), model)),))
 
 

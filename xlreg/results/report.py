@@ -73,9 +73,9 @@ class Report:
         return replace(self, summary=summary)
 
     def with_section(self, section: Section, before: Field = PLOTS) -> "Report":
-        """The section goes in the place of one with the same title, or else before another."""
+        """The section goes in the place of one with the same title, or else before another, or the residuals."""
         titles = [each.title for each in self.sections]
-        place = next((titles.index(title) for title in (section.title, before) if title in titles), len(titles))
+        place = next((titles.index(each) for each in (section.title, before, RESIDUALS) if each in titles), len(titles))
         rest = self.sections[place + (section.title in titles) :]
         return replace(self, sections=(*self.sections[:place], section, *rest))
 

@@ -9,6 +9,7 @@ from statsmodels.miscmodels.ordinal_model import OrderedModel
 import xlreg
 from tests.samples import column, findings, refusal, sheet, spilled
 from xlreg.cells.levels import plain_order
+from xlreg.hosts.browser.engine.page.requests import Page
 
 N, RANDOM = 300, np.random.default_rng(7)
 A, SITE, FIRM = RANDOM.normal(size=N), np.resize(["east", "west"], N), np.arange(N) // 10
@@ -130,3 +131,14 @@ def test_validation_scores_the_likeliest_level(model):
 def test_what_needs_one_predicted_value_is_refused(model):
     for name, *arguments in ("OPTIMUM", "max"), ("AHEAD", 2), ("CALIBRATE", 0.5):
         assert "has no one" in refusal(name, CELLS, "y", *arguments, "model", model, "terms", "a")[1]
+
+
+@pytest.mark.parametrize("task", ["explain", "predict", "compare"])
+def test_the_page_offers_a_rating_its_model_and_then_reports(task):
+    rows = [*CELLS, [1.5, "west", ""]]
+    page = Page()
+    page.open("survey.csv", 1, "\n".join(",".join(map(str, row)) for row in rows).encode())
+    view = page.show({"y": "y", "task": task})
+    report = page.show(page.change(view["chosen"], view["choices"][0]["options"])["chosen"])["report"]
+    headlines = {"explain": "Of 300 cases", "predict": "Predicted y for 1 new row", "compare": "y is higher for west"}
+    assert report["headline"].startswith(headlines[task])

@@ -7,7 +7,7 @@ import numpy as np
 
 from xlreg.analyses.marginal_means import levels_of
 from xlreg.analyses.means import Comparison
-from xlreg.errors import XlregError
+from xlreg.errors import Choice, XlregError
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import change_text
 from xlreg.plots.means import means_plot
@@ -31,8 +31,9 @@ MOST_LEADING, MOST_TOLD = 6, 3  # pairs, in the first table and in the sentences
 
 def _compared(study: Study) -> tuple[TermsModel, str]:
     model, name = study.model, study.questions.between
-    if not isinstance(model, TermsModel) or model.outcome_levels or not model.has_errors or not name:
-        raise XlregError(f"Groups cannot be compared under {model.kind}.")
+    if not isinstance(model, TermsModel) or not (model.has_one_scale and model.has_errors and name):
+        explain = Choice("Explain it instead", {"task": "explain", "between": "", "control": ""})
+        raise XlregError(f"Groups cannot be compared under {model.kind}.", [explain])
     return model, name
 
 
@@ -66,6 +67,8 @@ def _revise(report: Report, study: Study) -> Report:
     if adjusted:
         plot, report = (adjusted, report.with_charts(plot)) if others else (plot, report.with_charts(adjusted))
     sentences = [f"The means allow for {joined(others)}: they compare like with like."] if others else []
+    if model.outcome_levels:
+        sentences.append(f"Each mean is a probability, turned back from {model.y_label}.")
     sentences += [*_pair_sentences(model, rows, clear), closing_sentence(report.card)]
     figures: dict[Field, Value] = {glossary.P.labelled("p (all equal)"): p, named("Groups"): len(means)}
     below = (means, shown) if clear or len(pairs) <= MOST_LEADING else (means,)

@@ -57,7 +57,7 @@ def with_coefficients_leading(report: Report) -> Report:
 
 
 def _with_comparisons(report: Report, model: TermsModel) -> Report:
-    if derived_in(model.design.terms) or model.data.absorbed or model.outcome_levels or not model.residual_df:
+    if derived_in(model.design.terms) or model.data.absorbed or not (model.has_one_scale and model.residual_df):
         return report
     shares = quick_shares(model) if isinstance(model, LinearModel) else {}
     ranked = list(shares) or (strongest_predictors(model) if model.has_errors else list(model.values))

@@ -37,6 +37,7 @@ MANY_OUTSIDE = 0.1  # of the rows after it
 def _settle(study: Study) -> Study:
     """Each site has change points of its own, so they are found here and not proposed once for all."""
     model, test = study.model, study.questions.validate
+    model.require_one_value()
     if not isinstance(model.options.terms, str) and model.key == "linear":
         is_before = np.ones(len(model.data.rows), bool)
         is_before[rows_to_test(TimeTerms(model.data), test if isinstance(test, int) else None)] = False
