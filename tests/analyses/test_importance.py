@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import xlreg
+from xlreg import limits
 from tests.studies import noise, staff
 
 STAFF = staff()
@@ -38,12 +39,40 @@ def test_importance_is_the_average_gain_over_every_order(terms):
     assert list(table["Percent"]) == sorted(table["Percent"], reverse=True)
 
 
-def test_twenty_variables_share_out_r_squared_and_more_are_refused():
+def test_twenty_variables_share_out_r_squared():
     x = np.random.default_rng(0).normal(size=(200, 22)).cumsum(axis=1)
     model = xlreg.fit(x[:, :20], x[:, 21])
     assert model.importance()["R-squared share"].sum() == pytest.approx(model.model.r_squared, rel=1e-12)
-    assert "up to 20 variables" in xlreg.call("IMPORTANCE", x[:, :21], x[:, 21])[0][1]
-    assert "past the limit" in xlreg.call("IMPORTANCE", x[:, :20].repeat(2, 0), noise(400), "terms", "(.)^2")[0][1]
+    wide = np.random.default_rng(0).normal(size=(600, 35))
+    assert "up to 500 coefficients" in xlreg.call("IMPORTANCE", wide, noise(600), "terms", "(.)^2")[0][1]
+
+
+def shares_of(fit):
+    table = fit.importance()
+    return dict(zip(table["Term"], table["R-squared share"], strict=True))
+
+
+def test_sampled_orders_come_close_to_all_the_orders(monkeypatch):
+    data = STAFF | {"twin": 2 * STAFF["years"]}
+    fit = xlreg.fit(data, "pay", terms=". + years:site + years^2")
+    exact = shares_of(fit)
+    monkeypatch.setattr(limits, "IMPORTANCE_VARIABLES", 1)
+    assert shares_of(fit) == pytest.approx(exact, abs=0.01)
+    assert sum(shares_of(fit).values()) == pytest.approx(fit.model.r_squared)
+    assert "2,000 random orders" in fit.importance().notes[0]
+
+
+def test_a_yes_or_no_shares_out_its_deviance(monkeypatch):
+    data = {"years": STAFF["years"], "site": STAFF["site"], "high": STAFF["pay"] + 3 * noise(90) > STAFF["pay"].mean()}
+    years, site, both = (
+        xlreg.fit(data, "high", model="logistic", terms=terms) for terms in ("years", "site", "years + site")
+    )
+    gap, whole = years.model.r_squared - site.model.r_squared, both.model.r_squared
+    exact = {"years": (whole + gap) / 2, "site": (whole - gap) / 2}
+    assert shares_of(both) == pytest.approx(exact)
+    monkeypatch.setattr(limits, "IMPORTANCE_REFITS", 0)
+    assert shares_of(both) == pytest.approx(exact, abs=0.1 * whole)
+    assert "fitted log odds" in both.importance().notes[0]
 
 
 def test_models_stand_side_by_side_on_the_same_rows():

@@ -1,5 +1,6 @@
-"""The lasso beside scikit-learn and glmnet, each choosing its own penalty with the same ten folds."""
+"""The lasso beside scikit-learn and glmnet, and how honest the task predict is about its own error."""
 
+import csv
 import subprocess
 from statistics import median
 from tempfile import NamedTemporaryFile
@@ -11,6 +12,7 @@ import pytest
 import xlreg
 from tests.benchmarks.timing import RACE_HEADER, RNG, shown
 from tests.needs import program
+from tests.tasks.predict.houses import houses, with_new_rows
 
 ROWS, COLUMNS = 10_000, 200
 GLMNET = f"""
@@ -45,7 +47,7 @@ def cv_glmnet(x, y):
 
 
 def run():
-    """By CPU time. The penalties differ a little, so the fitted values need agree only to a tenth of the noise."""
+    """By CPU time, with the same ten folds. The penalties differ, so the fits agree only to a tenth of the noise."""
     yield RACE_HEADER
     for real, overlap in (20, 1), (20, 0), (COLUMNS, 0):
         times = {each: [] for each in (ours, lasso_cv, cv_glmnet)}
@@ -62,3 +64,62 @@ def run():
         job = f"Lasso, {ROWS:,} × {COLUMNS}, {'related' if overlap else 'unrelated'}, of which {real} matter"
         for name, other in zip(("LassoCV", "cv.glmnet"), others, strict=True):
             yield [job, name, shown(own), shown(other), f"{other / own:.1f}×"]
+
+
+def predicted(rows):
+    """The RMSE that the report claims, and its predictions, each with its two limits."""
+    with NamedTemporaryFile("w", suffix=".csv", newline="") as file:
+        csv.writer(file).writerows(rows)
+        file.flush()
+        outcome = xlreg.report(file.name, task="predict", y="SalePrice", dry_run=True)
+    found = [[row[name] for name in ("Fitted", "PI lower", "PI upper")] for row in outcome.answers["predictions"].rows]
+    return outcome.figures["RMSE, unseen rows"], *np.array(found, float).T
+
+
+def tuned_lasso(columns, y, known, in_ratios):
+    """It is told to drop the IDs, and whether to take logs. Each level has a column, and so do each number's gaps."""
+    pandas, models = pytest.importorskip("pandas"), pytest.importorskip("sklearn.linear_model")
+    frame = pandas.DataFrame(columns).drop(columns=["Id", "Parcel"])
+    for name in [name for name in frame if name.startswith(("Measure", "GarageYear"))]:
+        numbers = pandas.to_numeric(frame[name], errors="coerce")
+        frame = frame.assign(**{name: numbers.fillna(numbers[:known].mean()), f"{name} gap": numbers.isna()})
+    x = pandas.get_dummies(frame).to_numpy(float)
+    x = x[:, np.ptp(x[:known], axis=0) > 0]
+    x /= x[:known].std(axis=0)
+    fitted = models.LassoCV(cv=10).fit(x[:known], np.log(y[:known]) if in_ratios else y[:known]).predict(x[known:])
+    return np.exp(fitted) if in_ratios else fitted
+
+
+def few_rows(rows, columns):
+    x = RNG.normal(size=(rows, columns)) + RNG.normal(0, 0.5, (rows, 1))
+    return {f"c{at}": each for at, each in enumerate(x.T)}, 20 + x[:, :3].sum(axis=1) + RNG.normal(0, 2, rows)
+
+
+def honesty():
+    """Each RMSE is a root mean square over the rounds."""
+    yield ["Data", "RMSE claimed / true", "95% intervals cover", "True RMSE / scikit-learn's"]
+    for in_ratios in False, True:
+        results = []
+        for _ in range(3):
+            columns, y = houses(6000, RNG.integers(2**32), in_ratios)
+            results.append(_judged(columns, y, 3000, tuned_lasso(columns, y, 3000, in_ratios)))
+        yield _summed_up(f"Houses, 3,000 × 80, with effects that {'multiply' if in_ratios else 'add'}", results)
+    for known, count in (30, 8), (40, 100), (100, 30):
+        results = [_judged(*few_rows(known + 200, count), known, np.nan) for _ in range(60)]
+        yield _summed_up(f"{known} × {count}, of which 3 matter", results)
+
+
+def _judged(columns, y, known, theirs):
+    (claimed, fitted, lower, upper), new = predicted(with_new_rows(columns, y, known)), y[known:]
+    return (
+        claimed**2,
+        np.mean((fitted - new) ** 2),
+        np.mean((lower < new) & (new < upper)),
+        np.mean((theirs - new) ** 2),
+    )
+
+
+def _summed_up(label, results):
+    claimed, true, covered, theirs = np.mean(results, axis=0)
+    rival = "" if np.isnan(theirs) else f"{np.sqrt(true / theirs):.3f}"
+    return [label, f"{np.sqrt(claimed / true):.2f}", f"{covered:.1%}", rival]

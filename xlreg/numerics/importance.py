@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from xlreg.numerics.precise import Array, lengths
 
 MOST_AT_ONCE = 100_000  # numbers in one batch, so that it stays in the processor's cache
+ORDERS = 2_000  # that are drawn, where there are too many to take them all
 NOTHING_LEFT = 1e-12  # of a column whose length, or squared length, was 1
 
 
@@ -35,7 +36,10 @@ class Orderings:
         every = np.vstack([*rows, y / np.hypot.reduce(y)])
         unexplained = np.empty(1 << self.count)
         self._descend((every @ every.T)[:, :, None], np.zeros(1, np.int64), needs, 0, unexplained)
+        return self.averaged(unexplained)
 
+    def averaged(self, unexplained: Array) -> Array:
+        """From what each subset leaves unexplained. A subset is a number, with a bit at each variable's place."""
         sizes = np.bitwise_count(np.arange(len(unexplained)))
         chances = [1 / (self.count * math.comb(self.count - 1, size)) for size in range(self.count)]
         weights = np.array([*chances, 0])[sizes]  # that exactly this subset comes before a given variable
@@ -45,6 +49,22 @@ class Orderings:
             return float(((before - after) * weights.reshape(-1, 2, 1 << place)[:, 0]).sum())
 
         return np.maximum([share(place) for place in self.places], 0)
+
+    def sampled_shares(self, columns: Array, y: Array) -> tuple[Array, Array]:
+        """The shares over some random orders, each with its reverse, and the standard errors of those shares."""
+        needs, rows = self._orthonormal(columns)
+        every = np.vstack([*rows, y / np.hypot.reduce(y)])
+        products = every @ every.T + NOTHING_LEFT * np.eye(len(every))
+        uses = np.array([[each >> int(place) & 1 for place in self.places] for each in needs])
+        random, gains = np.random.default_rng(0), np.empty((ORDERS // 2, 2, self.count))
+        for pair in gains:
+            forwards = random.permutation(self.count) + 1
+            for own, turns in zip(pair, (forwards, self.count + 1 - forwards), strict=True):
+                entries = (uses * turns).max(axis=1)
+                order = np.append(np.argsort(entries, kind="stable"), len(rows))
+                steps = np.linalg.cholesky(products.take(order, 0).take(order, 1))[-1, :-1] ** 2
+                own[:] = np.bincount(entries[order[:-1]], steps, self.count + 1)[turns]
+        return gains.mean(axis=(0, 1)), gains.mean(axis=1).std(axis=0) / math.sqrt(len(gains))
 
     def _orthonormal(self, columns: Array) -> tuple[list[int], list[Array]]:
         """Each column less those that are always in before it, or the products of powers would lose their digits."""
