@@ -7,8 +7,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import xlreg
-from xlreg import limits
 from tests.studies import noise, staff
+from xlreg import limits
 
 STAFF = staff()
 
@@ -71,7 +71,7 @@ def test_a_yes_or_no_shares_out_its_deviance(monkeypatch):
     exact = {"years": (whole + gap) / 2, "site": (whole - gap) / 2}
     assert shares_of(both) == pytest.approx(exact)
     monkeypatch.setattr(limits, "IMPORTANCE_REFITS", 0)
-    assert shares_of(both) == pytest.approx(exact, abs=0.1 * whole)
+    assert shares_of(both) == pytest.approx(exact, abs=0.02 * whole)
     assert "fitted log odds" in both.importance().notes[0]
 
 

@@ -17,6 +17,7 @@ SECTIONS = {
     "outcomes": ("outcomes", "run"),
     "ratings": ("ratings", "run"),
     "lasso": ("shrinkage", "run"),
+    "predict": ("shrinkage", "honesty"),
     "plate": ("curves", "plate"),
     "panel": ("series", "run"),
     "comparisons": ("comparisons", "run"),

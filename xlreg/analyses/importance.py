@@ -8,7 +8,8 @@ from xlreg.models.linear import LinearModel
 from xlreg.models.model import Lacking
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.importance import ORDERS, Orderings
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.least_squares.fit import Fit
+from xlreg.numerics.precise import Array, Pair, quiet
 from xlreg.results import glossary
 from xlreg.results.glossary import comparisons
 from xlreg.results.table import Table
@@ -64,9 +65,12 @@ def _ranked(model: TermsModel, shares: Array) -> dict[str, float]:
 
 def _shares(model: TermsModel) -> tuple[dict[str, float], str]:
     """Those of the fitted values, which for least squares are those of y. A note says if the orders were sampled."""
-    whole, centred = model.r_squared, model.column_fit.compressed[1:, 1:]
-    columns, slopes = centred[:-1], np.nan_to_num(model.design_coefficients.values[1:])
-    fitted = np.append(centred[-1, :-1], 0) if isinstance(model, LinearModel) else slopes @ columns
+    if isinstance(model, LinearModel):
+        fit = model.fit
+    else:
+        fit = Fit(model.columns, Pair(model.estimate(model.columns).values), True, model.working_weights)
+    whole, centred = model.r_squared, fit.compressed[1:, 1:]
+    columns, fitted = centred[:-1], np.append(centred[-1, :-1], 0)
     if not (whole > 0 and fitted.any()):
         return dict.fromkeys(model.values, whole), ""
     if _can_take_all(model):

@@ -25,7 +25,7 @@ def check_collinearity(model: Model) -> Finding | Fault | None:
     if not (isinstance(model, TermsModel) and model.has_errors and model.values):
         return None
     vifs, dependencies = inflation(model), " ".join(model.dependency_notes()[:3])
-    name = max(vifs, key=vifs.__getitem__)
+    name, (offer, ridge) = max(vifs, key=vifs.__getitem__), model.shrinking("ridge")
     if vifs[name] > SEVERE_VIF:
         overlapping = joined(each for each, vif in vifs.items() if vif > SEVERE_VIF)
         is_exact = np.isinf(vifs[name])
@@ -34,10 +34,11 @@ def check_collinearity(model: Model) -> Finding | Fault | None:
         # With many predictors and few rows, even unrelated ones overlap.
         others, df = len(vifs) - 1, model.n - len(vifs)
         p = 0 if is_exact else len(vifs) * f_p((vifs[name] - 1) * df / others, others, df)
-        advice = f"{HARMLESS} Read the separate coefficients with care."
+        advice = f"{HARMLESS} Read the separate coefficients with care.{offer}"
         evidence = dependencies if is_exact and dependencies else f"{evidence} {dependencies}".rstrip()
         if is_exact or dependencies or overlapping_unclear(model):
-            return Fault(evidence, p, MATTERS if is_exact else NOTICEABLE, advice, lambda sample: _fewer(model))
+            harm = MATTERS if is_exact else NOTICEABLE
+            return Fault(evidence, p, harm, advice, lambda sample: _fewer(model), choice=ridge)
         return Finding(OK, f"{evidence} Each has a clear link of its own even so.")
     if dependencies:
         return Finding(CAUTION, dependencies, "Simplify the terms, or gather the missing cases.")
@@ -45,8 +46,10 @@ def check_collinearity(model: Model) -> Finding | Fault | None:
         return Finding(OK, "There is only one predictor.")
     evidence = f"The largest VIF between predictors is {number(vifs[name])}, for {name}."
     if hidden := overlapping_unclear(model):
-        advice = f"{HARMLESS} REG.STEPWISE can choose among them."
-        return Finding(CAUTION, f"{evidence} The overlap may hide the link with {joined(hidden)}.", advice)
+        advice = f"{HARMLESS} REG.STEPWISE can choose among them.{offer}"
+        return Finding(
+            CAUTION, f"{evidence} The overlap may hide the link with {joined(hidden)}.", advice, remedy=ridge
+        )
     return Finding(OK, evidence)
 
 
@@ -100,4 +103,5 @@ def _fewer(model: TermsModel) -> Iterator[Remedy]:
         rest = rest.with_terms(term for term in rest.design.terms if term not in dropped)
     if rest is not model:
         words = f"Without {joined(name for name in model.values if name not in rest.values)}"
-        yield remedy(words, {}, rest.design.terms, f"{HARMLESS} To read the coefficients, use {{}}.")
+        advice = f"{HARMLESS} To read the coefficients, use {{}}.{model.shrinking('ridge')[0]}"
+        yield remedy(words, {}, rest.design.terms, advice)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
+from xlreg.errors import Choice
 from xlreg.language.terms import Term, terms_source
 from xlreg.models.kinds import model_of
 from xlreg.models.model import Model
@@ -34,6 +35,7 @@ class Fault(NamedTuple):
     advice: str  # for where no remedy serves
     remedies: Callable[[Model], Iterable[Remedy]] = lambda model: ()  # the plainest first
     narrowness: Callable[[], Change] = Change  # of the coefficients' intervals, as the fault itself implies it
+    choice: Choice | None = None  # that the advice offers
 
 
 Check: TypeAlias = Callable[[Any], Finding | Fault | None]  # of a model; None leaves its line off the card

@@ -170,7 +170,7 @@ def by_size(found: Finding | Fault) -> Finding:
         return found
     if (result := _verdict(found.p, found.size)) == OK:
         return Finding(OK, f"{found.evidence} That is too small to matter.")
-    return Finding(result, found.evidence, found.advice)
+    return Finding(result, found.evidence, found.advice, remedy=found.choice)
 
 
 def _kind(remedy: Remedy) -> int:

@@ -154,6 +154,11 @@ class ShrunkOutcomeModel(ShrunkModel, OutcomeModel):
         trials = self.data.trials.values if self.data.trials else np.ones(self.n)
         return self.weighted_counts, trials if self.weights is None else trials * self.weights
 
+    @property
+    def working_weights(self) -> Array:
+        information = self.weighted_counts.scores(self.eta)[1]
+        return np.asarray(information.clip(1e-14 * information.max()))
+
     def predict(self, points: Points) -> Prediction:
         eta = self.estimate(self.design.matrix(points)).values
         return Prediction(Estimates.without_errors(eta + self.log_exposure(points)), np.nan)

@@ -147,7 +147,7 @@ class TermsModel(Model):
         if not (self.key in ("linear", "logistic", "poisson") and is_plain and len(self.values) > 2 and self.n > 5):
             return "", None
         choice = Choice(f"Fit again with a {kind} penalty", {"shrink": kind})
-        return f" To predict from them all, use {option_text('shrink', kind)}.", choice
+        return f" To keep all the predictors, use {option_text('shrink', kind)}.", choice
 
     def no_predictor_varies(self) -> FitError:
         names = ", ".join(map(quoted, self.data.predictors))

@@ -39,7 +39,9 @@ def houses(rows, seed=0, in_ratios=False):
     for at in range(34):
         columns[f"Feature{at}"] = some(1 if at % 4 else 0.98, [f"L{code}" for code in category(3 + at % 9, 0.35)])
     premium = 60 * (area - 1500) + 18_000 * (quality - 6) + rng.normal(0, 22_000, 28)[district] + 450 * (built - 1955)
-    premium += 12_000 * (cars - 2) + 6_000 * (columns["Fireplace"] != "NA") + 17_000 * rng.standard_t(5, rows).clip(-4, 4)
+    premium += (
+        12_000 * (cars - 2) + 6_000 * (columns["Fireplace"] != "NA") + 17_000 * rng.standard_t(5, rows).clip(-4, 4)
+    )
     return columns, (180_000 * np.exp(premium / 120_000) if in_ratios else 230_000 + premium).round()
 
 

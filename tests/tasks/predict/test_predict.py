@@ -111,3 +111,9 @@ def test_the_card_offers_a_lasso_for_too_many_predictors_and_a_fill_for_gaps():
     for row in gappy[1:20]:
         row[1] = None
     assert findings(xlreg.fit(gappy, "y"))["Data"].remedy.options == {"missing": "fill"}
+
+
+def test_the_card_offers_ridge_for_an_overlap():
+    a, b, c, error = np.random.default_rng(1).normal(size=(4, 40))
+    finding = findings(xlreg.fit(sheet(a=a, twin=a + b / 30, c=c, y=a + c + error), "y"))["Collinearity"]
+    assert finding.severity and '"shrink", "ridge"' in finding.advice

@@ -9,7 +9,6 @@ from xlreg.errors import XlregError, quoted
 from xlreg.functions.cache import Fitter
 from xlreg.functions.registry import COMPARISONS, PLANE, function
 from xlreg.language.terms import Term, terms_source
-from xlreg.models.linear import LinearModel
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.results.table import Table
@@ -47,8 +46,8 @@ def variances(model: Model) -> Table:
 
 
 @function(COMPARISONS, PLANE, instead="EFFECTS")
-def importance(model: LinearModel) -> Table:
-    """Each predictor's share of R-squared, largest first.
+def importance(model: TermsModel) -> Table:
+    """Each predictor's share of R-squared, largest first, also for a yes or no or counts.
 
     It is what the predictor adds, averaged over every order of entry. A category counts once, and a product is shared.
     """

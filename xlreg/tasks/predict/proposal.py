@@ -17,6 +17,7 @@ from xlreg.tasks.task import proposing
 # Each costs the reader something: a lasso has no standard errors, and a log predicts medians. So each must leave at
 # most this share of the squared error, or of the deviance.
 LASSO_LEAVES, LOG_LEAVES = 0.98, 0.9
+READABLE = 50  # coefficients. With more, a few odd rows can upset a plain fit, so it is the one that must win clearly.
 CLEAR = 2.5  # standard errors, by which the log must win
 AMPLE = 100  # rows for each coefficient, or twice the events, with which a lasso would gain about 1%
 
@@ -33,7 +34,7 @@ def propose(selection: Selection, data: Dataset) -> Selection | None:
             note = f"The log of y predicts unseen rows better. For y itself, give {option_text('transform', 'none')}."
             lasso, proposal = logged, proposing(proposal, note, transform="ln")
         if "shrink" not in asked and not selection.options.shrink and _gains(lasso):
-            note = f"A lasso predicts unseen rows better. For the plain fit, give {option_text('shrink', 'none')}."
+            note = f"A lasso predicts as well or better. For the plain fit, give {option_text('shrink', 'none')}."
             proposal = proposing(proposal, note, shrink="lasso")
     return None if proposal is selection else proposal
 
@@ -57,4 +58,4 @@ def _gains(model: ShrunkModel) -> bool:
     if len(model.names) < 3 or cases > AMPLE * len(model.names):
         return False
     shrunk, plain = (model.solver.deviances(eta).sum() for eta in (model.folds.held_out, model.folds.barely_shrunk))
-    return bool(shrunk < LASSO_LEAVES * plain)
+    return bool(shrunk < plain * (LASSO_LEAVES if len(model.names) <= READABLE else 1 / LASSO_LEAVES))

@@ -129,7 +129,7 @@ def _revise(report: Report, study: Study) -> Report:
     model, table, trial = study.model, study.answers.get(PREDICTIONS), _leading_trial(study)
     if table and study.questions.predict and len(table) <= MOST_SHORT_ROWS and len(model.values) <= MOST_NAMED:
         table = table.with_column(glossary.POINT, _labels(model, model.read_points(study.questions.predict)))
-    if table:
+    if table and not (trial and len(table) <= MOST_LEADING):
         report = report.with_section(Section(PREDICTIONS, (table,)))
     if not trial:
         return report
@@ -144,12 +144,14 @@ def _revise(report: Report, study: Study) -> Report:
         "" if table else f"To predict a row, add it below the others, and leave its {model.y.name} empty.",
         closing_sentence(report.card),
     )
+    scale = model.prediction_note.partition(";")[0]
+    subject = scale if model.quantity is Quantity.PROBABILITY else f"Predicted {model.y.name}"
     summary = Summary(
         _driver_plot(model, drivers) if drivers else report.summary.plot,
-        f"Predicted {model.y.name} for {counted(len(table), 'new row')}" if table else f"Predicting {model.y.name}",
+        f"{subject} for {counted(len(table), 'new row')}" if table else f"Predicting {model.y.name}",
         _figures(study),
         tuple(filter(None, sentences)),
-        (_first_predictions(table),) if table else (),
+        (_first_predictions(table, model.prediction_note),) if table else (),
     )
     return report.with_summary(summary)
 
@@ -165,13 +167,14 @@ def _figures(study: Study) -> dict[Field, Value]:
     return {field.labelled(f"{field.label}, unseen rows"): as_value(value) for field, value in shown.items()}
 
 
-def _first_predictions(table: Table) -> Table:
-    details = {glossary.STD_ERROR, glossary.LEVERAGE}
-    if glossary.PI_LOWER in table.fields:
-        details |= {glossary.CI_LOWER, glossary.CI_UPPER}
-    shown = Table.of_columns({field: table[field] for field in table.fields if field not in details})
+def _first_predictions(table: Table, scale: str) -> Table:
+    """The note that every row has, on its scale, goes once below them."""
+    shown = table.first(MOST_LEADING)
+    own = [str(note).replace(scale, "").strip("; ") for note in shown[glossary.NOTE]]
     more = f"These are the first {MOST_LEADING}. All {len(table):,} are under {PREDICTIONS.label}."
-    return shown.first(MOST_LEADING).with_notes(more if len(table) > MOST_LEADING else "")
+    return shown.with_column(glossary.NOTE, own).with_notes(
+        scale and f"{scale}.", more if len(table) > len(own) else ""
+    )
 
 
 def _driver_sentence(model: Model, drivers: Table | None) -> str:
