@@ -11,10 +11,10 @@ from xlreg.numerics.precise import Array, quiet
 
 
 def crossing(categories: Sequence[NDArray[np.intp]]) -> NDArray[np.intp]:
-    """A number from 0 for each combination of levels that occurs."""
+    """A number from 0 for each combination of levels that occurs. A browser's 32 bits could not hold them all."""
     codes = np.zeros_like(categories[0])
     for each in categories:
-        codes = np.unique_inverse(codes * (each.max() + 1) + each).inverse_indices
+        codes = np.unique_inverse(codes.astype(np.int64) * (each.max() + 1) + each).inverse_indices
     return codes
 
 
