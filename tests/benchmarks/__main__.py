@@ -19,6 +19,8 @@ SECTIONS = {
     "lasso": ("shrinkage", "run"),
     "predict": ("shrinkage", "honesty"),
     "plate": ("curves", "plate"),
+    "mixed": ("mixed_and_robust", "run"),
+    "mixed-coverage": ("mixed_and_robust", "coverage"),
     "panel": ("series", "run"),
     "comparisons": ("comparisons", "run"),
     "functions": ("every_function", "run"),

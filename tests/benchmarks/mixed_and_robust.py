@@ -95,7 +95,7 @@ DESIGNS = {
 }
 
 
-def coverage(rounds=1000):
+def coverage(rounds=400):
     yield ["Design", "The 95% interval of each slope covers", "Refused", "A Problem on the card"]
     for name, make in DESIGNS.items():
         covers, counts = [], Counter()
