@@ -52,6 +52,12 @@ def test_the_folds_of_validate_choose_the_penalty(shrink):
     assert coefficients(x, y, shrink=shrink) == pytest.approx(coefficients(x, y, shrink=shrink, penalty=best))
 
 
+def test_a_wide_lasso_writes_only_the_terms_that_it_keeps_and_is_not_called_exact():
+    fit = xlreg.fit(*sample(rows=30, columns=70), shrink="lasso", penalty=0.2)
+    assert fit.model.equation().count("*") == fit.stats().cell("Terms kept") < 30
+    assert findings(fit)["Curvature"].evidence == "There are too few rows."
+
+
 def test_an_exact_fit_is_hardly_shrunk():
     x, _ = sample()
     assert coefficients(x, 2 + x[:, 0] - 3 * x[:, 1], shrink="lasso")[1:3] == pytest.approx([1, -3], rel=1e-5)

@@ -83,7 +83,8 @@ def untestable(model: Model) -> Finding | None:
     fit = residual_fit(model)
     if tests.is_testable(fit):
         return None
-    reason = "The fit is exact, so there are no residuals." if fit.exact else "There are too few rows."
+    is_exact = fit.exact and not model.options.shrink  # whose columns may only outnumber its rows
+    reason = "The fit is exact, so there are no residuals." if is_exact else "There are too few rows."
     return Finding(NOT_TESTED, reason)
 
 

@@ -244,7 +244,8 @@ class TermsModel(Model):
         """No digits would do for the powers of a date, so those are written about their centre."""
         codings, form = self.centred() if self.design.recentring else (self.design.codings, self)
         values, digits = form.coefficients.values, form.equation_digits
-        products = [(rounded(values[column], digits), form.design.columns[column]) for column in form.kept]
+        shown = [column for column in form.kept if values[column] or not (column and self.options.shrink)]
+        products = [(rounded(values[column], digits), form.design.columns[column]) for column in shown]
         return sum_text(self.offset, products, codings)
 
     def equation(self) -> str:

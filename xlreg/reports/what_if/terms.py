@@ -49,7 +49,8 @@ class Formulas:
 
         fit, kept = self.form.column_fit, self.form.kept
         middles = (fit.least / 2 + fit.most / 2)[:-1] * fit.intercept
-        (values, self._covariance_root), self._root = self.form.coefficients.part(kept), fit.root[kept]
+        values, self._covariance_root = self.form.coefficients.part(kept)
+        self._root = np.nan_to_num(fit.root[kept])  # a shrunk model keeps the columns that others determine
         if fit.intercept:  # its place is taken by the fit at the middles
             at_middles = [Pair(np.array([middle])) for middle in middles]
             values[:1], self._covariance_root[:1] = self.form.estimate(at_middles)
