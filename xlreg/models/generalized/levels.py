@@ -23,7 +23,6 @@ from xlreg.models.generalized.phrases import Phrases, in_hundreds, total_text
 from xlreg.models.model import Lacking, Quantity, Source
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import Estimates, JointTest, deviance_test
-from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.measures import information_criterion
 from xlreg.numerics.likelihood.levels import Cumulative, LevelLikelihood, Multinomial
 from xlreg.numerics.likelihood.links import LOGIT
@@ -116,11 +115,15 @@ class LevelsModel(TermsModel):
                 f"terms, {self.kind} would take too long. Name fewer terms, or merge some levels."
             )
         self.require_rows(len(self.names))
-        fit, ones = self.column_fit, np.ones(self.n)
-        if self.design.terms and fit.rank == 1:
+        weights = np.ones(self.n) if self.weights is None else self.weights
+        likelihood = self.likelihood_class(self.columns, self.response.astype(np.intp), weights)
+        if self.design.terms and len(likelihood.x) == 1:
             raise self.no_predictor_varies()
-        weights = ones if self.weights is None else self.weights
-        return self.likelihood_class(fit.basis / fit.weighted(ones), self.response.astype(np.intp), weights)
+        return likelihood
+
+    @property
+    def dependencies(self) -> dict[int, list[int]]:
+        return self.likelihood.dependencies
 
     @property
     def _width(self) -> int:
@@ -128,7 +131,7 @@ class LevelsModel(TermsModel):
 
     def in_columns(self, every: Estimates) -> Estimates:
         """Turn the coefficients of the likelihood's columns, equation after equation, into those of `columns`."""
-        return self._by_equation(every, lambda own: self.column_fit.centred_root @ own)
+        return self._by_equation(every, lambda own: self.likelihood.to_coefficients @ own)
 
     def _by_equation(self, every: Estimates, change: Callable[[Array], Array]) -> Estimates:
         count = len(self.values_of_y) - 1
@@ -140,7 +143,7 @@ class LevelsModel(TermsModel):
         likelihood = self.likelihood
         position, root, step, _ = likelihood.summit
         if root is None:
-            moves = np.abs(step[likelihood.places] @ self.column_fit.centred_root.T).max(axis=0)
+            moves = np.abs(step[likelihood.places] @ likelihood.to_coefficients.T).max(axis=0)
             moves = np.nan_to_num(moves * [column.high.std() for column in self.columns])
             names = [name for name, move in zip(self.design.names, moves, strict=True) if move > moves.max() / 10]
             raise FitError(
@@ -211,8 +214,7 @@ class LevelsModel(TermsModel):
         if (key := frozenset(terms)) not in self._without:
             whole, gone = self.likelihood, set(self.design.columns_of(key))
             rest = [column for at, column in enumerate(self.columns) if at not in gone]
-            fit = Fit(rest, Pair(np.zeros(self.n)), True, self.weights)
-            summit = type(whole)(fit.basis / fit.weighted(np.ones(self.n)), whole.codes, whole.weights).summit
+            summit = type(whole)(rest, whole.codes, whole.weights).summit
             self._without[key] = summit.deviance, len(summit.position)
         return self._without[key]
 

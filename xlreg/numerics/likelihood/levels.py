@@ -1,10 +1,11 @@
 """The likelihoods of a y with several levels, and the search for their maximum.
 
-Each has an equation for every level but the first. `x` has a row for each column, orthonormal under the weights, of
-which the first is constant. A position is the coefficients of those.
+Each has an equation for every level but the first. The search works on `x`, whose rows span the model's columns and are
+orthonormal under the weights. The first is constant. A position is the coefficients of those.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,11 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.numerics.estimates import Estimates
+from xlreg.numerics.likelihood.basis import Basis, Centred, Orthonormal
 from xlreg.numerics.likelihood.links import LOGIT
 from xlreg.numerics.likelihood.newton import LAST_MOVE, MOST_HALVINGS, MOST_STEPS
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array, Pair, quiet
 from xlreg.numerics.sandwich import root_of
 
+BLOCK_ROWS = 2048  # so that the columns of all the equations stay in the processor's cache
 LEAST_INFORMATION = 1e-11  # in any direction, beside the most. With less, the rows that it moves are fitted exactly.
 ROUNDING = 1e-12  # of the deviance
 
@@ -29,9 +32,17 @@ class Summit(NamedTuple):
 
 
 class LevelLikelihood(ABC):
-    def __init__(self, x: Array, codes: NDArray[np.intp], weights: Array) -> None:
-        self.x, self.codes, self.weights, self.totals = x, codes, weights, np.bincount(codes, weights)
+    @quiet
+    def __init__(self, columns: Sequence[Pair], codes: NDArray[np.intp], weights: Array) -> None:
+        """The first column is all ones, and the codes run from 0."""
+        self.codes, self.weights, self.totals = codes, weights, np.bincount(codes, weights)
         self.others = len(self.totals) - 1
+        basis: Basis = Centred(columns, intercept=True)
+        x = basis.at(columns)
+        if (root := basis.root(x * weights @ x.T)) is None:
+            basis = Orthonormal(columns, True, weights)
+            x, root = basis.columns, np.eye(basis.rank)
+        self.x, self.to_coefficients, self.dependencies = root.T @ x, basis.to_coefficients @ root, basis.dependencies
 
     @property
     @abstractmethod
@@ -98,7 +109,7 @@ class Multinomial(LevelLikelihood):
 
     @staticmethod
     def probabilities(etas: Array) -> Array:
-        odds = np.pad(etas, ((1, 0), (0, 0)))
+        odds = np.vstack([np.zeros_like(etas[0]), etas])
         odds = np.exp(odds - odds.max(axis=0))
         return np.asarray(odds / odds.sum(axis=0))
 
@@ -110,14 +121,20 @@ class Multinomial(LevelLikelihood):
         return self.weights * (self._seen - self.probabilities(position[self.places] @ self.x)[1:])
 
     def evaluate(self, position: Array) -> tuple[float, Array, Array]:
-        chances, x = self.probabilities(position[self.places] @ self.x), self.x
-        deviance = -2 * self.weights @ np.log(chances[self.codes, np.arange(len(self.codes))])
-        blocks = np.empty((self.others, len(x), self.others, len(x)))
-        for one, own in enumerate(self.weights * chances[1:]):
-            for other in range(one + 1):
-                blocks[one, :, other] = blocks[other, :, one] = x * (own * ((one == other) - chances[other + 1])) @ x.T
-        score = self.weights * (self._seen - chances[1:]) @ x.T
-        return float(deviance), score.ravel(), blocks.reshape(len(position), -1)
+        deviance, score, curvature = 0.0, np.zeros(self.places.shape), np.zeros((len(position), len(position)))
+        for start in range(0, len(self.codes), BLOCK_ROWS):
+            rows = slice(start, start + BLOCK_ROWS)
+            x, weights, codes = self.x[:, rows], self.weights[rows], self.codes[rows]
+            chances = self.probabilities(position[self.places] @ x)
+            deviance -= 2 * weights @ np.log(chances[codes, np.arange(len(codes))])
+            score += weights * (self._seen[:, rows] - chances[1:]) @ x.T
+            x = x * np.sqrt(weights)
+            scaled = chances[1:, None] * x
+            for places, own in zip(self.places, scaled @ x.T, strict=True):
+                curvature[np.ix_(places, places)] += own
+            scaled = scaled.reshape(len(position), -1)
+            curvature -= scaled @ scaled.T
+        return deviance, score.ravel(), curvature
 
 
 class Cumulative(LevelLikelihood):
