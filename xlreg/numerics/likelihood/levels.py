@@ -126,7 +126,7 @@ class Multinomial(LevelLikelihood):
             rows = slice(start, start + BLOCK_ROWS)
             x, weights, codes = self.x[:, rows], self.weights[rows], self.codes[rows]
             chances = self.probabilities(position[self.places] @ x)
-            deviance -= 2 * weights @ np.log(chances[codes, np.arange(len(codes))])
+            deviance -= 2 * float(weights @ np.log(chances[codes, np.arange(len(codes))]))
             score += weights * (self._seen[:, rows] - chances[1:]) @ x.T
             x = x * np.sqrt(weights)
             scaled = chances[1:, None] * x
