@@ -297,10 +297,6 @@ class LevelsModel(TermsModel):
     def y_label(self) -> str:
         return f"the log odds that {self.y.name} is {self.event[0]}"
 
-    @property
-    def prediction_note(self) -> str:
-        return ""
-
     @cached_property
     def phrases(self) -> Phrases:
         y, event, totals = self.y.name, self.event[0], self.likelihood.totals

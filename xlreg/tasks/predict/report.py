@@ -145,7 +145,7 @@ def _revise(report: Report, study: Study) -> Report:
         closing_sentence(report.card),
     )
     scale = model.prediction_note.partition(";")[0]
-    subject = scale if model.quantity is Quantity.PROBABILITY else f"Predicted {model.y.name}"
+    subject = scale if scale and model.quantity is Quantity.PROBABILITY else f"Predicted {model.y.name}"
     summary = Summary(
         _driver_plot(model, drivers) if drivers else report.summary.plot,
         f"{subject} for {counted(len(table), 'new row')}" if table else f"Predicting {model.y.name}",
