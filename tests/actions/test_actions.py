@@ -99,6 +99,12 @@ def test_emptying_the_box_of_a_group_that_was_found_declines_it():
     assert (spreadsheet.user.shown(0)[-1], spreadsheet.user.shown(-1)[-1]) == ("Shop", "none")
 
 
+def test_a_task_may_have_other_inputs_once_its_data_is_found(deliveries):
+    replies = {"page": "samples hold", "calibrate": "nowhere"}, {"x": "cases", "y": "time", "calibrate": "30"}
+    assert report(deliveries, *replies) == ""
+    assert len(deliveries.user.shown(1)) > 3 and says(deliveries, "Calibration of cases from time")
+
+
 def test_cancel_ends_an_action_with_no_message(deliveries):
     assert (report(deliveries, CANCEL), deliveries.added) == ("", [])
 

@@ -66,9 +66,10 @@ class Dialog:
             for key, page, texts in zip(keys, pages, filled.texts, strict=True):
                 self._own[key] |= _changed(page, texts)
             chosen, page, message = keys[filled.page], pages[filled.page], self._prompt
+            seen = {field.name: text for field, text in zip(page.fields, filled.texts[filled.page], strict=True)}
             if filled.button == 1:
-                yield from self._more_options({field.name for field in page.fields})
-            elif filled.button == 0 and (surprise := _surprise((yield from self._page(chosen)), filled)):
+                yield from self._more_options(set(seen))
+            elif filled.button == 0 and (surprise := _surprise(seen, (yield from self._page(chosen)))):
                 message = f"{surprise} has been filled in again. Press OK if it is right."
             elif filled.button == 0:
                 try:
@@ -162,10 +163,10 @@ def _changed(page: Page, texts: Sequence[str]) -> Typed:
     return changed | {"y": typed["y"]} if keeps_y else changed
 
 
-def _surprise(again: Page, filled: Filled) -> str:
+def _surprise(seen: Typed, again: Page) -> str:
     """The label of an input that would now hold something that the user has not seen, as x does after a change of y."""
-    for field, seen in zip(again.fields, filled.texts[filled.page], strict=True):
-        if field.value not in ("", "none") and not {*listed_names(field.value)} <= {*listed_names(seen)}:
+    for field in again.fields:
+        if {*listed_names(field.value)} - {"none", *listed_names(seen.get(field.name, ""))}:
             return f"“{field.label}”"
     return ""
 
