@@ -301,7 +301,7 @@ def test_a_formula_that_would_fail_is_not_inserted(deliveries):
 @pytest.mark.parametrize("name", examples())
 def test_each_example_has_room_for_its_formulas(name):
     spreadsheet = Spreadsheet()
-    assert spreadsheet.run(open_example(Host(), name)) == ""
+    assert spreadsheet.run(open_example(Host(takes_arrays=True), name)) == ""
     texts = [cell for cell in spreadsheet.cells.values() if str(cell).startswith("=REG.")]
     assert sorted(texts) == sorted(spreadsheet.arrays.values()) and texts
 

@@ -1,5 +1,6 @@
 """The example workbooks, and opening one with its formulas live."""
 
+import re
 from contextlib import closing
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from xlreg.cells.address import Address
 from xlreg.errors import XlregError
 from xlreg.files.book import Book, open_book
 from xlreg.files.evaluate import evaluate
+
+_CALL_AS_X = re.compile(r"=REG\.\w+\((REG\.\w+\([^()]*\))")
 
 
 def examples() -> dict[str, str]:
@@ -30,13 +33,22 @@ def open_example(host: Host, name: str) -> Steps[None]:
     template = open_book(path)
     book = yield from NewBook(name, path.read_bytes())
     for sheet in template.sheet_names:
-        area = template.sheet(sheet)
+        area, inner_cells = template.sheet(sheet), dict[str, Address]()
+        free = (area.left or 1) + area.width + 1
         for column, cells in enumerate(area.columns, area.left or 1):
             for row, text in enumerate(cells, area.top):
                 if isinstance(text, str) and text.startswith("=REG."):
                     below = Address(row + 1, column, row + 1, column, sheet)
                     yield from Clear(book, _filled(template, text, below, None))
-                    yield from Enter(book, _filled(template, text, below, host.longest_text), text)
+                    filled = _filled(template, text, below, host.longest_text)
+                    # Where x must be cells, the table that a call makes for it goes to the right of everything else.
+                    if not host.takes_arrays and (inner := _CALL_AS_X.match(text)):
+                        if (call := inner[1]) not in inner_cells:
+                            inner_cells[call] = _filled(template, f"={call}", Address(1, free, 1, free, sheet), None)
+                            free = inner_cells[call].right + 2
+                            yield from Enter(book, inner_cells[call], f"={call}")
+                        text = text.replace(call, str(inner_cells[call].on(None)))
+                    yield from Enter(book, filled, text)
 
 
 def _filled(template: Book, formula: str, first: Address, longest_text: int | None) -> Address:

@@ -42,6 +42,9 @@ def report(book, screen, **typed):
     """Gives the sheet that was added."""
     done = screen.command(book, "report")
     screen.wait_for("Report")
+    if typed:
+        screen.press("How does y depend on x?")
+        until(lambda: "y" in screen.fields())
     for name, text in typed.items():
         screen.set_options("Model", Curve=text) if name == "curve" else screen.fill(name, text)
     screen.finish(done)
