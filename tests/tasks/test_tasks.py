@@ -153,3 +153,28 @@ def test_a_plate_that_is_no_table_is_offered_its_task():
     with pytest.raises(xlreg.XlregError) as refusal:
         xlreg.report(shared("data/untidy/plate.csv"), dry_run=True)
     assert refusal.value.choices[0].options == {"task": "calibrate"}
+
+
+STABILITY = [["Product", "Batch", "Month", "Assay", "Dissolved"]] + [
+    [product, batch, month, 100 - rate * month + NOISE[at] / 9, 99 - month / 9 + NOISE[-at] / 9]
+    for at, (product, rate, batch, month) in enumerate(
+        (product, rate + (batch == "B") / 9, batch, month)
+        for product, rate in (("Tablet", 0.2), ("Syrup", 0.4))
+        for batch in "AB"
+        for month in range(0, 15, 3)
+    )
+]
+
+
+@pytest.mark.parametrize(
+    ("rows", "asked", "label"),
+    [
+        (STABILITY, {"y": "Assay", "group": "Product"}, "Tablet"),
+        ([row[1:] for row in STABILITY[:11]], {"y": "Assay; Dissolved"}, "Assay"),
+    ],
+)
+def test_each_product_and_each_attribute_has_a_shelf_life_from_its_own_batches(saved, rows, asked, label):
+    batch, month, assay = (list(column) for column in list(zip(*STABILITY[:11], strict=True))[1:4])
+    expected = xlreg.call("SHELFLIFE", month, assay, batch, 95)[-1][-1]
+    table = xlreg.report(saved(rows), task="shelf life", limit=95, dry_run=True, **asked).answers["groups"].rows
+    assert {row["Group"]: row["Shelf life"] for row in table}[label] == pytest.approx(expected)

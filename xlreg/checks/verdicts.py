@@ -151,7 +151,8 @@ class Verdicts:
 
     def _symptom(self, line: Field, cause: Field, trial: Trial, finding: Finding) -> Finding:
         cure = f"{trial.remedy.words}, that goes away. " if line in trial.cured else ""
-        return Finding(NOT_TESTED if finding.severity else OK, f"{self.faults[line].evidence} {cure}See {cause.label}.")
+        evidence = f"{self.faults[line].evidence} {cure}See {cause.label}."
+        return Finding(NOT_TESTED if finding.severity else OK, evidence, is_symptom=bool(finding.severity))
 
 
 def _is_cured(fault: Fault, found: Finding | Fault | None) -> bool:
@@ -191,7 +192,7 @@ def waiting(fault: Fault, cause: Field) -> Finding:
     """Mending the cause will change the fit, so this fault cannot be judged yet."""
     if by_size(fault).result == PROBLEM:
         return Finding(CAUTION, fault.evidence, AFTERWARDS.format(cause.label))
-    return Finding(NOT_TESTED, f"{fault.evidence} {AFTERWARDS.format(cause.label)}")
+    return Finding(NOT_TESTED, f"{fault.evidence} {AFTERWARDS.format(cause.label)}", is_symptom=True)
 
 
 def _without_rivals(card: Card) -> Card:

@@ -104,7 +104,7 @@ def groups_to_compare(given: Given) -> Roles | None:
 def groups_of_curves(given: Given) -> Roles | None:
     """The roles in a wide table, or None for a long one. The first column of numbers is x."""
     usable = [column for column in given.free if not never_used(column) and column not in given.y]
-    if not given.y and any(map(_is_category, usable)):
+    if any(map(_is_category, usable)):
         return None
     measured = [column for column in usable if not _labels_rows(column)]
     x = list(given.x) or given.in_terms or measured[:1]

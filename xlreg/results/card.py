@@ -27,6 +27,7 @@ class Finding(NamedTuple):
     evidence: str
     advice: str = ""
     is_cause: bool = False  # it upsets other checks too, as one wild row or a curve does
+    is_symptom: bool = False  # it was found, but another line has its cause
     remedy: Choice | None = None  # the advice, as options that one click applies
 
     @property
@@ -48,12 +49,14 @@ def card_lines(card: Card) -> list[tuple[str, Finding]]:
     """A report shows the worst first, and then the checks that pass in one line."""
     flagged = sorted(card.items(), key=lambda line: (-line[1].severity, not line[1].is_cause))
     lines = [(check.label, finding) for check, finding in flagged if finding.severity]
-    passed, untested = ([check.label for check in card if card[check].result == result] for result in (OK, NOT_TESTED))
-    rest = f" Not tested: {', '.join(untested)}." if untested else ""
-    if passed:
-        lines.append(("Other checks" if lines else "Checks", Finding(OK, f"{', '.join(passed)}.{rest}")))
-    elif untested:
-        lines.append(("Other checks" if lines else "Checks", Finding(NOT_TESTED, f"{', '.join(untested)}.")))
+    passed = [check.label for check, finding in card.items() if finding.result == OK]
+    symptoms = [check.label for check, finding in card.items() if finding.is_symptom]
+    untested = [
+        check.label for check, finding in card.items() if finding.result == NOT_TESTED and not finding.is_symptom
+    ]
+    lists = {"": passed, "To judge once that is mended: ": symptoms, "Not tested: ": untested}
+    if text := " ".join(f"{start}{', '.join(names)}." for start, names in lists.items() if names):
+        lines.append(("Other checks" if lines else "Checks", Finding(OK if passed else NOT_TESTED, text)))
     return lines
 
 

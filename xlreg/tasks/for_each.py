@@ -39,9 +39,9 @@ def study_each(study: Study, datasets: Sequence[Dataset], by_group: bool, by_res
     ]
     has_reports = len(pieces) <= limits.CHECKED_GROUPS
     parts = tuple(_part(label, data, own, has_reports) for label, data, own in pieces)
+    study = replace(study, parts=parts)
     if not any(part.study for part in parts):
         raise XlregError(f"No {_noun(study)} can be fitted. For {parts[0].label}: {parts[0].failure}")
-    study = replace(study, parts=parts)
     table = _groups_table(study).with_notes(_strays(study.questions, datasets[0]) if by_group else "")
     study = replace(study, answers={titles.GROUPS: table, **_stacked_answers(study)})
     for job in jobs_for(study.questions):
@@ -99,8 +99,9 @@ def _part(label: str, data: Dataset, study: Study, has_report: bool) -> Part:
 
 
 def _noun(study: Study) -> str:
-    group = study.model.data.group
-    return group.name if group else "column of y"
+    """A task may keep its group within each fit, as a shelf life keeps its batches."""
+    group, is_within = study.model.data.group, any(part.data.group for part in study.parts)
+    return group.name if group and not is_within else "column of y"
 
 
 def _first_field(study: Study) -> Field:

@@ -55,7 +55,7 @@ def fit_study(selection: Selection) -> Study:
         cure = f"For a straight line, give {option_text('model', 'linear')}."
         selection = proposing(selection, f"y has only 0 and 1, so the model is {kind}. {cure}", model=kind)
 
-    by_group = bool(questions.group) and not any(job.takes_groups for job in jobs)
+    by_group = bool(questions.group) and not any(job.takes_groups(datasets[0]) for job in jobs)
     by_response = len(datasets) > 1 and not any(job.takes_responses for job in jobs)
     for job in jobs:
         sample = max(split(datasets[0]).values(), key=lambda data: data.used.sum()) if by_group else datasets[0]

@@ -50,7 +50,7 @@ class Job(NamedTuple):
     revise_groups: Callable[[Report, Study], Report] = lambda report, study: report
     formula_groups: Callable[[Study], str] = lambda study: ""
     # Or the job takes these itself, and gets one study of all the rows, with every y in `study.responses`.
-    takes_groups: bool = False
+    takes_groups: Callable[[Dataset], bool] = lambda data: False
     takes_responses: bool = False
     takes_all: Callable[[Study], bool] = lambda study: False  # both, where that depends on the model
 

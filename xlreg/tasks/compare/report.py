@@ -26,7 +26,7 @@ from xlreg.wording import interval_text, joined, p_text
 
 MEANS, PAIRS = Field("means", "Means"), Field("pairs", "Pairs")
 ROWS = glossary.OBSERVATIONS.labelled("Rows")
-MOST_LEADING, MOST_TOLD = 6, 3  # pairs, in the first table and in the sentences
+MOST_LEADING = 6  # pairs, in the first table
 
 
 def _compared(study: Study) -> tuple[TermsModel, str]:
@@ -108,7 +108,7 @@ def _pair_sentences(
             if clear
             else "No pair clearly differs."
         )
-    for row in clear[:MOST_TOLD] or rows[: int(len(rows) == 1)]:
+    for row in clear[:1] or rows[: int(len(rows) == 1)]:
         gap, lower, upper, p = (
             _number(row[field]) for field in (comparisons.DIFFERENCE, glossary.LOWER, glossary.UPPER, glossary.P)
         )
@@ -118,7 +118,7 @@ def _pair_sentences(
             gap, doubt = _number(row[comparisons.OWN_DIFFERENCE]), p_text(p)
         else:
             doubt = interval_text(model.options.level, change_text(model.y, lower), change_text(model.y, upper))
-        yield f"The gap {row[comparisons.PAIR]} is {change_text(model.y, gap)} ({doubt})."
+        yield f"The {'clearest gap' if len(rows) > 1 else 'gap'}, {row[comparisons.PAIR]}, is {change_text(model.y, gap)} ({doubt})."
 
 
 def _row(study: Study) -> Mapping[Field, Value]:

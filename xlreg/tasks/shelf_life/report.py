@@ -20,7 +20,7 @@ from xlreg.results.plot_colours import FITTED, LEVEL_LOOKS, VERMILION, Look
 from xlreg.results.report import Report, Summary
 from xlreg.results.table import Table
 from xlreg.spelling import option_text
-from xlreg.tasks.shelf_life.stability import ONE_LINE, ONE_SLOPE, POOLING_P, SHELF_LIFE, Stability
+from xlreg.tasks.shelf_life.stability import ONE_LINE, ONE_SLOPE, POOLING_P, SHELF_LIFE, Stability, batch_of
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job
 from xlreg.wording import level_text, number, p_text
@@ -138,6 +138,6 @@ JOB = Job(
     answer=_answer,
     revise=_revise,
     formula=_formula,
-    takes_groups=True,
+    takes_groups=lambda data: batch_of(data) is data.group,
     purpose=Purpose(predicts=True, barred=frozenset({"curve", "terms", "weights"})),
 )

@@ -11,6 +11,7 @@ from xlreg.models.linear import LinearModel
 from xlreg.numerics import calibration
 from xlreg.numerics.distributions import critical_t
 from xlreg.numerics.precise import Array, quiet
+from xlreg.reading.dataset import Dataset, Variable
 from xlreg.results.field import Field, Units, named
 from xlreg.results.table import Table
 
@@ -22,14 +23,21 @@ SHELF_LIFE = Field("shelf_life", "Shelf life", "When the one-sided limit of the 
 ALL_BATCHES = Field("all_batches", "All batches")
 
 
+def batch_of(data: Dataset) -> Variable | None:
+    """The batch is a category among the predictors, or else the group. A group beside it is a product or a site."""
+    categories = [each for each in data.predictors.values() if each.levels]
+    others = [each for each in categories if not (data.group and each.name == data.group.name)]
+    return others[0] if others else data.group
+
+
 class Stability:
-    """`model` has the time as its predictor and any batch as its group. It may have the batch as a predictor too."""
+    """`model` has the time as a predictor, and any batch as another or as its group."""
 
     @quiet
     def __init__(self, model: LinearModel, limit: float) -> None:
         reason = "it fits a straight line in time for each batch"
         model.refuse("SHELFLIFE", reason, "intercept", "through", "coded", "absorb")
-        data, self.batch, self.limit = model.data, model.data.group, limit
+        data, self.batch, self.limit = model.data, batch_of(model.data), limit
         times = {name: each for name, each in data.predictors.items() if not (self.batch and name == self.batch.name)}
         self.line = LinearModel(
             replace(data, predictors=times, terms=tuple((Factor(name),) for name in times)), model.options

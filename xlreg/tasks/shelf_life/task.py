@@ -1,10 +1,24 @@
 """How a shelf life is asked for."""
 
 from xlreg.cells.vocabulary import BATCH_HEADER, TIME_HEADER
+from xlreg.finding.book import Book
 from xlreg.finding.curves import find_along
+from xlreg.finding.find import Asked, find
 from xlreg.finding.selection import Selection
 from xlreg.reading.dataset import Dataset
 from xlreg.tasks.task import Task
+
+
+def _find(book: Book, asked: Asked) -> Selection:
+    """Where the group is a product or a site, each has batches of its own."""
+    selection = find_along(book, asked, TIME_HEADER)
+    times, others = (
+        [name for area in areas for name in area.names or ()] for areas in (selection.x.areas, selection.x.beside)
+    )
+    batches = [name for name in others if BATCH_HEADER.fullmatch(name)]
+    if "group" in asked and "x" not in asked and len(times) == len(batches) == 1:
+        return find(book, {**asked, "x": [*times, *batches]})
+    return selection
 
 
 def _suits(selection: Selection, data: Dataset) -> bool:
@@ -18,6 +32,6 @@ TASK = Task(
     "How long does it keep?",
     {"x": "Time", "y": "Result", "group": "Batch", "limit": "Limit"},
     implied_by=("limit",),
-    find=lambda book, asked: find_along(book, asked, TIME_HEADER),
+    find=_find,
     suits=_suits,
 )
