@@ -114,8 +114,9 @@ def test_a_guess_only_preselects_or_suggests(saved, rows, task):
 
 
 @pytest.mark.parametrize("task", TASKS)
-def test_every_task_makes_an_offer_whatever_the_sheet(saved, task):
-    made = offer(open_book(saved(STORES)), {}, task)
+@pytest.mark.parametrize("rows", [STORES, [["Only"], ["words"]]])
+def test_every_task_makes_an_offer_whatever_the_sheet(saved, task, rows):
+    made = offer(open_book(saved(rows)), {}, task)
     assert 2 <= len(made.inputs) <= 4 and bool(made.selection) != bool(made.refusal)
 
 

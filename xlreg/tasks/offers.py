@@ -70,7 +70,7 @@ def offer(book: Book, asked: Asked, name: str) -> Offer:
     for key, label in task.inputs.items():
         value = found.get(key, asked.get(key))
         if callable(label):
-            label = label(selection) if selection else key.capitalize()
+            label = label(selection)
         if not label:  # it does not apply to this data
             continue
         text = asked[key] if isinstance(asked.get(key), str) and asked[key] else _text(value, key, columns)

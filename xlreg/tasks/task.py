@@ -25,7 +25,7 @@ class Task:
 
     question: str
     # The label of each of its two to four inputs, by the option's name. y and x count as options here.
-    inputs: Mapping[str, str | Callable[[Selection], str]]
+    inputs: Mapping[str, str | Callable[[Selection | None], str]]
     implied_by: tuple[str, ...] = ()  # the questions that ask for it without naming it
     find: Callable[[Book, Asked], Selection] = find  # looks on the sheet for the inputs that were not given
     # The two guesses only preselect the task, or suggest it.

@@ -10,6 +10,7 @@ from xlreg.reading.dataset import Dataset
 from xlreg.tasks.task import Task
 from xlreg.wording import joined
 
+FEWEST_VALUES = 5
 CLOSE = 0.4  # the typical gap between two methods, as a share of a sample's typical distance from the middle
 
 
@@ -27,7 +28,8 @@ def _suits(selection: Selection, data: Dataset) -> bool:
         return False
     (first,) = data.predictors.values()
     y = data.y.values
-    return not first.levels and bool(np.median(np.abs(y - first.values)) < CLOSE * np.median(np.abs(y - np.median(y))))
+    is_measured = not first.levels and len(np.unique(y)) > FEWEST_VALUES
+    return is_measured and bool(np.median(np.abs(y - first.values)) < CLOSE * np.median(np.abs(y - np.median(y))))
 
 
 TASK = Task(

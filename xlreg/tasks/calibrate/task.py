@@ -23,9 +23,9 @@ def _recognises(book: Book, asked: Asked) -> bool:
     return has_plate or any(standards.amount for standards, _ in pairs_in(book, asked))
 
 
-def _label(text: str, of_plate: bool) -> Callable[[Selection], str]:
+def _label(text: str, of_plate: bool) -> Callable[[Selection | None], str]:
     """A plate has inputs of its own, in the place of the others."""
-    return lambda selection: text if bool(selection.questions.plate) == of_plate else ""
+    return lambda selection: text if bool(selection and selection.questions.plate) == of_plate else ""
 
 
 TASK = Task(

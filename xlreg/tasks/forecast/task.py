@@ -42,10 +42,9 @@ def _suits(selection: Selection, data: Dataset) -> bool:
     return has_dates and (awaits_y or are_series)
 
 
-def _periods_label(selection: Selection) -> str:
+def _periods_label(selection: Selection | None) -> str:
     with suppress(XlregError):
-        data = selection.read()[0]
-        if line := dated_timeline(data):
+        if selection and (line := dated_timeline(selection.read()[0])):
             return f"{(selection.options.sum or line.calendar.period_name).capitalize()}s ahead"
     return "Periods ahead"
 
