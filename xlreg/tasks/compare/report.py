@@ -118,7 +118,8 @@ def _pair_sentences(
             gap, doubt = _number(row[comparisons.OWN_DIFFERENCE]), p_text(p)
         else:
             doubt = interval_text(model.options.level, change_text(model.y, lower), change_text(model.y, upper))
-        yield f"The {'clearest gap' if len(rows) > 1 else 'gap'}, {row[comparisons.PAIR]}, is {change_text(model.y, gap)} ({doubt})."
+        which = "The clearest gap" if len(rows) > 1 else "The gap"
+        yield f"{which}, {row[comparisons.PAIR]}, is {change_text(model.y, gap)} ({doubt})."
 
 
 def _row(study: Study) -> Mapping[Field, Value]:
