@@ -259,3 +259,7 @@ def test_a_report_is_refreshed_in_place_after_libreoffice_has_saved_it(tmp_path)
     for name in asked:
         (result,) = refresh_file(tmp_path / f"saved/{name}.xlsx")
         assert result.replaced, (name, result.message)
+
+
+def test_a_report_whose_what_if_block_has_no_intervals_is_not_taken_for_edited(tmp_path):
+    assert refresh_file(with_report(tmp_path, 2, x="dose"))[0].replaced

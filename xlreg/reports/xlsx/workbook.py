@@ -116,7 +116,7 @@ def _as_stored(
     cells: list[Cell] = []
     for at, content in enumerate(contents.tolist() if isinstance(contents, np.ndarray) else contents):
         if isinstance(content, Formula):
-            formulas[first[0] + at, first[1]], content = content.text, None
+            formulas[first[0] + at, first[1]], content = content.text, content.value
         elif isinstance(content, str):
             content = safe_text(content) if content else None
         elif isinstance(content, float):
