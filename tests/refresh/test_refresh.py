@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 from zipfile import ZipFile
@@ -263,3 +264,23 @@ def test_a_report_is_refreshed_in_place_after_libreoffice_has_saved_it(tmp_path)
 
 def test_a_report_whose_what_if_block_has_no_intervals_is_not_taken_for_edited(tmp_path):
     assert refresh_file(with_report(tmp_path, 2, x="dose"))[0].replaced
+
+
+@pytest.mark.parametrize("after", [None, 12, "2025-01-01"])
+def test_the_date_of_a_change_stays_when_a_month_is_added(tmp_path, after):
+    path = tmp_path / "energy.xlsx"
+    xlreg.report(
+        ROOT / "workbook_templates/forecasting.xlsx", output=path, sheet="Energy", task="savings", validate=after
+    )
+    cells = "".join(
+        f'<c r="{column}38"><v>{value}</v></c>' for column, value in zip("ABC", (46023, 35, 14000), strict=True)
+    )
+    xml = (parts := ZippedParts(path.read_bytes())).read(parts.sheets["Energy"]).decode()
+    date_style = re.search(r'<c r="A37"( s="\d+")', xml)[1]
+    changed(
+        path, "Energy", "</sheetData>", f'<row r="38">{cells.replace("><v>", date_style + "><v>", 1)}</row></sheetData>'
+    )
+    (table,) = parts.related(parts.sheets["Energy"], "table")
+    changed(path, table, "A1:C37", "A1:C38")  # as a spreadsheet extends its table
+    assert refresh_file(path)[0].replaced
+    assert "Jan 2025 to Jan 2026" in text_of(path)

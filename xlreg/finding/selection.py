@@ -24,7 +24,7 @@ class Selection:
     notes: tuple[str, ...] = ()  # each guess that was made, and what was passed over
     passed_over: tuple[tuple[str, str], ...] = ()  # the name of each such column, and the reason
     suggested: str | None = None  # another task, which the sheet seems to call for
-    asked: Mapping[str, Any] | None = None  # the user's choices, if a report can store them
+    asked: Mapping[str, Any] | None = None  # the choices that a report stores: the user's, and any that a task pins
     growing: tuple[str, ...] = ()  # those whose addresses reach the last row of the data
 
     def read(self, **options: Any) -> list[Dataset]:

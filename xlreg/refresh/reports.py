@@ -158,7 +158,9 @@ def _made_again(book: Book, recipe: Recipe, source: Source) -> Report:
         if (found := headers(datasets := read(selection))) != (recipe.y, recipe.x):
             now, before = (joined(map(quoted, [*y, *x])) for y, x in (found, (recipe.y, recipe.x)))
             raise XlregError(f"It was made from {before}, but its cells now hold {now}. Make a new report.")
-    if selection.questions.task == "savings" and isinstance(count := selection.questions.validate, int):
-        # The rows after the change are counted from the end, and the change has not moved.
-        selection = select(book, asked | {"validate": count + len(datasets[0].rows) - recipe.rows})
+    if selection.questions.task == "savings" and (count := str(asked.get("validate"))).isdecimal():
+        # The rows after the change are counted from the end of each site, and the change has not moved.
+        data = datasets[0]
+        added = (len(data.rows) - recipe.rows) // (len(data.group.levels) if data.group else 1)
+        selection = select(book, asked | {"validate": int(count) + added})
     return compose(fit_study(selection), source)

@@ -22,7 +22,7 @@ PLACES = ("y", "x", "range", *(name for name, option in (MODEL_OPTIONS | QUESTIO
 
 def remembering(selection: Selection, book: Book, asked: Asked) -> Selection:
     """Add the user's choices, unless one is a Python object that no cell can hold."""
-    stored = {name: _storable(value) for name, value in asked.items()}
+    stored = {name: _storable(value) for name, value in {**asked, **(selection.asked or {})}.items()}
     if None in stored.values():
         return selection
     boxes = {name: list(_boxes(stored.get(name), _sheet_of(selection), book)) for name in PLACES}

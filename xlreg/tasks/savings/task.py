@@ -49,6 +49,7 @@ def _find(book: Book, asked: Asked) -> Selection:
             raise _when()
         if not start:
             start = _last_year(line)
+            selection = replace(selection, asked={"validate": date_text(start)})  # next month, the change has not moved
             notes.append(
                 f"The last year is taken for the time after the change. If not, give {option_text('validate')}."
             )
