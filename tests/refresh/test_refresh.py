@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 import subprocess
 from zipfile import ZipFile
@@ -272,14 +271,9 @@ def test_the_date_of_a_change_stays_when_a_month_is_added(tmp_path, after):
     xlreg.report(
         ROOT / "workbook_templates/forecasting.xlsx", output=path, sheet="Energy", task="savings", validate=after
     )
-    cells = "".join(
-        f'<c r="{column}38"><v>{value}</v></c>' for column, value in zip("ABC", (46023, 35, 14000), strict=True)
-    )
-    xml = (parts := ZippedParts(path.read_bytes())).read(parts.sheets["Energy"]).decode()
-    date_style = re.search(r'<c r="A37"( s="\d+")', xml)[1]
-    changed(
-        path, "Energy", "</sheetData>", f'<row r="38">{cells.replace("><v>", date_style + "><v>", 1)}</row></sheetData>'
-    )
+    january = '<c t="inlineStr"><is><t>2026-01-01</t></is></c><c><v>35</v></c><c><v>14000</v></c>'
+    changed(path, "Energy", "</sheetData>", f'<row r="38">{january}</row></sheetData>')
+    parts = ZippedParts(path.read_bytes())
     (table,) = parts.related(parts.sheets["Energy"], "table")
     changed(path, table, "A1:C37", "A1:C38")  # as a spreadsheet extends its table
     assert refresh_file(path)[0].replaced

@@ -235,7 +235,9 @@ def test_a_report_is_known_again(delivery, tmp_path):
 
 
 @pytest.mark.system
-def test_every_report_is_valid_and_shows_all_its_numbers(tmp_path):
+def test_every_report_is_valid_and_shows_all_its_numbers(tmp_path, monkeypatch):
+    for limit in ("USUAL_PAGES", "MOST_PAGES"):  # so that every section is printed
+        monkeypatch.setattr(f"xlreg.reports.xlsx.page.{limit}", 99)
     reports = {case: Report(model()) for case, model in MODELS.items()}
     reports["calibration"] = Report(fitted(CALIBRATION), new_x=[3], new_y=[0.3])
     paths = [tmp_path / f"{case}.xlsx" for case in reports]
@@ -244,5 +246,5 @@ def test_every_report_is_valid_and_shows_all_its_numbers(tmp_path):
         assert validator_errors(path) == [], path.stem
     for pdf in converted(paths, "pdf", tmp_path):
         printed = subprocess.run([program("pdftotext"), pdf, "-"], capture_output=True, check=True).stdout.decode()
-        assert "Coefficients" in printed
+        assert "Coefficient" in printed and "Made with" in printed
         assert not re.search("###|Err:|#(NAME|REF|VALUE|DIV)", printed), pdf.stem

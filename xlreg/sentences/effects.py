@@ -62,7 +62,9 @@ class _Effect:
         if name in model.levels:
             return self._levels()
         if self.phrases and len(self.factors) == 1 and (is_straight or is_logged):
-            (low, start), *_, (high, end) = settings_of(model, name).items()
+            if len(settings := settings_of(model, name)) < 2:  # it does not vary
+                return ""
+            (low, start), *_, (high, end) = settings.items()
             return self._gap(f"When {spoken(name)} is {high} rather than {low}", start, end)
         if self.phrases or not (is_straight or is_logged):
             return self._curve()
