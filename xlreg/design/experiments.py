@@ -59,7 +59,8 @@ def _signs(values: Array) -> Array:
 def _intended(values: Array) -> float:
     """The commonest, since most runs hit their setting. Of those that are as common, the most central."""
     settings, counts = np.unique(values, return_counts=True)
-    return float(min(settings[counts == counts.max()], key=lambda value: abs(value - np.median(values))))
+    commonest = settings[counts == counts.max()]
+    return float(commonest[np.abs(commonest - np.median(values)).argmin()])
 
 
 def mixture_in(numbers: Mapping[str, Array]) -> list[str]:

@@ -107,6 +107,11 @@ def _set_columns(columns: Mapping[str, Array], categories: Sequence[str]) -> lis
     return found
 
 
+def _may_be_set(name: str, columns: Mapping[str, Array], categories: Sequence[str]) -> bool:
+    numbers = {each: values for each, values in columns.items() if each not in categories}
+    return name in (*categories, *mixture_in(numbers)) or _is_repeated(numbers[name]) or _is_recorded(name, numbers)
+
+
 def _is_repeated(values: Array) -> bool:
     counts = np.unique(values, return_counts=True)[1]
     repeated = counts[counts > 1]
@@ -167,6 +172,8 @@ def looks_designed(data: Dataset) -> bool:
     if planned.sum() < LEAST_BALANCED:
         return False
     categories = [name for name, each in variables.items() if each.levels]
+    if not _may_be_set(next(iter(columns)), columns, categories):  # which settles most tables quickly
+        return False
     names = _set_columns(columns, categories)
     if len(names) < 2 or names != list(columns)[: len(names)]:
         return False
