@@ -99,10 +99,11 @@ def test_emptying_the_box_of_a_group_that_was_found_declines_it():
     assert (spreadsheet.user.shown(0)[-1], spreadsheet.user.shown(-1)[-1]) == ("Shop", "none")
 
 
-def test_a_task_may_have_other_inputs_once_its_data_is_found(deliveries):
+def test_a_task_whose_data_was_not_found_shows_its_usual_inputs_and_can_be_mended(deliveries):
     replies = {"page": "samples hold", "calibrate": "nowhere"}, {"x": "cases", "y": "time", "calibrate": "30"}
     assert report(deliveries, *replies) == ""
-    assert len(deliveries.user.shown(1)) > 3 and says(deliveries, "Calibration of cases from time")
+    assert deliveries.user.shown(1) == ["", "", "nowhere"]
+    assert says(deliveries, "Calibration of cases from time")
 
 
 def test_cancel_ends_an_action_with_no_message(deliveries):
