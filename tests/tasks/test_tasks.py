@@ -1,4 +1,3 @@
-import csv
 import json
 
 import numpy as np
@@ -22,16 +21,6 @@ STORES = [["Store", "Price", "Units"]] + [
 ]
 METHODS = [["Sample", "Method 1", "Method 2"]] + [[f"P{at}", 2 + at, 2.3 + at + NOISE[at] / 9] for at in range(20)]
 SKEWED = [["body", "brain"], *([2.0**at, 9 * 1.6**at] for at in range(12))]
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(rows):
-        with (path := tmp_path / "data.csv").open("w", newline="") as file:
-            csv.writer(file).writerows(rows)
-        return path
-
-    return save
 
 
 def test_each_group_has_its_own_figures_and_no_pooled_fit_is_shown(saved):

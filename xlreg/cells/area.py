@@ -59,3 +59,11 @@ class Range:
     areas: tuple[Area, ...]
     # The other columns of x's table, with their names. They label rows, and are predictors only if `terms` names them.
     beside: tuple[Area, ...] = ()
+
+    def headed_columns(self) -> list[list[Cell]]:
+        """Give each column as a list, below its header where the area keeps that apart."""
+        return [
+            [area.names[at], *cells] if area.names else list(cells)
+            for area in self.areas
+            for at, cells in enumerate(area.columns)
+        ]

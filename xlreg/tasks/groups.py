@@ -56,11 +56,7 @@ def split_cells(cells: Range, group: str, labels: list[str]) -> dict[str, Range]
 
     A row that names none of the labels is filed under its own text.
     """
-    columns = [
-        [area.names[at], *column] if area.names else list(column)
-        for area in cells.areas
-        for at, column in enumerate(area.columns)
-    ]
+    columns = cells.headed_columns()
     named = next((column for column in columns if name_key(header_text(column[0])) == name_key(group)), None)
     if named is None:
         return None

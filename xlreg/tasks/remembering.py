@@ -70,12 +70,7 @@ def _storable(value: Any) -> Any:
     if isinstance(value, Range):
         if all(area.address for area in value.areas):
             return ",".join(str(area.address) for area in value.areas)
-        columns = [
-            [area.names[at], *cells] if area.names else list(cells)
-            for area in value.areas
-            for at, cells in enumerate(area.columns)
-        ]
-        return _storable(list(zip(*columns, strict=False)))
+        return _storable(list(zip(*value.headed_columns(), strict=False)))
     if isinstance(value, list | tuple):
         items = ["" if item is None else _storable(item) for item in value]
         return None if None in items else items

@@ -44,10 +44,7 @@ def select(book: Book, asked: Asked) -> Selection:
 
 @quiet
 def fit_study(selection: Selection) -> Study:
-    try:
-        questions, datasets = selection.questions, read(selection)
-    except XlregError as error:
-        raise _with_suggestion(error, selection.suggested) from None
+    questions, datasets = selection.questions, read(selection)
     jobs, recipe = jobs_for(questions), recipe_of(selection, datasets)
     if not questions.task and task_of(vars(questions)) == TASKS[0]:
         selection = _suggesting(selection, suited_task(selection, datasets[0]))

@@ -1,5 +1,3 @@
-import csv
-
 import numpy as np
 import pytest
 
@@ -8,16 +6,6 @@ from tests.samples import findings, plant, sheet
 from tests.tasks.predict.houses import DRIVERS, houses, with_new_rows
 from xlreg.files.book import open_book
 from xlreg.tasks.offers import likeliest_task
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(rows):
-        with (path := tmp_path / "data.csv").open("w", newline="") as file:
-            csv.writer(file).writerows(rows)
-        return path
-
-    return save
 
 
 def orders(empty=(57, 58, 59)):
