@@ -1,5 +1,5 @@
 from workbook_templates.contents import CHECK_WIDTHS, Example
-from xlreg.examples.outcomes import CHURN
+from workbook_templates.data import CHURN
 
 TITLE = "Who will leave? (yes or no)"
 

@@ -1,5 +1,5 @@
 from workbook_templates.contents import Example
-from xlreg.examples.outcomes import DEFECTS, DROP_TEST
+from workbook_templates.data import DEFECTS, DROP_TEST
 
 TITLE = "Failures and defects (counts)"
 

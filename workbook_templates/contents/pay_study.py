@@ -1,5 +1,5 @@
+from workbook_templates import data
 from workbook_templates.contents import Example
-from xlreg.examples import comparisons
 
 TITLE = "Comparing groups"
 
@@ -9,7 +9,7 @@ PAY = Example(
     "A pay study: how do the groups differ, like for like?",
     "Simulated data: the pay of 36 people. The men earn more on the whole, but more of them are in the higher grades. "
     "An adjusted mean holds the other columns the same.",
-    comparisons.PAY,
+    data.PAY,
     {
         "The gap, like for like": f'REG.PAIRS({STAFF}, "sex")',
         "The pay of each grade": f'REG.MEANS({STAFF}, "grade")',
