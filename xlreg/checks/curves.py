@@ -60,7 +60,7 @@ def _unbounded(model: CurveModel) -> Iterator[Finding]:
 
 
 def _beyond_the_data(model: CurveModel, named: Named) -> Iterator[Finding]:
-    """Whether the data goes far enough to show the curve's plateaus and its middle."""
+    """Check that the data goes far enough to show the curve's plateaus and its middle."""
     x, fixed = model.numeric[0], model.definition.fixed
     widths = dict(zip(model.names, np.diff(model.profile_limits)[:, 0] / np.ptp(model.observed), strict=True))
     if loose := [name for name in named.plateaus if name not in fixed and not widths[name] < LOOSE_PLATEAU]:

@@ -21,7 +21,7 @@ Grid = Literal[
 
 
 class Derived(NamedTuple):
-    """A figure that follows from the parameters.
+    """This is a figure that follows from the parameters.
 
     If it follows from several, its limits need the curve written with it as a parameter. `instead` has the text for
     each parameter that it displaces, and `helpers` defines any further parameter that those texts bring in.

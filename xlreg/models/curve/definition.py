@@ -57,13 +57,13 @@ class Definition:
         return [*(y0 if name == "Y0" else name for name in self.parameters), *self.derived]
 
     def sources(self, figure: str) -> list[int]:
-        """The free parameters that a derived figure follows from."""
+        """List the free parameters that a derived figure follows from."""
         used = _formula(self.derived[figure].equation).parameters
         return [j for j in self.free if self.parameters[j] in used]
 
     @quiet
     def figure(self, name: str, parameters: Array) -> tuple[Array, Array]:
-        """For many sets of parameters, a derived figure and its derivative by each of them."""
+        """For many sets of parameters, return a derived figure and its derivative by each of them."""
         value, gradient = self._computed(self.derived[name].equation, parameters)
         is_positive = self.named and name in self.named.logged  # what falls has no doubling time
         return np.where(value > 0, value, np.nan) if is_positive else value, gradient
@@ -77,7 +77,7 @@ class Definition:
 
     @quiet
     def with_derived(self, parameters: Array, roots: Array, tangled: Mask) -> tuple[Array, Array]:
-        """For many fits, a value for each name, and its row of the covariance's root; NaN where it has no error."""
+        """For many fits, return each name's value, and its row of the covariance's root (NaN if it has no error)."""
         is_fixed = np.isin(self.parameters, [*self.fixed])
         values, rows = [parameters], [np.where((tangled | is_fixed)[..., None], np.nan, roots)]
         for name in self.derived:
@@ -89,7 +89,7 @@ class Definition:
         return np.concatenate(values, axis=1), np.concatenate(rows, axis=1)
 
     def in_terms_of(self, names: Sequence[str]) -> "tuple[Definition, list[int]] | None":
-        """The same curve, with a free parameter that stands for each of these names; None if there is no such form."""
+        """Rewrite the curve so that a free parameter stands for each name. Return None if there is no such form."""
         instead: dict[str, str] = {}
         wanted = [self.parameters[self.names.index(name)] for name in names if name not in self.derived]
         for name in [name for name in reversed(self.derived) if name in names]:
@@ -121,7 +121,7 @@ class Definition:
         return Problem(curve, errors, x, y, root_weights, linear, nonlinear, len(self.equation.steps))
 
     def rewritten(self, origin: float, **replacements: str) -> "Definition":
-        """A named curve with x measured from an origin, and with other text in the place of some parameters."""
+        """Write a named curve with x measured from an origin, and with other text in the place of some parameters."""
         pieces = {"x": f"x - {origin!r}" if origin > 0 else f"x + {-origin!r}" if origin else "x"} | replacements
         text = NAMED[self.name].equation
         for name, piece in pieces.items():
@@ -136,7 +136,7 @@ def _formula(text: str) -> Equation:
 
 
 def _of_x(text: str, columns: Sequence[str]) -> Equation:
-    """Parsed apart from the data, where a column may be called Top."""
+    """It is parsed apart from the data, where a column may be called Top."""
     return replace(parse_equation(text, ["x"]), columns=tuple(columns))
 
 

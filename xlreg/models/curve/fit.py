@@ -18,13 +18,39 @@ from xlreg.models.equation import ALL_DIGITS, FEWEST_DIGITS, rounded
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.prediction import Prediction
 from xlreg.numerics.estimates import Estimates
+from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.measures import Measures, length
-from xlreg.numerics.nonlinear.tangent import TangentFit
 from xlreg.numerics.precise import Array, Pair, quiet
+
+ROUNDING = 1e-14  # residuals that are this share of y are those of an exact fit
+
+
+class TangentFit(Fit):
+    """Errors, leverages and tests follow from a linear fit on the gradient, but the residuals are the curve's own.
+
+    The two differ where the minimum is at a corner or at infinity, for there the tangent promises more.
+    """
+
+    @quiet
+    def __init__(
+        self, parameters: Array, free: int, gradient: Array, observed: Array, fitted: Array, weights: Array | None
+    ) -> None:
+        """So many parameters are `free`. The others have a gradient of zeros."""
+        misses = observed - fitted
+        super().__init__([Pair(column) for column in gradient], Pair(misses), False, weights)
+        self.coefficients, self.df = parameters, self.n - free
+        self.exact = bool(length(self.weighted(misses)) <= ROUNDING * length(self.weighted(observed)))
+        self._misses = 0 * misses if self.exact else misses
+        self.residual_length = length(self.weighted(self._misses))
+        self.s = self.residual_length / np.sqrt(self.df) if self.df else np.float64(np.nan)
+
+    @property
+    def residuals(self) -> Array:
+        return self._misses
 
 
 class CurveFit(LeastSquaresModel):
-    """The part of a curve model on which its limits, and its fits to many groups or responses, are built."""
+    """This is the part of a curve model on which its limits, and its fits to many groups or responses, are built."""
 
     @cached_property
     def asked(self) -> Definition:
@@ -57,10 +83,6 @@ class CurveFit(LeastSquaresModel):
         parameters: Array = self.solution.best.parameters[0]
         return parameters
 
-    @cached_property
-    def fitted(self) -> Array:
-        return self.fitted_at(self.values)
-
     def fitted_at(self, points: Points) -> Array:
         fitted: Array = evaluate(self.definition.equation, self.parameters[None], self.columns(points))[0, 0]
         return fitted
@@ -83,7 +105,7 @@ class CurveFit(LeastSquaresModel):
 
     @cached_property
     def reached(self) -> Estimates:
-        """Where the search stopped. These values draw the curve, but one that runs off is no estimate."""
+        """This is where the search stopped. These values draw the curve, but one that runs off is no estimate."""
         root = self.inference.covariance_root(self.fit.root) if self.fit.rank else np.zeros((len(self.parameters), 1))
         root[[j for j in self.fit.dependencies if j not in self.asked.free]] = 0
         values, roots = self.definition.with_derived(self.parameters[None], root[None], self.solution.tangled)
@@ -130,20 +152,18 @@ class CurveFit(LeastSquaresModel):
 
         A parameter that has no estimate keeps its name.
         """
-        equation, span = self.definition.equation, np.ptp(self.observed)
-        tolerance = np.clip(0.01 * np.abs(self.fit.residuals).mean(), 1e-9 * span, 1e-5 * span)
+        equation, tolerance = self.definition.equation, self.equation_tolerance
         for digits in range(FEWEST_DIGITS, ALL_DIGITS + 1):
             texts = [rounded(value, digits) for value in self.parameters]
             if np.abs(evaluate(equation, np.array([texts], float), self.x)[0, 0] - self.fitted).max() <= tolerance:
                 break
-        texts = [
-            bracketed(name) if name in self.without_estimate else text
-            for name, text in zip(self.names, texts, strict=False)
-        ]
-        return f"{self.y_label} = {equation_text(equation, texts, [*map(bracketed, equation.columns)])}"
+        named = zip(self.names, texts, strict=False)
+        return self._written([bracketed(name) if name in self.without_estimate else text for name, text in named])
 
     @property
     def equation_in_names(self) -> str:
+        return self._written([*map(bracketed, self.names)])
+
+    def _written(self, parameters: list[str]) -> str:
         equation = self.definition.equation
-        names, columns = ([*map(bracketed, each)] for each in (self.names, equation.columns))
-        return f"{self.y_label} = {equation_text(equation, names, columns)}"
+        return f"{self.y_label} = {equation_text(equation, parameters, [*map(bracketed, equation.columns)])}"

@@ -4,8 +4,8 @@ import numpy as np
 
 from xlreg.models.curve.fit import CurveFit
 from xlreg.models.curve.minima import is_upside_down
-from xlreg.models.curve.sizes import parameter_sizes
 from xlreg.models.curve.solution import Solution
+from xlreg.models.curve.starts import parameter_sizes
 from xlreg.numerics.distributions import critical_t
 from xlreg.numerics.nonlinear.problem import Trials
 from xlreg.numerics.nonlinear.profile import profile_limits
@@ -23,7 +23,7 @@ def allowed_rise(model: CurveFit) -> float:
 
 @quiet
 def profile(model: CurveFit) -> Array:
-    """A lower and an upper limit for each name; NaN for one that does not exist."""
+    """Return a lower and an upper limit for each name. One that does not exist is NaN."""
     values, solution, definition = model.reached.values, model.solution, model.definition
     if not model.fit.residual_length > EVEN * model.total_length or not model.residual_df:
         return _even_limits(model)
@@ -56,7 +56,7 @@ def _even_limits(model: CurveFit) -> Array:
 
 
 def _rivals(model: CurveFit) -> Array:
-    """Other sets of parameters from which a profile may find a lower valley than the one that it is in."""
+    """Return other sets of parameters from which a profile may find a lower valley than the one that it is in."""
     solution, named = model.solution, model.definition.named
     if named and named.grids.get(named.place) == "corner" and named.place not in model.definition.fixed:
         # A corner may have a valley in each gap between two values of x.
@@ -71,8 +71,7 @@ def _rivals(model: CurveFit) -> Array:
 
 
 def _limits(model: CurveFit, solution: Solution, which: list[int], rivals: Array) -> Array:
-    definition, sample = solution.definition, slice(None, None, model.n // 1000 + 1)
-    given = definition.values(definition.fixed)
-    typical = parameter_sizes(definition.equation, given, model.x[:, sample], model.observed[sample]).typical
+    sample = slice(None, None, model.n // 1000 + 1)
+    typical = parameter_sizes(solution.definition, model.x[:, sample], model.observed[sample]).typical
     covariance = solution.roots[0] @ solution.roots[0].T
     return profile_limits(solution.problem, solution.best, allowed_rise(model), covariance, typical, which, rivals)

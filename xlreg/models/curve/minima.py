@@ -9,8 +9,7 @@ from xlreg import limits
 from xlreg.errors import name_key
 from xlreg.language.curves import Named
 from xlreg.models.curve.definition import Definition
-from xlreg.models.curve.grids import GRIDS
-from xlreg.models.curve.sizes import parameter_sizes
+from xlreg.models.curve.starts import GRIDS, parameter_sizes
 from xlreg.numerics.nonlinear.descent import descend, polish
 from xlreg.numerics.nonlinear.problem import Problem, Trials
 from xlreg.numerics.nonlinear.search import GRID_STEPS, SAME, sampled, search_drawn, search_grid
@@ -33,7 +32,8 @@ def find_minima(definition: Definition, problem: Problem) -> Trials:
         steps = len(definition.equation.steps)
         sample = sampled(problem, max(100, limits.CURVE_DRAW_WORK // steps))
         rounds = max(2, min(ROUNDS, ROUNDS * limits.CURVE_DRAW_WORK // (sample.x.shape[1] * steps)))
-        found = _from_draws(definition, sample, rounds)
+        responses = map(sample.of_response, range(len(sample.y)))
+        found = search_drawn(sample, [parameter_sizes(definition, own.x, own.y[0]).draw for own in responses], rounds)
     found = _ranked(definition, problem, found)
     if sample is not problem:
         found = _ranked(definition, problem, descend(problem, _leaders(found), _last_steps(problem)))
@@ -42,14 +42,12 @@ def find_minima(definition: Definition, problem: Problem) -> Trials:
 
 @quiet
 def follow_start(definition: Definition, problem: Problem) -> Trials:
-    """For each response, the minimum that the user's start leads to. Parameters with no start are searched for."""
+    """For each response, find the minimum that the user's start leads to. What has no start is searched for."""
     given = definition.start | definition.fixed
     starts = np.tile(np.nan_to_num(definition.values(given)), (len(problem.y), 1))
     unset = [j for j in problem.nonlinear if definition.parameters[j] not in given]
     if unset:
-        rest = replace(problem, nonlinear=unset)
-        found = find_minima(replace(definition, fixed=given), rest)
-        firsts = found.take(is_first(found))
+        firsts = find_minima(replace(definition, fixed=given), replace(problem, nonlinear=unset)).firsts()
         starts[firsts.response] = firsts.parameters
     # Steps by factors keep the signs that were given, where a change of sign would give the same curve.
     each = np.arange(len(starts))
@@ -63,15 +61,11 @@ def follow_start(definition: Definition, problem: Problem) -> Trials:
 
 
 def finish(definition: Definition, problem: Problem, best: Trials) -> Trials:
-    """The minima to their last digits. One that is still not `settled` is a failure."""
+    """Take the minima to their last digits. One that is still not `settled` is a failure."""
     best.logged[:] = definition.logged
     slow = ~best.settled & np.isfinite(best.squares)
     best.put(slow, descend(problem, best.take(slow), _last_steps(problem)))
     return polish(problem, best)
-
-
-def is_first(trials: Trials) -> np.ndarray:
-    return np.diff(trials.response, prepend=-1) > 0
 
 
 def _last_steps(problem: Problem) -> int:
@@ -97,17 +91,10 @@ def _from_free_fit(definition: Definition, named: Named, problem: Problem) -> Tr
     """A fixed parameter can leave a valley too narrow for the grid. It is often near the fit with none fixed."""
     free = replace(definition, fixed={})
     whole = free.problem(problem.x, problem.y, problem.root_weights)
-    found = _ranked(free, whole, _from_grid(free, named, whole))
-    found = found.take(is_first(found))
+    found = _ranked(free, whole, _from_grid(free, named, whole)).firsts()
     held = [j for j in whole.free if j not in problem.free]
     found.parameters[:, held] = definition.values(definition.fixed)[held]
     return descend(problem, found, GRID_STEPS)
-
-
-def _from_draws(definition: Definition, problem: Problem, rounds: int) -> Trials:
-    fixed, each = definition.values(definition.fixed), map(problem.of_response, range(len(problem.y)))
-    draws = [parameter_sizes(definition.equation, fixed, own.x, own.y[0]).draw for own in each]
-    return search_drawn(problem, draws, rounds)
 
 
 def _upright(definition: Definition, problem: Problem, trials: Trials) -> Trials:
@@ -153,8 +140,9 @@ def _ranked(definition: Definition, problem: Problem, trials: Trials) -> Trials:
 
 
 def _leaders(ranked: Trials) -> Trials:
-    """The few minima of a sample that could be the best of all the rows."""
+    """Keep the few minima of a sample that could be the best of all the rows."""
     first = np.searchsorted(ranked.response, ranked.response)
-    is_new = is_first(ranked) | (np.abs(np.diff(ranked.squares, prepend=0)) > SAME * ranked.squares)
+    is_new = np.abs(np.diff(ranked.squares, prepend=0)) > SAME * ranked.squares
+    is_new[first] = True
     rank = np.cumsum(is_new)
     return ranked.take(is_new & (rank - rank[first] < 4) & (ranked.squares <= 1.5 * ranked.squares[first]))

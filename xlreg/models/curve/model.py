@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from xlreg.models.curve import groups, responses
+from xlreg.models.curve import many
 from xlreg.models.curve.fit import CurveFit
 from xlreg.models.curve.limits import profile
 from xlreg.models.model import Brief, Source
@@ -34,14 +34,14 @@ class CurveModel(CurveFit):
         return lower, upper
 
     def group_fits(self, members: Sequence[NDArray[np.intp]]) -> Sequence[Self | None]:
-        return groups.group_fits(self, members)
+        return many.group_fits(self, members)
 
     def cost_of_sharing(self, fits: Sequence[Self], names: Sequence[str]) -> float:
-        return groups.shared_deviance(fits, names) - sum(fit.deviance for fit in fits)
+        return many.shared_deviance(fits, names) - sum(fit.deviance for fit in fits)
 
     @classmethod
     def briefs(cls, models: Sequence[Self]) -> list[Brief | None]:
-        return responses.briefs(models)
+        return many.briefs(models)
 
     @property
     def sources(self) -> list[Source]:

@@ -11,10 +11,10 @@ from xlreg.language.curves import NAMED
 from xlreg.language.equation_values import evaluate
 from xlreg.language.terms import Factor
 from xlreg.models.curve.definition import Definition
-from xlreg.models.curve.sizes import parameter_sizes
 from xlreg.models.curve.solution import Solution, in_null_space
+from xlreg.models.curve.starts import parameter_sizes
 from xlreg.numerics.nonlinear.problem import Mask
-from xlreg.numerics.nonlinear.search import Chance, sampled
+from xlreg.numerics.nonlinear.search import sampled
 from xlreg.numerics.precise import Array, quiet
 from xlreg.spelling import option_text
 from xlreg.wording import counted, joined
@@ -25,7 +25,7 @@ _LOG10 = r"\b(log|lg)(?![a-z])|\blog(conc|dose|dil|m\b)"
 
 
 def dose_from_log(header: str) -> str:
-    """The dose as a formula of x, if the header says that x is its log."""
+    """Write the dose as a formula of x, if the header says that x is its log."""
     text = header.lower().replace("_", " ")
     return next((dose for words, dose in (_LOGS | {_LOG10: "10^x"}).items() if re.search(words, text)), "")
 
@@ -89,16 +89,8 @@ def _check_doses(model: Observations, definition: Definition, x: Array) -> None:
 
 @quiet
 def has_squares(y: Array, weights: Array | float) -> Mask:
-    """For each row of y, whether its squares, and those of its rounding, are within the range of numbers."""
+    """Mark the rows of y whose squares, and those of its rounding, are within the range of numbers."""
     return np.asarray(np.abs(np.log10(np.abs(y * np.sqrt(weights)).max(axis=-1))) < 135)
-
-
-def check_searches(count: int) -> None:
-    if count > limits.CURVE_SEARCHES:
-        raise XlregError(
-            f"That would take {count:,} searches for a curve; the limit is {limits.CURVE_SEARCHES:,}. "
-            "A named curve needs only one for all that share the same values of x."
-        )
 
 
 def check_solution(model: Observations, solution: Solution) -> None:
@@ -127,13 +119,12 @@ def check_solution(model: Observations, solution: Solution) -> None:
 
 
 def _draws(solution: Solution) -> tuple[np.ndarray, np.ndarray]:
-    definition, sample = solution.definition, sampled(solution.problem, 200)
-    sizes = parameter_sizes(definition.equation, definition.values(definition.fixed), sample.x, sample.y[0])
-    return sizes.draw(Chance(), 100), sample.x
+    sample = sampled(solution.problem, 200)
+    return parameter_sizes(solution.definition, sample.x, sample.y[0]).draw(np.random.default_rng(0), 100), sample.x
 
 
 def _inseparable(solution: Solution) -> list[str]:
-    """The parameters that are tangled at any values, and not only at those that this y leads to."""
+    """Name the parameters that are tangled at any values, and not only at those that this y leads to."""
     definition = solution.definition
     if definition.named:
         return []

@@ -1,13 +1,13 @@
 """The best fit of a curve to each of several responses that share their x."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from xlreg.language.equation_values import evaluate
 from xlreg.models.curve.definition import Definition
-from xlreg.models.curve.minima import find_minima, finish, follow_start, is_first
+from xlreg.models.curve.minima import find_minima, finish, follow_start
 from xlreg.numerics.nonlinear.problem import Mask, Problem, Trials
 from xlreg.numerics.nonlinear.triangular import inverse, lengths, triangulate
 from xlreg.numerics.precise import Array, quiet
@@ -25,22 +25,25 @@ class Solution:
 
     @cached_property
     @quiet
+    def _triangle(self) -> Array:
+        return triangulate(self.problem.linearized(self.best, self.problem.free))
+
+    @cached_property
+    @quiet
     def roots(self) -> Array:
-        """Responses × parameters × free ones. Each times its transpose is the covariance for a variance of 1."""
-        free = self.problem.free
-        roots = np.zeros((len(self.definition.parameters), len(free), len(self.best.squares)))
-        roots[free] = inverse(triangulate(self.problem.linearized(self.best, free)))
+        """These are responses × parameters × free ones. Each times its transpose is the covariance if S is 1."""
+        roots = np.zeros((len(self.definition.parameters), len(self.problem.free), len(self.best.squares)))
+        roots[self.problem.free] = inverse(self._triangle)
         return roots.transpose(2, 0, 1)
 
     @cached_property
     @quiet
     def tangled(self) -> Mask:
-        """Responses × parameters: those that can change together with no change in the fitted values."""
-        free, tangled = self.problem.free, np.zeros(self.best.parameters.shape, bool)
-        gradients = self.problem.linearized(self.best, free)[:-1]
-        kept = np.einsum("rjj->jr", self.roots[:, free]) * lengths(gradients)  # 1 over the share that is left
-        for response in np.flatnonzero(~((kept > 0) & (kept < 1 / TANGLED)).all(axis=0) & self.best.settled):
-            tangled[response, free] = in_null_space(gradients[:, response])
+        """For each response, mark the parameters that can change together with no change in the fitted values."""
+        free, tangled, r = self.problem.free, np.zeros(self.best.parameters.shape, bool), self._triangle[:, :-1]
+        is_apart = (r.diagonal() > TANGLED * lengths(r.T)).all(axis=1)
+        for response in np.flatnonzero(~is_apart & self.best.settled):
+            tangled[response, free] = in_null_space(self.problem.linearized(self.best.take([response]), free)[:-1, 0])
         return tangled
 
     def of_response(self, response: int) -> "Solution":
@@ -50,14 +53,13 @@ class Solution:
     @cached_property
     @quiet
     def runs_off(self) -> Mask:
-        """Responses × parameters: those with no best value, since the fit would go on improving without end.
+        """For each response, mark the parameters with no best value, since the fit would go on improving without end.
 
         The curve itself has settled by then, so its predictions and its scatter hold.
         """
-        best, columns = self.best, self.problem.linearized(self.best, self.problem.free)
-        promise = (triangulate(columns)[:, -1] ** 2).sum(axis=0)
+        best, promise = self.best, (self._triangle[:, -1] ** 2).sum(axis=0)
         is_moving = promise > 1e-12 * best.squares + 1e4 * self.problem.rounding(best.response)
-        errors = lengths(self.roots) * np.sqrt(best.squares / columns.shape[2])[:, None]
+        errors = lengths(self.roots) * np.sqrt(best.squares / self.problem.y.shape[1])[:, None]
         # One that cannot be zero may have stopped only because the fit no longer changes, as for a step's steepness.
         is_scale = self.definition.logged & np.isin(range(errors.shape[1]), self.problem.nonlinear)
         return np.asarray(self.tangled | ((is_moving[:, None] | is_scale) & (errors > LOST * np.abs(best.parameters))))
@@ -123,15 +125,13 @@ def unaided(definition: Definition, x: Array, y: Array, root_weights: Array | No
     has_variance = np.abs(np.log10(np.abs(best.parameters[:, y0]))) < 140  # its square must be a number too
     if not (is_same & has_variance)[best.settled].all():
         return near
-    return replace(
-        near, definition=definition, problem=problem, best=best, minima=near.minima and from_zero(near.minima)
-    )
+    return Solution(definition, problem, best, near.minima and from_zero(near.minima))
 
 
 def _searched(definition: Definition, x: Array, y: Array, root_weights: Array | None) -> Solution:
     problem = definition.problem(x, y, root_weights)
     minima = find_minima(definition, problem)
     best = Trials.at(np.full((len(y), len(definition.parameters)), np.nan), np.arange(len(y)))
-    firsts = minima.take(is_first(minima))
+    firsts = minima.firsts()
     best.put(firsts.response, firsts)
     return Solution(definition, problem, finish(definition, problem, best), minima)

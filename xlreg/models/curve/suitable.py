@@ -9,9 +9,8 @@ from xlreg.cells.vocabulary import AMOUNT_HEADER, DOSE_HEADER, ENZYME_HEADER
 from xlreg.errors import XlregError, name_key, quoted
 from xlreg.language.curves import NAMED
 from xlreg.language.terms import Factor
-from xlreg.models.curve import refusals
 from xlreg.models.curve.model import CurveModel
-from xlreg.models.curve.refusals import dose_from_log
+from xlreg.models.curve.refusals import check_predictors, dose_from_log
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.numerics.least_squares.measures import length
 from xlreg.numerics.precise import Array, quiet
@@ -25,7 +24,7 @@ CLEARLY_BETTER = 10  # in BIC: very strong evidence (Kass and Raftery, 1995)
 
 
 def suitable_curves(model: LeastSquaresModel, names: Iterable[str] = NAMED) -> Iterator[CurveModel]:
-    """Fits to the data of a model with one predictor."""
+    """Fit them to the data of a model that has one predictor."""
     return filter(_suits, _fitted(model.data, model.options, names))
 
 
@@ -44,14 +43,14 @@ def _fitted(data: Dataset, options: Options, names: Iterable[str]) -> Iterator[C
 
 @quiet
 def likeliest_curve(groups: Sequence[Dataset], options: Options, needed: Collection[str] = ()) -> str:
-    """The named curve that predicts these groups best, by AICc, among those that have the `needed` parameters.
+    """Name the curve that predicts these groups best, by AICc, among those that have the `needed` parameters.
 
     The curve that the field would use for such headers stays unless another is clearly better. So does one whose
     features the data shows, against one whose features it does not.
     """
     plain = CurveModel(groups[0], replace(options, curve=SUGGESTED[0], start=None, fix=None))
     column, wanted = plain.only_predictor("The task curve"), set(map(name_key, needed))
-    refusals.check_predictors(plain)
+    check_predictors(plain)
     fits: dict[str, list[CurveModel]] = {}
     for curve in (curve for data in groups for curve in _fitted(data, options, SUGGESTED)):
         if wanted <= set(map(name_key, curve.names)):
@@ -100,10 +99,10 @@ def _suits(curve: CurveModel) -> bool:
 
 @quiet
 def best_curve(model: LeastSquaresModel, rival: LeastSquaresModel) -> str:
-    """The name of a curve that is clearly better than another fit of the same rows; or ""."""
+    """Name a curve that is clearly better than another fit of the same rows, or return empty text."""
 
     def score(each: LeastSquaresModel) -> float:
-        """BIC, in y's own units and on the model's rows: a rival with weights of 1/x has left out the blanks."""
+        """This is BIC, in y's units and on the model's rows: a rival with weights of 1/x has left out the blanks."""
         misses = model.fit.weighted(model.y.values - each.back(each.fitted_at(model.values)))
         return float(2 * model.n * np.log(length(misses)) + (each.n - each.residual_df) * np.log(model.n))
 

@@ -79,7 +79,7 @@ def _damped_step(r: Array, penalties: Array) -> Array:
 
 @quiet
 def polish(problem: Problem, trials: Trials) -> Trials:
-    """Gauss-Newton steps for as long as they shrink. The sum of squares cannot show the last half of the digits."""
+    """Take Gauss-Newton steps while they shrink. The sum of squares cannot show the last half of the digits."""
     return problem.in_batches(lambda batch: _polish(problem, batch), trials)
 
 

@@ -21,7 +21,7 @@ HUGE_LINEAR, HUGE_OTHER = 1e4, 1e7
 
 
 class Trials(NamedTuple):
-    """Sets of parameters on their way to a minimum. Each array has one row for each set."""
+    """These are sets of parameters on their way to a minimum. Each array has one row for each set."""
 
     parameters: Array
     response: Indices  # the row of y that each fits
@@ -42,6 +42,9 @@ class Trials(NamedTuple):
 
     def take(self, which: Any) -> "Trials":
         return Trials(*(field[which] for field in self))
+
+    def firsts(self) -> "Trials":
+        return self.take(np.diff(self.response, prepend=-1) > 0)
 
     def put(self, which: Any, others: "Trials") -> None:
         for field, other in zip(self, others, strict=True):
@@ -85,7 +88,7 @@ class Problem:
         return values
 
     def rounding(self, response: Indices) -> Array:
-        """A sum of squares that the rounding of y alone could give."""
+        """Return a sum of squares that the rounding of y alone could give."""
         y = self.weighted(self.y[response], response)
         return np.asarray(1e-30 * np.vecdot(y, y))
 
@@ -97,7 +100,7 @@ class Problem:
         return np.asarray(np.abs(self.y).max(axis=1))
 
     def at_worst(self, squares: Array, parameters: Array, response: Indices) -> Array:
-        """The most that these sums of squares could be without rounding.
+        """Return the most that these sums of squares could be without rounding.
 
         A curve with no plateau improves as its parameters grow, and would go on until it fitted rounding error.
         """
@@ -109,7 +112,7 @@ class Problem:
         return squares
 
     def linearized(self, trials: Trials, by: list[int]) -> Array:
-        """The weighted derivatives by these parameters, and then the weighted residuals."""
+        """Return the weighted derivatives by these parameters, and then the weighted residuals."""
         columns = self.curve(trials.parameters, self._x_of(trials.response), by)
         np.subtract(self.y if len(self.y) == 1 else self.y[trials.response], columns[-1], out=columns[-1])
         if trials.held.any():
@@ -131,7 +134,7 @@ class Problem:
         return trials._replace(parameters=parameters, squares=np.where(defined, squares, np.inf))
 
     def in_batches(self, work: Callable[[Trials], Trials], trials: Trials) -> Trials:
-        """Few enough at a time to stay in the cache, which also bounds the memory."""
+        """Work on few enough at a time to stay in the cache, which also bounds the memory."""
         size = max(1, 1_000_000 // self.work)
         starts = range(0, max(len(trials.squares), 1), size)
         return Trials.joined(work(trials.take(slice(start, start + size))) for start in starts)

@@ -16,9 +16,7 @@ CLOSE = 1e-7  # how near the profile must come to its target, as a share of it
 FAR = 1e4  # a level profile this many times past a parameter's typical size has no limit
 
 
-class Point(NamedTuple):
-    """A point on the profile of one parameter."""
-
+class ProfilePoint(NamedTuple):
     distance: float  # from the estimate, on a scale that is even near zero and logarithmic far from it
     height: float  # the root of the rise in the sum of squares, which is 1 at the limit
     parameters: Array
@@ -62,7 +60,7 @@ def profile_limits(
 def _walk(
     best: Trials, j: int, side: int, rise: float, covariance: Array, typical: float, tries: int
 ) -> Generator[Array, Trials, float]:
-    """Yields two guesses for each refit, is sent the refit, and returns the limit."""
+    """Yield two guesses for each refit, take the refit that is sent, and return the limit."""
     estimates, logged = best.parameters[0], best.logged[0]
     estimate, width = estimates[j], np.sqrt(rise * covariance[j])
     scale = np.fmin(width, typical) or typical
@@ -72,12 +70,12 @@ def _walk(
             return float(estimate * np.exp(side * np.sign(estimate) * distance))
         return float(scale * np.sinh(np.arcsinh(estimate / scale) + side * distance))
 
-    def between(a: Point, b: Point, distance: float) -> Array:
+    def between(a: ProfilePoint, b: ProfilePoint, distance: float) -> Array:
         share = (distance - a.distance) / (b.distance - a.distance)
         by_factors = a.parameters * (b.parameters / a.parameters) ** share
         return np.where(logged, by_factors, a.parameters + share * (b.parameters - a.parameters))
 
-    inner = last = Point(0.0, 0.0, estimates)
+    inner = last = ProfilePoint(0.0, 0.0, estimates)
     outer, gap = None, np.inf
     distance = float(np.fmin(width / (abs(estimate) if logged[j] else np.hypot(estimate, scale)), 0.5)) or 0.5
     guess = estimates + covariance / covariance[j] * (value_at(distance) - estimate)
@@ -86,7 +84,7 @@ def _walk(
         guesses = np.array([inner.parameters, guess])
         guesses[:, j] = value = value_at(distance)
         refit = yield guesses
-        point = Point(distance, np.sqrt(max(refit.squares - best.squares[0], 0) / rise), refit.parameters)
+        point = ProfilePoint(distance, np.sqrt(max(refit.squares - best.squares[0], 0) / rise), refit.parameters)
         if not refit.settled and 1 - CLOSE < point.height < np.inf:  # it may yet fall below the target
             guess = point.parameters
             continue

@@ -1,13 +1,11 @@
 """Finding the best minimum with no start. The work is bounded by counts, so every machine does the same."""
 
-import math
 from collections.abc import Callable, Sequence
-from random import Random
 
 import numpy as np
 
 from xlreg.numerics.nonlinear.descent import descend
-from xlreg.numerics.nonlinear.problem import Indices, Mask, Problem, Trials
+from xlreg.numerics.nonlinear.problem import Mask, Problem, Trials
 from xlreg.numerics.nonlinear.triangular import triangulate
 from xlreg.numerics.precise import Array, quiet
 
@@ -17,45 +15,27 @@ SAME = 1e-7  # sums of squares that differ by less than this share belong to one
 DRAWN, FOLLOWED, FIRST_STEPS, KEPT, FURTHER_STEPS = 1200, 32, 15, 6, 40
 GRID_STEPS = 150
 
-
-class Chance:
-    """The same numbers at every call. A browser's numpy would have to load numpy.random for them."""
-
-    def __init__(self) -> None:
-        self._source = Random(0)
-
-    def uniform(self, *shape: int) -> Array:
-        words = np.frombuffer(self._source.randbytes(4 * math.prod(shape)), "<u4")
-        return np.asarray(words.reshape(shape) / 2**32)
-
-    def below(self, bound: int, *shape: int) -> Indices:
-        return (bound * self.uniform(*shape)).astype(np.intp)
-
-
-Draw = Callable[[Chance, int], Array]  # so many sets of parameters
+Draw = Callable[["np.random.Generator", int], Array]  # gives so many sets of parameters
 
 
 def sampled(problem: Problem, most: int) -> Problem:
-    """One row from each of so many stretches of x, at uneven gaps so that no wave is mistaken for another."""
+    """Take one row from each of so many stretches of x, at uneven gaps so that no wave is mistaken for another."""
     count = problem.x.shape[1]
     if count <= most:
         return problem
-    places = ((np.arange(most) + Chance().uniform(most)) * count / most).astype(np.intp)
+    places = ((np.arange(most) + np.random.default_rng(0).random(most)) * count / most).astype(np.intp)
     places[[0, -1]] = 0, count - 1
     return problem.in_rows(np.lexsort(problem.x)[places])
 
 
 @quiet
 def screen(problem: Problem, candidates: Array) -> Array:
-    """Rough sums of squares, candidates × responses, with the linear parameters at their best.
+    """Return rough sums of squares, candidates × responses, with the linear parameters at their best.
 
     Each candidate's curve is computed once, and meets all the responses in a product of matrices.
     """
-    size = max(
-        1, min(40_000 // max(problem.y.shape), 2_000_000 // problem.work)
-    )  # so that the arrays stay in the cache
-    parts = [_screen(problem, candidates[start : start + size]) for start in range(0, len(candidates), size)]
-    return np.concatenate(parts)
+    size = max(1, min(40_000 // max(problem.y.shape), 2_000_000 // problem.work))  # to stay in the cache
+    return np.concatenate([_screen(problem, candidates[at : at + size]) for at in range(0, len(candidates), size)])
 
 
 def _screen(problem: Problem, candidates: Array) -> Array:
@@ -86,7 +66,7 @@ def _screen(problem: Problem, candidates: Array) -> Array:
 
 @quiet
 def search_grid(problem: Problem, grid: Array, logged: Mask, most: int) -> Trials:
-    """For each response, the minima that are reached from the lowest hollows of a grid.
+    """For each response, find the minima that are reached from the lowest hollows of a grid.
 
     `grid` has an axis for each nonlinear parameter, and a last one that holds a set of parameters. At `most`
     so many hollows are followed, and none that is `most` times as far from the data as the lowest.
@@ -110,7 +90,7 @@ def search_grid(problem: Problem, grid: Array, logged: Mask, most: int) -> Trial
 
 @quiet
 def search_drawn(problem: Problem, draws: Sequence[Draw], rounds: int) -> Trials:
-    """For each response, the minima that are reached from its random starts.
+    """For each response, find the minima that are reached from its random starts.
 
     A response's search ends when rounds stop finding better minima. All the responses descend together.
     """
@@ -128,10 +108,10 @@ def search_drawn(problem: Problem, draws: Sequence[Draw], rounds: int) -> Trials
 
 
 class _Hunt:
-    """The search for one response."""
+    """A hunt is the search for one response."""
 
     def __init__(self, problem: Problem, draw: Draw) -> None:
-        self.problem, self.draw, self.chance = problem, draw, Chance()
+        self.problem, self.draw, self.chance = problem, draw, np.random.default_rng(0)
         self.found, self.fruitless = Trials.at(draw(self.chance, 0)), 0
 
     @property
@@ -143,14 +123,14 @@ class _Hunt:
         chance, moving, found = self.chance, self.problem.nonlinear, self.found
         kinds = [self.draw(chance, DRAWN)]
         if len(found.squares) and len(moving) > 1:
-            parents = found.parameters[chance.below(min(3, len(found.squares)), DRAWN)]
-            ranks = chance.uniform(DRAWN, len(moving)).argsort(axis=1)
-            is_new = ranks <= chance.below(min(3, len(moving) - 1), DRAWN, 1)
+            parents = found.parameters[chance.integers(min(3, len(found.squares)), size=DRAWN)]
+            ranks = chance.random((DRAWN, len(moving))).argsort(axis=1)
+            is_new = ranks <= chance.integers(min(3, len(moving) - 1), size=(DRAWN, 1))
             parents[:, moving] = np.where(is_new, kinds[0][:, moving], parents[:, moving])
             kinds = [kinds[0][: DRAWN // 2], parents]
         chosen = np.concatenate([_promising(self.problem, each, FOLLOWED // len(kinds)) for each in kinds])
         # Some valleys are straight in the parameters, and some in their logs.
-        return Trials.at(chosen, response, logged=chance.uniform(len(chosen), 1) < 0.5)
+        return Trials.at(chosen, response, logged=chance.random((len(chosen), 1)) < 0.5)
 
     def add(self, minima: Trials) -> None:
         to_beat = self.found.squares.min(initial=np.inf) * (1 - 1e-4) - self.problem.rounding(np.zeros(1, np.intp))[0]
@@ -159,7 +139,7 @@ class _Hunt:
 
 
 def _promising(problem: Problem, starts: Array, count: int) -> Array:
-    """The best starts, and some fair ones, since the best often lie in one basin."""
+    """Choose the best starts, and some fair ones, since the best often lie in one basin."""
     squares = screen(problem, starts)[:, 0]
     order = np.argsort(squares, kind="stable")[: np.isfinite(squares).sum()]
     ranks = np.geomspace(1, max(count, len(order) / 4), count).astype(np.intp) + np.arange(count) - 1
@@ -167,10 +147,7 @@ def _promising(problem: Problem, starts: Array, count: int) -> Array:
 
 
 def distinct(trials: Trials) -> Trials:
-    """Rank one response's trials, best first.
-
-    Of sets that draw the same curve, keep one with small, positive values.
-    """
+    """Rank one response's trials, best first. Of those that draw one curve, keep one with small, positive values."""
     trials = trials.take(np.argsort(trials.squares, kind="stable")[: np.isfinite(trials.squares).sum()])
     minimum = np.cumsum(np.diff(trials.squares, prepend=-np.inf) > SAME * trials.squares)
     sizes, negatives = np.log1p(np.abs(trials.parameters)).sum(axis=1), (trials.parameters < 0).sum(axis=1)

@@ -8,7 +8,7 @@ DEPENDENT = 1e-13  # a column with no more than this share of its length left is
 
 
 def lengths(columns: Array) -> Array:
-    """Along the last axis, also where the squares would overflow, as they do for EXP(0.2*year)."""
+    """Measure along the last axis, also where the squares would overflow, as they do for EXP(0.2*year)."""
     length: Array = np.sqrt(np.vecdot(columns, columns))
     extreme = (length < 1e-140) | (length > 1e140)
     if extreme.any():
@@ -17,7 +17,7 @@ def lengths(columns: Array) -> Array:
 
 
 def triangulate(columns: Array) -> Array:
-    """R of the QR factors by modified Gram-Schmidt, which is stable for least squares (Björck, 1967).
+    """Return R of the QR factors by modified Gram-Schmidt, which is stable for least squares (Björck, 1967).
 
     `columns` is terms and then a target × problems × rows. It is overwritten with Q and the target's residual.
     R is terms × terms and target × problems. A column that depends on those before it has a row of zeros.
@@ -36,7 +36,7 @@ def triangulate(columns: Array) -> Array:
 
 
 def back_substitute(r: Array) -> Array:
-    """The coefficients, terms × problems; 0 for a dependent column."""
+    """Return the coefficients, terms × problems. That of a dependent column is 0."""
     solution = r[:, -1].copy()
     for j in reversed(range(len(r))):
         solution[j] /= np.where(r[j, j] > 0, r[j, j], np.inf)

@@ -9,7 +9,6 @@ from xlreg.analyses.many_fits import groups_table
 from xlreg.errors import XlregError
 from xlreg.finding.selection import Selection
 from xlreg.models.curve.model import CurveModel
-from xlreg.models.curve.sharing import SharedCurve
 from xlreg.models.curve.suitable import likeliest_curve
 from xlreg.models.model import Model
 from xlreg.plots.data import Plots
@@ -23,7 +22,7 @@ from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Report
 from xlreg.results.table import Table, Value
 from xlreg.spelling import option_text
-from xlreg.tasks.curve.sharing import SharedCurves, potency_table
+from xlreg.tasks.curve.sharing import SharedCurve, SharedCurves, potency_table, shared_names
 from xlreg.tasks.explain.report import JOB as EXPLAIN
 from xlreg.tasks.explain.report import MOST_CURVES
 from xlreg.tasks.groups import split
@@ -41,22 +40,21 @@ def _propose(selection: Selection, data: Dataset) -> Selection | None:
         raise XlregError(f"share needs groups to share among. Give {option_text('group')}.")
     if selection.options.curve:
         return None
-    shared = (selection.questions.share or "").replace(",", ";").split(";")
     groups = list(split(read(selection)[0]).values()) if selection.questions.group else [data]
     groups = sorted((each for each in groups if each.used.any()), key=lambda each: -each.used.sum())[:MOST_TRIED]
-    name = likeliest_curve(groups, selection.options, [name for name in shared if name.strip()])
+    name = likeliest_curve(groups, selection.options, shared_names(selection.questions.share or ""))
     note = f"Of the named curves, {name} predicts best. For another, give {option_text('curve')}."
     return proposing(selection, note, curve=name)
 
 
 def _meant(model: Model) -> list[str]:
-    """The figures that users report, the main one first."""
+    """Name the figures that users report, the main one first."""
     known = model.definition.named if isinstance(model, CurveModel | SharedCurve) else None
     return list(known.meanings) if known else []
 
 
 def _reported(model: Model) -> list[int]:
-    """The places of those figures, then of the rest, and last of what is fixed."""
+    """List the places of those figures, then of the rest, and last of what is fixed."""
     names = sorted(dict.fromkeys([*_meant(model), *model.names]), key=lambda name: name in model.fixed)
     return list(map(model.names.index, names))
 
@@ -114,15 +112,15 @@ def _answer_groups(study: Study) -> Mapping[Field, Table]:
     if not study.questions.share:
         return EXPLAIN.answer_groups(study)
     groups = SharedCurves(study.model, study.questions.share)
-    fits = dict(zip(groups.labels, groups.whole.fits, strict=True))
+    fits = dict(zip(groups.labels, groups.curves, strict=True))
     records = [{glossary.GROUP: label, glossary.OBSERVATIONS: fit.n, **_row(fit)} for label, fit in fits.items()]
     tests = groups_table(study.model, groups=groups)
     chances = {field: p for field, p in tests.records()[-1].items() if field in records[0]}
-    note = f"The groups share {joined(groups.whole.names)}, whose p is from curves that do not."
+    note = f"The groups share {joined(groups.names)}, whose p is from curves that do not."
     parameters = [[label, *row] for label, fit in fits.items() for row in _parameters(fit).body()]
     answers = {
         titles.GROUPS: Table.of_records([*records, chances | {glossary.GROUP: glossary.GROUPS_EQUAL}], [note]),
-        curves.PARAMETERS: Table.of_rows([glossary.GROUP, *_parameters(groups.whole.fits[0]).fields], parameters),
+        curves.PARAMETERS: Table.of_rows([glossary.GROUP, *_parameters(groups.curves[0]).fields], parameters),
     }
     return answers | ({curves.POTENCY: potency_table(groups)} if groups.are_parallel and len(fits) > 1 else {})
 
@@ -132,7 +130,7 @@ def _revise_groups(report: Report, study: Study) -> Report:
     fits = {part.label: part.study.model for part in study.parts if part.study}
     if study.questions.share:
         groups = SharedCurves(study.model, study.questions.share)
-        fits, report = dict(zip(groups.labels, groups.whole.fits, strict=True)), _as_shared(report, study, groups)
+        fits, report = dict(zip(groups.labels, groups.curves, strict=True)), _as_shared(report, study, groups)
     texts = [f"{label}: {text}." for label, fit in fits.items() if len(fits) <= MOST_TOLD and (text := _main_text(fit))]
     first = next(iter(fits.values()))
     group = study.model.data.group
@@ -151,7 +149,7 @@ def _as_shared(report: Report, study: Study, groups: SharedCurves) -> Report:
         plots.logged = model.numeric if summary.plot.x.is_log else []
         summary = replace(summary, plot=plots.curve_per_group(model.numeric[0], group, groups.fits))
     card = {check: each for check, each in report.card.items() if check not in (curves.PARAMETERS, curves.OTHER_FITS)}
-    p, names = groups.test_equal(groups.whole.names).p, joined(groups.whole.names)
+    p, names = groups.test_equal(groups.names).p, joined(groups.names)
     if p < CAUTION_P:
         advice = f"Leave out {option_text('share')}, or share less. Curves that are not parallel have no one potency."
         card[curves.SHARING] = Finding(PROBLEM, f"The groups differ in {names} ({p_text(p)}).", advice, is_cause=True)

@@ -13,7 +13,7 @@ DONORS = 5  # groups whose own values of the shared parameters are tried as a st
 
 @quiet
 def fit_shared(problem: Problem, apart: Trials, shared: list[int]) -> Trials:
-    """The best fit in which the shared parameters have one value each. `apart` has no such tie, and NaN for no fit.
+    """Find the best fit in which the shared parameters have one value each. `apart` has no such tie; NaN is no fit.
 
     With those values given, the groups are fitted each on its own, so the cost grows only as their number does.
     """
@@ -21,9 +21,8 @@ def fit_shared(problem: Problem, apart: Trials, shared: list[int]) -> Trials:
     own = [j for j in problem.free if j not in shared]
 
     def refitted(common: Array, starts: Array) -> Trials:
-        return descend(
-            problem, apart._replace(parameters=np.where(is_shared, common, starts), held=apart.held | is_shared), STEPS
-        )
+        tied = apart._replace(parameters=np.where(is_shared, common, starts), held=apart.held | is_shared)
+        return descend(problem, tied, STEPS)
 
     def from_donor(donor: Array) -> Trials:
         """A group whose own fit ran off does better from the donor's place."""
