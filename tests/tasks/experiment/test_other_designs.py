@@ -20,8 +20,8 @@ from tests.tasks.experiment.experiments import (
     screen,
     without,
 )
+from workbook_templates.data import MOULDING, MOULDING_SURFACE, PAY
 from xlreg.examples import DELIVERY
-from xlreg.examples.comparisons import MOULDING, MOULDING_SURFACE, PAY
 from xlreg.files.book import open_book
 from xlreg.files.new_workbook import zipped
 from xlreg.results.glossary.comparisons import BEST_SETTINGS

@@ -18,8 +18,8 @@ from tests.tasks.experiment.experiments import (
     screen,
     without,
 )
+from workbook_templates.data import MOULDING
 from xlreg.errors import XlregError
-from xlreg.examples.comparisons import MOULDING
 from xlreg.files.evaluate import evaluate
 from xlreg.results.glossary.comparisons import BEST_SETTINGS
 from xlreg.results.glossary.diagnosis import SAMPLE_SIZE
