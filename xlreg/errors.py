@@ -12,7 +12,6 @@ _WITH_UNIT = re.compile(r"([^(\[]+)[(\[].*[)\]]")
 
 @dataclass(frozen=True)
 class CellError:
-    """An Excel error value, such as #N/A."""
 
     text: str
 
@@ -28,7 +27,7 @@ VALUE = CellError("#VALUE!")
 
 
 class Choice(NamedTuple):
-    """A cure that a host can offer as a button: it runs the same request again with these options."""
+    """A choice is a cure that a host can offer as a button. It runs the same request again with these options."""
 
     label: str
     options: Mapping[str, str | float | bool]  # by name, as a user would type them; y, x, sheet and range count too
@@ -52,7 +51,7 @@ class FitError(XlregError):
 
 
 def quoted(value: object) -> str:
-    """A user's text for a message: in quotes, on one line, and short."""
+    """Quote a user's text for a message, on one line and short."""
     text = "".join(letter if letter.isprintable() else " " for letter in str(value)[:61])
     return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
 
@@ -63,12 +62,12 @@ def listed(names: Sequence[str]) -> str:
 
 
 def name_key(name: str) -> str:
-    """What two spellings of a name share: names match whatever their case and outer spaces."""
+    """Return what two spellings of a name share: names match whatever their case and outer spaces."""
     return normalize("NFC", name.strip().casefold())  # a Mac may store é as e and an accent
 
 
 def match_name(typed: str, names: Iterable[str], kind: str, option: str = "") -> str:
-    """The name that was meant, or a refusal that suggests the nearest. With `option`, it offers them as choices."""
+    """Return the name that was meant, or refuse and suggest the nearest. With `option`, offer them as choices."""
     names = list(names)
     if typed in names:
         return typed

@@ -20,7 +20,7 @@ def earned_digits(value: float, width: float, most: int = 6) -> int:
 
 
 def percent(share: float, digits: int = 3) -> str:
-    """Never rounded up to 100%."""
+    """A share below 1 is never rounded up to 100%."""
     return "over 99.9%" if 0.999 < share < 1 else f"{number(100 * share, max(digits, 3) if share > 0.99 else digits)}%"
 
 

@@ -137,7 +137,7 @@ def _table_of(records: Sequence[Mapping[Field, Value]]) -> Table:
 
 
 def _stacked_answers(study: Study) -> dict[Field, Table]:
-    """Each answer as one table, whose rows name their group."""
+    """Return each answer as one table, whose rows name their group."""
     records: dict[Field, list[dict[Field, Value]]] = {}
     notes: dict[Field, dict[str, None]] = {}
     for part in study.parts:
@@ -185,7 +185,7 @@ def report_of_each(study: Study) -> Report:
 
 
 def worst_of_each(cards: Mapping[str, Card], noun: str) -> Card:
-    """For each check, the group that fares worst, and how many others it flags."""
+    """For each check, name the group that fares worst, and the others that it flags."""
     card: Card = {}
     for check in dict.fromkeys(check for own in cards.values() for check in own):
         findings = {label: own[check] for label, own in cards.items() if check in own}
@@ -210,7 +210,7 @@ def _details(reports: Mapping[str, Report]) -> Iterator[Block]:
 
 
 def _overview(table: Table, noun: str) -> Plot:
-    """The groups' main figure, from the lowest to the highest."""
+    """Plot the groups' main figure, from the lowest to the highest."""
     figures = [field for field in table.fields[2:] if any(isinstance(value, float) for value in table[field])]
     field = next((each for each in figures if each.label != "Intercept"), glossary.OBSERVATIONS)
     known = [(value, str(label)) for label, value in zip(table.columns[0], table[field], strict=True)]

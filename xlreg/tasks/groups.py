@@ -16,7 +16,7 @@ from xlreg.reading.dataset import Cause, Dataset, Variable
 
 
 def split(data: Dataset) -> dict[str, Dataset]:
-    """A data set for each group, with its unused rows too, since those may be the ones to predict."""
+    """Return a data set for each group, with its unused rows too, since those may be the ones to predict."""
     assert data.group
     group = data.every_row[data.group.name]
     if len(group.levels) > limits.GROUPS:
@@ -52,7 +52,7 @@ def _in_rows(variable: Variable, rows: NDArray[np.intp]) -> Variable:
 
 
 def split_cells(cells: Range, group: str, labels: list[str]) -> dict[str, Range] | None:
-    """The rows of each group, under their header and without the group's column. None if no column names the group.
+    """Return each group's rows, under their header and without the group's column, or None if there is none such.
 
     A row that names none of the labels is filed under its own text.
     """

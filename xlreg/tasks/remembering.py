@@ -78,7 +78,7 @@ def _storable(value: Any) -> Any:
 
 
 def _boxes(value: Any, sheet: str, book: Book) -> Iterator[Address]:
-    """The addresses in a choice, if it holds nothing else. A table or a defined name grows by itself."""
+    """Return the addresses in a choice, if it holds nothing else. A table or a defined name grows by itself."""
     texts = [value] if isinstance(value, str) else value if isinstance(value, list) else []
     try:
         references = [split_sheet(each) for text in texts if isinstance(text, str) for each in split_union(text)]

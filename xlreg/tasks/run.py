@@ -70,7 +70,7 @@ def fit_study(selection: Selection) -> Study:
 
 
 def read(selection: Selection) -> list[Dataset]:
-    """A data set for each column of y, or one for all if they are replicates."""
+    """Return a data set for each column of y, or one for all if they are replicates."""
     questions = selection.questions
     return read_datasets(selection.x, selection.y, selection.options, questions.group, **marking(questions.validate))
 

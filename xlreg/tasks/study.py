@@ -14,7 +14,7 @@ from xlreg.results.table import Table
 
 
 class Part(NamedTuple):
-    """One group, or one of several columns of y, on its own."""
+    """A part is one group, or one of several columns of y, on its own."""
 
     label: str
     data: Dataset

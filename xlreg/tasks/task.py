@@ -21,7 +21,7 @@ from xlreg.tasks.study import Study
 
 @dataclass(frozen=True)
 class Task:
-    """How a host asks for it. Every report loads these, so a folder's `task.py` imports little."""
+    """This is how a host asks for a task. Every report loads these, so a folder's `task.py` imports little."""
 
     question: str
     # The label of each of its two to four inputs, by the option's name. y and x count as options here.
@@ -34,7 +34,7 @@ class Task:
 
 
 class Job(NamedTuple):
-    """The steps from a task's data to its report. Each has a default."""
+    """A job is the steps from a task's data to its report. Each has a default."""
 
     propose: Callable[[Selection, Dataset], Selection | None] = lambda selection, data: None  # its usual model
     settle: Callable[[Study], Study] = lambda study: study  # may change the model that the report shows
@@ -61,7 +61,7 @@ def task_named(name: str) -> Task:
 
 
 def task_of(asked: Asked) -> str:
-    """The name of the task that was chosen, or else implied."""
+    """Return the name of the task that was chosen, or else implied."""
     return asked.get("task") or [TASKS[0], *_implied(asked)][-1]
 
 

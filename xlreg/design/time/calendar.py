@@ -34,7 +34,7 @@ class Calendar:
 
     @property
     def cycles(self) -> dict[int, str]:
-        """The name of each stretch over which a pattern may repeat, by its length in periods. The shortest is first."""
+        """Name each stretch over which a pattern may repeat, by its length in periods. The shortest is first."""
         step = self.step
         if not step.regular:
             return {}
@@ -56,19 +56,19 @@ class Calendar:
 
     @property
     def cycle(self) -> int:
-        """The length of the shortest cycle, or 1."""
+        """Return the length of the shortest cycle, or 1."""
         return next(iter(self.cycles), 1)
 
     @property
     def _counted(self) -> str:
-        """What a column of numbers counts, if its labels or its header say."""
+        """Return what a column of numbers counts, if its labels or its header say."""
         if self.clock is None:
             return ""
         return self.clock.kind if self.clock.repeats_each_cycle else name_key(self.clock.prefix or self.clock.name)
 
     @property
     def period_name(self) -> str:
-        """A noun that can be counted, such as "month"."""
+        """Return a noun that can be counted, such as "month"."""
         if self.step.unit != "number":
             return self.step.name if self.step.name[0].isalpha() else "period"
         is_named = self.step.size == 1 and self._counted in ("year", "quarter", "month", "week", "day")

@@ -38,7 +38,7 @@ class Clock:
         return TimeStep.of_dates(times) if self.dated or self.kind == "weekday" else TimeStep.of_numbers(times)
 
     def season(self, season: str, times: Array) -> Array:
-        """The places of these times among the season's levels."""
+        """Return the places of these times among the season's levels."""
         if season == "weekday" and self.kind in ("date", "weekday"):
             return weekdays(times)
         if season == "hour" and self.kind == "date":
@@ -64,7 +64,7 @@ class Clock:
         return unit if step.size == 1 else f"{step.size:.6g} {unit}s"
 
     def text(self, time: float, by_month: bool = False) -> str:
-        """A time as the column would show it, or a date as its month."""
+        """Return a time as the column would show it, or a date as its month."""
         if self.repeats_each_cycle:
             return SEASON_LEVELS[self.kind][int(self.season(self.kind, np.array(time)))]
         if not self.dated:

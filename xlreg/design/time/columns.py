@@ -43,7 +43,7 @@ class TimeColumns:
         return {name: each for name, each in {**self.data.every_row, **self.data.spare}.items() if name not in taken}
 
     def read(self, name: str) -> Clock:
-        """A column that must be time in every row, as one is that a term names."""
+        """Read a column that must be time in every row, as one is that a term names."""
         variable = self.data.every_row.get(name) or self.data.spare[name]
         seasons = [each.function for each in derived_in(self.data.terms) if each.column == name]
         clock = read_clock(variable, self.data.date1904, next((each for each in SEASONS if each in seasons), ""))
@@ -58,7 +58,7 @@ class TimeColumns:
         )
 
     def in_order(self, name: str) -> Clock:
-        """A named column, with times that keep rising from one year to the next."""
+        """Read a named column, with times that keep rising from one year to the next."""
         clock = self._running(self.read(name))
         if clock is None:
             raise XlregError(
@@ -71,7 +71,7 @@ class TimeColumns:
 
     @cached_property
     def clocks(self) -> dict[str, Clock]:
-        """Every column of time, the named ones first."""
+        """Return every column of time, the named ones first."""
         others = {name: self._unnamed(each) for name, each in self.columns.items() if name not in self.named}
         return {name: self.read(name) for name in self.named} | {name: each for name, each in others.items() if each}
 
@@ -88,7 +88,7 @@ class TimeColumns:
         return clock if clock.kind != "number" or clock.step(self.trusted).regular else None
 
     def main_clock(self) -> Clock | None:
-        """The dates that the terms name; failing that, the column of time that tells the most rows apart."""
+        """Return the dates that the terms name; failing that, the column of time that tells the most rows apart."""
         if dated := next((clock for clock in map(self.read, self.named) if clock.dated), None):
             return dated
         clocks = filter(None, map(self._running, self.clocks.values()))
@@ -102,7 +102,7 @@ class TimeColumns:
         return settled or _by_row_order(clock, self.series_of(clock.times)[1])
 
     def rows_run_forward(self) -> bool:
-        """Whether several columns together, such as Month and Day, show each row to be later than the one above."""
+        """Tell whether several columns together, such as Month and Day, show each row to follow the one above."""
         changes = [np.diff(clock.times[self.trusted]) for clock in self.clocks.values()]
         changes = sorted((np.nan_to_num(each) for each in changes), key=np.count_nonzero)
         if len(changes) < 2:
@@ -110,7 +110,7 @@ class TimeColumns:
         return bool((np.select([each != 0 for each in changes], changes) > 0).all())
 
     def series_of(self, times: Array) -> tuple[str, Positions]:
-        """Where times repeat, a column of IDs within which they do not, and each row's series."""
+        """Where times repeat, find a column of IDs within which they do not, and each row's series."""
         rows = self.trusted & ~np.isnan(times)
         counts = np.unique_counts(times[rows]).counts
         if counts.max(initial=1) > 1:
@@ -139,7 +139,7 @@ def codes_of(variable: Variable) -> Positions:
 
 
 def first_repeat(series: Positions, times: Array, among: NDArray[np.bool_]) -> tuple[int, int] | None:
-    """Two rows of one series that have the same time."""
+    """Return two rows of one series that have the same time."""
     rows = np.flatnonzero(among & (series >= 0))
     rows = rows[np.lexsort((times[rows], series[rows]))]
     same = np.flatnonzero((np.diff(times[rows]) == 0) & (np.diff(series[rows]) == 0))

@@ -21,7 +21,7 @@ from xlreg.wording import counted, joined
 
 
 class TimeTerms:
-    """The derived columns, for every input row."""
+    """This makes the derived columns, for every input row."""
 
     def __init__(self, data: Dataset) -> None:
         self.data, self.found = data, TimeColumns(data)
@@ -31,7 +31,7 @@ class TimeTerms:
         return Timeline(self.found)
 
     def column(self, name: str) -> Variable:
-        """Any predictor, derived or not."""
+        """Return any predictor, derived or not."""
         if not isinstance(name, Derived):
             return self.data.every_row[name]
         if name.function == "lag":
@@ -52,7 +52,7 @@ class TimeTerms:
         return self.clock_of(name).step(self.found.trusted)
 
     def at(self, name: Derived, times: Array) -> Array:
-        """A trend or a season at these times of its own column."""
+        """Return a trend or a season at these times of its own column."""
         clock = self.clock_of(name)
         if name.function in SEASONS:
             return clock.season(name.function, times)
@@ -100,7 +100,7 @@ def lags_of_y(data: Dataset) -> list[Derived]:
 
 
 def input_columns(data: Dataset) -> list[Variable]:
-    """The columns of x without which the terms would not be the same."""
+    """Return the columns of x without which the terms would not be the same."""
     names = derived_in(data.terms)
     if not names:
         return list(without_flags(data).predictors.values())
@@ -113,7 +113,7 @@ def input_columns(data: Dataset) -> list[Variable]:
 
 
 def order_columns(data: Dataset) -> list[Variable]:
-    """The columns that put the rows in order of time, for a figure that depends on that order though no term does."""
+    """Return the columns that put the rows in order of time, for a figure that needs it though no term does."""
     line = dated_timeline(data)
     names = (line.clock.name, line.clock.year, line.unit) if line and line.clock else ()
     group = data.group.name if data.group else ""
@@ -121,7 +121,7 @@ def order_columns(data: Dataset) -> list[Variable]:
 
 
 def _notes(terms: TimeTerms, names: list[Derived]) -> Iterator[str]:
-    """How the dates were read, for the receipt."""
+    """Tell how the dates were read, for the receipt."""
     yield from (_trend_note(terms, name) for name in names if name.function == "trend" and name.column)
     if any(name.function == "lag" for name in names):
         yield _lag_note(terms.timeline)

@@ -30,7 +30,7 @@ class Targets:
 
 
 def is_about_time(terms: TimeTerms) -> bool:
-    """Whether the model uses time. A date that merely stands in the table does not make it a series."""
+    """Tell whether the model uses time. A date that merely stands in the table does not make it a series."""
     data = terms.data
     if derived_in(data.terms):
         return True
@@ -54,7 +54,7 @@ def row_targets(terms: TimeTerms, rows: Positions) -> Targets:
 
 
 def steps_of(series: Positions, times: Array) -> Positions:
-    """1 for each series' first time, 2 for its second, and so on."""
+    """Return 1 for each series' first time, 2 for its second, and so on."""
     order = np.lexsort((times, series))
     running = np.cumsum(np.diff(times[order], prepend=np.inf) != 0)
     steps = np.empty(len(order), np.intp)
@@ -63,7 +63,7 @@ def steps_of(series: Positions, times: Array) -> Positions:
 
 
 def rows_to_come(terms: TimeTerms) -> Positions:
-    """The rows after the last y, in the order of time. Where the newest is first, they are at the top."""
+    """Return the rows after the last y, in the order of time. Where the newest is first, they are at the top."""
     data, line = terms.data, terms.timeline
     assert data.y
     has_y = ~np.isnan(data.every_row[data.y.name].values) & terms.found.records
@@ -103,7 +103,7 @@ def _refuse_backward_trend(terms: TimeTerms) -> None:
 
 
 class _NewPeriods:
-    """The periods that follow each series' last y, made from the calendar and from the past."""
+    """This makes the periods that follow each series' last y, from the calendar and from the past."""
 
     def __init__(self, terms: TimeTerms, count: int, given: int) -> None:
         self.terms, self.data, self.line, self.given = terms, terms.data, terms.timeline, given
@@ -172,7 +172,7 @@ class _NewPeriods:
         raise self._unknown(name)
 
     def _plain(self, variable: Variable) -> Array:
-        """A column of time that is a predictor as it stands."""
+        """Carry on a column of time that is a predictor as it stands."""
         times, clock = self._times_of(variable.name), self.line.clock
         assert clock
         own = self.terms.found.clocks[variable.name]
@@ -194,7 +194,7 @@ class _NewPeriods:
 
 
 def _by_season(clock: Clock, variable: Variable) -> Array:
-    """The column's own value for each month, quarter or weekday."""
+    """Return the column's own value for each month, quarter or weekday."""
     known, values = ~np.isnan(clock.times), np.full(12, np.nan)
     values[clock.season(clock.kind, clock.times[known]).astype(np.intp)] = variable.values[known]
     return values

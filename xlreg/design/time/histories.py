@@ -35,7 +35,7 @@ class History:
 
     @cached_property
     def length(self) -> int:
-        """The number of periods up to the last value."""
+        """Return the number of periods up to the last value."""
         return int(np.flatnonzero(~np.isnan(self.y)).max(initial=-1)) + 1
 
     @property
@@ -57,7 +57,7 @@ class SeriesTable:
 
     @cached_property
     def predictors(self) -> list[str]:
-        """Every column of x that does not tell the time or the series. Rows that are added up have none."""
+        """Return every column of x that does not tell the time or the series. Rows that are added up have none."""
         for term in self.data.terms:
             if term != (Factor(term[0].column),) or (isinstance(term[0].column, Derived) and term[0].column.column):
                 raise XlregError(
@@ -69,7 +69,7 @@ class SeriesTable:
 
     @cached_property
     def columns(self) -> dict[tuple[str, str], Array]:
-        """The predictors in every row, by name and level. A category has a column for each level but its first."""
+        """Return the predictors in every row, by name and level. A category's first level has no column."""
         columns = {}
         for name in self.predictors:
             variable = self.data.every_row[name]
@@ -90,7 +90,7 @@ class SeriesTable:
 
     @cached_property
     def irregularity(self) -> str:
-        """Why the rows are not one period each; empty if they are."""
+        """Tell why the rows are not one period each; empty if they are."""
         clock, line = self.line.clock, self.line
         if self.sums or clock is None:
             return ""
@@ -170,7 +170,7 @@ class SeriesTable:
             yield History(name, data.y, own_y, own_times, positions, own_x)
 
     def to_come(self, history: History, count: int | None) -> tuple[Positions, Array]:
-        """The periods to forecast, and their times. By default, they are the rows that await a value, or one cycle."""
+        """Return the periods to forecast, and their times. By default, those await a value, or are one cycle."""
         rows = history.rows_to_come
         if self.predictors and len(rows) < (count or 1):
             raise self._unknown_predictors(history, len(rows))
@@ -184,7 +184,7 @@ class SeriesTable:
 
     @cached_property
     def usual_count(self) -> int:
-        """One cycle, unless the history is shorter than that."""
+        """Return one cycle, unless the history is shorter than that."""
         times = self.sums.times if self.sums else np.unique(self.line.times[self._rows])
         return max(FEWEST_AHEAD, self.calendar.cycle if len(times) >= self.calendar.cycle else len(times) // 4)
 
@@ -218,7 +218,7 @@ class SeriesTable:
 
 
 def _start(y: Array) -> int:
-    """The first value; or the first above zero, where zeros stand only for the time before a product was launched."""
+    """Find the first value, or the first above zero where zeros stand for the time before a product's launch."""
     known, sold = np.flatnonzero(~np.isnan(y)), np.flatnonzero(np.nan_to_num(y))
     if not len(known):
         return 0

@@ -39,7 +39,6 @@ CODED_YEARS = (1900, 2100)
 
 
 class Periods(NamedTuple):
-    """What a column's labels are."""
 
     kind: str  # a key of SEASON_LEVELS, or count
     values: Array  # for each label
@@ -63,7 +62,7 @@ def read_labels(labels: Sequence[str]) -> Periods | None:
 
 
 def coded_kind(numbers: Array) -> str:
-    """The part of a year that numbers such as 20214, 2021.4 or 202112 stand for; or "".
+    """Return the part of a year that numbers such as 20214, 2021.4 or 202112 stand for; or "".
 
     They must jump from the last part of one year to the first of the next, as no count or measurement does.
     """
@@ -78,7 +77,7 @@ def coded_kind(numbers: Array) -> str:
 
 
 def coded_days(kind: str, numbers: Array) -> Array:
-    """The first day of each such period; NaN for a number that is none."""
+    """Return the first day of each such period; NaN for a number that is none."""
     (codes, which), base = np.unique(_codes(kind, numbers), return_inverse=True), CODED[kind][0]
     labels = (f"{code // base:.0f} {kind[0]}{code % base:.0f}" for code in codes.tolist())
     return np.array([_first_day(kind, label) for label in labels])[which]
@@ -105,7 +104,7 @@ def _quarter(text: str) -> float:
 
 
 def _weekday(text: str) -> float:
-    """The first serial day that falls on it."""
+    """Return the first serial day that falls on it."""
     return vocabulary.WEEKDAYS.get(text.rstrip("."), math.nan) - 1 + MONDAY
 
 

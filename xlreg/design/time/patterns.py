@@ -35,7 +35,7 @@ def pattern_name(term: Derived) -> str:
 
 
 def seasons(clock: Clock, step: TimeStep, times: Array) -> list[Derived]:
-    """Those that the step is short enough to show, and that come round about twice or more."""
+    """Return those that the step is short enough to show, and that come round about twice or more."""
     if clock.repeats_each_cycle:
         return [derived(clock.kind, clock.name)] if 2 < 2 * Calendar(clock, step).cycle <= len(times) else []
     gap, span = np.median(np.diff(times)), np.ptp(times)

@@ -22,7 +22,7 @@ from xlreg.reading.values import Context, read_category
 
 
 def read_new_points(data: Dataset, new_x: Range, options: Options) -> dict[str, Array]:
-    """A value, or the position of a level, for each predictor at each point; NaN where it is missing."""
+    """Return a value, or the position of a level, for each predictor at each point; NaN where it is missing."""
     if not derived_in(data.terms):
         return read_points(data, new_x, options)
     terms = TimeTerms(data)

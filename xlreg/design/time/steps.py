@@ -24,19 +24,18 @@ NAMES: dict[Unit, dict[str, int]] = {
 
 
 def months(days: Array) -> Array:
-    """Since January 1970; NaN where the date is missing."""
+    """Count the months since January 1970. A missing date gives NaN."""
     found = _days(days).astype("M8[M]").astype(float)
     return np.where(np.isnan(days), np.nan, found)
 
 
 def first_days(month_numbers: Array) -> Array:
-    """The reverse of `months`."""
     found = (np.nan_to_num(month_numbers).astype(np.int64).astype("M8[M]") - EPOCH).astype(float)
     return np.where(np.isnan(month_numbers), np.nan, found)
 
 
 def weekdays(days: Array) -> Array:
-    """0 for Monday."""
+    """Number the days of the week, from 0 for Monday."""
     return np.asarray((np.floor(days) - MONDAY) % 7)
 
 
@@ -117,7 +116,7 @@ class TimeStep:
         return name if self.size == length else f"{self.size / length:.0f} {name}s"
 
     def elapsed(self, times: Array) -> Array:
-        """Steps since the first time. Monday follows Friday in data that has no weekends."""
+        """Return steps since the first time. Monday follows Friday in data that has no weekends."""
         if self.open_days is not None:
             counts = np.busday_count(_days(np.array(self.first)), _days(times), self.open_days)
             return np.where(np.isnan(times), np.nan, counts)
@@ -131,7 +130,7 @@ class TimeStep:
         return np.where(is_open, self.elapsed(times), np.nan)
 
     def after(self, time: float, count: int) -> Array:
-        """The times of the periods that follow this one."""
+        """Return the times of the periods that follow this one."""
         ahead, start = np.arange(1, count + 1), np.array([time])
         if self.open_days is not None:
             days = np.busday_offset(_days(start), ahead, "backward", self.open_days)

@@ -46,7 +46,7 @@ class Sums:
         self.calendar = Calendar(replace(clock, kind=kind), step, line.data.date1904)
 
     def of_rows(self, rows: Positions, y: Array) -> tuple[Array, Array]:
-        """The times and the sums, from the first period in which any of these rows has a value."""
+        """Return the times and the sums, from the first period in which any of these rows has a value."""
         rows = rows[np.isin(self.starts[rows], self.times) & ~np.isnan(y[rows])]
         places = np.searchsorted(self.times, self.starts[rows])
         start = places.min(initial=len(self.times))
@@ -61,7 +61,7 @@ def _starts(times: Array, period: str) -> Array:
 
 
 def sum_choices(line: Timeline) -> list[Choice]:
-    """The periods that are no shorter than the dates' own step, and of which there would be enough."""
+    """Return the periods that are no shorter than the dates' own step, and of which there would be enough."""
     if not (line.clock and line.clock.dated):
         return []
     times = np.unique(line.times[line.found.trusted & ~np.isnan(line.times)])

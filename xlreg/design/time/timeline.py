@@ -43,7 +43,7 @@ class Timeline:
         return Calendar(self.clock, step, self.data.date1904, self._cycle_beside() if step.unit == "number" else 0)
 
     def _cycle_beside(self) -> int:
-        """The usual number of periods before another column of time, such as Quarter, comes round again."""
+        """Return the usual number of periods before another column of time, such as Quarter, comes round again."""
         rows = np.flatnonzero(self.found.trusted & ~np.isnan(self.times))
         size = self.step.size if self.step else 1
         for name, clock in self.found.clocks.items():
@@ -61,7 +61,7 @@ class Timeline:
 
     @cached_property
     def is_sorted(self) -> bool:
-        """Whether each series runs forward in time, down the rows."""
+        """Tell whether each series runs forward in time, down the rows."""
         rows = np.flatnonzero(self.found.trusted & ~np.isnan(self.times))
         rows = rows[np.argsort(self.series[rows], kind="stable")]
         return bool(((np.diff(self.times[rows]) >= 0) | (np.diff(self.series[rows]) > 0)).all())
@@ -105,21 +105,21 @@ class Timeline:
 
     @cached_property
     def _index(self) -> tuple[Array, Positions, float]:
-        """Each row's series and period as one sorted key. A trusted row comes before an excluded twin."""
+        """Return each row's series and period as one sorted key. A trusted row comes before an excluded twin."""
         span = np.nanmax(self.periods) + 1
         keys = self.series * span + self.periods
         order = np.lexsort((~self.found.trusted, keys))
         return keys[order], order, span
 
     def find(self, series: Positions, periods: Array) -> Positions:
-        """The row of each series and period. An excluded row may have been excluded for its value, so it is none."""
+        """Find the row of each series and period. An excluded row is none, since its value may be the reason."""
         keys, order, span = self._index
         wanted = np.where((periods >= 0) & (periods < span), series * span + periods, np.nan)
         at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
         return np.where((keys[at] == wanted) & self.found.trusted[order[at]], order[at], -1)
 
     def labels_of(self, unit: str, series: Positions) -> list[str]:
-        """What the column `unit` calls each of these series; empty where there is no such column."""
+        """Return what the column `unit` calls each of these series; empty where there is no such column."""
         if not unit:
             return [""] * len(series)
         variable = self.found.columns[unit]
@@ -127,7 +127,7 @@ class Timeline:
         return [names[code] if code >= 0 else "" for code in series.tolist()]
 
     def earlier(self, periods: int) -> Positions:
-        """For each row, the one so many periods before it."""
+        """Return for each row, the one so many periods before it."""
         return self.find(self.series, self.periods - periods)
 
 
@@ -140,7 +140,7 @@ def dated_timeline(data: Dataset) -> Timeline | None:
 
 
 def places_in_time(data: Dataset) -> Array | None:
-    """A whole number for each row used, such that rows so many periods apart differ by that much.
+    """Return a whole number for each row used, such that rows so many periods apart differ by that much.
 
     Different series lie further apart than there are rows. It is None if the table does not tell the time.
     """

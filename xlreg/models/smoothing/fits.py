@@ -41,7 +41,7 @@ class SeriesFit(NamedTuple):
 
 
 def shortfall(history: History) -> str:
-    """Why it cannot be smoothed; empty if it can."""
+    """Tell why it cannot be smoothed; empty if it can."""
     count = int(np.count_nonzero(~np.isnan(history.y)))
     return f"It has {counted(count, 'value')}, and a forecast needs {FEWEST_VALUES}" if count < FEWEST_VALUES else ""
 

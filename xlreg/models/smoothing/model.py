@@ -71,7 +71,7 @@ class SmoothingModel(Model):
 
     @cached_property
     def fitted(self) -> Array:
-        """What was expected of each row from the rows before it."""
+        """Return what was expected of each row from the rows before it."""
         positions, fitted = self.fit.history.positions, np.zeros(len(self.data.rows))
         fitted[positions[positions >= 0]] = self.fit.expected[: len(positions)][positions >= 0]
         return fitted[self.data.used]

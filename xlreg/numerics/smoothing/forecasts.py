@@ -51,7 +51,7 @@ class Smoothed:
         self.values = self._in_units(self.centre, self.variance.mean(axis=0) * self.ratios**2)
 
     def _without_effects(self, y: Array, x: Sequence[Array]) -> Array:
-        """y as it would have been with each predictor at its mean."""
+        """Return y as it would have been with each predictor at its mean."""
         self.factor, self.shift = np.ones_like(y), np.zeros_like(y)
         self.effects = [fit_effects(y[: len(own), at], own, self.cycle) for at, own in enumerate(x)]
         self.effect_roots: list[Array] = []
@@ -107,7 +107,7 @@ class Smoothed:
         return np.asarray(np.sqrt(own * self.ratios**2 + self.doubt**2))
 
     def _effect_errors(self, series: int) -> Array:
-        """How far each independent error of the coefficients moves each period's value."""
+        """Return how far each independent error of the coefficients moves each period's value."""
         root: Array = self.effect_roots[series]
         return root * self.values[: len(root), series, None] if self.effects[series].are_ratios else root
 

@@ -62,7 +62,7 @@ def _misses(table: Array) -> Array:
 
 
 def _independent(columns: Array) -> list[int]:
-    """The columns that add something to those before them."""
+    """Return the columns that add something to those before them."""
     kept, basis = [], np.empty((len(columns), 0))
     for at, column in enumerate(columns.T):
         left = column - basis @ (basis.T @ column)

@@ -24,12 +24,12 @@ def mean(values: Array) -> Array:
 
 
 def times_of(values: Array) -> Array:
-    """The period of each known value."""
+    """Return the period of each known value."""
     return np.where(np.isnan(values), np.nan, np.arange(len(values))[:, None])
 
 
 def spans(values: Array) -> Array:
-    """The number of periods up to each series' last value."""
+    """Return the number of periods up to each series' last value."""
     return np.asarray(len(values) - np.isnan(values[::-1]).argmin(axis=0))
 
 
@@ -52,7 +52,7 @@ def line(values: Array, cycle: int = 1) -> tuple[Array, Array, Array]:
 
 
 def starting_season(values: Array, cycle: int) -> tuple[Array, Array]:
-    """Each place's mean gap from a moving average, shrunk as far as it could be noise; and the share that is kept.
+    """Return each place's mean gap from a moving average, shrunk as far as it could be noise, and the share kept.
 
     A single cycle cannot tell its season from its noise, so it is repeated as it stands. Less than that has no season.
     """
@@ -72,7 +72,7 @@ def starting_season(values: Array, cycle: int) -> tuple[Array, Array]:
 
 
 def _moving_average(values: Array, cycle: int) -> Array:
-    """Over one cycle, centred, and over what there is of it near a gap or an end."""
+    """Average over one cycle, centred, or over what there is of it near a gap or an end."""
 
     def sums(each: Array) -> Array:
         running = np.cumsum(np.pad(each, ((cycle // 2 + 1, cycle // 2), (0, 0))), axis=0)
@@ -87,7 +87,7 @@ def is_occasional(y: Array) -> Mask:
 
 
 def closed_periods(y: Array, cycle: int) -> Mask:
-    """The places in the cycle that are always zero in a series that is otherwise busy, as a shop's Sundays are."""
+    """Mark the places in the cycle that are always zero in an otherwise busy series, as a shop's Sundays are."""
     cycles = _by_cycle(y, cycle)
     closed = repeated((count(cycles) >= 2) & ~(np.abs(cycles) > 0).any(axis=0), len(y))
     others = np.where(closed, np.nan, y)
@@ -95,7 +95,7 @@ def closed_periods(y: Array, cycle: int) -> Mask:
 
 
 def spikes(values: Array, cycles: tuple[int, ...]) -> Mask:
-    """The values that lie far outside both their neighbours. The last value's are the two before it."""
+    """Return the values that lie far outside both their neighbours. The last value's are the two before it."""
     before, after = _shifted(values, 1), _shifted(values, -1)
     after = np.where(np.isnan(after), _shifted(values, 2), after)
     outside = values - np.clip(values, np.minimum(before, after), np.maximum(before, after))
@@ -110,7 +110,7 @@ def without_jumps(values: Array, cycles: tuple[int, ...]) -> Array:
 
 
 def _stands_out(sizes: Array, values: Array, cycles: tuple[int, ...]) -> Mask:
-    """Whether each size is far beyond the series' usual move, and beyond anything that a cycle could explain."""
+    """Tell whether each size is far beyond the series' usual move, and beyond anything that a cycle could explain."""
     moves = np.sort(np.abs(values - _shifted(values, 1)), axis=0)
     usual = np.take_along_axis(moves, (0.9 * (count(moves) - 1)).astype(np.intp)[None], axis=0)
     found = (sizes > FAR * usual) & (count(moves) >= FEWEST_MOVES)
@@ -124,6 +124,6 @@ def _stands_out(sizes: Array, values: Array, cycles: tuple[int, ...]) -> Mask:
 
 
 def _shifted(values: Array, periods: int) -> Array:
-    """The value so many periods earlier."""
+    """Return the value so many periods earlier."""
     padded = np.pad(values, ((max(periods, 0), max(-periods, 0)), (0, 0)), constant_values=np.nan)
     return padded[: len(values)] if periods > 0 else padded[-len(values) :]

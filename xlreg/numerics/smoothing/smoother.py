@@ -21,7 +21,7 @@ RATIO_CYCLES = 3  # With fewer, a season that is added was found to do better.
 
 
 class Gains(NamedTuple):
-    """The share of each miss that the level, the trend and the season take up, and how much of the trend lasts."""
+    """The level, the trend and the season each take up a share of each miss. A share of the trend lasts."""
 
     level: Array
     trend: Array
@@ -30,7 +30,7 @@ class Gains(NamedTuple):
 
 
 class Views(NamedTuple):
-    """Two accounts of each series. The last axis is the series, and the one before it the view."""
+    """Each series has two accounts. The last axis is the series, and the one before it the view."""
 
     expected: Array  # in each period, from the values before it
     variance: Array  # of a miss one period ahead
@@ -95,7 +95,7 @@ def fit_views(values: Array, cycles: tuple[int, ...]) -> Views:
 
 
 def _follow(values: Array, start: tuple[Array, Array, Array], gains: Gains) -> Iterator[tuple[Array, Array]]:
-    """What each setting of the gains expects of each series in each period, and how far it misses."""
+    """Yield what each setting of the gains expects of each series in each period, and how far it misses."""
     zeros = np.zeros((len(gains.level), values.shape[1]))
     level, trend, season = start[0] + zeros, start[1] + zeros, start[2][:, None] + zeros
     for period, (value, is_known) in enumerate(zip(np.nan_to_num(values), ~np.isnan(values), strict=True)):
@@ -111,14 +111,14 @@ def _follow(values: Array, start: tuple[Array, Array, Array], gains: Gains) -> I
 
 
 def carried(gains: Gains, cycle: int, length: int) -> Array:
-    """How much of one period's miss is still in the series 0, 1, 2 and so on periods later."""
+    """Return how much of one period's miss is still in the series 0, 1, 2 and so on periods later."""
     later = np.arange(1, length)[:, None, None]
     shares = gains.level + gains.trend * np.cumsum(gains.fading**later, axis=0) + gains.season * (later % cycle == 0)
     return np.concatenate([np.ones((1, *shares.shape[1:])), shares])
 
 
 def periods_unseen(is_known: Mask) -> np.ndarray:
-    """For each period, how many have passed without a value just before it."""
+    """Count, for each period, how many have passed without a value just before it."""
     periods = np.arange(len(is_known))[:, None]
     latest = np.maximum.accumulate(np.where(is_known, periods, -1), axis=0)
     return np.asarray(periods - 1 - np.vstack([np.full_like(latest[:1], -1), latest[:-1]]))

@@ -28,7 +28,7 @@ def _find(book: Book, asked: Asked) -> Selection:
 
 
 def _likeliest(data: Dataset) -> str:
-    """The first category that is no block. Failing that, the number with the fewest values, if they repeat."""
+    """Return the first category that is no block. Failing that, the number with the fewest values, if they repeat."""
     categories = [name for name, variable in data.predictors.items() if variable.levels]
     if categories:
         return min(categories, key=lambda name: bool(BLOCK_HEADER.fullmatch(name)))

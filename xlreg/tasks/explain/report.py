@@ -101,7 +101,7 @@ def _revise_groups(report: Report, study: Study) -> Report:
 
 
 def _signs(study: Study) -> Iterator[str]:
-    """For each plain slope, how many groups show a clear fall, and how many a clear rise."""
+    """Say, for each plain slope, how many groups show a clear fall, and how many a clear rise."""
     models = [part.study.model for part in study.parts if part.study and part.report]
     for name in [name for name in study.model.numeric if name in study.model.names][:3]:
         limits = [[each[model.names.index(name)] for each in model.limits] for model in models if name in model.names]

@@ -17,7 +17,7 @@ from xlreg.wording import interval_text, percent
 
 
 def _effects(table: SeriesTable, result: Result) -> Iterator[tuple[str, bool, np.ndarray]]:
-    """For each predictor: a change in it, whether that multiplies y, and its effect followed by the two limits."""
+    """Yield for each predictor a change in it, whether that multiplies y, and its effect with the two limits."""
     if not (result.fit and result.outlook and (effects := result.fit.effects)):
         return
     margins = critical_t(effects.df, result.outlook.level) * effects.coefficients.errors
@@ -28,7 +28,7 @@ def _effects(table: SeriesTable, result: Result) -> Iterator[tuple[str, bool, np
 
 
 def _step(table: SeriesTable, name: str, values: np.ndarray) -> tuple[float, str]:
-    """A round change of a size that the data has seen, and the words for it."""
+    """Return a round change of a size that the data has seen, and the words for it."""
     values = values[~np.isnan(values)]
     if name not in table.predictors:
         return 1.0, name

@@ -46,7 +46,7 @@ def _is_for_smoothing(asked: Asked) -> bool:
 
 
 def _first_look(book: Book, searched: Asked) -> Selection:
-    """The table, with a likely y. Store 1 and Store 2 are not replicates here, and a price is not what to forecast."""
+    """Find the table, with a likely y. Store 1 and Store 2 are not replicates here, and a price is no series."""
     if searched.get("y"):
         return find(book, searched)
     try:
@@ -62,7 +62,7 @@ def _first_look(book: Book, searched: Asked) -> Selection:
 
 
 def _grid(selection: Selection) -> dict[str, str]:
-    """The y and x of a table with a row for each year and a column for each month or quarter, which is one series."""
+    """Return y and x if there is a row for each year and a column for each month or quarter, which is one series."""
     datasets = _read(selection)
     data, found = datasets[-1], TimeColumns(datasets[-1])
     y = [each.y.name for each in datasets if each.y]
@@ -72,7 +72,7 @@ def _grid(selection: Selection) -> dict[str, str]:
 
 
 def _series_among(table: SeriesTable) -> list[str]:
-    """The columns of x that could be forecast too."""
+    """Return the columns of x that could be forecast too."""
     found = table.line.found
     names = (name for name in table.data.x_columns if name in found.columns and name not in (*found.clocks, table.unit))
     return [name for name in names if not (found.columns[name].levels or DRIVER_HEADER.fullmatch(name))]
@@ -84,7 +84,7 @@ def _read(selection: Selection) -> list[Dataset]:
 
 
 def _periods(selection: Selection, asked: Asked) -> int | None:
-    """The rows that await their y, or else one cycle. None leaves each series its own rows."""
+    """Return the rows that await their y, or else one cycle. None leaves each series its own rows."""
     if asked.get("ahead"):
         return selection.questions.ahead
     datasets = _read(selection)
@@ -97,12 +97,12 @@ def _periods(selection: Selection, asked: Asked) -> int | None:
 
 
 def _rows_to_come(line: Timeline, data: Dataset) -> np.ndarray:
-    """Those that are later than every y."""
+    """Mark the rows that are later than every y."""
     return np.asarray(line.found.trusted & (line.times > np.nanmax(line.times[data.used], initial=-np.inf)))
 
 
 def _choose(book: Book, selection: Selection, asked: Asked) -> tuple[dict[str, str | Range], list[str]]:
-    """What the user has not chosen of y, x and group; and a note on each guess."""
+    """Return what the user has not chosen of y, x and group; and a note on each guess."""
     datasets = _read(selection)
     data, y = datasets[-1], [each.y.name for each in datasets if each.y]
     table = SeriesTable([data])

@@ -46,7 +46,7 @@ def first_screen(outlook: Outlook, trial: Trial | None) -> Summary:
 
 
 def better_naive(outlook: Outlook, trial: Trial | None) -> Naive | None:
-    """The naive forecast of the periods to come, if it did far better than the model in the test."""
+    """Return the naive forecast of the periods to come, if it did far better than the model in the test."""
     if not (trial and trial.naive and trial.is_beaten) or outlook.of_first is not None:
         return None
     naive = trial.naive._replace(values=outlook.repeating(trial.naive.cycle))

@@ -66,7 +66,7 @@ def _read(
 
 
 def _each(datasets: Sequence[Dataset], options: Options, answer: Callable[[str, Model], Result]) -> list[Result]:
-    """A regression for each group and each column of y."""
+    """Fit a regression for each group and each column of y."""
     results, refusals = [], []
     for whole in datasets:
         assert whole.y
@@ -95,7 +95,7 @@ def table_of_trials(results: Sequence[Result], is_grouped: bool) -> Table:
 
 
 def _stacked(results: Sequence[Result], tables: Sequence[Table | None], is_grouped: bool, why: Field) -> Table:
-    """One table, whose first column names the series. One that failed has a single row, with its cause under `why`."""
+    """The first column names the series. One that failed has a single row, with its cause under `why`."""
     first = next(table for table in tables if table is not None)
     if len(tables) == 1 and not is_grouped:
         return first
@@ -109,7 +109,7 @@ def _stacked(results: Sequence[Result], tables: Sequence[Table | None], is_group
 
 
 def formula_of(study: Study, function: str, argument: Range | str | int | None) -> str:
-    """The formula that gives a report's answer. It names the model only where it would not choose that one itself."""
+    """Write the formula for a report's answer. It names the model only where it would not choose that one itself."""
     model = study.whole or study.model
     options, is_smoothing = model.options, model.key == "smoothing"
     if is_smoothing:  # a formula would give them as terms, which ask for a regression

@@ -73,7 +73,7 @@ def _charts(results: Sequence[Result], cards: Sequence[Card]) -> Charts:
 
 
 def _parts_of_total(results: Sequence[Result]) -> list[Result]:
-    """The series that are forecast for the commonest periods, less any that is itself the sum of the others."""
+    """Return the series that are forecast for the commonest periods, less any that is itself the sum of the others."""
     by_periods: dict[bytes, list[Result]] = {}
     for each in results:
         if each.outlook:
@@ -130,7 +130,7 @@ def _added(outlooks: Sequence[Outlook], correlation: float) -> Outlook:
 
 
 def _correlation(parts: Sequence[Result]) -> float:
-    """The average one between the series' misses in the same period. Misses that go together cancel less in a total."""
+    """Average the correlations of the series' misses. Misses that go together cancel less in a total."""
     times, misses = [], []
     for fit in (each.fit for each in parts if each.fit):
         own = fit.history.y - fit.expected[: len(fit.history.y)]

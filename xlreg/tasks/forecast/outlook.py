@@ -32,7 +32,7 @@ class Total(NamedTuple):
 
 
 class Past(NamedTuple):
-    """The values that a forecast was made from, in the order of time."""
+    """A forecast was made from these values, which are in the order of time."""
 
     times: Array
     values: Array
@@ -77,7 +77,7 @@ class Outlook:
         }
 
     def repeating(self, cycle: int) -> Array:
-        """The naive forecast: the latest value at the same place in a cycle of this length."""
+        """Return the naive forecast: the latest value at the same place in a cycle of this length."""
         times = np.append(self.past.times, self.times)
         past = np.append(self.past.values, np.full(len(self.times), np.nan))
         periods = self.calendar.step.periods(times) if self.calendar.step.regular else times
@@ -85,7 +85,7 @@ class Outlook:
 
     @property
     def growth(self) -> float:
-        """Over the same periods one cycle before, so that the season does not pass for growth; or else NaN."""
+        """Compare with the same periods one cycle before, so that the season does not pass for growth."""
         step, cycle = self.calendar.step, self.calendar.cycle
         if cycle == 1 or self.of_first is not None or self.is_chance:
             return np.nan
@@ -102,7 +102,7 @@ class Naive(NamedTuple):
 
 @dataclass(frozen=True)
 class Trial:
-    """Predictions of rows that were kept from the fit. With no outlook, every row was predicted, in folds."""
+    """A trial predicts rows that were kept from the fit. With no outlook, every row was predicted, in folds."""
 
     observed: Array
     predicted: Array
@@ -119,7 +119,7 @@ class Trial:
 
     @quiet
     def shares_missed(self) -> tuple[float, float]:
-        """The model's average miss and the naive one, as shares of the average value. Zeros do not upset these."""
+        """Return the model's average miss and the naive one, as shares of the average value, which zeros allow."""
         size = np.abs(self.observed[np.isfinite(self.predicted)]).mean()
         return self.figures.get(forecasts.MAE, np.nan) / size, self.naive_figures.get(forecasts.MAE, np.nan) / size
 
@@ -177,7 +177,7 @@ def figures_of(
 
 
 def best_naive(calendar: Calendar, repeating: Callable[[int], Array], observed: Array) -> Naive | None:
-    """The last value or the last cycle, whichever does better here, so that the model meets the harder rival."""
+    """Return the last value or the last cycle, whichever does better here, so that the model meets the harder rival."""
     names = {1: "the last value"} | {cycle: f"the last {name}" for cycle, name in calendar.cycles.items()}
     rivals = [Naive(cycle, name, repeating(cycle)) for cycle, name in names.items()]
     possible = [rival for rival in rivals if np.isfinite(rival.values).all()]
@@ -185,7 +185,7 @@ def best_naive(calendar: Calendar, repeating: Callable[[int], Array], observed: 
 
 
 def latest(series: np.ndarray, periods: Array, cycle: int, past: Array) -> Array:
-    """For each row, the latest value of its own series at the same place in the cycle."""
+    """Return, for each row, the latest value of its own series at the same place in the cycle."""
     places = np.floor(periods) % cycle
     order = np.lexsort((periods, places, series))
     source = order[np.maximum.accumulate(np.where(np.isnan(past[order]), 0, np.arange(len(order))))]

@@ -30,7 +30,7 @@ RUNAWAY = 3  # times the largest value so far, which no forecast that feeds on i
 
 
 class Errors(NamedTuple):
-    """Independent errors (across), and how far each moves each forecast (down), on the scale of the fit."""
+    """These say how far each independent error (across) moves each forecast (down), on the scale of the fit."""
 
     from_coefficients: Array
     from_periods: Array  # a column for each step, which each series has to itself; with no lags of y, one column
@@ -62,7 +62,7 @@ class Forecast:
         return values
 
     def _waves(self) -> list[Positions]:
-        """The targets in groups, each needing only the forecasts of the groups before it."""
+        """Return the targets in groups, each needing only the forecasts of the groups before it."""
         done, waves = np.append(np.zeros(len(self.targets.times), bool), True), []  # the last is for "y is known"
         while not done.all():
             ready = np.logical_and.reduce([~done[:-1], *(done[source] for source in self.fed_from.values())])
@@ -110,7 +110,7 @@ class Forecast:
         return self.model.back(self.prediction.fitted)
 
     def notes(self) -> np.ndarray:
-        """Why each forecast or interval that is missing cannot be made."""
+        """Tell why each forecast or interval that is missing cannot be made."""
         notes = np.where(np.isnan(self.values), "The model has no value here", "").astype(object)
         if self.model.data.weights and self.prediction.scatter is not None:
             notes[(notes == "") & np.isnan(self.prediction.scatter)] = "No PI: this row's weight is unknown"
@@ -137,7 +137,7 @@ class Forecast:
     @cached_property
     @quiet
     def _units(self) -> Array:
-        """How far y moves for each unit of the fit's scale."""
+        """Return how far y moves for each unit of the fit's scale."""
         return (self._nudged[0] - self._nudged[1]) / (2 * self._nudge)
 
     @cached_property
@@ -162,7 +162,7 @@ class Forecast:
         return errors
 
     def _slopes(self) -> dict[Derived, Array]:
-        """How much of an error each lag carries forward.
+        """Return how much of an error each lag carries forward.
 
         A fit understates their sum r by about (2 + 4r)/df (Kendall, 1954), which would make distant intervals too
         narrow. So the nearest lag gets that back, up to a sum of 1.
@@ -197,7 +197,7 @@ class Forecast:
 
     @quiet
     def errors_of_total(self, weights: Array) -> tuple[float, float]:
-        """The standard errors of a weighted sum in y's own units: from the coefficients, and from the periods."""
+        """Return a weighted sum's standard errors in y's own units: from the coefficients, and from the periods."""
         rows = np.flatnonzero(weights)
         shares = (weights * self._units)[rows]
         periods = shares[:, None] * self.errors.from_periods[rows]

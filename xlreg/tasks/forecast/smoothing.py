@@ -25,7 +25,6 @@ FEWEST_TESTED = 2  # periods, in a test that nobody asked for
 
 
 class Result(NamedTuple):
-    """What came of one series."""
 
     name: str
     failure: str = ""
@@ -40,7 +39,7 @@ def leaves_model_open(options: Options) -> bool:
 
 
 def is_series(data: Dataset, is_tested: bool = False) -> bool:
-    """Whether a table tells the time, and its rows are periods or are to be added up into periods.
+    """Tell whether a table tells the time, and its rows are periods or are to be added up into periods.
 
     Rows at uneven dates that await a y or are tested belong to a regression, and so do test rows among the others.
     """

@@ -24,7 +24,7 @@ def _find(book: Book, asked: Asked) -> Selection:
 
 
 def _suits(selection: Selection, data: Dataset) -> bool:
-    """A row for each period, and either nothing that could explain y, or rows that await it."""
+    """It needs a row for each period, and either nothing that could explain y, or rows that await it."""
     line = dated_timeline(data)
     if not (line and line.clock and line.step and line.step.regular and data.y and not data.y.levels) or line.repeat:
         return False

@@ -24,7 +24,7 @@ SEES_TEST = Reason(Cause.EXCLUDED, "its lag is in a test row")
 
 
 def rows_to_test(terms: TimeTerms, count: int | None) -> Positions:
-    """The marked rows, or else the last so many. In a series, those are the latest, wherever they stand."""
+    """Return the marked rows, or else the last so many. In a series, those are the latest, wherever they stand."""
     data = terms.data
     used = np.flatnonzero(data.used)
     if count is None:
@@ -64,7 +64,7 @@ def held_out_forecast(model: Model, terms: TimeTerms, rows: Positions) -> Foreca
 
 
 class Validation:
-    """A test on the last rows or the marked ones, or with neither, on every row in ten folds."""
+    """This tests on the last rows or the marked ones, or with neither, on every row in ten folds."""
 
     def __init__(self, model: Model, test: object = None, predicted: Array | None = None) -> None:
         """A `test` that is cells or a name was read with the data. A model may have `predicted` its folds already."""

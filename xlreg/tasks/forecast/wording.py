@@ -33,12 +33,12 @@ def span(outlook: Outlook) -> str:
 
 
 def summed(outlook: Outlook) -> Field:
-    """What the periods together are called. Percentages are averaged, since their sum means nothing."""
+    """Return what the periods together are called. Percentages are averaged, since their sum means nothing."""
     return (glossary.TOTAL.labelled("Average") if outlook.is_rate else glossary.TOTAL).in_units(Units.Y)
 
 
 def overall(outlook: Outlook) -> tuple[float, float, float]:
-    """The total or the average, with its limits. One period has its own limits."""
+    """Return the total or the average, with its limits. One period has its own limits."""
     (known,) = np.nonzero(np.isfinite(outlook.values))
     if len(known) == 1:
         return outlook.values[known[0]], outlook.lower[known[0]], outlook.upper[known[0]]

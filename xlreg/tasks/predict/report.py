@@ -65,7 +65,7 @@ def _settle(study: Study) -> Study:
 
 @once_for_a_model
 def _tested(model: Model) -> Trial | None:
-    """Every row, predicted by a fit to the other nine folds. A shrunk model has done that to choose its penalty."""
+    """Predict every row by a fit to the other nine folds. A shrunk model has done that to choose its penalty."""
     known = model.held_out if isinstance(model, ShrunkModel) and not lags_of_y(model.data) else None
     with suppress(XlregError):  # such as too few rows to spare any
         return Validation(model, predicted=known).trial

@@ -13,7 +13,7 @@ from xlreg.tasks.task import Task
 
 
 def rows_awaiting_y(data: Dataset) -> NDArray[np.intp]:
-    """The positions of the rows that have no y, but have some predictor."""
+    """Return the positions of the rows that have no y, but have some predictor."""
     rows = data.left_out.get(missing(data.y.name if data.y else ""), np.empty(0, np.intp))
     given = [data.every_row[name].values[rows] for name in without_flags(data).predictors if name in data.every_row]
     return rows[~np.isnan(given).all(axis=0)] if given else rows

@@ -76,7 +76,7 @@ def _columns(values: Array, is_category: bool) -> Array:
 
 
 def _candidates(others: Array, y: Array, weather: tuple[str, Array] | None) -> Iterator[tuple[float, list[Factor]]]:
-    """Each shape in the temperature, with its criterion: a line, heating, cooling, or both."""
+    """Yield each shape in the temperature, with its criterion: a line, heating, cooling, or both."""
     name, degrees = weather or ("", y)
     knots = _knots(degrees) if weather else np.empty(0)
     gaps = degrees[:, None] - knots

@@ -67,7 +67,7 @@ def _date(given: object) -> float | None:
 
 
 def _marker(columns: Mapping[str, Variable]) -> str | None:
-    """A column of Before and After or the like, or of yes and no under a header such as Retrofit."""
+    """Return a column of Before and After or the like, or of yes and no under a header such as Retrofit."""
     for name, variable in columns.items():
         is_flag = len(variable.levels) == 2 or (not variable.levels and np.nanmax(variable.values, initial=0) == 1)
         if AFTER_WORDS & set(map(name_key, variable.levels)) or (is_flag and CHANGE_HEADER.fullmatch(name)):
@@ -84,7 +84,7 @@ def _last_year(line: Timeline) -> float:
 
 
 def _from(line: Timeline, start: float) -> int | Range:
-    """A number of rows where that says the same, since a formula can then say it too."""
+    """Return a number of rows where that says the same, since a formula can then say it too."""
     is_after = line.times >= start
     if not is_after[line.data.used].any():
         raise XlregError(f"No row is dated {date_text(start)} or later, so there is no time after the change.")
