@@ -12,7 +12,6 @@ _WITH_UNIT = re.compile(r"([^(\[]+)[(\[].*[)\]]")
 
 @dataclass(frozen=True)
 class CellError:
-
     text: str
 
     def __str__(self) -> str:

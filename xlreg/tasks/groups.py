@@ -18,7 +18,8 @@ from xlreg.reading.dataset import Cause, Dataset, Variable
 def split(data: Dataset) -> dict[str, Dataset]:
     """Return a data set for each group, with its unused rows too, since those may be the ones to predict."""
     assert data.group
-    group = data.every_row[data.group.name]
+    others = dict(data.every_row)
+    group = others.pop(data.group.name)
     if len(group.levels) > limits.GROUPS:
         raise XlregError(f"There are {len(group.levels):,} groups; the limit is {limits.GROUPS:,}.")
     codes = np.nan_to_num(group.values, nan=len(group.levels)).astype(np.intp)
@@ -35,7 +36,7 @@ def split(data: Dataset) -> dict[str, Dataset]:
             rows=data.rows[rows],
             used=used,
             left_out={why: positions for why, positions in left_out.items() if len(positions)},
-            every_row={name: _in_rows(variable, rows) for name, variable in data.every_row.items()},
+            every_row={name: _in_rows(variable, rows) for name, variable in others.items()},
             test=None if data.test is None else data.test[rows],
             read_spare=lambda: {name: _in_rows(variable, rows) for name, variable in data.spare.items()},
             account=None,

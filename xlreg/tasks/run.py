@@ -18,13 +18,13 @@ from xlreg.tasks.groups import split
 from xlreg.tasks.one_fit import answered
 from xlreg.tasks.remembering import recipe_of, remembering
 from xlreg.tasks.study import Study
-from xlreg.tasks.task import jobs_for, proposing, task_named, task_of
+from xlreg.tasks.task import is_empty, jobs_for, proposing, task_named, task_of
 
 
 def select(book: Book, asked: Asked) -> Selection:
     """`asked` holds the user's choices by name, as text or as cells: the task, y, x, sheet, range and any option."""
-    asked = {name: value for name, value in asked.items() if not _is_empty(value)}
-    asked |= read_options([("task", asked.get("task"))], QUESTIONS)
+    asked = {name: value for name, value in asked.items() if not is_empty(value)}
+    asked |= read_options([(name, asked.get(name)) for name in ("task", "agreement")], QUESTIONS)
     if asked.get("model") == "smoothing" or asked.get("sum"):  # which do nothing but forecast
         asked["task"] = "forecast"
     name = task_of(asked)
@@ -99,7 +99,3 @@ def _with_suggestion(error: XlregError, task: str | None) -> XlregError:
 
 def _suggestion(task: str) -> str:
     return f'This data may call for another question: "{task_named(task).question}" Give {option_text("task", task)}.'
-
-
-def _is_empty(value: object) -> bool:
-    return value is None or (isinstance(value, str) and not value.strip()) or (isinstance(value, tuple) and not value)

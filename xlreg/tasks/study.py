@@ -1,8 +1,9 @@
 """A fitted model with the answers to what was asked, which is all that a report is made from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar
 
 from xlreg.models.model import Model
 from xlreg.options import Questions
@@ -11,6 +12,8 @@ from xlreg.results.field import Field
 from xlreg.results.recipe import Recipe
 from xlreg.results.report import Report
 from xlreg.results.table import Table
+
+T = TypeVar("T")
 
 
 class Part(NamedTuple):
@@ -33,3 +36,17 @@ class Study:
     responses: tuple[Dataset, ...] = ()  # one for each column of y, if there are several
     parts: tuple[Part, ...] = ()
     recipe: Recipe | None = None
+    worked_out: dict[object, Any] = field(default_factory=dict)  # by `once_for_a_study`
+
+
+def once_for_a_study(function: Callable[[Study], T]) -> Callable[[Study], T]:
+    """The steps of a job often need the same work, such as a forecast for both its answer and its first screen."""
+
+    @wraps(function)
+    def remembering(study: Study) -> T:
+        if (key := (function, study.whole or study.model)) not in study.worked_out:
+            study.worked_out[key] = function(study)
+        result: T = study.worked_out[key]
+        return result
+
+    return remembering

@@ -1,7 +1,8 @@
 """What a task is: a question, its few inputs, and the job that answers it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -19,8 +20,7 @@ from xlreg.results.table import Table, Value
 from xlreg.tasks.study import Study
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(NamedTuple):
     """This is how a host asks for a task. Every report loads these, so a folder's `task.py` imports little."""
 
     question: str
@@ -71,7 +71,7 @@ def jobs_for(questions: Questions) -> list[Job]:
     name = task_of(asked)
     others = [each for each in _implied(asked) if each != name]
     jobs = [_module(each, "report").JOB for each in (*others, name)]
-    if questions.validate and name != "savings":
+    if questions.validate and "validate" not in task_named(name).inputs:
         place = len(jobs) if name in ("explain", "predict") else 0
         jobs.insert(place, _module("forecast", "validation_report").JOB)
     return jobs
@@ -83,8 +83,15 @@ def proposing(selection: Selection, note: str, **options: Any) -> Selection:
 
 
 def _implied(asked: Asked) -> list[str]:
-    return [name for name in TASKS if any(asked.get(question) for question in task_named(name).implied_by)]
+    """A limit or a goal of 0 is a question too."""
+    given = {question for question, value in asked.items() if not (is_empty(value) or value is False)}
+    return [name for name in TASKS if given.intersection(task_named(name).implied_by)]
 
 
+def is_empty(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip()) or (isinstance(value, tuple) and not value)
+
+
+@cache
 def _module(task: str, name: str) -> Any:
     return import_module(f"xlreg.tasks.{task.replace(' ', '_')}.{name}")

@@ -1,6 +1,6 @@
 """The periods of a series: which follow which, what cycles they make, and what they are called."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +23,7 @@ NAMED_CYCLES = {
 YEARS = (1000, 3000)  # a number outside these is a count, as in Year 3
 
 
-@dataclass(frozen=True)
-class Calendar:
+class Calendar(NamedTuple):
     """With no column of time, the times are the rows' positions."""
 
     clock: Clock | None

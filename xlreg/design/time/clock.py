@@ -1,7 +1,7 @@
 """A column read as time, be it dates, years or labels."""
 
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +17,7 @@ SERIAL_DAYS = (10_000, 100_000)  # 1927 to 2173: dates that have lost their form
 LAST_DAY = 2_958_465  # 31 December 9999, the last date that a spreadsheet has
 
 
-@dataclass(frozen=True)
-class Clock:
+class Clock(NamedTuple):
     name: str
     kind: str  # date, number or count; or the month, quarter, week or weekday that its labels name
     times: Array  # for each input row; NaN where it is unknown

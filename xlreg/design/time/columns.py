@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -158,11 +157,11 @@ def _with_years(clock: Clock, years: Clock) -> Clock | None:
     length = len(SEASON_LEVELS[clock.kind])
     turns = places[1:][(np.diff(year) == 1) & (np.diff(places) % length == 1)]
     if len(turns) and turns[0] and not np.ptp(turns):  # a financial year, which may be named for its start or its end
-        return replace(clock, times=years.times * length + (clock.times - turns[0]) % length + turns[0])
+        return clock._replace(times=years.times * length + (clock.times - turns[0]) % length + turns[0])
     if years.kind != "number" or year.min() < YEARS[0] or year.max() > YEARS[1]:
-        return replace(clock, times=years.times * length + clock.times)
+        return clock._replace(times=years.times * length + clock.times)
     month = (years.times - 1970) * 12 + clock.times * (12 // length)
-    return replace(clock, times=first_days(month), dated=True, year=years.name)
+    return clock._replace(times=first_days(month), dated=True, year=years.name)
 
 
 def _by_row_order(clock: Clock, series: NDArray[np.intp]) -> Clock | None:
@@ -181,5 +180,5 @@ def _by_row_order(clock: Clock, series: NDArray[np.intp]) -> Clock | None:
             first = places[:1] + direction * (direction * (places[starts] - places[:1]) % length)
             times = np.full(len(series), np.nan)
             times[rows] = first + running - running[starts] + (length * len(rows) if direction < 0 else 0)
-            return replace(clock, times=times)
+            return clock._replace(times=times)
     return None

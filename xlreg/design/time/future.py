@@ -1,6 +1,7 @@
 """What a regression is to forecast: rows that are held out, rows that await their y, or periods past the last."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from xlreg.design.time.clock import Clock
 from xlreg.design.time.columns import Positions
 from xlreg.design.time.derived_columns import TimeTerms, lags_of_y
 from xlreg.design.time.steps import months
-from xlreg.design.time.timeline import row_positions, taken
+from xlreg.design.time.timeline import row_positions, steps_of, taken
 from xlreg.errors import XlregError, quoted
 from xlreg.language.terms import derived_in
 from xlreg.language.time_terms import SEASONS, Derived
@@ -20,13 +21,12 @@ from xlreg.reading.dataset import Variable
 from xlreg.wording import counted
 
 
-@dataclass(frozen=True)
-class Targets:
+class Targets(NamedTuple):
     columns: dict[str, Variable]  # the predictors, and any exposure, trials or absorbed categories
     fed_from: dict[Derived, Positions]  # for each lag of y, the target whose forecast it is; -1 where y is known
     series: Positions
     times: Array  # on the timeline's clock; or the rows' positions, where there is none
-    weights: dict[str, Array] = field(default_factory=dict)  # if they are a column. Only the intervals need them.
+    weights: dict[str, Array]  # if they are a column. Only the intervals need them.
 
 
 def is_about_time(terms: TimeTerms) -> bool:
@@ -51,15 +51,6 @@ def row_targets(terms: TimeTerms, rows: Positions) -> Targets:
         line.times[rows],
         {data.weights.name: data.every_row[data.weights.name].values[rows]} if data.weights else {},
     )
-
-
-def steps_of(series: Positions, times: Array) -> Positions:
-    """Return 1 for each series' first time, 2 for its second, and so on."""
-    order = np.lexsort((times, series))
-    running = np.cumsum(np.diff(times[order], prepend=np.inf) != 0)
-    steps = np.empty(len(order), np.intp)
-    steps[order] = running - running[np.searchsorted(series[order], series[order])] + 1
-    return steps
 
 
 def rows_to_come(terms: TimeTerms) -> Positions:
@@ -139,7 +130,7 @@ class _NewPeriods:
         fed_from = {
             name: np.where(self.ahead > name.periods, place - name.periods, -1) for name in lags_of_y(self.data)
         }
-        return Targets(columns, fed_from, self.line.series[self.last], self.times)
+        return Targets(columns, fed_from, self.line.series[self.last], self.times, {})
 
     def _values(self, name: str) -> Array:
         if not isinstance(name, Derived):

@@ -28,18 +28,17 @@ _PARTS = {  # of a year; T is for trimestre, and K for kwartaal
     "week": (r"(?:w|wk|week|kw|cw) ?(?P<part>0?[1-9]|[1-4]\d|5[0-3])",),
 }
 _WITH_YEAR = {
-    unit: [re.compile(pattern) for part in parts for pattern in (_YEAR + _GAP + part, part + _GAP + _YEAR)]
+    unit: [pattern for part in parts for pattern in (_YEAR + _GAP + part, part + _GAP + _YEAR)]
     for unit, parts in _PARTS.items()
 }
 # Week 12, FY2021 or 2021/22
-_COUNTED = re.compile(r"(?P<prefix>\D*)(?P<count>\d{4}(?=[-/])|\d{1,9})(?:(?<=\d{4})[-/](?:\d\d|\d{4}))?")
+_COUNTED = r"(?P<prefix>\D*)(?P<count>\d{4}(?=[-/])|\d{1,9})(?:(?<=\d{4})[-/](?:\d\d|\d{4}))?"
 
 CODED = {"quarter": (10, 4), "month": (100, 12), "week": (100, 52)}  # what the year is multiplied by, and its parts
 CODED_YEARS = (1900, 2100)
 
 
 class Periods(NamedTuple):
-
     kind: str  # a key of SEASON_LEVELS, or count
     values: Array  # for each label
     dated: bool  # the values are serial days; if not, they are places in the season, or counts
@@ -55,7 +54,9 @@ def read_labels(labels: Sequence[str]) -> Periods | None:
     for kind in _WITH_YEAR:
         if _most(np.array([_first_day(kind, text) for text in texts[:SAMPLE]])):
             return Periods(kind, np.array([_first_day(kind, text) for text in texts]), True)
-    found = [_COUNTED.fullmatch(label.strip()) for label in labels]
+    if not any(re.fullmatch(_COUNTED, label.strip()) for label in labels[:SAMPLE]):
+        return None
+    found = [re.fullmatch(_COUNTED, label.strip()) for label in labels]
     prefix = next((each["prefix"] for each in found if each), "")
     values = np.array([float(f["count"]) if f and f["prefix"].lower() == prefix.lower() else np.nan for f in found])
     return Periods("count", values, False, prefix) if _most(values) else None
@@ -109,7 +110,7 @@ def _weekday(text: str) -> float:
 
 
 def _first_day(kind: str, text: str) -> float:
-    for found in filter(None, (pattern.fullmatch(text) for pattern in _WITH_YEAR[kind])):
+    for found in filter(None, (re.fullmatch(pattern, text) for pattern in _WITH_YEAR[kind])):
         if not found["part"].isdecimal() and len(found["year"]) == 2:  # Jan 21 is as likely a day
             continue
         part = int(found["part"]) - 1 if found["part"].isdecimal() else _month(found["part"])

@@ -1,7 +1,6 @@
 """The step of a series: a day, a week, a month and so on. Dates here are serial days in the 1900 system."""
 
-from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,8 +60,7 @@ def _counted_in(unit: Unit, times: Array) -> Array:
     return np.round(times * SECONDS) if unit == "second" else np.floor((times - MONDAY) / (7 if unit == "week" else 1))
 
 
-@dataclass(frozen=True)
-class TimeStep:
+class TimeStep(NamedTuple):
     unit: Unit
     size: float  # in units
     first: float  # the earliest time
@@ -85,7 +83,7 @@ class TimeStep:
             counts = _counted_in(unit, days)
             step = cls(unit, _common_gap(counts), first)
             if unit == "day" and step.size == 1:
-                step = replace(step, open_days=open_days(days))
+                step = step._replace(open_days=open_days(days))
             if _mostly_single(np.diff(step.periods(days))):
                 return step
         weekly = finest == "day" and (size := _common_gap(days - first)) % 7 == 0

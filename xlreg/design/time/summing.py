@@ -1,7 +1,5 @@
 """Rows such as order lines, added up by the day, week, month, quarter or year."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from xlreg import limits
@@ -43,7 +41,7 @@ class Sums:
         self.partial = [time for time, is_so in is_partial.items() if is_so]
         self.times = np.array([time for time in times if time not in self.partial])
         kind = "quarter" if period == "quarter" else "date"
-        self.calendar = Calendar(replace(clock, kind=kind), step, line.data.date1904)
+        self.calendar = Calendar(clock._replace(kind=kind), step, line.data.date1904)
 
     def of_rows(self, rows: Positions, y: Array) -> tuple[Array, Array]:
         """Return the times and the sums, from the first period in which any of these rows has a value."""

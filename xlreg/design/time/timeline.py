@@ -71,18 +71,10 @@ class Timeline:
         """Whole numbers from 0, with gaps counted where the step is regular; NaN where the time is unknown."""
         self._refuse_doubt()
         if not (self.step and self.step.regular):
-            return self._ranks()
+            return np.where(np.isnan(self.times), np.nan, steps_of(self.series, self.times) - 1)
         periods = self.step.periods(self.times)
         periods[periods % 1 > 0] = np.nan
         return periods - float(np.nanmin(periods))
-
-    def _ranks(self) -> Array:
-        rows = np.flatnonzero(~np.isnan(self.times))
-        rows = rows[np.lexsort((self.times[rows], self.series[rows]))]
-        running = np.cumsum(np.diff(self.times[rows], prepend=np.inf) != 0)
-        ranks = np.full(len(self.times), np.nan)
-        ranks[rows] = running - running[np.searchsorted(self.series[rows], self.series[rows])]
-        return ranks
 
     def _refuse_doubt(self) -> None:
         if self.clock is None:
@@ -162,3 +154,12 @@ def row_positions(found: TimeColumns) -> Array:
 def taken(values: Array, positions: Positions) -> Array:
     """The value is NaN where there is no position."""
     return np.where(positions >= 0, values[positions], np.nan)
+
+
+def steps_of(series: Positions, times: Array) -> Positions:
+    """Return 1 for each series' first time, 2 for its second, and so on."""
+    order = np.lexsort((times, series))
+    running = np.cumsum(np.diff(times[order], prepend=np.inf) != 0)
+    steps = np.empty(len(order), np.intp)
+    steps[order] = running - running[np.searchsorted(series[order], series[order])] + 1
+    return steps

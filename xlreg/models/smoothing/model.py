@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from xlreg.design.observations import Points
-from xlreg.design.time.histories import SeriesTable
+from xlreg.design.time.histories import History, SeriesTable
 from xlreg.errors import FitError, XlregError, quoted
 from xlreg.models.model import Lacking, Model
 from xlreg.models.prediction import Prediction
@@ -20,6 +20,8 @@ from xlreg.results.field import Field
 from xlreg.results.glossary import forecasts
 from xlreg.results.glossary import sections as titles
 from xlreg.results.table import Value
+
+NO_COEFFICIENTS = Estimates(np.empty(0), np.empty((0, 0)))
 
 
 class SmoothingModel(Model):
@@ -39,13 +41,16 @@ class SmoothingModel(Model):
 
     @cached_property
     def fit(self) -> SeriesFit:
+        return fit_histories(self.table, [self._history()], [0])[0]
+
+    def _history(self) -> History:
         if self.table.unit or self.table.sums:
             cause = f"a fit for each {quoted(self.table.unit)}" if self.table.unit else "no fit for each row"
             raise XlregError(f"Here smoothing has {cause}. Use REG.AHEAD or REG.VALIDATE.")
         (history,) = self.table.histories
         if cause := shortfall(history):
             raise FitError(f"{quoted(history.name)} cannot be smoothed. {cause}.")
-        return fit_histories(self.table, [history], [0])[0]
+        return history
 
     @property
     def names(self) -> list[str]:
@@ -53,11 +58,13 @@ class SmoothingModel(Model):
 
     @property
     def coefficients(self) -> Estimates:
-        return self.fit.effects.coefficients if self.fit.effects else Estimates(np.empty(0), np.empty((0, 0)))
+        return self.fit.effects.coefficients if self.fit.effects else NO_COEFFICIENTS
 
     def require_fit(self) -> Estimates:
         """Several series can be forecast, though they have no one set of coefficients."""
-        return Estimates(np.empty(0), np.empty((0, 0))) if self.table.unit or self.table.sums else self.coefficients
+        if not (self.table.unit or self.table.sums):
+            self._history()
+        return NO_COEFFICIENTS
 
     @property
     def df(self) -> float:

@@ -21,7 +21,7 @@ from xlreg.tasks.forecast.regression import outlook_of
 from xlreg.tasks.forecast.smoothing import Result, forecasts_of, is_series, leaves_model_open, trials_of
 from xlreg.tasks.forecast.validation import Validation
 from xlreg.tasks.groups import split
-from xlreg.tasks.study import Study
+from xlreg.tasks.study import Study, once_for_a_study
 
 Cells = Range | str | None
 
@@ -31,7 +31,7 @@ def ahead_table(x: Range | None, y: Cells, options: Options, group: Cells, perio
     if kind_of(datasets[0], options) != "smoothing":
         results = _each(datasets, options, lambda name, model: Result(name, outlook=outlook_of(model, periods)))
         return table_of_forecasts(results, bool(group))
-    table = series_table(model_of(datasets[0], options), datasets)
+    table = _smoothed(datasets, options)
     return table_of_forecasts(forecasts_of(table, periods, options.level), bool(table.unit))
 
 
@@ -42,12 +42,18 @@ def validation_table(
     if kind_of(datasets[0], options) != "smoothing":
         results = _each(datasets, options, lambda name, model: Result(name, trial=Validation(model, test).trial))
         return table_of_trials(results, bool(group))
-    table = series_table(model_of(datasets[0], options), datasets)
+    table = _smoothed(datasets, options)
     return table_of_trials(trials_of(table, test, options.level), bool(table.unit))
 
 
-def series_table(model: Model, datasets: Sequence[Dataset]) -> SeriesTable:
-    return SeriesTable(datasets or [model.data], model.options.sum)
+def _smoothed(datasets: Sequence[Dataset], options: Options) -> SeriesTable:
+    model_of(datasets[0], options)  # which refuses the options that smoothing cannot use
+    return SeriesTable(datasets, options.sum)
+
+
+@once_for_a_study
+def series_table(study: Study) -> SeriesTable:
+    return SeriesTable(study.responses or [study.model.data], study.model.options.sum)
 
 
 def _read(

@@ -14,7 +14,8 @@ import numpy as np
 from xlreg import limits
 from xlreg.design.time.columns import Positions
 from xlreg.design.time.derived_columns import TimeTerms, lags_of_y
-from xlreg.design.time.future import Targets, future_targets, is_about_time, steps_of
+from xlreg.design.time.future import Targets, future_targets, is_about_time
+from xlreg.design.time.timeline import steps_of
 from xlreg.errors import XlregError
 from xlreg.language.time_terms import Derived
 from xlreg.models.model import Model, Quantity

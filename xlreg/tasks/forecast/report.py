@@ -12,15 +12,17 @@ from xlreg.design.time.future import is_about_time
 from xlreg.design.time.histories import SeriesTable
 from xlreg.errors import FitError, XlregError
 from xlreg.finding.selection import Selection
+from xlreg.models.model import Model
 from xlreg.models.smoothing.fits import findings
 from xlreg.reading.dataset import Dataset
-from xlreg.reports.sections import sections_of
+from xlreg.reports.sections import coefficients_section
 from xlreg.results.card import Card, closing_sentence, worst
 from xlreg.results.field import Field
 from xlreg.results.glossary import forecasts
 from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Paragraph, Report, Section
 from xlreg.results.table import Table, Value
+from xlreg.tables.statistics import statistics_with_meanings
 from xlreg.tasks.forecast import many
 from xlreg.tasks.forecast.card import trial_findings
 from xlreg.tasks.forecast.effects import effect_sentences, effects_table
@@ -30,7 +32,7 @@ from xlreg.tasks.forecast.plot import with_real_dates
 from xlreg.tasks.forecast.regression import outlook_of
 from xlreg.tasks.forecast.smoothing import Result, forecasts_of, trials_of, with_smoothing
 from xlreg.tasks.forecast.validation import Validation
-from xlreg.tasks.study import Study
+from xlreg.tasks.study import Study, once_for_a_study
 from xlreg.tasks.task import Job, task_of
 from xlreg.wording import joined, shortened
 
@@ -46,33 +48,39 @@ def _is_smoothing(study: Study) -> bool:
     return study.model.key == "smoothing"
 
 
+@once_for_a_study
+def _results(study: Study) -> list[Result]:
+    """The same forecast, made from further back, is the best guide to how far off this one will be."""
+    model, count, test = study.model, study.questions.ahead, study.questions.validate
+    if _is_smoothing(study):
+        results = forecasts_of(series_table(study), count, model.options.level)
+        with suppress(XlregError):  # there may be too little history for a test
+            trials = trials_of(series_table(study), test, model.options.level)
+            results = [each._replace(trial=tried.trial) for each, tried in zip(results, trials, strict=True)]
+        return results
+    outlook, trial = outlook_of(model, count), None
+    with suppress(XlregError):
+        if test := test or (is_about_time(TimeTerms(model.data)) and min(len(outlook.times), model.n // 4)):
+            trial = Validation(model, test).trial
+    return [Result(outlook.name, outlook=outlook, trial=trial)]
+
+
 def _answer(study: Study) -> Mapping[Field, Table]:
-    model, count = study.model, study.questions.ahead
-    if not _is_smoothing(study):
-        return {forecasts.FORECAST: Table.of_columns(outlook_of(model, count).columns())}
-    table = series_table(model, study.responses)
-    results = forecasts_of(table, count, model.options.level)
-    answers = {forecasts.FORECAST: table_of_forecasts(results, bool(table.unit))}
-    return answers | {forecasts.PREDICTORS: effects_table(table, results)} if table.columns else answers
+    table, results = series_table(study) if _is_smoothing(study) else None, _results(study)
+    answers = {forecasts.FORECAST: table_of_forecasts(results, bool(table and table.unit))}
+    return answers | {forecasts.PREDICTORS: effects_table(table, results)} if table and table.columns else answers
 
 
 def _start(study: Study) -> Report:
     """A user's own regression shows its coefficients too."""
-    model = study.model
+    model, results = study.model, _results(study)
     if not _is_smoothing(study):
-        result = _regression_result(study)
-        card = card_of(model, PREDICTING)
-        if result.trial and result.trial.is_beaten:  # whose remedy replaces the model, and so those of its faults
+        card, trial = card_of(model, PREDICTING), results[0].trial
+        if trial and trial.is_beaten:  # whose remedy replaces the model, and so those of its faults
             card = {check: finding for check, finding in card.items() if check in OF_ROWS}
-        card = trial_findings(result.trial, is_smoothing=False) | card
-        sections = [each for each in sections_of(model) if each.title in (titles.STATISTICS, titles.COEFFICIENTS)]
-        return _report(study, result, card, [], sections)
+        return _report(study, results[0], trial_findings(trial, is_smoothing=False) | card, [], fit_sections(model))
 
-    table = series_table(model, study.responses)
-    results = forecasts_of(table, study.questions.ahead, model.options.level)
-    with suppress(XlregError):  # there may be too little history for a test
-        trials = trials_of(table, study.questions.validate, model.options.level)
-        results = [each._replace(trial=tried.trial) for each, tried in zip(results, trials, strict=True)]
+    table = series_table(study)
     cards = [trial_findings(each.trial, True) | findings(table, each.fit) if each.fit else {} for each in results]
     sections = [Section(title, (study.answers[title],)) for title in [forecasts.PREDICTORS] if title in study.answers]
     sections.append(Section(forecasts.METHOD, (Paragraph(" ".join(_method(table, results))),)))
@@ -81,15 +89,9 @@ def _start(study: Study) -> Report:
     return _report(study, results[0], cards[0], list(effect_sentences(table, results[0]))[:MOST_EFFECTS], sections)
 
 
-def _regression_result(study: Study) -> Result:
-    """The same forecast, made from further back, is the best guide to how far off this one will be."""
-    model, trial = study.model, None
-    outlook = outlook_of(model, study.questions.ahead)
-    count = min(len(outlook.times), model.n // 4)
-    with suppress(XlregError):  # the rest may be too few to fit
-        if study.questions.validate or (count and is_about_time(TimeTerms(model.data))):
-            trial = Validation(model, study.questions.validate or count).trial
-    return Result(outlook.name, outlook=outlook, trial=trial)
+def fit_sections(model: Model) -> list[Section]:
+    coefficients = coefficients_section(model, with_equation=True)
+    return [coefficients, Section(titles.STATISTICS, (statistics_with_meanings(model),))]
 
 
 def _report(study: Study, result: Result, card: Card, effects: list[str], sections: list[Section]) -> Report:
@@ -97,7 +99,7 @@ def _report(study: Study, result: Result, card: Card, effects: list[str], sectio
     assert outlook
     if not np.isfinite(outlook.values).any():
         raise FitError(f"No period can be forecast: {outlook.notes[0]}.")
-    table = with_real_dates(Table.of_columns(outlook.columns()), outlook.calendar, outlook.times)
+    table = with_real_dates(study.answers[forecasts.FORECAST], outlook.calendar, outlook.times)
     summary = first_screen(outlook, result.trial)
     warning = [closing_sentence(card)] if worst(card)[1].severity and worst(card)[0] != forecasts.BACKTEST else []
     summary = replace(summary, sentences=(*summary.sentences, *effects, *warning))
@@ -133,7 +135,7 @@ def _method(table: SeriesTable, results: list[Result]) -> Iterator[str]:
 
 
 def _row(study: Study) -> Mapping[Field, Value]:
-    result = _regression_result(study)
+    (result,) = _results(study)
     assert result.outlook
     return row_of(result.outlook, result.trial)
 

@@ -1,6 +1,6 @@
 """When smoothing is the model, and the forecasts and tests of all its series."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
 from functools import cache, partial
 from typing import NamedTuple
@@ -23,9 +23,10 @@ from xlreg.tasks.forecast.outlook import Outlook, Past, Total, Trial, best_naive
 NEUTRAL_OPTIONS = ("level", "exclude", "header", "totals", "decimal", "dates", "hidden", "sum", "categories", "stacked")
 FEWEST_TESTED = 2  # periods, in a test that nobody asked for
 
+Plan = tuple[History, Positions, Array]  # what to fit, and the periods to forecast with their times
+
 
 class Result(NamedTuple):
-
     name: str
     failure: str = ""
     fit: SeriesFit | None = None
@@ -75,33 +76,23 @@ def forecasts_of(table: SeriesTable, count: int | None, level: float) -> list[Re
         raise XlregError(
             f"{count:,} periods of {len(table.histories):,} series is past the limit of {limits.SHEET_ROWS:,} rows."
         )
-    plans: list[tuple[History, Positions, Array] | XlregError] = []
-    for history in table.histories:
-        try:
-            _require_enough(history)
-            plans.append((history, *table.to_come(history, count)))
-        except XlregError as error:
-            plans.append(error)
-    return _carried_out(table, plans, level)
+    return _carried_out(table, lambda history: (history, *table.to_come(history, count)), level)
 
 
 @quiet
 def trials_of(table: SeriesTable, test: object, level: float) -> list[Result]:
     """`test` is a number of last values. Cells that mark rows were read with the data. By default it is one cycle."""
-    plans: list[tuple[History, Positions, Array] | XlregError] = []
-    for history in table.histories:
-        try:
-            _require_enough(history)
-            periods, y = _periods_to_test(table, history, test), history.y.copy()
-            y[periods] = np.nan
-            _require_enough(rest := replace(history, y=y), "Without the test rows, ")
-            plans.append((rest, periods, history.times[periods]))
-        except XlregError as error:
-            plans.append(error)
-    results = _carried_out(table, plans, level)
+
+    def plan(history: History) -> Plan:
+        periods, y = _periods_to_test(table, history, test), history.y.copy()
+        y[periods] = np.nan
+        _require_enough(rest := replace(history, y=y), "Without the test rows, ")
+        return rest, periods, history.times[periods]
+
+    results = zip(table.histories, _carried_out(table, plan, level), strict=True)
     return [
-        result._replace(trial=_trial(table, history, result, plan[1])) if isinstance(plan, tuple) else result
-        for history, plan, result in zip(table.histories, plans, results, strict=True)
+        each._replace(trial=_trial(table, whole, each.fit, each.outlook)) if each.fit and each.outlook else each
+        for whole, each in results
     ]
 
 
@@ -129,10 +120,15 @@ def _periods_to_test(table: SeriesTable, history: History, test: object) -> Posi
     return marked
 
 
-def _carried_out(
-    table: SeriesTable, plans: Sequence[tuple[History, Positions, Array] | XlregError], level: float
-) -> list[Result]:
+def _carried_out(table: SeriesTable, plan_for: Callable[[History], Plan], level: float) -> list[Result]:
     """A series that cannot be forecast costs only its own result, unless none can."""
+    plans: list[Plan | XlregError] = []
+    for history in table.histories:
+        try:
+            _require_enough(history)
+            plans.append(plan_for(history))
+        except XlregError as error:
+            plans.append(error)
     possible = [plan for plan in plans if isinstance(plan, tuple)]
     if not possible:
         raise max((plan for plan in plans if isinstance(plan, XlregError)), key=lambda error: len(error.choices))
@@ -184,11 +180,10 @@ def _notes(table: SeriesTable, fit: SeriesFit, periods: Positions) -> Iterator[s
     yield from notes[1:]
 
 
-def _trial(table: SeriesTable, whole: History, result: Result, periods: Positions) -> Trial:
-    fit, outlook = result.fit, result.outlook
-    assert fit
-    assert outlook
-    observed, fitted = whole.y[periods], np.flatnonzero(~np.isnan(fit.history.y))
+def _trial(table: SeriesTable, whole: History, fit: SeriesFit, outlook: Outlook) -> Trial:
+    is_fitted = ~np.isnan(fit.history.y)
+    periods, fitted = np.flatnonzero(~np.isnan(whole.y) & ~is_fitted), np.flatnonzero(is_fitted)
+    observed = whole.y[periods]
     return Trial(
         observed,
         outlook.values,

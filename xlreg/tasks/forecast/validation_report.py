@@ -28,11 +28,12 @@ from xlreg.tasks.forecast.plot import TEST, time_plot, with_real_dates
 from xlreg.tasks.forecast.smoothing import Result, is_series, trials_of, with_smoothing
 from xlreg.tasks.forecast.validation import Validation
 from xlreg.tasks.forecast.wording import amount, miss_sentence, scores
-from xlreg.tasks.study import Study
+from xlreg.tasks.study import Study, once_for_a_study
 from xlreg.tasks.task import Job, task_of
 from xlreg.wording import counted
 
 
+@once_for_a_study
 def validation_of(study: Study) -> Validation:
     return Validation(study.whole or study.model, study.questions.validate)
 
@@ -58,11 +59,11 @@ def settle(study: Study) -> Study:
     return study if is_whole else replace(study, model=validation_of(study).fitted, whole=study.model)
 
 
+@once_for_a_study
 def _results(study: Study) -> list[Result]:
-    model = study.model
-    if model.key == "smoothing":
-        return trials_of(series_table(model, study.responses), study.questions.validate, model.options.level)
-    return [Result(model.y.name, trial=validation_of(study).trial)]
+    if study.model.key == "smoothing":
+        return trials_of(series_table(study), study.questions.validate, study.model.options.level)
+    return [Result(study.model.y.name, trial=validation_of(study).trial)]
 
 
 def answer(study: Study) -> Mapping[Field, Table]:

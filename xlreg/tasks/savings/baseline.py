@@ -5,7 +5,6 @@ A trend would take the credit for the saving. Schwarz's criterion chooses the re
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -43,8 +42,8 @@ def with_baseline_terms(data: Dataset, is_before: np.ndarray) -> Dataset:
     ]
 
     def best(columns: list[Array]) -> tuple[float, list[Factor]]:
-        weather = (temperature, drivers[temperature].values[is_before]) if temperature else None
-        return min(_candidates(np.hstack(columns), y, weather), key=lambda each: each[0])
+        degrees = drivers[temperature].values[is_before] if temperature else np.zeros(len(y))
+        return _best_shape(np.hstack(columns), y, temperature, degrees)
 
     score, shape = best(columns)
     every_row = dict(data.every_row)
@@ -75,35 +74,37 @@ def _columns(values: Array, is_category: bool) -> Array:
     return np.asarray(columns, float)
 
 
-def _candidates(others: Array, y: Array, weather: tuple[str, Array] | None) -> Iterator[tuple[float, list[Factor]]]:
-    """Yield each shape in the temperature, with its criterion: a line, heating, cooling, or both."""
-    name, degrees = weather or ("", y)
-    knots = _knots(degrees) if weather else np.empty(0)
+def _best_shape(others: Array, y: Array, name: str | None, degrees: Array) -> tuple[float, list[Factor]]:
+    """Choose among a line in the temperature, heating, cooling and both, and return the criterion too."""
+    knots, count = _knots(degrees), len(y)
     gaps = degrees[:, None] - knots
     table = np.column_stack([np.maximum(-gaps, 0), np.maximum(gaps, 0), degrees, y])
     solution, _, rank, _ = np.linalg.lstsq(others, table)
     left = table - others @ solution
-    products, count = left.T @ left, len(y)
+    products = left.T @ left
 
-    def criterion(columns: list[int], fitted_knots: int) -> float:
-        slopes = (
-            np.linalg.lstsq(products[np.ix_(columns, columns)], products[columns, -1])[0] if columns else np.empty(0)
-        )
-        size = rank + len(columns) + fitted_knots
-        if (fitted_knots == 2 and (slopes <= 0).any()) or (fitted_knots and count < size + 3):
-            return np.inf
-        squares = max(products[-1, -1] - slopes @ products[columns, -1], 1e-12 * products[-1, -1])
-        return float(count * np.log(squares) + size * np.log(count))
+    def shapes(columns: np.ndarray, fitted_knots: np.ndarray | int) -> Iterator[tuple[float, list[int]]]:
+        """Each row of `columns` is one shape's."""
+        with_y = products[columns, -1]
+        slopes = np.einsum("sij,sj->si", np.linalg.pinv(products[columns[:, :, None], columns[:, None]]), with_y)
+        squares = np.maximum(products[-1, -1] - (slopes * with_y).sum(axis=1), 1e-12 * products[-1, -1])
+        size = rank + columns.shape[1] + fitted_knots
+        is_barred = ((fitted_knots == 2) & (slopes <= 0).any(axis=1)) | ((fitted_knots > 0) & (count < size + 3))
+        criteria = np.where(is_barred, np.inf, count * np.log(squares) + size * np.log(count))
+        return zip(criteria.tolist(), columns.tolist(), strict=True)
 
-    if not weather:
-        yield criterion([], 0), []
-        return
-    hinges = [Factor(name, side, knot=knot) for side in ("below", "above") for knot in knots.tolist()]
-    yield criterion([-2], 0), [Factor(name)]
-    yield from ((criterion([at], 1), [hinge]) for at, hinge in enumerate(hinges))
-    for cold, hot in combinations_with_replacement(range(len(knots)), 2):
-        pair = [cold, len(knots) + hot]
-        yield criterion(pair, 1 if cold == hot else 2), [hinges[at] for at in pair]
+    cold, hot = np.triu_indices(len(knots))
+    score, chosen = min(
+        *shapes(np.array([[2 * len(knots)]]), 0),
+        *shapes(np.arange(2 * len(knots))[:, None], 1),
+        *shapes(np.column_stack([cold, len(knots) + hot]), np.where(cold == hot, 1, 2)),
+        (np.inf, []),
+        key=lambda each: each[0],
+    )
+    if not name:
+        return score, []
+    factors = [*(Factor(name, side, knot=knot) for side in ("below", "above") for knot in knots.tolist()), Factor(name)]
+    return score, [factors[at] for at in chosen]
 
 
 def _knots(degrees: Array) -> Array:

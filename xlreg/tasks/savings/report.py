@@ -11,7 +11,6 @@ from xlreg.language.terms import HINGES
 from xlreg.models.kinds import model_of
 from xlreg.models.model import Model
 from xlreg.numerics.serial import find_patterns
-from xlreg.reports.sections import sections_of
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION, CAUTION_P, OK, PROBLEM, Card, Finding, closing_sentence, worst
 from xlreg.results.field import Field, Units
@@ -20,6 +19,7 @@ from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Charts, Report, Section, Summary
 from xlreg.tasks.forecast import validation_report
 from xlreg.tasks.forecast.plot import Names, time_plot
+from xlreg.tasks.forecast.report import fit_sections
 from xlreg.tasks.forecast.validation import Validation, rows_to_test
 from xlreg.tasks.forecast.validation_report import plot_of, row_table, validation_of
 from xlreg.tasks.forecast.wording import amount, figure, interval, span
@@ -99,7 +99,7 @@ def _start(study: Study) -> Report:
     sections = [
         Section(forecasts.AFTER, (row_table(trial, forecasts.SAVING),)),
         *([Section(titles.PLOTS, (Charts((other,)),))] if other.x != over_time.x else []),
-        *(each for each in sections_of(test.fitted) if each.title in (titles.STATISTICS, titles.COEFFICIENTS)),
+        *fit_sections(test.fitted),
     ]
     summary = Summary(over_time, headline, figures, tuple(sentences))
     return Report(f"Saving in {shortened(y.name)}", summary, card, tuple(sections))
