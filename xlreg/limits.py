@@ -73,6 +73,8 @@ NUMBERED_LEVELS = 100  # a report takes more stores or subjects than this for ID
 MARKED_CELLS = 1_000  # of a column, whose addresses a refusal carries
 BROWSER_FILE_BYTES = 50_000_000
 BROWSER_CELLS = 2_000_000  # of one sheet or range: a browser gives Python a 32-bit heap
+PANE_REQUEST_SECONDS = 30  # that the web add-in waits for Excel to answer a read. A button's step gets four times that.
+PANE_FORMULA_SECONDS = 60  # that it waits for a formula which it has entered
 # The card chooses among remedies on a sample, and then fits the one that it chose to every row.
 TRIAL_ROWS = 2_000  # enough to see any departure that matters
 TRIAL_CURVE_ROWS = 200  # enough to tell one named curve from another

@@ -6,7 +6,7 @@ import pytest
 
 import xlreg
 from tests.needs import shared
-from xlreg.examples.comparisons import PAY
+from workbook_templates.data import PAY
 from xlreg.files.book import open_book
 from xlreg.hosts.cli.main import main
 from xlreg.options import TASKS
@@ -69,7 +69,9 @@ def test_a_comparison_leads_with_its_means_and_pairs(saved):
     model = xlreg.fit(PAY, "pay")
     assert [row["Mean"] for row in outcome.answers["means"].rows] == pytest.approx(model.means("grade")["Mean"])
     assert [row["p"] for row in outcome.answers["pairs"].rows] == pytest.approx(model.pairs("grade")["p"])
-    assert outcome.headline == "pay differs by grade: its mean is highest for Lead, and lowest for Analyst"
+    assert (
+        outcome.headline == "pay differs by grade: its mean is highest for Lead, and lowest for Analyst, like for like"
+    )
 
 
 def test_no_headline_names_a_chance_gap_or_a_group_of_one_row(saved):
@@ -168,3 +170,11 @@ def test_each_product_and_each_attribute_has_a_shelf_life_from_its_own_batches(s
     expected = xlreg.call("SHELFLIFE", month, assay, batch, 95)[-1][-1]
     table = xlreg.report(saved(rows), task="shelf life", limit=95, dry_run=True, **asked).answers["groups"].rows
     assert {row["Group"]: row["Shelf life"] for row in table}[label] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("asked", "task"),
+    [({"limit": 0}, "shelf life"), ({"goal": 0.0}, "experiment"), ({"agreement": False, "limit": ""}, "explain")],
+)
+def test_a_question_implies_its_task_even_if_its_value_is_zero(saved, asked, task):
+    assert likeliest_task(open_book(saved(SKEWED[:4])), asked) == task

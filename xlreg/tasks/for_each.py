@@ -9,17 +9,17 @@ from xlreg import limits
 from xlreg.errors import XlregError, quoted
 from xlreg.models.kinds import model_of
 from xlreg.options import Questions
+from xlreg.plots.dots import dot_plot
 from xlreg.reading.dataset import Dataset
 from xlreg.results import glossary
 from xlreg.results.card import NOT_TESTED, OK, PROBLEM, Card, Finding, closing_sentence, flagged_check, worst
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import diagnosis
 from xlreg.results.glossary import sections as titles
-from xlreg.results.plot import Axis, Plot, Series
-from xlreg.results.plot_colours import NAVY, Look
+from xlreg.results.plot import Axis, Plot
 from xlreg.results.report import Block, Charts, Paragraph, Report, Section, Summary
 from xlreg.results.table import Table, Value
-from xlreg.tasks.groups import split, split_cells
+from xlreg.tasks.groups import one_below_another, split, split_cells
 from xlreg.tasks.one_fit import answered, report_of
 from xlreg.tasks.study import Part, Study
 from xlreg.tasks.task import jobs_for
@@ -123,39 +123,27 @@ def _groups_table(study: Study) -> Table:
             result, note = flagged_check(part.report.card)
         records.append(record | {CHECKS: str(result), glossary.NOTE: note})
     unchecked = f"With more than {limits.CHECKED_GROUPS:,} groups, the checks are not run."
+    fields = list(dict.fromkeys(field for record in records for field in record))
+    table = Table.of_rows(fields, ([record.get(field, "") for field in fields] for record in records))
     return (
-        _table_of(records)
-        .with_last(CHECKS)
+        table.with_last(CHECKS)
         .with_last(glossary.NOTE)
         .with_notes(unchecked if len(records) > limits.CHECKED_GROUPS else "")
     )
 
 
-def _table_of(records: Sequence[Mapping[Field, Value]]) -> Table:
-    fields = list(dict.fromkeys(field for record in records for field in record))
-    return Table.of_rows(fields, ([record.get(field, "") for field in fields] for record in records))
-
-
 def _stacked_answers(study: Study) -> dict[Field, Table]:
-    """Return each answer as one table, whose rows name their group."""
-    records: dict[Field, list[dict[Field, Value]]] = {}
-    notes: dict[Field, dict[str, None]] = {}
+    answers: dict[Field, list[tuple[str, Table]]] = {}
     for part in study.parts:
         for title, table in part.study.answers.items() if part.study else ():
-            label = {named(_noun(study).capitalize()): part.label}
-            records.setdefault(title, []).extend({**label, **row} for row in table.records())
-            notes.setdefault(title, {}).update(dict.fromkeys(table.notes))
-    # A note that differs between groups is about one group's figures, and would mislead below them all.
-    return {
-        title: _table_of(rows).with_notes(*(note for note in notes[title] if _is_shared(study, title, note)))
-        for title, rows in records.items()
-        if rows
-    }
-
-
-def _is_shared(study: Study, title: Field, note: str) -> bool:
-    tables = (part.study.answers.get(title) for part in study.parts if part.study)
-    return all(note in table.notes for table in tables if table)
+            if table:
+                answers.setdefault(title, []).append((part.label, table))
+    stacked = {}
+    for title, tables in answers.items():
+        # A note that differs between groups is about one group's figures, and would mislead below them all.
+        shared = [note for note in tables[0][1].notes if all(note in table.notes for _, table in tables)]
+        stacked[title] = one_below_another(named(_noun(study).capitalize()), tables).with_notes(*shared)
+    return stacked
 
 
 def report_of_each(study: Study) -> Report:
@@ -214,11 +202,8 @@ def _overview(table: Table, noun: str) -> Plot:
     figures = [field for field in table.fields[2:] if any(isinstance(value, float) for value in table[field])]
     field = next((each for each in figures if each.label != "Intercept"), glossary.OBSERVATIONS)
     known = [(value, str(label)) for label, value in zip(table.columns[0], table[field], strict=True)]
-    pairs = sorted((value, label) for value, label in known if isinstance(value, float | int))
-    values, places = np.array([value for value, _ in pairs], float), np.arange(1.0, len(pairs) + 1)
-    up = Axis.spanning(f"{noun}, in order", places)
-    if len(pairs) <= MOST_NAMED:
-        up = Axis.of_levels("", tuple(shortened(label, 26) for _, label in pairs))
-    series = [Series(field.label, values, places, Look(NAVY, "circle", 6))]
+    pairs = sorted(((value, label) for value, label in known if isinstance(value, float | int)), reverse=True)
+    values, names = np.array([value for value, _ in pairs], float), [shortened(label, 26) for _, label in pairs]
     title = f"{field.label}, for each {noun}"
-    return Plot(title, Axis.spanning(field.label, values), up, series, f"{title}, from the lowest to the highest.")
+    plot = dot_plot(title, Axis.spanning(field.label, values), names, values, f"{title}, in order of size.")
+    return plot if len(pairs) <= MOST_NAMED else replace(plot, y=Axis.spanning(f"{noun}, in order", plot.series[0].y))

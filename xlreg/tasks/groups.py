@@ -1,7 +1,9 @@
 """Sharing out a data set, and the cells of new points or samples, among the groups."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +15,8 @@ from xlreg.cells.levels import level_key
 from xlreg.errors import XlregError, name_key
 from xlreg.reading.columns import header_text
 from xlreg.reading.dataset import Cause, Dataset, Variable
+from xlreg.results.field import Field
+from xlreg.results.table import Table, Value
 
 
 def split(data: Dataset) -> dict[str, Dataset]:
@@ -69,3 +73,14 @@ def split_cells(cells: Range, group: str, labels: list[str]) -> dict[str, Range]
     others = [column for column in columns if column is not named]
     area = partial(Area, date1904=cells.areas[0].date1904, decimal=cells.areas[0].decimal)
     return {label: Range((area([[each[row] for row in (0, *own)] for each in others]),)) for label, own in rows.items()}
+
+
+def one_below_another(first: Field, tables: Sequence[tuple[str, Table]]) -> Table:
+    """Stack the tables of several groups, under a first column that names each row's."""
+    widest_first = sorted((table.fields for _, table in tables), key=len, reverse=True)
+    columns: dict[Field, list[Value]] = {field: [] for field in chain(*widest_first)}
+    for _, table in tables:
+        own = {field: table.values(at) for at, field in enumerate(table.fields)}
+        for field, column in columns.items():
+            column += own.get(field) or [""] * len(table)
+    return Table.of_columns(columns).with_first(first, [label for label, table in tables for _ in range(len(table))])

@@ -4,9 +4,8 @@ import pytest
 import xlreg
 from tests.tasks.forecast.sheets import book_of, columns, figures, months, report_of, study_of, table
 from tests.tasks.forecast.test_regression_forecasts import MONTHS, VALUES
+from workbook_templates.data import CHURN, ENERGY, SALES, STORES
 from xlreg.examples import DELIVERY
-from xlreg.examples.outcomes import CHURN
-from xlreg.examples.series import ENERGY, SALES, STORES
 from xlreg.results.card import PROBLEM
 from xlreg.results.glossary import forecasts
 from xlreg.tasks.offers import likeliest_task, offer
@@ -52,6 +51,12 @@ def test_the_task_alone_gives_one_cycle_as_the_formula_does():
 )
 def test_the_sheet_is_taken_as_it_stands(rows):
     assert figures(report_of(rows, task="forecast")) == pytest.approx(figures(report_of(SALES, task="forecast")))
+
+
+def test_a_grid_whose_last_year_is_unfinished_is_forecast_for_a_whole_year():
+    rows = [["Year", *MONTHS], *YEARS[:-1], [*YEARS[-1][:9], *[None] * 4]]
+    as_list = figures(report_of(SALES[:-4], task="forecast"))
+    assert figures(report_of(rows, task="forecast")) == pytest.approx(as_list)
 
 
 def test_percentages_are_averaged():
@@ -126,7 +131,7 @@ def test_the_report_does_not_lead_with_a_forecast_that_the_naive_one_beat():
     rows = table(Month=months(60), Sales=[*np.linspace(100, 900, 24), *(200 + np.arange(36) % 2)])
     report = report_of(rows, ahead=12, terms="trend(Month)")
     assert "about 2,406 in all, by repeating the last year" in report.summary.headline
-    assert next(iter(report.summary.figures.values())) == 2406
+    assert next(iter(report.summary.figures.values())) == sum(report.summary.below[0]["Naive"]) == 2406
     finding = report.card[forecasts.BACKTEST]
     assert finding.result == PROBLEM
     assert drawn(report_of(rows, ahead=12, **finding.remedy.options), "Forecast").y[0] == pytest.approx(200, rel=0.05)

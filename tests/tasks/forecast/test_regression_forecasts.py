@@ -5,8 +5,8 @@ import pytest
 
 import xlreg
 from tests.tasks.forecast.simulated import covered
+from workbook_templates.data import SALES
 from xlreg.errors import XlregError
-from xlreg.examples.series import SALES
 from xlreg.numerics.distributions import critical_t
 
 SEASONAL = "trend(Month) + month(Month)"

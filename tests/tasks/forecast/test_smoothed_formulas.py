@@ -8,8 +8,8 @@ import xlreg
 from tests import needs
 from tests.tasks.forecast.sheets import columns, months, table
 from tests.tasks.forecast.test_regression_forecasts import UNTIDY, VALUES
+from workbook_templates.data import SALES
 from xlreg.errors import NA, XlregError
-from xlreg.examples.series import SALES
 
 QUARTERLY = [95, 111, 116, 105, 107, 124, 128, 118, 120, 137, 142, 130, 132, 147, 153, 141]
 

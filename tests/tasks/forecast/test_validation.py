@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 
 import xlreg
+from workbook_templates.data import CHURN, DEFECTS, DROP_TEST, ENERGY, SALES
 from xlreg.errors import XlregError
 from xlreg.examples import DELIVERY
-from xlreg.examples.outcomes import CHURN, DEFECTS, DROP_TEST
-from xlreg.examples.series import ENERGY, SALES
 from xlreg.numerics.distributions import critical_t
 
 LAGGED = "trend(Month) + month(Month) + lag(Sales,1)"
@@ -146,3 +145,11 @@ def test_a_total_of_few_counts_cannot_be_negative():
 def test_refusals(test, cause):
     with pytest.raises(XlregError, match=cause):
         xlreg.fit(DELIVERY, "time").validate(test)
+
+
+def test_a_table_of_counts_is_tested_as_its_cases_would_be():
+    x, y, counts = np.repeat([0, 1, 2, 3], 2), np.tile([0, 1], 4), np.array([90, 10, 70, 30, 40, 60, 10, 90])
+    counted = column(xlreg.fit(x, y, model="logistic", weights=counts).validate())
+    cases = column(xlreg.fit(x.repeat(counts), y.repeat(counts), model="logistic").validate())
+    assert counted["Observed total"] == cases["Observed total"] == 190
+    assert counted["Brier score"] == pytest.approx(cases["Brier score"], rel=0.02)

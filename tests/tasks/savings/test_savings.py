@@ -3,8 +3,8 @@ import pytest
 
 import xlreg
 from tests.tasks.forecast.sheets import book_of, figures, months, report_of, study_of, table
+from workbook_templates.data import ENERGY
 from xlreg.errors import XlregError
-from xlreg.examples.series import ENERGY
 from xlreg.language.terms import terms_source
 from xlreg.results.card import PROBLEM
 from xlreg.results.glossary import forecasts
@@ -111,3 +111,22 @@ def test_the_interval_covers_though_the_change_points_were_fitted():
         low, high = (found.cell(f"Difference {side} 95%", "Test rows") for side in ("lower", "upper"))
         hits.append(low < truth < high)
     assert np.mean(hits) >= 0.92
+
+
+@pytest.mark.parametrize(
+    "asked", [{"x": "Month; Temp"}, {"terms": "Temp"}, {"validate": "2022-03-01"}, {"validate": 10}]
+)
+def test_a_column_of_before_and_after_marks_the_change_and_is_never_a_driver(asked):
+    rows = [[mark, *row] for row, mark in zip(building()[0], ["Stage", *["Before"] * 26, *["After"] * 10], strict=True)]
+    model = study_of(rows, task="savings", **asked).model
+    assert model.n == 26
+    assert {factor.column for term in model.data.terms for factor in term} == {"Temp"}
+
+
+@pytest.mark.parametrize(("swing", "has_months"), [(2000, True), (0, False)])
+def test_the_months_stand_in_for_the_weather_beside_another_driver(swing, has_months):
+    random = np.random.default_rng(3)
+    output = random.uniform(50, 100, 48).round()
+    use = 9000 + 20 * output + swing * np.cos(np.arange(48) * np.pi / 6) + random.normal(0, 100, 48)
+    terms = study_of(table(Month=months(48), Output=output, kWh=use), task="savings").model.data.terms
+    assert ("month(Month)" in terms_source(terms)) == has_months

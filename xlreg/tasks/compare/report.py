@@ -66,13 +66,14 @@ def _revise(report: Report, study: Study) -> Report:
     plot, adjusted = report.summary.plot, means_plot(model, [name], {})
     if adjusted:
         plot, report = (adjusted, report.with_charts(plot)) if others else (plot, report.with_charts(adjusted))
-    sentences = [f"The means allow for {joined(others)}: they compare like with like."] if others else []
+    sentences = [f"The means allow for {joined(others)}, so they may differ from the plain averages."] if others else []
     if model.outcome_levels:
         sentences.append(f"Each mean is a probability, turned back from {model.y_label}.")
     sentences += [*_pair_sentences(model, rows, clear), closing_sentence(report.card)]
     figures: dict[Field, Value] = {glossary.P.labelled("p (all equal)"): p, named("Groups"): len(means)}
     below = (means, shown) if clear or len(pairs) <= MOST_LEADING else (means,)
-    summary = Summary(plot, _headline(model, name, means, p), figures, tuple(sentences), below)
+    headline = _headline(model, name, means, p) + (", like for like" if others else "")
+    summary = Summary(plot, headline, figures, tuple(sentences), below)
     return replace(report, title=f"{model.y.name}, by {name}", summary=summary).without(titles.WHAT_IF)
 
 

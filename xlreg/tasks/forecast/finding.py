@@ -31,7 +31,9 @@ def find_series(book: Book, asked: Asked) -> Selection:
         selection = _first_look(book, searched)
         if grid := _grid(selection):
             selection = find_groups(book, searched | grid)
-            selection = replace(selection, options=replace(selection.options, categories=()))  # the years are numbers
+            options = replace(selection.options, categories=())  # the years are numbers
+            note = f"Each row is taken for a year of one series, which runs across {joined(grid['y'].split('; '))}."
+            selection = replace(selection, options=options, notes=(note,))
         else:
             chosen, notes = _choose(book, selection, asked)
             selection = find(book, searched | chosen)
@@ -90,7 +92,7 @@ def _periods(selection: Selection, asked: Asked) -> int | None:
     datasets = _read(selection)
     table = SeriesTable(datasets, selection.options.sum)
     awaits_y = all(_rows_to_come(table.line, data).any() for data in datasets)
-    if table.sums or not awaits_y:
+    if table.sums or selection.options.stacked or not awaits_y:  # a grid's empty cells only finish its year
         return table.usual_count
     is_single = len(datasets) == 1 and not (table.unit or table.irregularity)
     return int(_rows_to_come(table.line, datasets[0]).sum()) if is_single and table.line.clock else None

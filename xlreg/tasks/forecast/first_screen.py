@@ -35,7 +35,7 @@ def first_screen(outlook: Outlook, trial: Trial | None) -> Summary:
         total = float(naive.values[known].mean() if outlook.is_rate else naive.values[known].sum())
         headline = f"{subject}: about {amount(y, total)}{in_all}, by repeating {naive.name}"
         figures = {figure(label.labelled(f"{label.label}, naive"), y, total): total}
-        sentences[0] = f"That did far better than the model in a test. The table has the model's. {sentences[0]}"
+        sentences[0] = f"That did far better than the model in a test. The table has both. {sentences[0]}"
     if trial and trial.outlook:
         periods = len(np.unique(trial.outlook.times))
         is_last = np.nanmax(trial.outlook.times) >= outlook.past.times.max(initial=-np.inf)

@@ -16,11 +16,11 @@ from xlreg.reports.formula import formula
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import forecasts
-from xlreg.results.table import Table, Value
+from xlreg.results.table import Column, Table
 from xlreg.tasks.forecast.regression import outlook_of
 from xlreg.tasks.forecast.smoothing import Result, forecasts_of, is_series, leaves_model_open, trials_of
 from xlreg.tasks.forecast.validation import Validation
-from xlreg.tasks.groups import split
+from xlreg.tasks.groups import one_below_another, split
 from xlreg.tasks.study import Study, once_for_a_study
 
 Cells = Range | str | None
@@ -91,27 +91,23 @@ def _each(datasets: Sequence[Dataset], options: Options, answer: Callable[[str, 
 
 
 def table_of_forecasts(results: Sequence[Result], is_grouped: bool) -> Table:
-    tables = [Table.of_columns(each.outlook.columns()) if each.outlook else None for each in results]
-    return _stacked(results, tables, is_grouped, glossary.NOTE)
+    """A series that failed has a single row, with its cause."""
+    tables: list[dict[Field, Column]] = [
+        each.outlook.columns() if each.outlook else {glossary.FITTED: [NA], glossary.NOTE: [each.failure]}
+        for each in results
+    ]
+    return _stacked(results, list(map(Table.of_columns, tables)), is_grouped)
 
 
 def table_of_trials(results: Sequence[Result], is_grouped: bool) -> Table:
-    tables = [each.trial.table() if each.trial else None for each in results]
-    return _stacked(results, tables, is_grouped, glossary.STATISTIC)
+    fields = glossary.STATISTIC, forecasts.TEST_ROWS
+    tables = [each.trial.table() if each.trial else Table.of_rows(fields, [(each.failure, NA)]) for each in results]
+    return _stacked(results, tables, is_grouped)
 
 
-def _stacked(results: Sequence[Result], tables: Sequence[Table | None], is_grouped: bool, why: Field) -> Table:
-    """The first column names the series. One that failed has a single row, with its cause under `why`."""
-    first = next(table for table in tables if table is not None)
-    if len(tables) == 1 and not is_grouped:
-        return first
-    columns: dict[Field, list[Value]] = {field: [] for field in (forecasts.SERIES, *first.fields)}
-    for each, table in zip(results, tables, strict=True):
-        failed: dict[Field, Value] = {glossary.FITTED: NA, forecasts.TEST_ROWS: NA, why: each.failure}
-        columns[forecasts.SERIES] += [each.name] * (1 if table is None else len(table))
-        for at, field in enumerate(first.fields):
-            columns[field] += [failed.get(field, "")] if table is None else table.values(at)
-    return Table.of_columns(columns)
+def _stacked(results: Sequence[Result], tables: Sequence[Table], is_grouped: bool) -> Table:
+    named = [(each.name, table) for each, table in zip(results, tables, strict=True)]
+    return one_below_another(forecasts.SERIES, named) if is_grouped or len(tables) > 1 else tables[0]
 
 
 def formula_of(study: Study, function: str, argument: Range | str | int | None) -> str:

@@ -16,8 +16,9 @@ from xlreg.models.model import Model
 from xlreg.models.smoothing.fits import findings
 from xlreg.reading.dataset import Dataset
 from xlreg.reports.sections import coefficients_section
+from xlreg.results import glossary
 from xlreg.results.card import Card, closing_sentence, worst
-from xlreg.results.field import Field
+from xlreg.results.field import Field, Units, named
 from xlreg.results.glossary import forecasts
 from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Paragraph, Report, Section
@@ -26,7 +27,7 @@ from xlreg.tables.statistics import statistics_with_meanings
 from xlreg.tasks.forecast import many
 from xlreg.tasks.forecast.card import trial_findings
 from xlreg.tasks.forecast.effects import effect_sentences, effects_table
-from xlreg.tasks.forecast.first_screen import first_screen, row_of
+from xlreg.tasks.forecast.first_screen import better_naive, first_screen, row_of
 from xlreg.tasks.forecast.formulas import formula_of, series_table, table_of_forecasts
 from xlreg.tasks.forecast.plot import with_real_dates
 from xlreg.tasks.forecast.regression import outlook_of
@@ -100,6 +101,8 @@ def _report(study: Study, result: Result, card: Card, effects: list[str], sectio
     if not np.isfinite(outlook.values).any():
         raise FitError(f"No period can be forecast: {outlook.notes[0]}.")
     table = with_real_dates(study.answers[forecasts.FORECAST], outlook.calendar, outlook.times)
+    if naive := better_naive(outlook, result.trial):
+        table = table.with_column(named("Naive", Units.Y), naive.values).with_last(glossary.NOTE)
     summary = first_screen(outlook, result.trial)
     warning = [closing_sentence(card)] if worst(card)[1].severity and worst(card)[0] != forecasts.BACKTEST else []
     summary = replace(summary, sentences=(*summary.sentences, *effects, *warning))

@@ -1,5 +1,6 @@
 """An honest test of a regression: rows are kept from the fit, and then predicted."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +9,7 @@ from xlreg.design.time.columns import Positions
 from xlreg.design.time.derived_columns import TimeTerms, lags_of_y
 from xlreg.design.time.future import is_about_time, row_targets
 from xlreg.errors import FitError, XlregError
-from xlreg.models.model import Model
+from xlreg.models.model import Model, Quantity
 from xlreg.numerics.precise import Array, quiet
 from xlreg.reading.dataset import Cause, Dataset, Reason
 from xlreg.results import glossary
@@ -52,9 +53,30 @@ def without_rows(terms: TimeTerms, rows: Positions) -> Dataset:
     return rest
 
 
-def held_out_forecast(model: Model, terms: TimeTerms, rows: Positions) -> Forecast:
+def _without_a_case_of_each(model: Model, terms: TimeTerms, positions: Positions) -> Dataset:
+    """Where weights count cases, a row has all of those with its outcome, and a fit without it would shun that."""
+    data, rows = model.data, np.flatnonzero(model.data.used)[positions]
+    if not (data.weights and _counts_cases(model)) or (data.weights.values % 1).any():
+        return without_rows(terms, rows)
+    left = data.weights.values.copy()
+    left[positions] -= 1
+    data = data.with_role("weights", replace(data.weights, values=left))
+    return without_rows(TimeTerms(data), rows[left[positions] == 0])
+
+
+def _counts_cases(model: Model) -> bool:
+    return bool(model.outcome_levels) or model.quantity is Quantity.PROBABILITY
+
+
+def _sizes(model: Model) -> Array:
+    """Return the number of cases of which each row's y is a share."""
+    sizes = model.data.trials.values if model.data.trials else np.ones(model.n)
+    return sizes * model.data.weights.values if model.data.weights and _counts_cases(model) else sizes
+
+
+def _forecast(model: Model, rest: Dataset, terms: TimeTerms, rows: Positions) -> Forecast:
     try:
-        fitted = type(model)(without_rows(terms, rows), model.options)
+        fitted = type(model)(rest, model.options)
         fitted.require_fit()
     except FitError as error:
         raise FitError(f"Without the test rows, the model cannot be fitted. {error}") from None
@@ -74,10 +96,11 @@ class Validation:
             self.rows = np.flatnonzero(model.data.used)
             self.predicted = np.empty(model.n) if predicted is None else predicted
             for fold in range(min(FOLDS, model.n) if predicted is None else 0):
-                self.predicted[fold::FOLDS] = held_out_forecast(model, self.terms, self.rows[fold::FOLDS]).values
+                rest = _without_a_case_of_each(model, self.terms, np.arange(fold, model.n, FOLDS))
+                self.predicted[fold::FOLDS] = _forecast(model, rest, self.terms, self.rows[fold::FOLDS]).values
         else:
             self.rows = rows_to_test(self.terms, test if isinstance(test, int) else None)
-            self.forecast = held_out_forecast(model, self.terms, self.rows)
+            self.forecast = _forecast(model, without_rows(self.terms, self.rows), self.terms, self.rows)
             self.predicted = self.forecast.values
         self.fitted = self.forecast.model if self.forecast else model
         self.observed = model.lined_up(model.response)[self.rows]
@@ -95,8 +118,7 @@ class Validation:
         if model.outcome_levels:
             notes.append("A row's prediction is its likeliest level.")
         elif self.forecast:
-            sizes = model.lined_up(model.data.trials.values)[self.rows] if model.data.trials else 1.0
-            outlook = as_outlook(self.forecast, self.terms, known * sizes)
+            outlook = as_outlook(self.forecast, self.terms, known * model.lined_up(_sizes(model))[self.rows])
             if model.transform:
                 figures[forecasts.PREDICTED_TOTAL] = outlook.total.value
                 notes.append("The predictions are medians, so the test rows' total is raised to that of their means.")
@@ -135,5 +157,5 @@ class Validation:
 def _figures(model: Model, positions: Positions, predicted: Array) -> dict[Field, float]:
     if model.outcome_levels:  # which have no total
         return {glossary.OBSERVATIONS: len(positions), **model.prediction_scores(positions, predicted)}
-    sizes = model.data.trials.values[positions] if model.data.trials else 1.0
+    sizes = _sizes(model)[positions]
     return figures_of(model.response[positions], predicted, model.prediction_scores(positions, predicted), sizes)

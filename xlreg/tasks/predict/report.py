@@ -13,13 +13,13 @@ from xlreg.analyses.predictions import prediction_table
 from xlreg.cells.area import Range
 from xlreg.cells.contents import cell_text
 from xlreg.checks import PREDICTING
-from xlreg.checks.residuals import once_for_a_model
 from xlreg.design.observations import Points
 from xlreg.design.time.derived_columns import lags_of_y
 from xlreg.errors import XlregError, name_key
 from xlreg.models.model import Model, Quantity
 from xlreg.models.shrunk import ShrunkModel
 from xlreg.models.terms_model import TermsModel
+from xlreg.plots.dots import dot_plot
 from xlreg.reading.columns import header_text
 from xlreg.reading.dataset import Cause, Reason
 from xlreg.reading.gaps import without_flags
@@ -31,8 +31,7 @@ from xlreg.results.card import closing_sentence
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import choosing, forecasts, outcomes
 from xlreg.results.glossary.sections import PREDICTIONS
-from xlreg.results.plot import Axis, Plot, Series
-from xlreg.results.plot_colours import NAVY, Look
+from xlreg.results.plot import Axis, Plot
 from xlreg.results.report import MOST_SHORT_ROWS, Report, Section, Summary
 from xlreg.results.table import Table, Value, as_value
 from xlreg.tables.residuals import with_labels
@@ -41,7 +40,7 @@ from xlreg.tasks.forecast.validation import Validation
 from xlreg.tasks.forecast.wording import figure, miss_sentence, scores
 from xlreg.tasks.predict.proposal import propose
 from xlreg.tasks.predict.task import rows_awaiting_y
-from xlreg.tasks.study import Study
+from xlreg.tasks.study import Study, once_for_a_study
 from xlreg.tasks.task import Job, task_of
 from xlreg.wording import counted, joined, shortened
 
@@ -63,9 +62,10 @@ def _settle(study: Study) -> Study:
     return replace(study, model=type(model)(data, model.options))
 
 
-@once_for_a_model
-def _tested(model: Model) -> Trial | None:
+@once_for_a_study
+def _tested(study: Study) -> Trial | None:
     """Predict every row by a fit to the other nine folds. A shrunk model has done that to choose its penalty."""
+    model = study.model
     known = model.held_out if isinstance(model, ShrunkModel) and not lags_of_y(model.data) else None
     with suppress(XlregError):  # such as too few rows to spare any
         return Validation(model, predicted=known).trial
@@ -75,7 +75,7 @@ def _tested(model: Model) -> Trial | None:
 def _leading_trial(study: Study) -> Trial | None:
     """Rows that the user chose to test on, and any other task, have a first screen of their own."""
     leads = task_of(vars(study.questions)) == "predict" and not study.questions.validate
-    return _tested(study.model) if leads else None
+    return _tested(study) if leads else None
 
 
 def _answer(study: Study) -> Mapping[Field, Table]:
@@ -157,7 +157,7 @@ def _revise(report: Report, study: Study) -> Report:
 
 
 def _figures(study: Study) -> dict[Field, Value]:
-    trial = _tested(study.model)
+    trial = _tested(study)
     found = scores(trial.figures) if trial else {}
     if forecasts.RMSE not in found:
         return {field.labelled(f"{field.label}, unseen rows"): value for field, value in found.items()}
@@ -178,26 +178,25 @@ def _first_predictions(table: Table, scale: str) -> Table:
 
 
 def _driver_sentence(model: Model, drivers: Table | None) -> str:
-    """It names none that is small beside the first, or that could be chance."""
+    """It names none that is small beside the first, and sets apart those that could be chance."""
     if not drivers:
         return ""
     names, effects = drivers.columns[0], np.asarray(drivers.columns[1])
     largest = [str(name) for name, each in zip(names[:5], effects, strict=False) if each >= LEAST_DRIVER * effects[0]]
+    doubtful = []
     if isinstance(model, TermsModel) and model.can_test_each_term:
-        largest = [name for name in largest if not model.test_of(name).p > 1 - model.options.level]
-    return f"The predictions depend most on {joined(largest)}." if largest else ""
+        doubtful = [name for name in largest if model.test_of(name).p > 1 - model.options.level]
+    doubt = f", though the effect of {joined(doubtful)} could be chance" if doubtful else ""
+    return f"The predictions depend most on {joined(largest)}{doubt}."
 
 
 def _driver_plot(model: Model, drivers: Table) -> Plot:
-    names, effects = (column[::-1] for column in drivers.first(MOST_LEADING).columns)
-    values, places = np.array(effects, float), np.arange(1.0, len(names) + 1)
-    across, up = values[:, None] * [0, 1, 1], places[:, None] + [0, 0, np.nan]  # a line, and then a gap
-    bars = Series("Bars", across.ravel(), up.ravel(), Look(NAVY, size=3))
+    leading = drivers.first(MOST_LEADING)
+    names, values = [shortened(str(name), 24) for name in leading.columns[0]], np.array(leading.columns[1], float)
     shown = "0%" if model.quantity is Quantity.PROBABILITY else model.y.number_format
     x = Axis.spanning(f"Typical effect on the predicted {model.y.name}", np.append(values, 0), cell_format=shown)
-    y = Axis.of_levels("", tuple(shortened(str(name), 24) for name in names))
-    series = [bars, Series(choosing.TYPICAL_EFFECT.label, values, places, Look(NAVY, "circle", 6))]
-    return Plot("What drives the predictions", x, y, series, "How far each predictor moves a prediction, on average.")
+    alt_text = "How far each predictor moves a prediction, on average."
+    return dot_plot("What drives the predictions", x, names, values, alt_text, (np.zeros_like(values), values))
 
 
 def _labels(model: Model, points: Points) -> list[str]:

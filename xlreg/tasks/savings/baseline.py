@@ -16,15 +16,10 @@ from xlreg.language.time_terms import derived
 from xlreg.numerics.precise import Array, quiet
 from xlreg.reading.dataset import Dataset
 from xlreg.spelling import option_text
+from xlreg.tasks.savings.task import is_weather
 
 MOST_KNOTS = 40
 FEWEST_BEYOND = 2  # rows on each side of a change point
-
-
-def temperature_in(data: Dataset) -> str | None:
-    return next(
-        (name for name, each in data.predictors.items() if TEMPERATURE_HEADER.fullmatch(name) and not each.levels), None
-    )
 
 
 @quiet
@@ -32,9 +27,16 @@ def with_baseline_terms(data: Dataset, is_before: np.ndarray) -> Dataset:
     """`is_before` has a value for each row that is used."""
     assert data.y
     line = TimeTerms(data).timeline
-    drivers = {name: each for name, each in data.predictors.items() if name not in line.found.clocks}
-    drivers = {name: each for name, each in drivers.items() if name in line.found.columns}
-    temperature, y = temperature_in(replace(data, predictors=drivers)), data.y.values[is_before]
+    drivers = {
+        name: each
+        for name, each in data.predictors.items()
+        # One that never moved before the change, such as a column of Before and After, can tell the baseline nothing.
+        if name in line.found.columns and name not in line.found.clocks and np.ptp(each.values[is_before])
+    }
+    temperature = next(
+        (name for name in drivers if TEMPERATURE_HEADER.fullmatch(name) and not drivers[name].levels), None
+    )
+    y = data.y.values[is_before]
     terms: list[Term] = [(Factor(name),) for name in drivers if name != temperature]
     columns = [np.ones((len(y), 1))]
     columns += [
@@ -47,7 +49,7 @@ def with_baseline_terms(data: Dataset, is_before: np.ndarray) -> Dataset:
 
     score, shape = best(columns)
     every_row = dict(data.every_row)
-    for season in _seasons(line.calendar.step.unit, has_drivers=bool(drivers)) if line.calendar.is_dated else ():
+    for season in _seasons(line.calendar.step.unit, any(map(is_weather, drivers))) if line.calendar.is_dated else ():
         assert line.clock
         places = _columns(line.clock.season(season, line.times[data.used][is_before]), True)
         if 0 < places.shape[1] <= len(y) / 2 and (tried := best([*columns, places]))[0] < (
@@ -64,9 +66,9 @@ def with_baseline_terms(data: Dataset, is_before: np.ndarray) -> Dataset:
     return replace(data, terms=(*((each,) for each in shape), *terms), predictors=drivers, every_row=every_row)
 
 
-def _seasons(unit: str, has_drivers: bool) -> tuple[str, ...]:
+def _seasons(unit: str, has_weather: bool) -> tuple[str, ...]:
     """A building's week and day are worth trying. The months are only a stand-in for the weather."""
-    return {"second": ("hour", "weekday"), "day": ("weekday",)}.get(unit, ()) + (() if has_drivers else ("month",))
+    return {"second": ("hour", "weekday"), "day": ("weekday",)}.get(unit, ()) + (() if has_weather else ("month",))
 
 
 def _columns(values: Array, is_category: bool) -> Array:

@@ -35,7 +35,7 @@ def _find(book: Book, asked: Asked) -> Selection:
     chosen, notes = {}, []
     if line and line.unit and not data.group:
         chosen["group"] = line.unit
-    if not given and (marker := _marker(columns)):
+    if not given and (marker := _marker(columns | data.spare)):
         chosen["validate"] = marker
         notes.append(f"{quoted(marker)} marks the rows after the change.")
     meters = [name for name, each in columns.items() if ENERGY_HEADER.fullmatch(name) and not each.levels]
@@ -103,7 +103,11 @@ def _when() -> XlregError:
 def _suits(selection: Selection, data: Dataset) -> bool:
     if not (data.y and ENERGY_HEADER.fullmatch(data.y.name) and dated_timeline(data)):
         return False
-    return any(TEMPERATURE_HEADER.fullmatch(name) or DEGREE_DAYS_HEADER.fullmatch(name) for name in data.predictors)
+    return any(map(is_weather, data.predictors))
+
+
+def is_weather(name: str) -> bool:
+    return bool(TEMPERATURE_HEADER.fullmatch(name) or DEGREE_DAYS_HEADER.fullmatch(name))
 
 
 TASK = Task(
