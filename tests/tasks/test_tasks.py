@@ -178,3 +178,11 @@ def test_each_product_and_each_attribute_has_a_shelf_life_from_its_own_batches(s
 )
 def test_a_question_implies_its_task_even_if_its_value_is_zero(saved, asked, task):
     assert likeliest_task(open_book(saved(SKEWED[:4])), asked) == task
+
+
+def test_a_series_whose_periods_are_only_labels_is_offered_a_forecast(saved):
+    path = saved([["Quarter", "Sales"], *([f"Q{at % 4 + 1}_{19 + at // 4}", 90 + at + NOISE[at]] for at in range(16))])
+    assert likeliest_task(open_book(path), {}) == "forecast"
+    with pytest.raises(xlreg.XlregError) as caught:
+        xlreg.report(path)
+    assert caught.value.choices[0].options == {"task": "forecast"}

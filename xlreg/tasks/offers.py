@@ -10,7 +10,7 @@ from xlreg.finding.find import Asked, find
 from xlreg.finding.selection import Selection
 from xlreg.options import MODEL_OPTIONS, QUESTIONS, TASKS
 from xlreg.options.readers import Option, read_column
-from xlreg.tasks.run import read, recognised_task, select, suited_task
+from xlreg.tasks.run import read, recognised_task, select, suited_task, task_for_a_series
 from xlreg.tasks.task import task_named, task_of
 
 DATA_OPTIONS = {
@@ -50,7 +50,7 @@ def likeliest_task(book: Book, asked: Asked) -> str:
     with suppress(XlregError):  # the offer will tell of it
         selection = find(book, {**asked, "hidden": asked.get("hidden") or "keep"})
         return suited_task(selection, read(selection)[0]) or TASKS[0]
-    return TASKS[0]
+    return task_for_a_series(book, asked) or TASKS[0]
 
 
 def offer(book: Book, asked: Asked, name: str) -> Offer:

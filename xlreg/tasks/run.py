@@ -1,10 +1,11 @@
 """The one path of every report: `select` the cells, `fit_study`, and then `compose`."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from xlreg.errors import Choice, XlregError
 from xlreg.finding.book import Book
-from xlreg.finding.find import Asked
+from xlreg.finding.find import Asked, find
 from xlreg.finding.selection import Selection
 from xlreg.models.kinds import model_of, proposed_kind
 from xlreg.numerics.precise import quiet
@@ -28,7 +29,8 @@ def select(book: Book, asked: Asked) -> Selection:
     if asked.get("model") == "smoothing" or asked.get("sum"):  # which do nothing but forecast
         asked["task"] = "forecast"
     name = task_of(asked)
-    suggested = recognised_task(book, asked) if name == TASKS[0] and "task" not in asked else None
+    is_open = name == TASKS[0] and "task" not in asked
+    suggested = recognised_task(book, asked) if is_open else None
     # An empty choice is looked for on the sheet, so this word is how a user declines the group that was found.
     has_no_group = asked.get("group") == "none"
     try:
@@ -36,7 +38,7 @@ def select(book: Book, asked: Asked) -> Selection:
         if suggested:
             read(selection)  # a layout such as a plate seldom reads as a plain table, and its task is the cure
     except XlregError as error:
-        raise _with_suggestion(error, suggested) from None
+        raise _with_suggestion(error, suggested or (task_for_a_series(book, asked) if is_open else None)) from None
     if has_no_group:
         selection = replace(selection, questions=replace(selection.questions, group=None))
     return _suggesting(remembering(selection, book, asked), suggested)
@@ -81,6 +83,14 @@ def recognised_task(book: Book, asked: Asked) -> str | None:
 
 def suited_task(selection: Selection, data: Dataset) -> str | None:
     return next((name for name in reversed(TASKS) if task_named(name).suits(selection, data)), None)
+
+
+def task_for_a_series(book: Book, asked: Asked) -> str | None:
+    """A table in which nothing could explain y, such as one of quarters and sales, may still have its future."""
+    with suppress(XlregError):
+        selection = find(book, {**asked, "ahead": 1})
+        return "forecast" if task_named("forecast").suits(selection, read(selection)[0]) else None
+    return None
 
 
 def _suggesting(selection: Selection, task: str | None) -> Selection:
