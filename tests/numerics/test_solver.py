@@ -112,6 +112,7 @@ def test_slight_scatter_at_timestamps_is_no_exact_fit():
 @given(seeds)
 def test_matrix_products_have_100_bits(seed):
     a, b = np.random.default_rng(seed).normal(size=(2, 40))
-    high, low = precise.matmul(Pair(a[None]), Pair(b[:, None]))
+    product = precise.matmul(Pair(a[None]), Pair(b[:, None]))
+    high, low = product.high, product.low
     truth = sum(Fraction(left) * Fraction(right) for left, right in zip(a, b, strict=True))
     assert abs(Fraction(high.item()) + Fraction(low.item()) - truth) < 2.0**-98 * np.linalg.norm(a) * np.linalg.norm(b)

@@ -6,9 +6,8 @@ import pytest
 import xlreg
 from xlreg.checks.sample import trial_sample
 from xlreg.limits import TRIAL_LEVELS
-from xlreg.numerics.least_squares import assumptions
 from xlreg.numerics.least_squares.fit import Fit
-from xlreg.numerics.precise import Pair
+from xlreg.numerics.precise import Pair, Sparse
 
 LEVELS, ROWS = 280, 1200
 
@@ -25,7 +24,8 @@ def test_a_category_of_many_levels_agrees_with_a_dense_qr(case):
     weights = x / 50 if case == "weighted" else None
     extra = {"lost level": [0 * x], "dependent": [site % 7.0], "nearly dependent": [x + 1e-4 * np.sin(x)]}.get(case, [])
     columns = np.array([np.ones(ROWS), x, *(site == level for level in range(1, LEVELS)), *extra])
-    fit = Fit(list(map(Pair, columns)), Pair(y), True, weights)
+    pairs = [Sparse(Pair(each)) if 2 <= at <= LEVELS else Pair(each) for at, each in enumerate(columns)]
+    fit = Fit(pairs, Pair(y), True, weights)
     assert list(fit.dependencies) == [LEVELS + 1] * (case in ("lost level", "dependent"))
 
     q, r = np.linalg.qr(fit.weighted(columns[fit.kept]).T)
@@ -34,20 +34,51 @@ def test_a_category_of_many_levels_agrees_with_a_dense_qr(case):
     np.testing.assert_allclose(fit.residuals, y - expected @ columns[fit.kept], atol=1e-8)
     np.testing.assert_allclose(fit.leverage, (q**2).sum(axis=1), atol=1e-8)
     np.testing.assert_allclose(fit.basis, (q * np.sign(r.diagonal())).T, atol=1e-8)
-    fitted, coordinates = fit.at(list(map(Pair, columns)))
+    fitted, coordinates = fit.at(pairs)
+    np.testing.assert_allclose(fit.fitted_at(pairs), fitted, atol=1e-13)
+    np.testing.assert_allclose(fit.combined(fit.coordinates(y)), q @ (y @ q), atol=1e-8)
+    np.testing.assert_allclose(fit.basis_at(np.array([7, 3])), fit.basis[:, [7, 3]], atol=1e-11)
     np.testing.assert_allclose(fitted, fit.fitted, atol=1e-11)
     np.testing.assert_allclose(fit.weighted(coordinates.T), fit.basis, atol=1e-11)
     halves = fit.weighted(columns[2:LEVELS]) / 2  # as the solver scales a column of 0 and 1
     np.testing.assert_allclose(fit.compressed[2:LEVELS, :-1], halves @ fit.basis.T, atol=1e-9)
 
 
-@pytest.mark.parametrize("rows", [2048, 2049, 2050, 2051, 4200])
-def test_the_moments_of_durbin_watson_do_not_depend_on_the_blocks(rows):
-    basis = np.random.default_rng(2).normal(size=(20, rows))
-    steps = np.diff(basis)
-    inner, outer = assumptions._step_products(basis)
-    np.testing.assert_allclose(inner, steps @ steps.T, atol=1e-9)
-    assert outer == pytest.approx((np.diff(steps, prepend=0, append=0) ** 2).sum(), rel=1e-13)
+@pytest.mark.parametrize("kind", [Sparse, lambda pair: pair])
+@pytest.mark.parametrize("rows", [1024, 1025, 1026, 1027, 2200])
+def test_the_moments_of_durbin_watson_do_not_depend_on_the_pieces(rows, kind):
+    rng = np.random.default_rng(2)
+    site, weights = rng.integers(0, 40, rows), rng.uniform(1, 2, rows)
+    fit = Fit([kind(Pair(1.0 * (site == level))) for level in range(40)], Pair(weights), False, weights)
+    steps = np.diff(fit.basis)
+    inner, outer = fit.step_products()
+    np.testing.assert_allclose(inner, steps @ steps.T, atol=1e-12)
+    assert outer == pytest.approx((np.diff(steps, prepend=0, append=0) ** 2).sum(), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("terms", "errors"),
+    [
+        ("x + site", {"errors": "newey-west"}),
+        ("x + site", {"cluster": "shift"}),
+        ("x*site", {"errors": "HC3"}),
+        ("site + shift + x^2:site", {}),
+    ],
+)
+def test_sparse_columns_give_what_dense_ones_do(terms, errors, monkeypatch):
+    rng = np.random.default_rng(6)
+    site, shift, x = rng.integers(0, 40, 600), rng.integers(0, 35, 600), rng.normal(50, 10, 600).round(1)
+    cells = {"x": x, "site": [f"s{each}x" for each in site], "shift": [f"t{each}x" for each in shift]}
+    new = {"x": [48.1, 52.3, None], "site": ["s3x", None, "s5x"], "shift": ["t1x", "t2x", "t3x"]}
+
+    def results():
+        fitted = xlreg.fit(cells, np.sin(site) + x / 10 + np.cos(x), terms=terms, **errors)
+        return [fitted.coef()["Std error"], fitted.residuals()["Cook's D"], fitted.predict(new)["Fitted"]]
+
+    sparse = results()
+    monkeypatch.setattr("xlreg.design.matrix.MOST_DENSE", 1000)
+    for found, expected in zip(sparse, results(), strict=True):
+        np.testing.assert_allclose(found, expected, rtol=1e-8)
 
 
 def test_remedies_are_tried_on_fewer_levels_and_keep_the_reference():

@@ -15,7 +15,7 @@ from xlreg.design.experiments import planned_settings
 from xlreg.errors import XlregError, match_name, quoted
 from xlreg.language.terms import HINGES, SHIFT, Factor, Term, distinct, term_label
 from xlreg.numerics import precise
-from xlreg.numerics.precise import Array, Pair, quiet
+from xlreg.numerics.precise import Array, Pair, Sparse, quiet
 from xlreg.numerics.recentring import Recentring
 from xlreg.options import Options
 from xlreg.reading.dataset import Dataset, Variable
@@ -23,6 +23,7 @@ from xlreg.spelling import option_text
 
 INTERCEPT = "Intercept"
 FUNCTIONS = {"ln": np.log, "log10": np.log10, "sqrt": np.sqrt, "exp": np.exp}
+MOST_DENSE = 32  # columns of one term. With more, each is nearly all zeros.
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,9 @@ class Design:
         numbers |= {name: coding.apply(numbers[name]) for name, coding in self.codings.items()}
         parts = _Parts(values, ((Factor(name), pair) for name, pair in numbers.items()))
         ones = Pair(np.ones(next(map(len, values.values()), self.rows)))
-        return [reduce(parts.times, recipe[1:], parts[recipe[0]]) if recipe else ones for recipe in self.columns]
+        columns = (reduce(parts.times, recipe[1:], parts[recipe[0]]) if recipe else ones for recipe in self.columns)
+        sparse = {at for own in self.term_columns.values() if len(own) > MOST_DENSE for at in own}
+        return [Sparse(column) if at in sparse else column for at, column in enumerate(columns)]
 
     def _coded(self, numbers: Mapping[str, Array]) -> dict[str, centring.Coding]:
         for factor in (factor for term in self.terms for factor in term if not self.is_category(factor)):
@@ -186,8 +189,8 @@ class _Parts(dict[Part, Pair]):
     def __missing__(self, part: Part) -> Pair:
         column = self.columns[part.column]
         if isinstance(part, Level):
-            self[part] = Pair(np.where(np.isnan(column), np.nan, column == part.value))
-        elif part.power == 1 and part.function in HINGES:
+            return Pair((column == part.value) + 0 * column)  # a missing value stays NaN; levels are too many to keep
+        if part.power == 1 and part.function in HINGES:
             self[part] = Pair(np.maximum(column - part.knot if part.function == "above" else part.knot - column, 0))
         elif part.power == 1 and part.function == SHIFT:
             self[part] = centring.Coding(part.knot).apply(*precise.as_typed(column))

@@ -11,6 +11,7 @@ from xlreg.models.model import Source
 from xlreg.models.prediction import Prediction
 from xlreg.numerics import precise
 from xlreg.numerics.estimates import JointTest
+from xlreg.numerics.least_squares.columns import extremes
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.measures import Measures, centred_r_squared, length, standardised_coefficients
 from xlreg.numerics.precise import Array, Pair, quiet
@@ -33,9 +34,13 @@ class LinearModel(LeastSquaresTerms):
         x, y = self.design.matrix(self.values, typed), Pair(self.observed) if self.transform else y
         if self.offset:
             y = precise.add(y, *precise.as_typed(np.array([-self.offset]))).tidied()
-        least, most = extremes = Fit.extremes([*x, y])
+        least, most = ends = extremes([*x, y])
         self.require_finite(x, np.flatnonzero(~(np.maximum(most, -least) < LARGEST)[:-1]))
-        return Fit(x, y, self.design.intercept, self.weights, extremes, self.design.recentring)
+        return Fit(x, y, self.design.intercept, self.weights, ends, self.design.recentring)
+
+    @cached_property
+    def columns(self) -> list[Pair]:
+        return list(self.column_fit.x)
 
     @cached_property
     def fit(self) -> Fit:
@@ -61,7 +66,7 @@ class LinearModel(LeastSquaresTerms):
     @cached_property
     def _beside_the_mean(self) -> Array:
         """Orthonormal rows for all that the fit can explain beyond a constant."""
-        constant = self.fit.basis @ self.fit.weighted(np.ones(self.n))
+        constant = self.fit.coordinates(self.fit.weighted(np.ones(self.n)))
         return np.asarray(np.linalg.qr(constant[:, None], mode="complete").Q.T[1:])
 
     @cached_property
@@ -69,7 +74,7 @@ class LinearModel(LeastSquaresTerms):
         return self.fit.fitted + self.offset if self.offset else self.fit.fitted
 
     def fitted_at(self, points: Points) -> Array:
-        return self.fit.at(self.design.matrix(points))[0] + self.offset
+        return self.fit.fitted_at(self.design.matrix(points)) + self.offset
 
     def predict(self, points: Points) -> Prediction:
         fitted, coordinates = self.fit.at(self.design.matrix(points))

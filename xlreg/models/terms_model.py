@@ -21,6 +21,7 @@ from xlreg.models.prediction import Prediction
 from xlreg.numerics import precise
 from xlreg.numerics.distributions import critical_ts
 from xlreg.numerics.estimates import Estimates, JointTest
+from xlreg.numerics.least_squares.columns import Matrix
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.measures import summing_to_a_constant, variance_inflation
 from xlreg.numerics.precise import Array, Pair
@@ -199,8 +200,13 @@ class TermsModel(Model):
     def estimate(self, columns: Sequence[Pair]) -> Estimates:
         """The sum of the terms at rows of `design.matrix`, or at averages of them."""
         values, root = self.design_coefficients.part(self.kept)
-        rows = np.array([columns[column].rounded for column in self.kept]).T
-        return Estimates(rows @ values + self.offset, rows @ root)
+        rows = Matrix([columns[column] for column in self.kept])
+        return Estimates(rows.times(values) + self.offset, rows.times(root.T).T)
+
+    def sum_at(self, columns: Sequence[Pair]) -> Array:
+        """Return the values of `estimate`, without the work of their errors."""
+        rows = Matrix([columns[column] for column in self.kept])
+        return rows.times(self.design_coefficients.values[self.kept]) + self.offset
 
     def probabilities_of(self, columns: Sequence[Pair]) -> Array:
         """The probability of each of `outcome_levels` (across) at rows of `design.matrix`, or at averages of them."""

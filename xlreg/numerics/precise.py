@@ -4,7 +4,7 @@ A number is a pair, high + low, whose low part holds what rounding took from the
 substitute: on Windows it is an ordinary float.
 """
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +18,12 @@ _POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])  # all that
 quiet = np.errstate(all="ignore")
 
 
-class Pair(NamedTuple):
-    high: Array
-    low: Array | None = None  # None stands for zeros
+class Pair:
+    def __init__(self, high: Array, low: Array | None = None) -> None:
+        self.high, self.low = high, low  # None stands for zeros
+
+    def __len__(self) -> int:
+        return len(self.high)
 
     @property
     def rounded(self) -> Array:
@@ -36,6 +39,33 @@ class Pair(NamedTuple):
     def scaled(self, factor: Array | float) -> "Pair":
         """The product with a factor. It is exact if that is a power of two, or zero."""
         return Pair(self.high * factor, None if self.low is None else self.low * factor)
+
+
+class Sparse(Pair):
+    """A column that is nearly all zeros, as that of one level among many is, keeps only its other rows."""
+
+    def __init__(self, column: Pair) -> None:
+        self.length, self.rows = len(column), np.flatnonzero(column.high != 0)
+        self.values = column.part(self.rows)
+
+    def __len__(self) -> int:
+        return self.length
+
+    @property
+    def high(self) -> Array:  # type: ignore[override]
+        return self._filled(self.values.high)
+
+    @property
+    def low(self) -> Array | None:  # type: ignore[override]
+        return None if self.values.low is None else self._filled(self.values.low)
+
+    def part(self, where: Any) -> "Sparse":
+        return Sparse(super().part(where))
+
+    def _filled(self, values: Array) -> Array:
+        column = np.zeros(self.length)
+        column[self.rows] = values
+        return column
 
 
 def two_sum(a: Array, b: Array) -> tuple[Array, Array]:

@@ -1,5 +1,7 @@
 """Robust covariances, for any model (White; MacKinnon and White; Newey and West; Liang and Zeger)."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +11,8 @@ from xlreg.numerics.clusters import crossing
 from xlreg.numerics.precise import Array, quiet
 
 LEVERAGE_OF_ONE = 1 - 1e-11  # allowing for rounding
+
+Sums = Callable[[Array, NDArray[np.intp] | None], Array]  # as `cluster_sums`, for some effects
 
 
 class Sandwich(NamedTuple):
@@ -46,34 +50,38 @@ class Sandwich(NamedTuple):
             crossed=None if self.crossed is None else self.crossed[rows],
         )
 
-    @quiet
     def scores(self, effects: Array, residuals: Array, leverage: Array | None, coefficients: int) -> Array:
-        """Rows whose inner products are the covariance.
+        """`effects` says how far each estimate (down) moves for each unit of a row's residual (across)."""
+        return self.root(partial(cluster_sums, effects), residuals, leverage, coefficients)
 
-        `effects` says how far each estimate (down) moves for each unit of a row's residual (across). Only HC2 and HC3
-        need the leverage.
-        """
-        n = len(residuals)
+    @quiet
+    def root(self, sums: Sums, residuals: Array, leverage: Array | None, coefficients: int) -> Array:
+        """Return rows whose inner products are the covariance. Only HC2 and HC3 need the leverage."""
+        n, spare = len(residuals), np.float64(len(residuals) - coefficients)
+
+        def clustered(clusters: NDArray[np.intp]) -> Array:
+            count = np.float64(np.count_nonzero(np.bincount(clusters)))
+            return np.asarray(sums(residuals, clusters) * np.sqrt(count / (count - 1) * (n - 1) / spare))
+
+        if len(self.ways) == 2:  # Cameron, Gelbach and Miller (2011), with any negative variance set to zero
+            one, other, both = map(clustered, (*self.ways, crossing(self.ways)))
+            return root_of(one @ one.T + other @ other.T - both @ both.T)
+        if self.clusters is not None:
+            return clustered(self.clusters)
+        if self.errors == "newey-west":
+            rows = np.arange(n)
+            return _moving_sums(sums(residuals, rows), rows if self.times is None else self.times, self.lags_for(n) + 1)
         if self.needs_leverage and leverage is not None:
             free = (1 - leverage) ** (0.5 if self.errors == "HC2" else 1.0)
             residuals = np.where(leverage <= LEVERAGE_OF_ONE, residuals / free, 0)
-        spare = np.float64(n - coefficients)
-        if len(self.ways) == 2:  # Cameron, Gelbach and Miller (2011), with any negative variance set to zero
-            one, other, both = (
-                Sandwich(self.errors, clusters=each).scores(effects, residuals, None, coefficients)
-                for each in (*self.ways, crossing(self.ways))
-            )
-            return root_of(one @ one.T + other @ other.T - both @ both.T)
-        if self.clusters is not None:
-            count = np.float64(self.cluster_count)
-            sums = np.array([np.bincount(self.clusters, row * residuals) for row in effects])
-            return np.asarray(sums * np.sqrt(count / (count - 1) * (n - 1) / spare))
-        scores: Array = effects * residuals
-        if self.errors == "HC1":
-            scores *= np.sqrt(n / spare)
-        elif self.errors == "newey-west":
-            scores = _moving_sums(scores, np.arange(n) if self.times is None else self.times, self.lags_for(n) + 1)
-        return scores
+        return sums(residuals * np.sqrt(n / spare) if self.errors == "HC1" else residuals, None)
+
+
+def cluster_sums(effects: Array, residuals: Array, clusters: NDArray[np.intp] | None) -> Array:
+    """Sum each row's effects times its residual, in each cluster. With no clusters, each row stays on its own."""
+    if clusters is None:
+        return effects * residuals
+    return np.array([np.bincount(clusters, row * residuals) for row in effects])
 
 
 def _moving_sums(scores: Array, times: np.ndarray, span: int) -> Array:

@@ -1,11 +1,13 @@
 """The tables of a model's coefficients and terms: REG.COEF, REG.EFFECTS and REG.VIF."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from xlreg import limits
 from xlreg.design.hierarchy import containing
 from xlreg.errors import XlregError
-from xlreg.language.terms import term_label
+from xlreg.language.terms import Term, term_label
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.precise import Array, quiet
@@ -62,8 +64,8 @@ def _ratios(model: Model) -> dict[Field, Array]:
     return ratios
 
 
-def effects_table(model: TermsModel, ss: str = "adjusted") -> Table:
-    """A test of each term, a category counting once: adjusted (type II) or sequential (type I)."""
+def effects_table(model: TermsModel, ss: str = "adjusted", only: Sequence[Term] = ()) -> Table:
+    """Test each term, or only these, a category counting once: adjusted (type II) or sequential (type I)."""
     model.require_errors()
     if not model.can_test_each_term:
         raise XlregError(
@@ -72,7 +74,7 @@ def effects_table(model: TermsModel, ss: str = "adjusted") -> Table:
         )
     terms = model.design.terms
     absent = containing(terms) if ss == "adjusted" else {term: list(terms[at + 1 :]) for at, term in enumerate(terms)}
-    tests = ((term, model.test_terms([term], absent[term])) for term in terms)
+    tests = ((term, model.test_terms([term], absent[term])) for term in only or terms)
     records = [{glossary.TERM: term_label(term), **test_cells(model, test)} for term, test in tests]
     return Table.of_records(records).with_notes(model.errors_note)
 

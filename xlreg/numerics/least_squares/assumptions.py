@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.numerics.distributions import chi_square_p, f_p, log_normal_below, normal_below, normal_quantile, t_p
-from xlreg.numerics.least_squares.columns import BLOCK_CELLS
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.influence import Influence
 from xlreg.numerics.least_squares.measures import durbin_watson
@@ -60,7 +59,7 @@ def breusch_pagan(fit: Fit) -> Test:
     """Koenker's form. The size is the ratio of the residuals' spread in the widest and narrowest thirds of the rows."""
     squares = (fit.weighted_residuals / fit.s) ** 2
     if fit.intercept and fit.weights is None:  # the fit's own basis serves
-        df, trend = fit.model_df, fit.basis[1:] @ squares @ fit.basis[1:]
+        df, trend = fit.model_df, fit.combined(fit.coordinates(squares - squares.mean()))
     else:
         auxiliary = spread_fit(fit, squares)
         df, trend = auxiliary.model_df, auxiliary.fitted - squares.mean()
@@ -80,25 +79,12 @@ def serial_correlation(fit: Fit) -> Test:
         weights = np.linalg.eigvalsh(rest.T @ rest) - d
         tail = _negative_tail(weights if weights.sum() > 0 else -weights)
     else:  # normal, with the statistic's exact mean and variance
-        inner, outer = _step_products(fit.basis)
+        inner, outer = fit.step_products()
         trace = 2 * (fit.n - 1) - inner.trace()
         trace_of_square = 2 * (3 * fit.n - 4) - 2 * outer + np.vdot(inner, inner)
         mean = trace / fit.df
         tail = normal_below(-abs(d - mean) / np.sqrt(2 * (trace_of_square - trace * mean) / (fit.df * (fit.df + 2))))
     return Test(d, None, 2 * min(tail, 1 - tail), 1 - d / 2)
-
-
-def _step_products(basis: Array) -> tuple[Array, float]:
-    """(D Q)'(D Q), and the sum of squares of D'D Q, where D takes the step from each row to the next."""
-    inner = np.zeros((len(basis), len(basis)))
-    outer = ((basis[:, [1, -1]] - basis[:, [0, -2]]) ** 2).sum()
-    size = max(2048, BLOCK_CELLS // len(basis))  # in blocks, so that the basis is not held three times over
-    for start in range(0, basis.shape[1] - 1, size):
-        steps = np.diff(basis[:, start : start + size + 2])
-        own, second = steps[:, :size], np.diff(steps)
-        inner += own @ own.T
-        outer += np.vdot(second, second)
-    return inner, outer
 
 
 def _negative_tail(weights: Array) -> float:
@@ -145,7 +131,7 @@ def added_columns(fit: Fit, columns: Array) -> Test:
 def gains(fit: Fit, columns: Array) -> Array:
     """The share of the residual sum of squares that each of these columns, given as rows, would take if added alone."""
     columns = fit.weighted(columns)
-    inside, whole = columns @ fit.basis.T, np.vecdot(columns, columns)
+    inside, whole = fit.coordinates(columns), np.vecdot(columns, columns)
     left = whole - np.vecdot(inside, inside)
     along = columns @ (fit.weighted_residuals / fit.residual_length)
     return np.where(left > 1e-10 * whole, along**2 / left, np.nan)

@@ -1,34 +1,111 @@
-"""The columns of a fit, and each pass over their rows."""
+"""The columns of a fit, and each pass over their rows. A pass takes a piece at a time, and so copies no column."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.numerics import precise
-from xlreg.numerics.precise import Array, Pair
+from xlreg.numerics.precise import Array, Pair, Sparse
 
-BLOCK_CELLS = 32_768  # so that a block and its temporaries stay in the processor's cache
-PIECE_ROWS = 128  # few rows meet few of a category's levels, but with fewer than this BLAS loses its speed
+Places: TypeAlias = slice | NDArray[np.intp]
+
+PIECE_CELLS = 32_768  # so that a piece and its temporaries stay in the processor's cache
+FEWEST_ROWS = 1024  # in a piece, or BLAS loses its speed
+SPARSE_ROWS = 512  # few rows meet few of a category's levels
 
 
 class Piece(NamedTuple):
-    rows: slice
-    used: slice | NDArray[np.intp]  # the columns that are not all zero in those rows
-    values: Pair  # of those columns
+    rows: Places
+    used: Places  # the columns that are not all zero in those rows
+    values: Pair  # a row for each of those columns
 
 
-@dataclass(frozen=True)
-class Columns:
-    """Columns that are shifted and scaled exactly, a block of rows at a time, so that no copy of them is made."""
+def square(used: Places) -> Any:
+    """Index the products of these columns with each other, in a matrix of the products of all."""
+    return (used, used) if isinstance(used, slice) else np.ix_(used, used)
 
-    pairs: Sequence[Pair]
-    shift: Array
-    scale: Array
-    root_weights: Array | None
+
+class Matrix:
+    """It hands out columns by their rows. Of the sparse ones, a piece has only those that its rows need."""
+
+    def __init__(self, pairs: Sequence[Pair]) -> None:
+        self.n, self.width = len(pairs[0]), len(pairs)
+        self.dense = {at: pair for at, pair in enumerate(pairs) if not isinstance(pair, Sparse)}
+        self.sparse = {at: pair for at, pair in enumerate(pairs) if isinstance(pair, Sparse)}
+        self.has_low = any(pair.low is not None for pair in self.dense.values())
+        self.step = SPARSE_ROWS if self.sparse else max(FEWEST_ROWS, PIECE_CELLS // self.width)
+        if self.sparse:
+            self._list_by_row()
+
+    def _list_by_row(self) -> None:
+        """Row i has the cells from `starts[i]` to `starts[i + 1]`, each with its column, high part and low part."""
+        rows = np.concatenate([pair.rows for pair in self.sparse.values()])
+        order, values = np.argsort(rows, kind="stable"), [pair.values for pair in self.sparse.values()]
+        self.starts = np.searchsorted(rows[order], np.arange(self.n + 1))
+        self.owners = np.repeat(list(self.sparse), list(map(len, values)))[order]
+        self.cells = np.hstack([[each.high, 0 * each.high if each.low is None else each.low] for each in values])
+        self.cells = self.cells[:, order]
+
+    def pieces(self) -> Iterator[Piece]:
+        """Rows of one level go together. The rarest levels decide, since they are those of the largest category."""
+        parts: list[Places] = [slice(start, start + self.step) for start in range(0, self.n, self.step)]
+        if self.sparse:
+            levels = np.zeros(self.n, np.intp)
+            for at, pair in sorted(self.sparse.items(), key=lambda item: -len(item[1].rows)):
+                levels[pair.rows] = at
+            order = np.argsort(levels, kind="stable")
+            parts = [order[part] for part in parts]
+        return map(self.piece, parts)
+
+    def piece(self, rows: Places) -> Piece:
+        high, low = np.array([pair.high[rows] for pair in self.dense.values()]), None
+        if self.has_low:
+            zeros = np.zeros(high.shape[1])
+            low = np.array([zeros if pair.low is None else pair.low[rows] for pair in self.dense.values()])
+        if not self.sparse:
+            return Piece(rows, slice(None), Pair(high, low))
+        starts = self.starts[:-1][rows]
+        counts = self.starts[1:][rows] - starts
+        cells = np.repeat(starts + counts - counts.cumsum(), counts) + np.arange(counts.sum())
+        used, places = np.unique_inverse(np.append(np.array(list(self.dense), np.intp), self.owners[cells]))
+        of_dense, of_cells = np.split(places, [len(self.dense)])
+        block = np.zeros((2, len(used), len(starts)))
+        block[:, of_cells, np.repeat(np.arange(len(starts)), counts)] = self.cells[:, cells]
+        if self.dense:
+            block[0, of_dense], block[1, of_dense] = high, 0 if low is None else low
+        return Piece(rows, used, Pair(block[0], block[1] if block[1].any() else None))
+
+    def times(self, multipliers: Array) -> Array:
+        """Return a sum of the columns, or one for each row of multipliers, in plain floats."""
+        sums = np.empty((*multipliers.shape[:-1], self.n))
+        for rows, used, piece in self.pieces():
+            sums[..., rows] = multipliers[..., used] @ piece.rounded
+        return sums
+
+
+def pieces(pairs: Sequence[Pair]) -> Iterator[Piece]:
+    return Matrix(pairs).pieces()
+
+
+def extremes(pairs: Sequence[Pair]) -> tuple[Array, Array]:
+    """Return the least and the most of each column. Those of a sparse one enclose zero."""
+    if len(pairs[0]) < 1000 and not any(isinstance(pair, Sparse) for pair in pairs):
+        block = np.array([pair.high for pair in pairs])  # for short columns the calls cost more than a copy
+        return block.min(axis=1), block.max(axis=1)
+    columns = (np.append(pair.values.high, 0) if isinstance(pair, Sparse) else pair.high for pair in pairs)
+    least, most = np.array([(column.min(), column.max()) for column in columns]).T
+    return least, most
+
+
+class Columns(Matrix):
+    """These are shifted and scaled, exactly, so that they run from about -1 to 1."""
+
+    def __init__(self, pairs: Sequence[Pair], shift: Array, scale: Array, root_weights: Array | None) -> None:
+        super().__init__(pairs)
+        self.shift, self.scale, self.root_weights = shift, scale, root_weights
+        self.is_shifted = bool(shift.any())
 
     @classmethod
     def spanning(
@@ -40,49 +117,28 @@ class Columns:
         shift[:1] = 0
         return cls(pairs, shift, precise.unit_scale(np.maximum(most - shift, shift - least)), root_weights)
 
-    @cached_property
-    def shifted(self) -> slice | None:
-        """The columns from the first that is shifted to the last. Often that is y alone."""
-        (places,) = self.shift.nonzero()
-        return slice(places[0], places[-1] + 1) if len(places) else None
+    def piece(self, rows: Places) -> Piece:
+        _, used, values = piece = super().piece(rows)
+        if self.is_shifted:
+            values.high -= self.shift[used, None]
+        values.high *= self.scale[used, None]
+        if values.low is not None:
+            values.low *= self.scale[used, None]
+        return piece
 
-    def blocks(self) -> Iterator[tuple[slice, Pair]]:
-        step = block_rows(len(self.pairs))
-        yield slice(0, step), self._first_block
-        for start in range(step, len(self.pairs[0].high), step):
-            yield slice(start, start + step), self._block(slice(start, start + step))
-
-    @cached_property
-    def _first_block(self) -> Pair:
-        """It is kept, because it is usually the only one."""
-        return self._block(slice(block_rows(len(self.pairs))))
-
-    def _block(self, rows: slice) -> Pair:
-        high, low = stacked(self.pairs, rows)
-        if self.shifted:
-            high[self.shifted] -= self.shift[self.shifted, None]
-        high *= self.scale[:, None]
-        return Pair(high, None if low is None else low * self.scale[:, None])
-
-    def weighted(self, rows: slice, block: Array) -> Array:
-        return block if self.root_weights is None else block * self.root_weights[rows]
-
-    def pieces(self) -> Iterator[Piece]:
-        return (piece for rows, block in self.blocks() for piece in pieces_of(block, rows))
+    def weighted(self, piece: Piece) -> Array:
+        values = piece.values.rounded
+        return values if self.root_weights is None else values * self.root_weights[piece.rows]
 
     def gram(self) -> Pair:
-        weights, size = self.root_weights, len(self.pairs)
-        high, low = np.zeros((2, size, size))
+        weights = self.root_weights
+        high, low = np.zeros((2, self.width, self.width))
         for rows, used, piece in self.pieces():
-            at = used if isinstance(used, slice) else np.ix_(used, used)
+            at = square(used)
             products = precise.gram(piece if weights is None else precise.multiply(piece, Pair(weights[rows])))
-            high[at], low[at] = precise.add(Pair(high[at], low[at]), products)
+            total = precise.add(Pair(high[at], low[at]), products)
+            high[at], low[at] = total.high, total.low
         return Pair(high, low).tidied()
-
-    def times(self, matrix: Array) -> Iterator[tuple[slice, Array]]:
-        """The matrix times each piece, in plain floats."""
-        across = matrix.T.copy()
-        return ((rows, across[used].T @ piece.rounded) for rows, used, piece in self.pieces())
 
     def unshifted_lengths(self, gram: Array) -> Array:
         """They are right to within a factor of 3, which is near enough."""
@@ -90,51 +146,24 @@ class Columns:
         return lengths + np.abs(self.shift * self.scale) * lengths.item(0)
 
     def transformed(self, matrix: Array) -> "Columns":
-        high, low = np.empty((2, len(matrix), len(self.pairs[0].high)))
+        high, low = np.empty((2, len(matrix), self.n))
         for rows, used, piece in self.pieces():
-            high[:, rows], low[:, rows] = precise.matmul(Pair(matrix[:, used]), piece)
+            product = precise.matmul(Pair(matrix[:, used]), piece)
+            high[:, rows], low[:, rows] = product.high, product.low
         return Columns(list(map(Pair, high, low)), np.zeros(len(matrix)), np.ones(len(matrix)), self.root_weights)
 
     def triangle(self) -> Array:
-        """R of a plain QR. Merging the blocks' own triangles keeps the rounding from growing with the rows."""
-        blocks = (self.weighted(rows, block.rounded) for rows, block in self.blocks())
-        is_tall = block_rows(len(self.pairs)) > len(self.pairs)  # or a block's triangle would be no smaller than it
-        return qr_triangle(np.hstack([qr_triangle(block).T if is_tall else block for block in blocks]))
-
-
-def pieces_of(block: Pair, rows: slice) -> list[Piece]:
-    """A category of many levels is nearly all zeros, so that small pieces spare most of the work."""
-    width, height = block.high.shape
-    if width > 2 * PIECE_ROWS:
-        starts = range(0, height, PIECE_ROWS)
-        filled = np.logical_or.reduceat(block.rounded != 0, starts, axis=1)
-        if filled.mean() < 0.5:
-            return [
-                Piece(
-                    slice(rows.start + start, rows.start + start + PIECE_ROWS),
-                    used,
-                    block.part(np.s_[used, start : start + PIECE_ROWS]),
-                )
-                for start, used in zip(starts, map(np.flatnonzero, filled.T), strict=True)
-            ]
-    return [Piece(rows, slice(None), block)]
-
-
-def block_rows(width: int) -> int:
-    """A multiple of PIECE_ROWS, so that no piece reaches into the next block."""
-    return max(8, BLOCK_CELLS // width // PIECE_ROWS) * PIECE_ROWS
-
-
-def stacked(pairs: Sequence[Pair], rows: slice = slice(None)) -> Pair:
-    high = np.array([pair.high[rows] for pair in pairs])
-    if all(pair.low is None for pair in pairs):
-        return Pair(high)
-    zeros = np.zeros(high.shape[1])
-    return Pair(high, np.array([zeros if pair.low is None else pair.low[rows] for pair in pairs]))
+        """Return R of a plain QR. Merging the pieces' own triangles keeps the rounding from growing with the rows."""
+        blocks = []
+        for piece in self.pieces():
+            own = qr_triangle(self.weighted(piece))
+            blocks.append(np.zeros((self.width, len(own))))
+            blocks[-1][piece.used] = own.T
+        return qr_triangle(np.hstack(blocks))
 
 
 def qr_triangle(columns: Array) -> Array:
-    """R, for columns that are given as rows.
+    """Return R, for columns that are given as rows.
 
     Without a BLAS, as in a browser, long sums round too much to tell a dependent column. So blocks merge in stages.
     """

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.numerics import precise
-from xlreg.numerics.least_squares.columns import Columns, block_rows, pieces_of, stacked
+from xlreg.numerics.least_squares.columns import Columns, Matrix, Places, extremes, qr_triangle, square
 from xlreg.numerics.least_squares.solver import solve
 from xlreg.numerics.precise import Array, Pair, lengths, quiet
 from xlreg.numerics.recentring import Recentring
-from xlreg.numerics.sandwich import LEVERAGE_OF_ONE
+from xlreg.numerics.sandwich import LEVERAGE_OF_ONE, cluster_sums
 
 
 class Fit:
@@ -31,7 +31,7 @@ class Fit:
         y: Pair,
         intercept: bool,
         weights: Array | None = None,
-        extremes: tuple[Array, Array] | None = None,
+        ends: tuple[Array, Array] | None = None,
         recentring: Recentring | None = None,
         absorbed_df: int = 0,
     ) -> None:
@@ -39,7 +39,7 @@ class Fit:
         self.x, self.y, self.intercept, self.weights = x, y, intercept, weights
         self.root_weights = None if weights is None else np.sqrt(weights)
         pairs = [*x, y]
-        self.least, self.most = extremes or self.extremes(pairs)  # of each column, y last
+        self.least, self.most = ends or extremes(pairs)  # of each column, y last
         if intercept and self.least[-1] == self.most[-1]:
             pairs[-1] = Pair(y.high)  # or the rounding of a constant such as 0.1 would be all that there is to explain
         self._solution = solve(Columns.spanning(pairs, self.least, self.most, intercept, self.root_weights))
@@ -55,14 +55,6 @@ class Fit:
         self.total_length = np.hypot(self.model_length, self.residual_length)
         self.s = self.residual_length / np.sqrt(self.df)
 
-    @staticmethod
-    def extremes(pairs: Sequence[Pair]) -> tuple[Array, Array]:
-        if len(pairs[0].high) < 1000:  # for short columns the calls cost more than a copy
-            block = np.array([pair.high for pair in pairs])
-            return block.min(axis=1), block.max(axis=1)
-        least, most = np.array([(pair.high.min(), pair.high.max()) for pair in pairs]).T
-        return least, most
-
     def _residuals_are_rounding(self) -> bool:
         solution = self._solution
         cancelled = np.abs(solution.factors.transform.high[-1]) @ solution.columns.unshifted_lengths(solution.gram)
@@ -73,7 +65,7 @@ class Fit:
         """T for the scaled columns before their shift. Only the intercept's column differs."""
         transform = self._solution.factors.transform
         unshifted = transform.rounded.copy()
-        if self._solution.columns.shifted:
+        if self._solution.columns.is_shifted:
             origin = -self._shift * self._scale
             origin[0] = self._scale[0]
             unshifted[:, :1] = precise.matmul(transform, Pair(origin[:, None])).high / self._scale[0]
@@ -108,31 +100,37 @@ class Fit:
         coefficients[list(self.dependencies)] = np.nan
         return coefficients
 
-    @quiet
     def at(self, x: Sequence[Pair]) -> tuple[Array, Array]:
-        """The fitted value at each new point, and the point's coordinates, whose squared length is x' inv(X'WX) x."""
-        pairs, count = [*x, Pair(np.zeros_like(x[0].high))], len(x[0].high)
-        image, step = np.empty((self.rank + 1, count)), block_rows(len(pairs))
-        for block in (slice(start, start + step) for start in range(0, count, step)):
-            shifted = precise.add(stacked(pairs, block), Pair(-self._shift[:, None])).scaled(self._scale[:, None])
-            for rows, used, piece in pieces_of(shifted, block):
-                image[:, rows] = precise.matmul(self._solution.factors.transform.part(np.s_[:, used]), piece).high
+        """Return each new point's fitted value, and its coordinates, whose squared length is x' inv(X'WX) x."""
+        image = self._image(self._solution.factors.transform, x)
         return 0.0 - image[-1] / self._scale[-1], image[:-1].T  # the residual of a y of zero is minus the fitted value
 
-    @quiet
+    def fitted_at(self, x: Sequence[Pair]) -> Array:
+        return np.asarray(0.0 - self._image(self._solution.factors.transform.part(np.s_[-1:]), x)[0] / self._scale[-1])
+
     def breaks_dependencies(self, x: Sequence[Pair]) -> NDArray[np.bool_]:
-        """Whether, at each new point, a dependent column fails to follow the others as it does in the data."""
-        points = (stacked(x).high - self._shift[:-1, None]) * self._scale[:-1, None]
-        recipes = self._solution.recipes[:, :-1]
-        return np.asarray((np.abs(recipes @ points) > 1e-8 * np.abs(recipes).sum(axis=1, keepdims=True)).any(axis=0))
+        """Tell whether, at each new point, a dependent column fails to follow the others as it does in the data."""
+        recipes = self._solution.recipes
+        gaps = np.abs(self._image(Pair(recipes), x))
+        return np.asarray((gaps > 1e-8 * np.abs(recipes).sum(axis=1, keepdims=True)).any(axis=0))
+
+    @quiet
+    def _image(self, transform: Pair, x: Sequence[Pair]) -> Array:
+        """Apply a transform of the shifted and scaled columns to new points, whose y is zero."""
+        image = np.empty((len(transform), len(x[0])))
+        for rows, used, piece in Matrix([*x, Pair(np.zeros(len(x[0])))]).pieces():
+            shifted = precise.add(piece, Pair(-self._shift[used, None])).scaled(self._scale[used, None])
+            image[:, rows] = precise.matmul(transform.part(np.s_[:, used]), shifted).high
+        return image
 
     @cached_property
     def _by_row(self) -> tuple[Array, Array]:
-        """The residuals and the leverages, from one pass."""
-        residuals, leverage = np.zeros(self.n), np.empty(self.n)
-        for rows, block in self._solution.working.times(self._solution.rotation):
-            np.einsum("ij,ij->j", block[:-1], block[:-1], out=leverage[rows])
-            np.divide(block[-1], self._scale[-1], out=residuals[rows], where=not self.exact)
+        """The residuals and the leverages come from one pass."""
+        residuals, leverage, across = np.zeros(self.n), np.empty(self.n), self._solution.rotation.T.copy()
+        for rows, used, piece in self._solution.working.pieces():
+            block = across[used].T @ piece.rounded
+            leverage[rows] = np.einsum("ij,ij->j", block[:-1], block[:-1])
+            residuals[rows] = 0 if self.exact else block[-1] / self._scale[-1]
         if self.weights is not None:
             leverage *= self.weights
         leverage[leverage > LEVERAGE_OF_ONE] = 1
@@ -156,11 +154,61 @@ class Fit:
 
     @cached_property
     def basis(self) -> Array:
-        """Orthonormal rows that span the weighted columns of x, in their order."""
-        basis = np.empty((self.rank, self.n))
-        for rows, block in self._solution.working.times(self._solution.rotation[:-1]):
-            basis[:, rows] = self._solution.working.weighted(rows, block)
-        return basis
+        """Its orthonormal rows span the weighted columns of x, in their order.
+
+        It has a number for each row and coefficient, which the next five methods do without.
+        """
+        return self.weighted(self._solution.working.times(self._solution.rotation[:-1]))
+
+    def basis_at(self, rows: Places) -> Array:
+        piece = self._solution.working.piece(rows)
+        return self._solution.rotation[:-1, piece.used] @ self._solution.working.weighted(piece)
+
+    def coordinates(self, rows: Array) -> Array:
+        """Return `rows @ basis.T`."""
+        sums = np.zeros((*rows.shape[:-1], self._solution.working.width))
+        for where, used, block in self._pieces:
+            sums[..., used] += rows[..., where] @ block.T
+        return sums @ self._solution.rotation[:-1].T
+
+    def combined(self, coordinates: Array) -> Array:
+        """Return `coordinates @ basis`."""
+        multipliers, rows = coordinates @ self._solution.rotation[:-1], np.empty((*coordinates.shape[:-1], self.n))
+        for where, used, block in self._pieces:
+            rows[..., where] = multipliers[..., used] @ block
+        return rows
+
+    def cluster_sums(self, residuals: Array, clusters: NDArray[np.intp] | None) -> Array:
+        """Return `sandwich.cluster_sums` of the basis, or other rows with the same inner products."""
+        if not self._solution.working.sparse:
+            return cluster_sums(self.basis, residuals, clusters)
+        rotation = self._solution.rotation[:-1]
+        scores = ((rows, used, block * residuals[rows]) for rows, used, block in self._pieces)
+        if clusters is None:
+            return np.hstack([rotation[:, used] @ qr_triangle(block).T for _, used, block in scores])
+        sums = np.zeros((rotation.shape[1], clusters.max() + 1))
+        for rows, used, block in scores:
+            np.add.at(sums, np.ix_(np.asarray(used), clusters[rows]), block)
+        return rotation @ sums
+
+    def step_products(self) -> tuple[Array, float]:
+        """Return (D Q)'(D Q) and the sum of squares of D'D Q, where Q is the basis and D steps from row to row."""
+        working, rotation = self._solution.working, self._solution.rotation[:-1]
+        first, second = np.zeros((2, working.width, working.width))
+        size = working.step // 8 if working.sparse else working.step  # neighbours may all have different levels
+        for start in range(0, self.n - 1, size):
+            piece = working.piece(slice(start, start + size + 2))
+            at, steps = square(piece.used), np.diff(working.weighted(piece))
+            own, bends = steps[:, :size], np.diff(steps)
+            first[at] += own @ own.T
+            second[at] += bends @ bends.T
+        ends = np.diff(self.basis_at(np.array([0, 1, self.n - 2, self.n - 1])))[:, ::2]
+        return rotation @ first @ rotation.T, float(np.vdot(rotation @ second, rotation) + np.vdot(ends, ends))
+
+    @cached_property
+    def _pieces(self) -> list[tuple[Places, Places, Array]]:
+        working = self._solution.working
+        return [(piece.rows, piece.used, working.weighted(piece)) for piece in working.pieces()]
 
     def weighted(self, values: Array) -> Array:
         return values if self.root_weights is None else values * self.root_weights
@@ -170,7 +218,7 @@ class Fit:
 
     def unexplained(self, rows: Array) -> Array:
         """What is left of weighted columns, given as rows, once the model's own are taken out."""
-        return rows - (rows @ self.basis.T) @ self.basis
+        return rows - self.combined(self.coordinates(rows))
 
     @cached_property
     def _products(self) -> Array:
@@ -198,10 +246,7 @@ class Fit:
     @cached_property
     def compressed(self) -> Array:
         """The columns, y last, as rank + 1 numbers each, on which any smaller model has the same sums of squares."""
-        columns = self._solution.columns
-        coordinates = np.zeros((self.rank + 1, len(self._scale)))
-        for rows, used, piece in columns.pieces():
-            coordinates[:-1, used] += self.basis[:, rows] @ columns.weighted(rows, piece.rounded).T
+        coordinates = self._solution.compressed()
         coordinates[:, -1] = [*self.effects, self.residual_length]
         return coordinates.T
 

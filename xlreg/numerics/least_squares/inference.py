@@ -38,7 +38,7 @@ class Inference:
         fit = self.fit
         assert self.sandwich
         leverage = fit.leverage if self.sandwich.needs_leverage else None
-        scores = self.sandwich.scores(fit.basis, fit.weighted_residuals / fit.s, leverage, self.coefficients)
+        scores = self.sandwich.root(fit.cluster_sums, fit.weighted_residuals / fit.s, leverage, self.coefficients)
         return scores @ scores.T
 
     @cached_property
@@ -49,7 +49,7 @@ class Inference:
         """HC2 and HC3 divide by 1 - leverage, so they cannot judge what leans on a row of leverage 1."""
         if not (self.sandwich and self.sandwich.needs_leverage):
             return np.zeros(len(directions), bool)
-        pinned = self.fit.basis[:, self.fit.leverage == 1]
+        pinned = self.fit.basis_at(np.flatnonzero(self.fit.leverage == 1))
         return np.asarray(lengths(directions @ pinned) > 1e-7)
 
     @quiet

@@ -28,7 +28,7 @@ class Influence:
 
     @property
     def pulls(self) -> Array:
-        return self.fit.root @ self.fit.basis * self.fit.weighted_residuals
+        return self.fit.combined(self.fit.root) * self.fit.weighted_residuals
 
     @cached_property
     def free(self) -> Array:
@@ -62,7 +62,8 @@ class Influence:
         fit = self.fit
         rest = fit.df - self.internal**2
         for row in np.flatnonzero(rest < 1e-4 * fit.df if fit.df > 1 else ()):  # the subtraction lost its digits
-            others = self.standardised + fit.basis[:, row] @ fit.basis * (self.standardised[row] / self.free[row])
+            pull = fit.combined(fit.basis_at(slice(row, row + 1))[:, 0])
+            others = self.standardised + pull * (self.standardised[row] / self.free[row])
             others[row] = 0
             rest[row] = squares if (squares := others @ others) > 1e-26 else 0
         rest /= fit.df - 1 or np.nan
@@ -86,5 +87,5 @@ class Influence:
 
     @quiet
     def changes_without(self, rows: NDArray[np.intp]) -> Array:
-        responses = self.fit.basis[:, rows].T @ self.fit.root.T
+        responses = self.fit.basis_at(rows).T @ self.fit.root.T
         return -responses * (self.fit.weighted_residuals[rows] / self.free[rows])[:, None]

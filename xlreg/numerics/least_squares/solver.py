@@ -44,6 +44,16 @@ class Solution:
     rotation: Array  # from `working` to the orthonormal columns and the residuals
     recipes: Array  # for each column that was dropped, the combination of columns that cancels it
 
+    def compressed(self) -> Array:
+        """Return each column's coordinates (down) in the orthonormal ones, and then a row of zeros."""
+        products = self.gram
+        if self.working is not self.columns:
+            products = np.zeros((self.working.width, self.columns.width))
+            for piece in self.columns.pieces():
+                own = self.working.weighted(self.working.piece(piece.rows))
+                products[:, piece.used] += own @ self.columns.weighted(piece).T
+        return np.vstack([self.rotation[:-1] @ products, np.zeros(self.columns.width)])
+
     def dependencies(self) -> dict[int, list[int]]:
         """Each column that was dropped, with those that determine it."""
         if not len(self.recipes):
@@ -60,7 +70,7 @@ class Solution:
 def solve(columns: Columns) -> Solution:
     """Regress the last column on the others."""
     gram = columns.gram()
-    count = len(columns.pairs) - 1
+    count = columns.width - 1
     unshifted, squares = columns.unshifted_lengths(gram.high), gram.high.diagonal().tolist()
     kept = [column for column in range(count) if squares[column]]  # some of the rows may lack a category's level
     recipes = np.eye(count + 1)[sorted({*range(count)} - {*kept})]
@@ -93,7 +103,7 @@ def _orthonormalise_some(gram: Pair, kept: list[int]) -> Factors:
     chosen = [*kept, -1]
     factors = _orthonormalise(gram.part(np.ix_(chosen, chosen)), len(kept))
     high, low = np.zeros((2, len(chosen), len(gram.high)))
-    high[:, chosen], low[:, chosen] = factors.transform
+    high[:, chosen], low[:, chosen] = factors.transform.high, factors.transform.low
     return factors._replace(transform=Pair(high, low))
 
 
