@@ -10,6 +10,7 @@ from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from openpyxl import load_workbook
 from PIL import Image, ImageOps
 
 from tests.needs import ROOT, program
@@ -19,15 +20,19 @@ from xlreg.hosts.cli import main as cli
 # Each picture's template, and the options of its report.
 REPORTS = {
     "report": "delivery_time.xlsx",
-    "first-fit": "study_hours.xlsx",
-    "calibration": "calibration.xlsx --task calibrate",
-    "agreement": "two_methods.xlsx --task agreement",
-    "curves": "dose_response.xlsx --task curve",
+    "explain": "study_hours.xlsx",
     "yes-no": "churn.xlsx",
-    "forecasting": "forecasting.xlsx --sheet Sales --task forecast",
-    "comparing-groups": "pay_study.xlsx --task compare",
-    "experiments": "experiment.xlsx --sheet Factorial --task experiment",
+    "compare": "pay_study.xlsx --task compare",
+    "predict": "pay_study.xlsx --task predict",
+    "forecast": "forecasting.xlsx --sheet Sales --task forecast",
+    "savings": "forecasting.xlsx --sheet Energy --task savings",
+    "curve": "dose_response.xlsx --task curve",
+    "calibrate": "calibration.xlsx --task calibrate",
+    "agreement": "two_methods.xlsx --task agreement",
+    "shelf-life": "stability.xlsx --limit 95",
+    "experiment": "experiment.xlsx --sheet Factorial --task experiment",
 }
+RECRUITS = [["Analyst", "Female", 1], ["Senior", "Male", 6]]  # the rows that the guide to predicting adds
 SCREENSHOTS = {
     "calc": [ROOT / ".ci/calc", "python", "-m", "tests.calc.office.picture"],
     "web": [sys.executable, "-m", "tests.browser.page.screenshot"],
@@ -41,14 +46,27 @@ def draw_reports(names):
         books = [Path(folder, f"{name}.xlsx") for name in names]
         for book in books:
             template, *options = REPORTS[book.stem].split()
-            assert cli.main(["report", str(ROOT / "workbook_templates" / template), "-o", str(book), *options]) == 0
+            data = ROOT / "workbook_templates" / template
+            if book.stem == "predict":
+                data = _with_recruits(data, Path(folder))
+            assert cli.main(["report", str(data), "-o", str(book), *options]) == 0
         for pdf in converted(books, "pdf", folder):
             picture = _cropped(_first_page_of_report(pdf)).quantize(COLOURS, dither=Image.Dither.NONE)
             picture.save(ROOT / "docs/images" / f"{pdf.stem}.png", optimize=True)
 
 
+def _with_recruits(template, folder):
+    book = load_workbook(template, data_only=True)
+    book.active.tables["Data"].ref = f"A1:D{37 + len(RECRUITS)}"
+    for row, recruit in enumerate(RECRUITS, 38):
+        for column, value in enumerate(recruit, 1):
+            book.active.cell(row, column, value)
+    book.save(folder / template.name)
+    return folder / template.name
+
+
 def _first_page_of_report(pdf):
-    """The template's own sheets come before it."""
+    """Return the report's first page, which comes after the template's own sheets."""
     pages = subprocess.check_output([program("pdftotext"), pdf, "-"], text=True).split("\f")
     page = str(next(number for number, text in enumerate(pages, 1) if "y: " in text and " rows used, " in text))
     command = [program("pdftoppm"), "-png", "-r", str(DOTS_PER_INCH), "-f", page, "-l", page, pdf]
@@ -56,7 +74,7 @@ def _first_page_of_report(pdf):
 
 
 def _cropped(page):
-    """Without the footer and the blank paper."""
+    """Cut off the footer and the blank paper."""
     body = page.crop((0, 0, page.width, page.height - round(FOOTER_INCHES * DOTS_PER_INCH)))
     return ImageOps.expand(body.crop(ImageOps.invert(body).getbbox()), MARGIN, "white")
 

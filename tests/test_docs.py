@@ -12,9 +12,9 @@ from xlreg import limits
 from xlreg.examples import HELP_SHEET
 from xlreg.functions import CATALOGUE, reference
 from xlreg.hosts.cli import main as cli
+from xlreg.options import TASKS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 ON_A_TEMPLATE = r"text (\w+\.xlsx) ?(\w*)"  # a block that names a template and a sheet holds a formula and its result
 
 
@@ -79,7 +79,7 @@ def test_the_reference_is_up_to_date():
     assert (ROOT / "docs/reference/functions.md").read_text(encoding="utf-8") == reference.page()
 
 
-@each_page
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for name, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / name if name else page
@@ -87,6 +87,12 @@ def test_links_lead_somewhere(page):
         if heading:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8").lower(), re.M)
             assert heading in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_each_task_has_a_guide_with_a_picture(task):
+    name = task.replace(" ", "-")
+    assert f"(../images/{name}.png)" in (ROOT / f"docs/guides/{name}.md").read_text(encoding="utf-8")
 
 
 def test_every_limit_is_stated():
