@@ -379,3 +379,10 @@ def test_robust_groups_agree_with_the_line(options):
     call = ("REG.GROUPS", TIMES, DECAY, [*"uvw"] * 7, *options)
     for line, curve in zip(xlreg.call(*call)[1:], xlreg.call(*call, "curve", "a + b*x")[1:], strict=True):
         assert curve == pytest.approx(line)
+
+
+def test_a_large_table_keeps_the_curves_that_suit_it_though_the_others_are_given_up():
+    x = np.random.default_rng(0).uniform(0, 10, 3000)
+    y = np.minimum(2 * x, 12) + np.random.default_rng(1).normal(0, 1, 3000)
+    names = [row[0] for row in xlreg.call("CURVES", x, y)]
+    assert names[1] == "broken line" and "sigmoid" in names and "two-phase decay" not in names

@@ -25,6 +25,7 @@ class Definition:
     fixed: dict[str, float] = field(default_factory=dict)
     start: dict[str, float] = field(default_factory=dict)
     origin: float = 0  # the x at which a named curve's Y0 is taken
+    is_trial: bool = False  # nobody asked for this curve, so it is given up if its search is slow to settle
 
     @property
     def named(self) -> Named | None:

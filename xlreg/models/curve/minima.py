@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from xlreg import limits
-from xlreg.errors import name_key
+from xlreg.errors import FitError, name_key
 from xlreg.language.curves import Named
 from xlreg.models.curve.definition import Definition
 from xlreg.models.curve.starts import GRIDS, parameter_sizes
 from xlreg.numerics.nonlinear.descent import descend, polish
 from xlreg.numerics.nonlinear.problem import Problem, Trials
-from xlreg.numerics.nonlinear.search import GRID_STEPS, SAME, sampled, search_drawn, search_grid
+from xlreg.numerics.nonlinear.search import SAME, sampled, search_drawn, search_grid
 from xlreg.numerics.precise import Array, quiet
 
 ROUNDS = 12  # of draws, for a typed equation: about a second
-LAST_STEPS = 1000  # of the final descent
+GRID_STEPS, TRIAL_STEPS, LAST_STEPS = 150, 25, 1000  # of a descent. A curve that suits its data needs few.
 ABOUT_AS_GOOD = 4  # residual variances: the rise in the sum of squares at the 95% limit of one parameter
 
 
@@ -35,8 +35,10 @@ def find_minima(definition: Definition, problem: Problem) -> Trials:
         responses = map(sample.of_response, range(len(sample.y)))
         found = search_drawn(sample, [parameter_sizes(definition, own.x, own.y[0]).draw for own in responses], rounds)
     found = _ranked(definition, problem, found)
+    if definition.is_trial and not found.firsts().settled.any():
+        raise FitError("The search found no best fit.")
     if sample is not problem:
-        found = _ranked(definition, problem, descend(problem, _leaders(found), _last_steps(problem)))
+        found = _ranked(definition, problem, descend(problem, _leaders(found), _last_steps(definition, problem)))
     return found
 
 
@@ -52,7 +54,7 @@ def follow_start(definition: Definition, problem: Problem) -> Trials:
     # Steps by factors keep the signs that were given, where a change of sign would give the same curve.
     each = np.arange(len(starts))
     by_factors, by_sums = (
-        descend(problem, Trials.at(starts, each, logged), _last_steps(problem))
+        descend(problem, Trials.at(starts, each, logged), _last_steps(definition, problem))
         for logged in (starts != 0, definition.logged)
     )
     is_as_good = by_factors.settled & (by_factors.squares <= by_sums.squares * (1 + SAME) + problem.rounding(each))
@@ -64,12 +66,13 @@ def finish(definition: Definition, problem: Problem, best: Trials) -> Trials:
     """Take the minima to their last digits. One that is still not `settled` is a failure."""
     best.logged[:] = definition.logged
     slow = ~best.settled & np.isfinite(best.squares)
-    best.put(slow, descend(problem, best.take(slow), _last_steps(problem)))
-    return polish(problem, best)
+    best.put(slow, descend(problem, best.take(slow), _last_steps(definition, problem)))
+    return polish(problem, best, _last_steps(definition, problem))
 
 
-def _last_steps(problem: Problem) -> int:
-    return int(np.clip(limits.CURVE_DESCENT_WORK // problem.work, 30, LAST_STEPS))
+def _last_steps(definition: Definition, problem: Problem) -> int:
+    most = TRIAL_STEPS if definition.is_trial else LAST_STEPS
+    return min(most, max(30, limits.CURVE_DESCENT_WORK // problem.work))
 
 
 def _from_grid(definition: Definition, named: Named, problem: Problem) -> Trials:
@@ -84,7 +87,9 @@ def _from_grid(definition: Definition, named: Named, problem: Problem) -> Trials
         grid[..., j] = values
     if named.rates:
         grid[is_upside_down(definition, grid)] = np.nan
-    return search_grid(problem, grid, definition.logged, named.starts)
+    return search_grid(
+        problem, grid, definition.logged, named.starts, TRIAL_STEPS if definition.is_trial else GRID_STEPS
+    )
 
 
 def _from_free_fit(definition: Definition, named: Named, problem: Problem) -> Trials:

@@ -25,16 +25,17 @@ CLEARLY_BETTER = 10  # in BIC: very strong evidence (Kass and Raftery, 1995)
 
 def suitable_curves(model: LeastSquaresModel, names: Iterable[str] = NAMED) -> Iterator[CurveModel]:
     """Fit them to the data of a model that has one predictor."""
-    return filter(_suits, _fitted(model.data, model.options, names))
+    return filter(_suits, _fitted(model.data, model.options, names, is_trial=True))
 
 
-def _fitted(data: Dataset, options: Options, names: Iterable[str]) -> Iterator[CurveModel]:
+def _fitted(data: Dataset, options: Options, names: Iterable[str], is_trial: bool = False) -> Iterator[CurveModel]:
     ((column, x),) = data.predictors.items()
     for name in names:
         if name == "log 4PL" and not (dose_from_log(column) or x.values.max() <= 0):
             continue  # ten to the power of a time or a temperature is no EC50
         curve = CurveModel(replace(data, terms=((Factor(column),),)), replace(options, curve=name))
         try:
+            curve.asked = replace(curve.asked, is_trial=is_trial and len(NAMED[name].grids) > 1)  # the rest are cheap
             curve.require_fit()
         except XlregError:  # such as a negative dose, or too few rows
             continue

@@ -78,18 +78,18 @@ def _damped_step(r: Array, penalties: Array) -> Array:
 
 
 @quiet
-def polish(problem: Problem, trials: Trials) -> Trials:
+def polish(problem: Problem, trials: Trials, steps: int) -> Trials:
     """Take Gauss-Newton steps while they shrink. The sum of squares cannot show the last half of the digits."""
-    return problem.in_batches(lambda batch: _polish(problem, batch), trials)
+    return problem.in_batches(lambda batch: _polish(problem, batch, min(steps, POLISHING_STEPS)), trials)
 
 
-def _polish(problem: Problem, trials: Trials) -> Trials:
+def _polish(problem: Problem, trials: Trials, most_steps: int) -> Trials:
     which = np.flatnonzero(np.isfinite(trials.squares))
     found = trials.take(np.arange(len(trials.squares)))
     # An exact fit may have residuals of many roundings each.
     ceiling = found.squares * (1 + SETTLED) + 1e4 * problem.rounding(found.response)
     steps, shortest, share = np.zeros_like(found.parameters), np.full(len(ceiling), np.inf), np.ones(len(ceiling))
-    for _ in range(POLISHING_STEPS):
+    for _ in range(most_steps):
         if not len(which):
             break
         now = found.take(which)

@@ -13,7 +13,6 @@ SAME = 1e-7  # sums of squares that differ by less than this share belong to one
 
 # A round draws many starts, follows the most promising for a few steps, and the best of those further.
 DRAWN, FOLLOWED, FIRST_STEPS, KEPT, FURTHER_STEPS = 1200, 32, 15, 6, 40
-GRID_STEPS = 150
 
 Draw = Callable[["np.random.Generator", int], Array]  # gives so many sets of parameters
 
@@ -65,7 +64,7 @@ def _screen(problem: Problem, candidates: Array) -> Array:
 
 
 @quiet
-def search_grid(problem: Problem, grid: Array, logged: Mask, most: int) -> Trials:
+def search_grid(problem: Problem, grid: Array, logged: Mask, most: int, steps: int) -> Trials:
     """For each response, find the minima that are reached from the lowest hollows of a grid.
 
     `grid` has an axis for each nonlinear parameter, and a last one that holds a set of parameters. At `most`
@@ -85,7 +84,7 @@ def search_grid(problem: Problem, grid: Array, logged: Mask, most: int) -> Trial
     candidate, response, depths = candidate[order], response[order], np.abs(depths[order])
     first = np.searchsorted(response, response)
     lowest = (np.arange(len(order)) - first < most) & (depths <= most**2 * depths[first])
-    return descend(problem, Trials.at(candidates[candidate[lowest]], response[lowest], logged), GRID_STEPS)
+    return descend(problem, Trials.at(candidates[candidate[lowest]], response[lowest], logged), steps)
 
 
 @quiet

@@ -48,4 +48,4 @@ def fit_shared(problem: Problem, apart: Trials, shared: list[int]) -> Trials:
         common[shared] = np.where(best.logged[0, shared], now * np.exp(step / now), now + step)
         tried = refitted(common, best.parameters)
         best, share = (tried, 1.0) if tried.squares.sum() < best.squares.sum() else (best, share / 4)
-    return polish(problem, best)
+    return polish(problem, best, STEPS)
