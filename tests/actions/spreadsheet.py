@@ -8,8 +8,9 @@ import openpyxl
 
 from tests.actions.user import User
 from xlreg.actions import form, plain, steps
+from xlreg.actions.areas import as_rows
 from xlreg.actions.conversation import DONE, FAILED, begin, proceed, translated
-from xlreg.actions.host import as_rows, cell_of
+from xlreg.actions.host import cell_of
 from xlreg.cells.address import Address
 from xlreg.cells.area import Area
 from xlreg.errors import XlregError

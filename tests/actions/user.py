@@ -2,8 +2,7 @@
 
 from collections import deque
 
-from xlreg.actions.dialog import MORE
-from xlreg.actions.form import Filled
+from xlreg.actions.form import MORE, Filled
 
 OK, CANCEL = {}, None
 

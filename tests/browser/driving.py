@@ -8,8 +8,7 @@ from threading import Thread
 
 from playwright.sync_api import sync_playwright
 
-from xlreg.hosts.browser.server import address, open_server
-from xlreg.hosts.browser.site import web
+from xlreg.hosts.browser.site import open_server, web
 
 PATIENCE_MS = 90_000  # a busy machine may take long to start Python
 FLAGS = [
@@ -29,7 +28,7 @@ def served_site():
         list(web(folder))
         with open_server(Path(folder), port=0) as server:
             Thread(target=server.serve_forever, daemon=True).start()
-            yield Path(folder), address(server)
+            yield Path(folder), f"http://127.0.0.1:{server.server_port}/"
             server.shutdown()
 
 

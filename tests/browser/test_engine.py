@@ -106,11 +106,12 @@ def test_the_charts_to_draw_on_the_web_are_the_reports_own(example):
     plots = [view["plot"], *(plot for block in blocks for plot in block.get("plots", ()))]
     xlsx = zipped(render(compose(fit_study(page.reading.selection), Source(path.name)), "Regression"))
     for chart, plot in zip(charts.charts_of(xlsx), plots, strict=True):
-        assert (chart.frame.sheet, chart.title, chart.x.is_log) == ("Regression", plot["title"], plot["x"]["is_log"])
-        assert (chart.y.low, chart.y.high) == pytest.approx((plot["y"]["low"], plot["y"]["high"]))
-        for drawn, series in zip(chart.series, plot["series"], strict=False):  # named levels add a series
-            assert (drawn.name, drawn.line == "None") == (series["name"], bool(series["symbol"]))
-            assert len(drawn.labels) == len(series["labels"])
+        assert (chart["frame"].sheet, chart["title"]) == ("Regression", plot["title"])
+        assert chart["x"]["is_log"] == plot["x"]["is_log"]
+        assert (chart["y"]["low"], chart["y"]["high"]) == pytest.approx((plot["y"]["low"], plot["y"]["high"]))
+        for drawn, series in zip(chart["series"], plot["series"], strict=False):  # named levels add a series
+            assert (drawn["name"], drawn["line"] == "None") == (series["name"], bool(series["symbol"]))
+            assert len(drawn["labels"]) == len(series["labels"])
     assert not [name for name in ZipFile(BytesIO(charts.without_charts(xlsx))).namelist() if "chart" in name]
 
 

@@ -15,8 +15,7 @@ from xlreg.errors import XlregError
 from xlreg.functions import CATALOGUE
 from xlreg.hosts.browser import parts
 from xlreg.hosts.browser.manifest import functions_metadata, manifest
-from xlreg.hosts.browser.server import open_server
-from xlreg.hosts.browser.site import ENGINE, web, write
+from xlreg.hosts.browser.site import ENGINE, open_server, web, write
 
 URL = "https://example.org/r&d/xlreg"
 

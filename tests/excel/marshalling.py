@@ -63,7 +63,7 @@ class ThroughCom(VBAObject):
     """The real DLL and server. Windows only."""
 
     def __init__(self, folder, command):
-        from xlreg.hosts.excel.com import Server
+        from xlreg.hosts.excel.doctor import Server
 
         self.server = Server(folder, command)
         self.end = self.server.end

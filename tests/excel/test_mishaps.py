@@ -18,7 +18,7 @@ from tests.excel.marshalling import cannot_start
 from xlreg.errors import NA, VALUE, CellError, XlregError
 from xlreg.examples import DELIVERY, HELP_SHEET
 from xlreg.functions import CATALOGUE
-from xlreg.hosts.excel import commands, install, requirements
+from xlreg.hosts.excel import install, requirements
 from xlreg.hosts.excel.modules import parameters
 
 X, Y = [row[:2] for row in DELIVERY], [row[2] for row in DELIVERY]
@@ -82,8 +82,8 @@ def test_the_command_in_the_status_bar_runs_with_no_path(addin):
 
 
 def test_a_path_that_the_command_prompt_would_split_is_quoted(monkeypatch):
-    monkeypatch.setattr(commands, "python_path", lambda: r"C:\R&D\python.exe")
-    assert commands.typed_command("xlreg doctor") == r'"C:\R&D\python.exe" -m xlreg doctor'
+    monkeypatch.setattr(requirements, "python_path", lambda: r"C:\R&D\python.exe")
+    assert requirements.typed_command("xlreg doctor") == r'"C:\R&D\python.exe" -m xlreg doctor'
 
 
 def test_excel_from_the_store_is_told_so_at_once(excel):
@@ -113,7 +113,7 @@ def test_the_server_has_one_thread_set_before_numpy_loads(tmp_path):
     Path(tmp_path, "xlwings.py").write_text(
         "import os, sys\nassert 'numpy' not in sys.modules\ndef serve(id): print(os.environ['OPENBLAS_NUM_THREADS'])"
     )
-    script = shlex.split(commands.server_command())[-1]
+    script = shlex.split(requirements.server_command())[-1]
     env = {name: value for name, value in os.environ.items() if "THREADS" not in name}
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=env).strip() == b"1"
 

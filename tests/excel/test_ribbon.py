@@ -18,8 +18,7 @@ from xlreg.errors import NA
 from xlreg.examples import CALIBRATION, DELIVERY
 from xlreg.files.book import open_book
 from xlreg.functions import CATALOGUE
-from xlreg.hosts.excel.buttons import proceed
-from xlreg.hosts.excel.selfcheck import CHECKS
+from xlreg.hosts.excel.buttons import CHECKS, proceed
 
 X, Y = [row[:2] for row in DELIVERY], [row[2] for row in DELIVERY]
 AT = "Put the result at"
@@ -423,7 +422,7 @@ def test_self_check_shows_what_fails(addin, monkeypatch):
     excel.knows_dotted_names = False
     monkeypatch.setattr(selfcheck, "CATALOGUE", {"COEF": CATALOGUE["COEF"]})
     monkeypatch.setattr(selfcheck, "KNOWN", {"Wrong": ("=REG.SLOPE({1;2;3}, {2;4;6})", 2.01)})
-    monkeypatch.setattr("xlreg.hosts.excel.selfcheck.TALL", 300)
+    monkeypatch.setattr("xlreg.hosts.excel.buttons.TALL", 300)
     _, rows = self_check(excel)
     assert [rows[name][0] for name in CHECKS] == ["Pass"] * len(CHECKS)
     assert [verdict[:4] for verdict in rows["COEF"]] == ["Pass", "FAIL", "Pass"] and "#NAME?" in rows["COEF"][1]

@@ -1,4 +1,4 @@
-"""The buttons that every host shows, and the action behind each."""
+"""What every host shows: the buttons, with the action behind each, and the functions' parameters."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,12 +9,11 @@ from xlreg.actions.form import Page
 from xlreg.actions.host import Host
 from xlreg.actions.insert import insert_formula
 from xlreg.actions.plan import plan_experiment
-from xlreg.actions.refresh import refresh
-from xlreg.actions.report import add_report
+from xlreg.actions.report import add_report, refresh
 from xlreg.actions.selfcheck import self_check
 from xlreg.actions.sharing import enter_again, save_values
 from xlreg.actions.steps import Steps
-from xlreg.functions import CATALOGUE
+from xlreg.functions import CATALOGUE, OPTION_PAIRS, Function
 from xlreg.functions.registry import GROUPS
 
 
@@ -35,20 +34,36 @@ BUTTONS = {
 }
 
 
-def items(name: str) -> dict[str, dict[str, Button]]:
-    """What a button offers to choose from, by group and then by command, for a host that has submenus."""
-    if name == "example":
-        return {"": {f"example/{key}": Button(title, BUTTONS[name].tip) for key, title in examples().items()}}
-    groups: dict[str, dict[str, Button]] = {}
-    for function in sorted(CATALOGUE.values(), key=lambda each: GROUPS.index(each.group)) if name == "insert" else ():
-        button = Button(f"REG.{function.name}", function.summary)
-        groups.setdefault(function.group, {})[f"insert/{function.name}"] = button
-    return groups
+def items(command: str) -> dict[str, Button]:
+    """Return the submenu of a button, by command. That of Insert formula has a submenu for each group of functions."""
+    if command == "example":
+        return {f"example/{key}": Button(title, BUTTONS[command].tip) for key, title in examples().items()}
+    if command == "insert":
+        return {group: Button(group, BUTTONS[command].tip) for group in GROUPS}
+    listed = (each for each in CATALOGUE.values() if each.group == command)
+    return {f"insert/{each.name}": Button(f"REG.{each.name}", each.summary) for each in listed}
+
+
+def choices(command: str) -> dict[str, Button]:
+    """Return all that a button offers to choose from, as one list."""
+    offered: dict[str, Button] = {}
+    for key, button in items(command).items():
+        offered |= choices(key) or {key: button}
+    return offered
+
+
+def parameters(function: Function) -> dict[str, str]:
+    """Return the name and the help of each, as a Function Wizard shows them."""
+    helps = {argument.name: argument.help for argument in function.arguments}
+    for number in range(1, OPTION_PAIRS + 1) if function.options else ():
+        helps[f"option_{number}"] = f'An option\'s name, such as "level". =REG.HELP("{function.name}") lists them.'
+        helps[f"value_{number}"] = "The value of that option."
+    return helps
 
 
 def press(host: Host, command: str) -> Steps[None]:
     """`command` is a button's name, or one of its items. Without an item, the user is asked which."""
-    if offered := {key: button for group in items(command).values() for key, button in group.items()}:
+    if offered := choices(command):
         pages = [Page(button.label, note=button.tip) for button in offered.values()]
         command = list(offered)[(yield from choose(BUTTONS[command].label, pages))]
     name, _, item = command.partition("/")

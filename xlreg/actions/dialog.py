@@ -8,23 +8,16 @@ from itertools import groupby
 from typing import TypeAlias
 
 from xlreg.actions.conversation import translated
-from xlreg.actions.form import Filled, Form, Page, Pick, label_for, option_fields
+from xlreg.actions.form import MORE, Filled, Form, Page, Pick, as_typed, form_spelling, label_for, option_fields
 from xlreg.actions.open_book import OpenBook
 from xlreg.actions.steps import Cancelled, Steps, T
 from xlreg.errors import XlregError
 from xlreg.finding.picking import listed_names
-from xlreg.options.readers import Option, read_text
-from xlreg.spelling import Setting, Spelling, current_spelling
-from xlreg.tasks.offers import questions
+from xlreg.options.readers import Option
 
 Typed: TypeAlias = dict[str, str]  # the user's choices by name, all as text
 
-MORE = "More options"
 FIELDS_ON_A_PAGE = 6  # a laptop's screen has room for no more
-PLACE_OPTIONS = {
-    "sheet": Option("The sheet that holds the data.", read_text),
-    "range": Option("The block of cells that holds the table, such as A3:F120.", read_text, takes_cells=True),
-}
 
 
 def confirm(question: str, verb: str) -> Steps[None]:
@@ -87,7 +80,7 @@ class Dialog:
         asked = self._asked(key)
         if (state := (key, *asked.items())) not in self._made:
             making = self._book.reading(partial(self._makers[key], asked))
-            self._made[state] = yield from translated(making, spelling=dialog_spelling({}, self._options))
+            self._made[state] = yield from translated(making, spelling=form_spelling({}, self._options))
         page = self._made[state]
         names = {field.name for field in page.fields} | {"sheet"}
         others = [f"{label_for(name)} {text}" for name, text in asked.items() if name not in names]
@@ -120,7 +113,7 @@ class Dialog:
     def _finished(self, key: str, finish: Callable[[str, Typed], Steps[T]]) -> Steps[T]:
         while True:
             fields = (yield from self._page(key)).fields
-            spelling = dialog_spelling({field.name: field.label for field in fields}, self._options)
+            spelling = form_spelling({field.name: field.label for field in fields}, self._options)
             try:
                 return (yield from translated(finish(key, self._asked(key)), spelling=spelling))
             except XlregError as error:
@@ -130,29 +123,10 @@ class Dialog:
                 pressed = (yield from Form(self._title, str(error), buttons=[*(c.label for c in cures), "Back"])).button
                 if pressed is None or pressed == len(cures):
                     raise
-            options = {name: _as_typed(value) for name, value in cures[pressed].options.items()}
+            options = {name: as_typed(value) for name, value in cures[pressed].options.items()}
             key = options.pop("task", key)
             self._shared |= options
             self._own[key] = {name: text for name, text in self._own[key].items() if name not in options}
-
-
-def dialog_spelling(in_view: Mapping[str, str], options: Mapping[str, Option]) -> Spelling:
-    """Advice names an option by the label of its box in view, or else by its box under More options."""
-    labels, in_a_formula = {"y": "y", "x": "x", **in_view}, current_spelling()
-
-    def spell(name: str, value: Setting) -> str:
-        if name == "task" and value:
-            return f"the question “{questions()[str(value)]}”"
-        if name not in labels and name not in options:
-            return in_a_formula(name, value)
-        label, place = (labels[name], "") if name in labels else (label_for(name), f" (under {MORE})")
-        return f"“{label}”{place}" if value is None else f"{label} “{_as_typed(value)}”{place}"
-
-    return spell
-
-
-def _as_typed(value: str | float) -> str:
-    return value if isinstance(value, str) else str(value).upper().removesuffix(".0")
 
 
 def _changed(page: Page, texts: Sequence[str]) -> Typed:

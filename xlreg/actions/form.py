@@ -6,9 +6,17 @@ from dataclasses import dataclass
 from xlreg.actions.steps import Question, Step
 from xlreg.cells.address import Address
 from xlreg.options import MODEL_OPTIONS, QUESTIONS
-from xlreg.options.readers import Option
+from xlreg.options.readers import Option, read_text
+from xlreg.spelling import Setting, Spelling, current_spelling
+from xlreg.tasks.offers import questions
 
-REPORT_OPTIONS = MODEL_OPTIONS | QUESTIONS
+MORE = "More options"
+SET_BY_THE_LIST = ("task", "agreement")  # of questions
+REPORT_OPTIONS = {name: option for name, option in (MODEL_OPTIONS | QUESTIONS).items() if name not in SET_BY_THE_LIST}
+PLACE_OPTIONS = {
+    "sheet": Option("The sheet that holds the data.", read_text),
+    "range": Option("The block of cells that holds the table, such as A3:F120.", read_text, takes_cells=True),
+}
 
 # The sections of More options, with the most used first. An option that is not named here is under OTHER.
 OTHER = "Other"
@@ -52,7 +60,6 @@ class Filled:
     picking: int | None = None
 
 
-@dataclass(frozen=True)
 class Form(Question[Filled]):
     """A message, a list of pages with one of them in view, and buttons. Enter presses the first; a host adds Cancel."""
 
@@ -63,7 +70,6 @@ class Form(Question[Filled]):
     buttons: Sequence[str] = ("OK",)
 
 
-@dataclass(frozen=True)
 class Pick(Step[list[Address] | None]):
     """The cells that the user points to with the mouse, or None."""
 
@@ -84,3 +90,22 @@ def option_fields(options: Mapping[str, Option], values: Mapping[str, str]) -> l
     sections = {name: section for section, names in SECTIONS.items() for name in names if name in options}
     sections |= {name: OTHER for name in options if name not in sections}
     return [field_for(name, options[name], values.get(name, ""), section=section) for name, section in sections.items()]
+
+
+def form_spelling(in_view: Mapping[str, str], options: Mapping[str, Option]) -> Spelling:
+    """Advice names an option by the label of its box in view, or else by its box under More options."""
+    labels, elsewhere = {"y": "y", "x": "x", **in_view}, current_spelling()
+
+    def spell(name: str, value: Setting) -> str:
+        if name == "task":
+            return f"the question “{questions()[str(value)]}”" if value else "another question"
+        if name not in labels and name not in options:
+            return elsewhere(name, value)
+        label, place = (labels[name], "") if name in labels else (label_for(name), f" (under {MORE})")
+        return f"“{label}”{place}" if value is None else f"{label} “{as_typed(value)}”{place}"
+
+    return spell
+
+
+def as_typed(value: str | float) -> str:
+    return value if isinstance(value, str) else str(value).upper().removesuffix(".0")

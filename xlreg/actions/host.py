@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+from xlreg.actions.areas import as_rows
 from xlreg.actions.steps import ActiveBook, AddSheets, Book, Cancelled, Close, NewBook, Step, Steps, T, Tell
 from xlreg.cells.address import Address
 from xlreg.errors import XlregError
@@ -58,11 +59,6 @@ def cell_of(cells: Address, down: int = 0, across: int = 0) -> Address:
     """One cell, counted from the first."""
     row, column = cells.top + down, cells.left + across
     return Address(row, column, row, column, cells.sheet)
-
-
-def as_rows(result: Any) -> list[list[Any]]:
-    """A function's result, which may be one value."""
-    return result if isinstance(result, list) else [[result]]
 
 
 def cells_for(result: Any, first: Address) -> Address:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from xlreg import limits
-from xlreg.actions.dialog import PLACE_OPTIONS, Dialog, Typed, confirm
-from xlreg.actions.form import Field, Page, field_for
+from xlreg.actions.dialog import Dialog, Typed, confirm
+from xlreg.actions.form import PLACE_OPTIONS, Field, Page, field_for
 from xlreg.actions.host import Host, cell_of, cells_for
 from xlreg.actions.open_book import OpenBook, at_the_cursor, data_at
 from xlreg.actions.report import input_field

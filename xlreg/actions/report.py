@@ -1,25 +1,31 @@
-"""The Report button. Python renders the sheet into a small workbook, and the host copies it in."""
+"""The Report and Refresh buttons. Python renders the sheet into a small workbook, and the host copies it in."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from uuid import uuid4
 
-from xlreg.actions.dialog import PLACE_OPTIONS, Dialog, Typed
-from xlreg.actions.form import REPORT_OPTIONS, Field, Page, field_for
-from xlreg.actions.host import Host, add_sheets
+from xlreg.actions.conversation import translated
+from xlreg.actions.dialog import Dialog, Typed
+from xlreg.actions.form import PLACE_OPTIONS, REPORT_OPTIONS, Field, Page, field_for, form_spelling
+from xlreg.actions.host import Host, active_book, add_sheets
 from xlreg.actions.open_book import OpenBook, at_the_cursor, data_at
-from xlreg.actions.steps import Steps
+from xlreg.actions.steps import Book, Cancelled, DeleteSheet, MoveSheet, RenameSheet, Snapshot, Steps, Tell
+from xlreg.errors import XlregError
+from xlreg.files.book import Book as File
 from xlreg.files.request import free_sheet_name
 from xlreg.options.readers import Option, read_cells
+from xlreg.refresh.inspection import inspect
+from xlreg.refresh.reports import Refresh, refreshed, stored_reports
 from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
+from xlreg.reports.xlsx.workbook import Workbook
 from xlreg.results.report import Report
 from xlreg.tasks.compose import compose
 from xlreg.tasks.offers import likeliest_task, offer, questions
 from xlreg.tasks.run import fit_study, select
 
-SET_BY_THE_LIST = ("task", "agreement")
-OPTIONS = {name: option for name, option in REPORT_OPTIONS.items() if name not in SET_BY_THE_LIST} | PLACE_OPTIONS
+OPTIONS = REPORT_OPTIONS | PLACE_OPTIONS
 
 
 def add_report(host: Host) -> Steps[None]:
@@ -50,3 +56,51 @@ def _page(book: OpenBook, task: str, asked: Typed) -> Page:
 def _report(book: OpenBook, task: str, asked: Typed) -> Steps[Report]:
     selection = yield from book.reading(lambda: select(book, asked | {"task": task}))
     return compose(fit_study(selection), Source(book.name))
+
+
+def refresh() -> Steps[None]:
+    """Judge each report from a copy of the workbook's file, just as the command does."""
+    book = yield from active_book()
+    if book.takes_no_sheets:
+        raise XlregError(f"No report of {book.name} can be made again, because {book.takes_no_sheets}.")
+    results = yield from translated(_refreshed(book), spelling=form_spelling({}, OPTIONS))
+    if not results:
+        raise XlregError(f"{book.name} has no report to refresh. Press Report to make one.")
+    for result in results:
+        if result.new and result.replaced:
+            yield from _replace(book, result.replaced, result.new)
+        elif result.new:
+            yield from add_sheets(book, result.new)
+    yield from Tell("\n\n".join(result.message for result in results))
+
+
+def _refreshed(book: Book) -> Steps[list[Refresh]]:
+    try:
+        file = File(book.name, (yield from Snapshot(book.name)))
+    except XlregError:
+        file = None
+    if file and file.parts:
+        reports = [(report, inspect(file.parts, report.sheets)) for report in stored_reports(file)]
+        return list(refreshed(file, book.name, reports))
+    # The cells alone, as of a workbook with a password, cannot tell what refers to a report. So none is deleted.
+    cells = OpenBook(replace(book, sheets=[name for name in book.sheets if name not in book.hidden]))
+    unseen = [(report, None) for report in (yield from cells.reading(lambda: stored_reports(cells)))]
+    return (yield from cells.reading(lambda: list(refreshed(cells, book.name, unseen))))
+
+
+def _replace(book: Book, old: tuple[str, ...], new: Workbook) -> Steps[None]:
+    """The new charts name their own sheet, so the old ones step aside first. They go only when the new are there."""
+    aside: dict[str, str] = {}
+    try:
+        for name in old:
+            yield from RenameSheet(book.name, name, spare := f"xlreg {uuid4().hex[:8]}")
+            aside[name] = spare
+        yield from add_sheets(book, new)
+    except (XlregError, Cancelled):
+        for name, spare in aside.items():
+            yield from RenameSheet(book.name, spare, name)
+        raise
+    for name in new.sheets:
+        yield from MoveSheet(book.name, name, aside[old[0]])
+    for spare in aside.values():
+        yield from DeleteSheet(book.name, spare)

@@ -8,7 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from xlreg.actions.host import Check, Host, Verdicts, Way, as_rows, cells_for, with_book
+from xlreg.actions.areas import as_rows
+from xlreg.actions.host import Check, Host, Verdicts, Way, cells_for, with_book
 from xlreg.actions.steps import About, AddSheets, Clear, Enter, FilledBy, NewBook, Read, Scratch, Steps, Values
 from xlreg.cells.address import Address, column_number
 from xlreg.cells.area import Cell, Range

@@ -9,7 +9,7 @@ file holds it, with commas, points and English words.
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar, dataclass_transform
 
 from xlreg.cells.address import Address
 from xlreg.cells.area import Area, Cells
@@ -19,8 +19,13 @@ Steps: TypeAlias = Generator["Step[Any]", Any, T]
 Columns: TypeAlias = Sequence[Cells]
 
 
+@dataclass_transform(frozen_default=True)
 class Step(Generic[T]):
-    """A subclass of Step[T] is answered with a T."""
+    """Each subclass is a frozen dataclass, and one of Step[T] is answered with a T."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        dataclass(frozen=True)(cls)
 
     def __iter__(self) -> Steps[T]:
         reply: T = yield self
@@ -41,22 +46,19 @@ class Question(Step[T]):
         return reply
 
 
-@dataclass(frozen=True)
 class Done(Step[None]):
     """The end of every action. The host shows `failure`, if there is one, and sends no reply."""
 
     failure: str = ""
 
 
-# Talking to the user. form.py has two more steps.
+# Talking to the user. form.py has three more steps.
 
 
-@dataclass(frozen=True)
 class Tell(Step[None]):
     text: str
 
 
-@dataclass(frozen=True)
 class AskFile(Question[str]):
     """The path of a file to save. The action itself asks before it replaces one."""
 
@@ -77,17 +79,14 @@ class Book:
     tables: Sequence[Address] = ()  # Excel's tables that have a header, with that row
 
 
-@dataclass(frozen=True)
 class About(Step[str]):
     """The spreadsheet's name and version."""
 
 
-@dataclass(frozen=True)
 class ActiveBook(Step[Book | None]):
     pass
 
 
-@dataclass(frozen=True)
 class AddSheets(Step[None]):
     """Add the sheets of this workbook, with their charts, after the last sheet of `book`, and show the first."""
 
@@ -95,34 +94,29 @@ class AddSheets(Step[None]):
     xlsx: bytes
 
 
-@dataclass(frozen=True)
 class RenameSheet(Step[None]):
     book: str
     sheet: str
     name: str
 
 
-@dataclass(frozen=True)
 class MoveSheet(Step[None]):
     book: str
     sheet: str
     before: str  # a sheet that now stands to its left
 
 
-@dataclass(frozen=True)
 class DeleteSheet(Step[None]):
     book: str
     sheet: str
 
 
-@dataclass(frozen=True)
 class Snapshot(Step[bytes]):
     """The workbook as it is now, as a file: an xlsx one, if the host can choose."""
 
     book: str
 
 
-@dataclass(frozen=True)
 class NewBook(Step[str]):
     """Show this workbook as a new one that is not yet saved. The reply is its name."""
 
@@ -130,27 +124,23 @@ class NewBook(Step[str]):
     xlsx: bytes
 
 
-@dataclass(frozen=True)
 class Scratch(Step[str]):
     """A workbook to work in until Close. A host that can reach only one may add the sheets there, and remove them."""
 
     xlsx: bytes
 
 
-@dataclass(frozen=True)
 class Open(Step[str]):
     """Open a file to work in until Close, without running its macros. The reply is its name."""
 
     path: str
 
 
-@dataclass(frozen=True)
 class SaveCopy(Step[None]):
     book: str
     path: str
 
 
-@dataclass(frozen=True)
 class Close(Step[None]):
     book: str
     save: bool = False
@@ -166,14 +156,12 @@ class Surroundings:
     used: Address  # all the sheet's contents
 
 
-@dataclass(frozen=True)
 class Selected(Step[Surroundings | None]):
     """The reply is None if what is selected is no cells."""
 
     book: str
 
 
-@dataclass(frozen=True)
 class Read(Step[Area]):
     """The cells as a formula would get them. Whole columns may end where the sheet's contents do."""
 
@@ -181,7 +169,6 @@ class Read(Step[Area]):
     cells: Address
 
 
-@dataclass(frozen=True)
 class Values(Step[Columns]):
     """Just what the cells hold: None for an empty cell, but not for a formula that shows empty text."""
 
@@ -189,7 +176,6 @@ class Values(Step[Columns]):
     cells: Address
 
 
-@dataclass(frozen=True)
 class Write(Step[None]):
     """Put values in place of what the cells hold, in hidden rows too. Text stays text, even "=1+1" or "007"."""
 
@@ -198,7 +184,6 @@ class Write(Step[None]):
     columns: Columns
 
 
-@dataclass(frozen=True)
 class Clear(Step[None]):
     """Empty the cells, and keep their formats."""
 
@@ -209,7 +194,6 @@ class Clear(Step[None]):
 # Formulas
 
 
-@dataclass(frozen=True)
 class Enter(Step[None]):
     """Enter a formula whose result fills `cells`. A host that spills needs only the first of them.
 
@@ -221,7 +205,6 @@ class Enter(Step[None]):
     formula: str
 
 
-@dataclass(frozen=True)
 class FilledBy(Step[Address]):
     """All the cells of the array or spill that `cell` is in; else that cell alone."""
 
@@ -235,21 +218,18 @@ class Formula:
     text: str
 
 
-@dataclass(frozen=True)
 class Formulas(Step[list[Formula]]):
     """Every formula of the workbook. That of an array may be given for its first cell, or for each."""
 
     book: str
 
 
-@dataclass(frozen=True)
 class Names(Step[dict[str, str]]):
     """Each defined name, with the formula that it stands for."""
 
     book: str
 
 
-@dataclass(frozen=True)
 class DeleteName(Step[None]):
     book: str
     name: str

@@ -28,7 +28,6 @@ class Control:
     items: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
 class Window(Question[tuple[int, int, list[str]]]):
     """The reply is the place of the pressed button among the controls, the page in view, and the text of each box."""
 

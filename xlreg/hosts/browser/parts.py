@@ -8,7 +8,6 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -55,7 +54,9 @@ def fetch() -> Iterator[str]:
     npm, pip = _program("npm"), [sys.executable, "-m", "pip"] if find_spec("pip") else [_program("pip")]
     yield f"The first run fetches about 15 MB with npm and pip, into {home()}:"
     yield f"  {', '.join(NPM + WHEELS)}"
-    with _draft(home()) as draft, TemporaryDirectory() as wheels:
+    home().parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=home().parent) as folder, TemporaryDirectory() as wheels:
+        (draft := Path(folder, "draft")).mkdir()  # it gets its name only when it is whole
         _run("npm", [npm, "install", "--prefix", draft, "--no-save", "--ignore-scripts", "--no-audit", *NPM])
         for_browser = ["--platform", PLATFORM, "--python-version", PYTHON, "--only-binary", ":all:"]
         # Unlike `install`, this heeds no setting of where packages go. An older pip would check each wheel against
@@ -70,11 +71,15 @@ def fetch() -> Iterator[str]:
         standard = dict(_used_files(modules / "pyodide/python_stdlib.zip"))
         libraries = dict(file for wheel in sorted(Path(wheels).iterdir()) for file in _used_files(wheel))
         _compile(draft, {lib / "python.bin": standard, lib / "libraries.bin": libraries}, docstrings=False)
+        if not home().exists():  # else another run was quicker
+            draft.rename(home())
 
 
 def compiled_xlreg() -> Path:
     """Compile the xlreg that is running. It keeps its docstrings, which are the functions' help."""
-    files = {name: content for name, content in _package_files() if not NOT_IN_A_BROWSER.match(name)}
+    found = (path for path in sorted(PACKAGE.rglob("*")) if path.is_file() and "__pycache__" not in path.parts)
+    paths = {path.relative_to(PACKAGE.parent).as_posix(): path for path in found}
+    files = {name: path.read_bytes() for name, path in paths.items() if not NOT_IN_A_BROWSER.match(name)}
     files["scipy/special.py"] = (HERE / "scipy_special.py").read_bytes()  # scipy has no wheel for a browser
     target = home() / f"xlreg-{_digest(files)}.bin"
     if not target.exists():
@@ -107,25 +112,8 @@ def _used_files(zip_file: Path) -> Iterator[tuple[str, bytes]]:
         yield from ((name, archive.read(name)) for name in archive.namelist() if not UNUSED.match(name))
 
 
-def _package_files() -> Iterator[tuple[str, bytes]]:
-    for path in sorted(PACKAGE.rglob("*")):
-        if path.is_file() and "__pycache__" not in path.parts:
-            yield path.relative_to(PACKAGE.parent).as_posix(), path.read_bytes()
-
-
 def _digest(files: Mapping[str, bytes]) -> str:
     return hashlib.sha256(repr(files).encode()).hexdigest()[:12]
-
-
-@contextmanager
-def _draft(target: Path) -> Iterator[Path]:
-    """A folder that gets its name only when it is whole."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=target.parent) as folder:
-        (draft := Path(folder, "draft")).mkdir()
-        yield draft
-        if not target.exists():  # else another run was quicker
-            draft.rename(target)
 
 
 def _program(name: str) -> str:

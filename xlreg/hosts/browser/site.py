@@ -6,7 +6,8 @@ import sys
 import webbrowser
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,8 +20,7 @@ from xlreg.errors import XlregError
 from xlreg.files.book import open_book
 from xlreg.functions import CATALOGUE
 from xlreg.hosts.browser import parts
-from xlreg.hosts.browser.manifest import ICON_SIZES, functions_metadata, headers, icon, manifest
-from xlreg.hosts.browser.server import address, open_server
+from xlreg.hosts.browser.manifest import functions_metadata, headers, manifest
 from xlreg.options import OWN_OPTIONS
 from xlreg.options.readers import Option
 from xlreg.spelling import option_text
@@ -37,6 +37,8 @@ EXAMPLE_CHOICES = {
     "stability": {"limit": "95"},
     "two_methods": {"task": "agreement"},
 }
+LOOPBACK = "127.0.0.1"
+USUAL_PORT = 8642  # the same address each time lets the browser keep what it has compiled
 
 
 def web(to: str | PathLike[str] | None = None, url: str | None = None) -> Iterator[str]:
@@ -58,9 +60,10 @@ def web(to: str | PathLike[str] | None = None, url: str | None = None) -> Iterat
     with TemporaryDirectory(prefix="xlreg-web-") as folder:
         write(files, Path(folder))
         with open_server(Path(folder)) as server, suppress(KeyboardInterrupt):
-            yield f"xlreg is at {address(server)}, for this machine only. Press Ctrl+C to stop."
+            address = f"http://{LOOPBACK}:{server.server_port}/"
+            yield f"xlreg is at {address}, for this machine only. Press Ctrl+C to stop."
             if sys.stdout.isatty():
-                webbrowser.open(address(server))
+                webbrowser.open(address)
             server.serve_forever()
 
 
@@ -73,7 +76,6 @@ def site_files() -> dict[str, Path | bytes]:
     files |= {f"lib/{path.name}": path for path in (parts.home() / "lib").iterdir()}
     files |= {name: parts.home() / "node_modules" / path for name, path in LICENCES.items()}
     files |= {f"examples/{each['name']}.xlsx": example_path(each["name"]) for each in index["examples"]}
-    files |= {f"icon-{size}.png": icon(size) for size in ICON_SIZES}
     return files | {
         ENGINE: parts.compiled_xlreg(),
         "functions.json": json.dumps(functions_metadata(), indent=1).encode(),
@@ -130,3 +132,30 @@ def _is_closed_list(option: Option) -> bool:
     except XlregError:
         return bool(option.suggestions)
     return False
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    # A browser runs a module only if it has the right type, and the registry of Windows often gives a wrong one.
+    extensions_map = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm"}  # noqa: RUF012
+
+    def end_headers(self) -> None:
+        self.send_header("Cache-Control", "no-cache")  # the browser asks whether its copy is current
+        if self.path.partition("?")[0] == "/functions.json":  # Excel on the web fetches it from its own origin
+            self.send_header("Access-Control-Allow-Origin", "*")
+        super().end_headers()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+
+class _Server(ThreadingHTTPServer):
+    allow_reuse_address = sys.platform != "win32"  # there it would take a port that another program is using
+
+
+def open_server(folder: Path, port: int = USUAL_PORT) -> ThreadingHTTPServer:
+    """Use any free port, if that one is taken."""
+    handler = partial(_Handler, directory=str(folder))
+    try:
+        return _Server((LOOPBACK, port), handler)
+    except OSError:
+        return _Server((LOOPBACK, 0), handler)

@@ -7,7 +7,8 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from xlreg.functions import CATALOGUE, OPTION_PAIRS, Function
+from xlreg.actions.buttons import parameters
+from xlreg.functions import CATALOGUE, Function
 from xlreg.hosts.calc import menus
 from xlreg.hosts.calc.syntax import with_semicolons
 from xlreg.language.formula import CALL
@@ -40,15 +41,11 @@ def build(command: Sequence[str]) -> bytes:
         "components.py": f"from {PACKAGE}.components import g_ImplementationHelper\n",
         **menus.configuration(),
     }
-    functions = {
-        name: {"summary": with_semicolons(each.summary), "parameters": parameters(each)}
-        for name, each in CATALOGUE.items()
-    }
     settings = {
         "command": command,
         "version": __version__,
         "call": CALL.pattern,
-        "functions": functions,
+        "functions": {name: _help(function) for name, function in CATALOGUE.items()},
         "commands": menus.commands(),
     }
     files = registered | {
@@ -65,15 +62,9 @@ def build(command: Sequence[str]) -> bytes:
     return content.getvalue()
 
 
-def parameters(function: Function) -> list[tuple[str, str]]:
-    """The name and the help of each, as the Function Wizard shows them."""
-    listed = [(argument.name, argument.help) for argument in function.arguments]
-    for number in range(1, OPTION_PAIRS + 1) if function.options else ():
-        listed += [
-            (f"option {number}", f'An option\'s name, such as "level". =REG.HELP("{function.name}") lists them.'),
-            (f"value {number}", "The value of that option."),
-        ]
-    return [(name, with_semicolons(text)) for name, text in listed]
+def _help(function: Function) -> dict[str, object]:
+    listed = [(name, with_semicolons(text)) for name, text in parameters(function).items()]
+    return {"summary": with_semicolons(function.summary), "parameters": listed}
 
 
 def _interface() -> str:
@@ -84,7 +75,7 @@ def _interface() -> str:
     methods = []
     for name, function in CATALOGUE.items():
         types = ["com::sun::star::beans::XPropertySet"]  # the document, which Calc adds by itself
-        types += ["com::sun::star::table::XCellRange" if each == "x" else "any" for each, _ in parameters(function)]
+        types += ["com::sun::star::table::XCellRange" if each == "x" else "any" for each in parameters(function)]
         listed = ", ".join(f"[in] {kind} p{number}" for number, kind in enumerate(types))
         assert re.fullmatch(r"[A-Z][A-Z0-9]*", name), "LibreOffice allows no other name for a method"
         methods.append(f"  sequence< sequence< any > > {name}({listed});\n")

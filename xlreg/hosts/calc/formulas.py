@@ -1,14 +1,22 @@
 """A formula's call. Where Calc has hidden something that could change the answer, it is refused."""
 
+import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple
 
+from xlreg.actions.areas import as_rows
 from xlreg.cells.area import Area, Range
 from xlreg.errors import XlregError, name_key
 from xlreg.functions import CATALOGUE, Function, compute
 from xlreg.hosts.calc import wire
 from xlreg.hosts.calc.syntax import in_calc, with_semicolons
+from xlreg.language.formula import argument_text
+from xlreg.language.terms import Factor, terms_source
+from xlreg.options import Options
+from xlreg.reading.layout import lay_out
 from xlreg.spelling import spelled
 
 
@@ -32,8 +40,7 @@ def answer(name: str, sent: Sequence[Any]) -> Answer:
         row = [error.cell] if function.one_value else [error.cell, with_semicolons(str(error))]
         lacks_address = any(isinstance(each, dict) and each.get("is_placed") is False for each in sent)
         return Answer(wire.cells_of([row]), True, isinstance(error, Doubt) or lacks_address, minds)
-    rows = shown(result)
-    return Answer(wire.cells_of(rows if isinstance(rows, list) else [[rows]]), False, False, minds)
+    return Answer(wire.cells_of(as_rows(shown(result))), False, False, minds)
 
 
 def shown(result: Any) -> Any:
@@ -85,3 +92,35 @@ def _as_flags(area: Area) -> Area:
         return area
     flags = [[bool(cell) if isinstance(cell, float) else cell for cell in column] for column in area.columns]
     return replace(area, columns=flags)
+
+
+def options_to_join(name: str, pieces: Sequence[wire.Sent], span: wire.Sent, others: Sequence[Any]) -> list[str] | None:
+    """Return what to add to the call so that it gives the same figures from `span`, which holds the pieces; else None.
+
+    Calc cannot hand a function an x in several pieces. See extension/turned_away.py.
+    """
+    x, whole = _range(*pieces), _range(span)
+    rest = [_range(each) if isinstance(each, dict) else each for each in others]
+    with suppress(XlregError):
+        right, names = compute(name, x, *rest), {it.number: it.name for it in lay_out(whole, None, Options()).x}
+        named = {each for each in rest if isinstance(each, str)}  # as y or a group, and so no predictor
+        chosen = [names[column.number] for column in lay_out(x, None, Options()).x]
+        terms = terms_source((Factor(each),) for each in chosen if each not in named)
+        for options in (["terms", terms], []):
+            with suppress(XlregError):
+                if _have_same_figures(compute(name, whole, *rest, *options), right):
+                    return [*map(argument_text, options)]
+    return None
+
+
+def _range(*sent: wire.Sent) -> Range:
+    return Range(tuple(wire.area_of(each, *each["possible_formats"]) for each in sent))
+
+
+def _have_same_figures(one: Any, other: Any) -> bool:
+    """Sentences may differ, as one about the columns that were passed over does."""
+    first, second = ([*chain(*as_rows(result))] for result in (one, other))
+    return len(first) == len(second) and all(
+        math.isclose(a, b, rel_tol=1e-12) if isinstance(a, float) and isinstance(b, float) else type(a) is type(b)
+        for a, b in zip(first, second, strict=True)
+    )

@@ -1,41 +1,25 @@
 """The extension's configuration: the Regression menu and toolbar, and the job that sees each workbook opened."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
 from xml.sax.saxutils import escape
 
-from xlreg.actions.buttons import BUTTONS, Button, items
+from xlreg.actions.buttons import BUTTONS, Button, choices, items
 
 SERVICE = "org.xlreg.Commands"
 CALC = "com.sun.star.sheet.SpreadsheetDocument"
 _BUTTONS = {name: button for name, button in BUTTONS.items() if name != "again"}  # opening a workbook does that here
 
 
-class Item(NamedTuple):
-    title: str
-    command: str = ""
-    items: Sequence["Item"] = ()
-
-
 def commands() -> list[str]:
-    """All that the extension will do when it is asked. A link in a document could ask too."""
-    return [*_BUTTONS, *(command for name in _BUTTONS for group in items(name).values() for command in group)]
-
-
-def _item(command: str, button: Button) -> Item:
-    submenu = []
-    for group, buttons in items(command).items():
-        own = [_item(*pair) for pair in buttons.items()]
-        submenu += [Item(group, "", own)] if group else own
-    return Item(button.label, command, submenu)
+    """List all that the extension will do when it is asked. A link in a document could ask too."""
+    return [*_BUTTONS, *(command for name in _BUTTONS for command in choices(name))]
 
 
 def configuration() -> dict[str, str]:
-    """Each file, by its name."""
-    entries = [_item(*pair) for pair in _BUTTONS.items()]
-    buttons = [Item(item.title, item.command) for item in entries]  # a toolbar has no submenus, so its buttons ask
-    menu = _node("OfficeMenuBar", _entry("org.xlreg", Item("Regression", "", entries)))
-    toolbar = _node("OfficeToolBar", _new_node("org.xlreg", *_entries(buttons)))
+    """Return each file, by its name."""
+    menu = _node("OfficeMenuBar", _menu("org.xlreg", "Regression", _BUTTONS))
+    # A toolbar has no submenus, so its buttons ask.
+    toolbar = _node("OfficeToolBar", _new_node("org.xlreg", *_entries(_BUTTONS, has_submenus=False)))
     # Without this, the toolbar floats, and shows no titles.
     docked = _new_node(
         "private:resource/toolbar/addon_org.xlreg",
@@ -53,15 +37,18 @@ def configuration() -> dict[str, str]:
     }
 
 
-def _entries(items: Iterable[Item]) -> list[str]:
-    return [_entry(f"m{number:03}", item) for number, item in enumerate(items)]  # they are sorted by name
+def _menu(name: str, title: str, buttons: Mapping[str, Button]) -> str:
+    submenu = _node("Submenu", *_entries(buttons, has_submenus=True))
+    return _new_node(name, *_properties(Title=title, Context=CALC), submenu)
 
 
-def _entry(name: str, item: Item) -> str:
-    if item.items:
-        return _new_node(name, *_properties(Title=item.title, Context=CALC), _node("Submenu", *_entries(item.items)))
-    url = f"service:{SERVICE}?{item.command}"
-    return _new_node(name, *_properties(Title=item.title, Context=CALC, URL=url, Target="_self"))
+def _entries(buttons: Mapping[str, Button], has_submenus: bool) -> Iterator[str]:
+    for number, (command, (title, _)) in enumerate(buttons.items()):
+        name, url = f"m{number:03}", f"service:{SERVICE}?{command}"  # Calc sorts them by name
+        if has_submenus and (submenu := items(command)):
+            yield _menu(name, title, submenu)
+        else:
+            yield _new_node(name, *_properties(Title=title, Context=CALC, URL=url, Target="_self"))
 
 
 def _properties(**values: str) -> list[str]:

@@ -21,9 +21,7 @@ def respond(kind: str, *arguments: Any) -> Any:
     if kind == "call":
         return tuple(formulas.answer(*arguments))
     if kind == "join":
-        from xlreg.hosts.calc.unions import options_to_join
-
-        return options_to_join(*arguments)
+        return formulas.options_to_join(*arguments)
     from xlreg.hosts.calc import commands  # brings the report's libraries, which formulas do without
 
     return commands.REQUESTS[kind](*arguments)

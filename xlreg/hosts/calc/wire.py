@@ -1,34 +1,24 @@
 """Cells on their way from Calc, and results on their way back. extension/cells.py is the other end."""
 
-import struct
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any
 
 from xlreg.actions.areas import as_date, in_table
 from xlreg.cells.address import Address
 from xlreg.cells.area import Area, Cell
 from xlreg.errors import CellError
+from xlreg.hosts.calc.extension.room import error_value
 
 ERROR_CODES = {"#N/A": 0x7FFF, "#VALUE!": 519, "#NUM!": 503, "#DIV/0!": 532, "#REF!": 524, "#NAME?": 525, "#NULL!": 521}
 ERRORS = {code: CellError(text) for text, code in ERROR_CODES.items()}
-_NANS = {code: struct.unpack("d", struct.pack("Q", 0x7FF8_0000_0000_0000 | code))[0] for code in ERRORS}
 USUAL_FIRST_DAY, FIRST_DAY_1904 = (1899, 12, 30), (1904, 1, 1)
 
 Sent = dict[str, Any]
 Columns = list[list[Cell]]
-
-
-class Format(NamedTuple):
-    """The number format of a rectangle, counted from 0 within the cells."""
-
-    kind: str  # what it makes of a number: "number", "date" or "logical"
-    code: str
-    top: int
-    left: int
-    bottom: int
-    right: int
+# What a format makes of a number ("number", "date" or "logical"), its code, and its rectangle within the cells, from 0.
+Format = tuple[str, str, int, int, int, int]
 
 
 def columns_of(sent: Sent) -> Columns:
@@ -38,12 +28,12 @@ def columns_of(sent: Sent) -> Columns:
         below = memoryview(rest).cast("d").tolist() if isinstance(rest, bytes) else [_filled(cell) for cell in rest]
         columns.append([_filled(top), *below])
     for row, column, code in sent.get("errors", ()):
-        columns[column][row] = _error(code)
+        columns[column][row] = ERRORS.get(code) or CellError(f"Err:{code}")
     return columns
 
 
-def area_of(sent: Sent, formats: Iterable[Sequence[Any]]) -> Area:
-    area = _formatted(columns_of(sent), [Format(*each) for each in formats], sent.get("first_day", USUAL_FIRST_DAY))
+def area_of(sent: Sent, formats: Sequence[Format]) -> Area:
+    area = _formatted(columns_of(sent), formats, sent.get("first_day", USUAL_FIRST_DAY))
     return _placed(area, sent["place"]) if sent.get("place") else area
 
 
@@ -58,12 +48,8 @@ def _filled(cell: Cell) -> Cell:
 
 def _number(cell: Any) -> float | str:
     if isinstance(cell, CellError):
-        return float(_NANS[ERROR_CODES.get(cell.text, ERROR_CODES["#VALUE!"])])
+        return error_value(ERROR_CODES.get(cell.text, ERROR_CODES["#VALUE!"]))
     return str(cell) if isinstance(cell, str) else float(cell)
-
-
-def _error(code: int) -> CellError:
-    return ERRORS.get(code) or CellError(f"Err:{code}")
 
 
 def _formatted(columns: Columns, formats: Sequence[Format], first_day: tuple[int, int, int]) -> Area:

@@ -4,15 +4,16 @@ import re
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from xml.etree.ElementTree import Element, tostring
 from xml.sax.saxutils import escape
 from zipfile import ZipFile, ZipInfo
 
 from pyopenvba import ExcelFile, VBAModuleKind  # type: ignore[import-untyped]
 from pyopenvba.cfb import CFB  # type: ignore[import-untyped]
 
+from xlreg.actions.buttons import BUTTONS, Button, items
 from xlreg.functions import CATALOGUE
 from xlreg.hosts.excel.modules import TWIN_PREFIX, modules, parameters
-from xlreg.hosts.excel.ribbon import ribbon_xml
 
 FILE_NAME = "xlreg.xlam"
 PROJECT_PART, RIBBON_PART = "xl/vbaProject.bin", "customUI/customUI14.xml"
@@ -25,12 +26,22 @@ FORM = "EmptyForm"  # vba/FormWindow.cls fills it
 FORM_IDS = "{6B1F0C52-7A43-4E0B-9C55-2D8E1A47B390}{C94D27E8-15B6-4F7A-8E02-63A9F5D0714C}"
 PROJECT_RENAMING = b"VBAProject", b"xlregAddin"  # of one length, so that no record has to move
 NO_COMPILED_CODE = bytes.fromhex("CC61FFFF000000")  # as MS-OVBA 2.3.4.1 asks, so that any Excel compiles the source
+RIBBON_NAMESPACE = "http://schemas.microsoft.com/office/2009/07/customui"
+DOTTED_NAMES = Button("Dotted names", "Defines the REG names in this workbook, so that Excel completes them.")
+# The buttons that are large, with one of Office's own pictures.
+PICTURES = {
+    "report": "ChartTypeXYScatterInsertGallery",
+    "refresh": "Refresh",
+    "insert": "FunctionWizard",
+    "plan": "TableInsert",
+    "example": "FileOpen",
+}
 
 
 def build(command: str, dll_folder: Path) -> bytes:
     """The add-in that starts Python with `command`, through the xlwings DLL in `dll_folder`."""
     parts = _parts_with_vba(modules(command, dll_folder))
-    parts[RIBBON_PART] = ribbon_xml()
+    parts[RIBBON_PART] = _ribbon()
     _append(
         parts, "_rels/.rels", "Relationships", f'<Relationship Id="ui" Type="{RIBBON_TYPE}" Target="{RIBBON_PART}"/>'
     )
@@ -93,3 +104,27 @@ def _argument_help() -> str:
             "</x14:definedName>"
         )
     return f"<ext {HELP_EXTENSION}><x14:definedNames>{''.join(names)}</x14:definedNames></ext>"
+
+
+def _ribbon() -> bytes:
+    controls = {name: _control(name, button) for name, button in (BUTTONS | {"names": DOTTED_NAMES}).items()}
+    fit = _element("group", *map(controls.pop, PICTURES), id="fit", label="Fit")
+    tools = _element("group", *controls.values(), id="tools", label="Tools")
+    tabs = _element("tabs", _element("tab", fit, tools, id="xlreg", label="Regression"))
+    root = _element("customUI", _element("ribbon", tabs), xmlns=RIBBON_NAMESPACE)
+    return bytes(tostring(root, xml_declaration=True, encoding="UTF-8"))
+
+
+def _control(command: str, button: Button) -> Element:
+    looks = {"id": re.sub(r"\W", "_", command), "label": button.label, "supertip": button.tip}
+    if command in PICTURES:
+        looks |= {"size": "large", "imageMso": PICTURES[command]}
+    if submenu := items(command):
+        return _element("menu", *map(_control, submenu, submenu.values()), **looks)
+    return _element("button", **looks, tag=command, onAction="XlregClicked")
+
+
+def _element(name: str, /, *children: Element, **attributes: str) -> Element:
+    element = Element(name, attributes)
+    element.extend(children)
+    return element

@@ -1,17 +1,21 @@
 """`xlreg doctor`: try each link from Excel to the engine, and give the cure for the first that is broken."""
 
+import ctypes
 import math
 import platform
 import sys
 from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
 from xlreg.errors import XlregError
 from xlreg.examples import STUDY_HOURS
-from xlreg.hosts.excel import com, install, requirements
-from xlreg.hosts.excel.commands import ON_WINDOWS, server_command, typed_command
+from xlreg.hosts.excel import install, requirements
+from xlreg.hosts.excel.requirements import ON_WINDOWS, server_command, typed_command
 from xlreg.version import __version__
 
 TEXTBOOK_SLOPE = 3.6228
+START, END = 1, -1
 
 
 def doctor() -> Iterator[str]:
@@ -19,8 +23,14 @@ def doctor() -> Iterator[str]:
     if not ON_WINDOWS:
         yield install.NEEDS_WINDOWS
         return
-    for link in (_python, _dlls, _excel, _addin, _call):
-        yield f"OK  {link()}"
+    requirements.check_python()
+    yield f"OK  Python: {sys.executable}"
+    requirements.check_dlls()
+    yield f"OK  DLLs: in {requirements.dll_folder()}"
+    requirements.check_excel()
+    yield "OK  Excel: none from the Microsoft Store"
+    yield f"OK  Add-in: {_checked_addin()}"
+    yield f"OK  A call through COM: the slope of the study hours is {_checked_slope():.4f}"
     yield "All that can be tried from outside Excel works. In Excel, press Self-check on the Regression tab."
     yield (
         "If Python does not start there, ask whoever manages this PC about two rules of Microsoft Defender: "
@@ -28,37 +38,22 @@ def doctor() -> Iterator[str]:
     )
 
 
-def _python() -> str:
-    requirements.check_python()
-    return f"Python: {sys.executable}"
-
-
-def _dlls() -> str:
-    requirements.check_dlls()
-    return f"DLLs: in {requirements.dll_folder()}"
-
-
-def _excel() -> str:
-    requirements.check_excel()
-    return "Excel: none from the Microsoft Store"
-
-
-def _addin() -> str:
+def _checked_addin() -> Path:
     path, cure = install.installed_path(), typed_command("xlreg install")
     if not path.exists():
         raise XlregError(f"There is no {path}. Run: {cure}")
     if path.read_bytes() != install.addin():
         raise XlregError(f"{path} was made by another xlreg, xlwings or Python. Close Excel, and run: {cure}")
-    return f"Add-in: {path}"
+    return path
 
 
-def _call() -> str:
+def _checked_slope() -> float:
     import pythoncom
 
     cells = [cell for column in zip(*STUDY_HOURS, strict=True) for cell in column]
     table = ["array", [len(STUDY_HOURS), cells, [0], [0]]]
     try:
-        server = com.Server(requirements.dll_folder(), server_command())
+        server = Server(requirements.dll_folder(), server_command())
         _, ((slope, *_), *_), _ = server.call_udf(
             "xlreg.hosts.excel.entry", "formula", [__version__, "SLOPE", [table, "marks"]]
         )
@@ -70,4 +65,34 @@ def _call() -> str:
         ) from error
     if not (isinstance(slope, float) and math.isclose(slope, TEXTBOOK_SLOPE, abs_tol=1e-4)):
         raise XlregError(f"A call through COM gave {slope!r}, and not {TEXTBOOK_SLOPE}. Install xlreg again.")
-    return f"A call through COM: the slope of the study hours is {slope:.4f}"
+    return slope
+
+
+class Server:
+    """This reaches Python as the add-in's VBA does: through the COM server that xlwings' DLL starts."""
+
+    def __init__(self, folder: Path, command: str) -> None:
+        import pythoncom
+
+        self._dll = ctypes.windll.LoadLibrary(str(requirements.dll_path(folder)))  # type: ignore[attr-defined,unused-ignore]
+        self._command = command
+        self._dispatch = pythoncom.ObjectFromAddress(self._activate(START), pythoncom.IID_IDispatch)
+
+    def call_udf(self, module: str, function: str, arguments: Any) -> Any:
+        import pythoncom
+
+        member = self._dispatch.GetIDsOfNames("CallUDF")
+        return self._dispatch.Invoke(member, 0, pythoncom.DISPATCH_METHOD, True, module, function, arguments)
+
+    def end(self) -> None:
+        self._dispatch = None
+        self._activate(END)
+
+    def _activate(self, mode: int) -> int:
+        """Gives the pointer that the DLL leaves in a VARIANT: to the server or, after a failure, to the cause."""
+        variant = ctypes.create_string_buffer(24)
+        failed = self._dll.XLPyDLLActivateAuto(variant, self._command.encode("mbcs"), mode)
+        pointer = ctypes.c_void_p.from_buffer(variant, 8).value or 0
+        if failed:
+            raise XlregError(ctypes.wstring_at(pointer))
+        return pointer

@@ -9,7 +9,7 @@ from xlreg.api import EXCEL_TEXT
 from xlreg.errors import XlregError
 from xlreg.functions import call
 from xlreg.hosts.excel import wire
-from xlreg.hosts.excel.commands import typed_command
+from xlreg.hosts.excel.requirements import typed_command
 from xlreg.version import __version__
 
 

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from xlreg.errors import XlregError
 from xlreg.hosts.excel.build import FILE_NAME, build
-from xlreg.hosts.excel.commands import ON_WINDOWS, server_command
-from xlreg.hosts.excel.requirements import check_dlls, check_excel, check_python, dll_folder
+from xlreg.hosts.excel.requirements import ON_WINDOWS, check_dlls, check_excel, check_python, dll_folder, server_command
 
 NEEDS_WINDOWS = (
     "Formulas in cells and the ribbon need Excel for Windows. "
@@ -25,7 +24,14 @@ def install(to: Path | None) -> Iterator[str]:
     elif to is None:
         raise XlregError(NEEDS_WINDOWS)
     path = to / FILE_NAME if to else installed_path()
-    _write(path, addin())
+    content, temporary = addin(), path.with_suffix(".tmp")
+    with _naming_failure(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            temporary.write_bytes(content)
+            temporary.replace(path)
+        finally:
+            temporary.unlink(missing_ok=True)  # Excel would open it at each start
     yield f"Wrote {path}"
     if not ON_WINDOWS:
         yield f'It starts this machine\'s Python, so for a PC run "xlreg install" on that PC. {NEEDS_WINDOWS}'
@@ -55,17 +61,6 @@ def installed_path() -> Path:
 def addin() -> bytes:
     """The add-in for this Python."""
     return build(server_command(), dll_folder())
-
-
-def _write(path: Path, content: bytes) -> None:
-    temporary = path.with_suffix(".tmp")
-    with _naming_failure(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            temporary.write_bytes(content)
-            temporary.replace(path)
-        finally:
-            temporary.unlink(missing_ok=True)  # Excel would open it at each start
 
 
 @contextmanager

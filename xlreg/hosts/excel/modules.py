@@ -5,9 +5,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from xlreg import limits
-from xlreg.functions import CATALOGUE, OPTION_PAIRS, Function
-from xlreg.hosts.excel.commands import typed_command
-from xlreg.hosts.excel.requirements import STORE_REFUSAL
+from xlreg.actions import buttons
+from xlreg.functions import CATALOGUE, Function
+from xlreg.hosts.excel.requirements import STORE_REFUSAL, typed_command
 from xlreg.version import __version__
 
 HELP_LENGTH = 255  # the most that the Function Wizard takes
@@ -38,12 +38,9 @@ def modules(command: str, dll_folder: Path) -> dict[str, str]:
 
 
 def parameters(function: Function) -> dict[str, str]:
-    """The names of a wrapper's parameters, with their help."""
-    helps = {f"the_{it.name}" if RESERVED.fullmatch(it.name) else it.name: it.help for it in function.arguments}
-    for number in range(1, OPTION_PAIRS + 1) if function.options else ():
-        helps[f"option_{number}"] = f"An option's name: {', '.join(function.options)}."
-        helps[f"value_{number}"] = f"The value of option_{number}."
-    return {name: text[:HELP_LENGTH] for name, text in helps.items()}
+    """Return the names of a wrapper's parameters, with their help."""
+    helps = buttons.parameters(function).items()
+    return {f"the_{name}" if RESERVED.fullmatch(name) else name: text[:HELP_LENGTH] for name, text in helps}
 
 
 def literal(text: str) -> str:

@@ -1,9 +1,12 @@
-"""Each step of an action, as orders to the VBA. Excel's quirks end here."""
+"""Each step of an action, as orders to vba/Steps.cls. Excel's quirks end here."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import astuple
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from tempfile import TemporaryDirectory
+from typing import Any, cast
+from uuid import uuid4
 
 from xlreg.actions import steps
 from xlreg.actions.conversation import translated
@@ -14,10 +17,11 @@ from xlreg.actions.steps import Book, Columns, Formula, Step, Steps, Surrounding
 from xlreg.actions.window import Window, in_a_window
 from xlreg.cells.address import Address
 from xlreg.cells.area import Cell, Range
+from xlreg.cells.references import parse_address
 from xlreg.errors import CellError, XlregError
 from xlreg.hosts.excel import wire
 from xlreg.hosts.excel.modules import TWIN_PREFIX
-from xlreg.hosts.excel.orders import Order, external, internal, temporary, vba
+from xlreg.limits import SHEET_COLUMNS, SHEET_ROWS
 
 # By Excel's numbers for the types of file. A template or a text file would not open again as itself.
 SUFFIXES = {50: ".xlsb", 51: ".xlsx", 52: ".xlsm", 56: ".xls", 61: ".xlsx"}
@@ -30,13 +34,38 @@ AS_THEY_ARE = (
 ITEM_MARK = "\x1f"  # between the items of a list, as COM takes no ragged matrix
 
 
-class Description(NamedTuple):
-    file_format: int
-    is_locked: bool
-    sheets: tuple[str, ...]
-    path: str
-    hidden: tuple[str, ...]
-    tables: tuple[str, ...]
+class Order(Step[Any]):
+    """One case of `Performed` in Steps.cls. The reply is whatever COM makes of its result."""
+
+    name: str
+    arguments: tuple[Any, ...]
+
+
+def vba(name: str, *arguments: Any) -> Steps[Any]:
+    return (yield from Order(name, arguments))
+
+
+def external(book: str, cells: Address) -> str:
+    """Write an address such as '[Book1]Sheet1'!A1:C26."""
+    sheet = cells.sheet or ""
+    return str(cells if sheet.startswith("[") else cells.on(f"[{book}]{sheet}"))
+
+
+def internal(book: str, text: str) -> Address:
+    """The inverse of `external`. The sheet of another workbook keeps that workbook's name, as it does in a formula."""
+    sheet, _, corners = text.rpartition("!")
+    sheet = sheet[1:-1].replace("''", "'") if sheet.startswith("'") else sheet
+    top, left, bottom, right, _ = cast(Address, parse_address(corners))
+    return Address(top, left, bottom or SHEET_ROWS, right or SHEET_COLUMNS, sheet.removeprefix(f"[{book}]"))
+
+
+@contextmanager
+def temporary(xlsx: bytes, title: str = "") -> Iterator[str]:
+    """The workbook as a file. Excel cannot open two of one name, so by default it has a name of its own."""
+    with TemporaryDirectory(prefix="xlreg-", ignore_cleanup_errors=True) as folder:
+        path = Path(folder, f"{title or 'xlreg-' + uuid4().hex[:8]}.xlsx")
+        path.write_bytes(xlsx)
+        yield str(path)
 
 
 def perform(step: Step[Any]) -> Steps[Any]:
@@ -59,13 +88,17 @@ def perform(step: Step[Any]) -> Steps[Any]:
         case steps.ActiveBook():
             return (yield from _active_book())
         case steps.AddSheets(book, xlsx):
-            return (yield from _add_sheets(book, xlsx))
+            with temporary(xlsx) as path:
+                copying = with_book(steps.Open(path), lambda source: vba("CopySheets", source, book))
+                return (yield from translated(copying, perform))
         case steps.NewBook(title, xlsx):
             return (yield from _new_book(xlsx, title))
         case steps.Scratch(xlsx):
             return (yield from _new_book(xlsx))
         case steps.Snapshot(book):
-            return (yield from _snapshot(book))
+            with temporary(b"") as path:  # the copy keeps the workbook's type and password, whatever it is called
+                yield from vba("SaveCopy", book, path)
+                return Path(path).read_bytes()
         case steps.Selected(book):
             return (yield from _surroundings(book))
         case steps.Read(book, cells):
@@ -95,28 +128,15 @@ def _active_book() -> Steps[Book]:
     name = yield from vba("ActiveBook")
     if name is None:
         raise XlregError("Open a workbook first. If it is in Protected View, press Enable Editing.")
-    about = Description(*(yield from vba("Describe", name)))
-    why = "" if about.file_format in TAKE_SHEETS else "its type of file cannot keep such a sheet"
-    why = "its structure is protected" if about.is_locked else why
-    tables = [internal(name, text) for text in about.tables]
-    return Book(name, about.sheets, SUFFIXES.get(about.file_format, ""), about.path, about.hidden, why, tables)
+    file_format, is_locked, sheets, path, hidden, tables = yield from vba("Describe", name)
+    why = "" if file_format in TAKE_SHEETS else "its type of file cannot keep such a sheet"
+    why = "its structure is protected" if is_locked else why
+    return Book(name, sheets, SUFFIXES.get(file_format, ""), path, hidden, why, [internal(name, at) for at in tables])
 
 
 def _new_book(xlsx: bytes, title: str = "") -> Steps[str]:
     with temporary(xlsx, title) as path:
         return str((yield from vba("New", path)))
-
-
-def _add_sheets(book: str, xlsx: bytes) -> Steps[None]:
-    with temporary(xlsx) as path:
-        yield from translated(with_book(steps.Open(path), lambda source: vba("CopySheets", source, book)), perform)
-
-
-def _snapshot(book: str) -> Steps[bytes]:
-    """Excel keeps the workbook's type and its password in the copy, whatever the copy is called."""
-    with temporary(b"") as path:
-        yield from vba("SaveCopy", book, path)
-        return Path(path).read_bytes()
 
 
 def _surroundings(book: str) -> Steps[Surroundings | None]:

@@ -1,17 +1,17 @@
-"""What the add-in needs of a Windows PC. Each check raises XlregError with the cure."""
+"""How the add-in starts this Python, and what it needs of a Windows PC. Each check raises XlregError with the cure."""
 
 import ctypes
 import os
+import re
 import sys
 import sysconfig
 from importlib.metadata import distribution, version
 from pathlib import Path
 
 from xlreg.errors import XlregError
-from xlreg.hosts.excel.com import dll_path
-from xlreg.hosts.excel.commands import server_python, typed_command
 from xlreg.hosts.isolated import why_not_loaded
 
+ON_WINDOWS = sys.platform == "win32"
 NEW_ENVIRONMENT = (
     r'Make an environment with "py -m venv C:\xlreg", install xlreg there, and run "C:\xlreg\Scripts\xlreg install".'
 )
@@ -22,10 +22,39 @@ STORE_REFUSAL = (
 )
 
 
+def python_path() -> Path:
+    return Path(sys.executable).with_name("python.exe") if ON_WINDOWS else Path(sys.executable)
+
+
+def server_python() -> Path:
+    """The DLL takes its command as ANSI text. A folder's short name, where the disk keeps one, is all ASCII."""
+    if not ON_WINDOWS:
+        return python_path()
+    import win32api  # type: ignore[import-untyped,import-not-found,unused-ignore]
+
+    return Path(win32api.GetShortPathName(str(python_path().parent)), "pythonw.exe")
+
+
+def server_command() -> str:
+    """The DLL fills in $(CLSID). With -I, neither the current folder nor a variable can add to Python's path."""
+    script = "from xlreg.hosts.excel.server import serve; serve('$(CLSID)')"
+    return f'"{server_python()}" -I -c "{script}"'
+
+
+def typed_command(words: str) -> str:
+    """Spell `python -m WORDS` for the Command Prompt. An environment's programs are not on the PATH."""
+    python = str(python_path())
+    return (python if re.fullmatch(r"[\w:\\/.-]+", python) else f'"{python}"') + f" -m {words}"
+
+
 def dll_folder() -> Path:
     """Where xlwings put its DLLs: on Windows, the root of its environment."""
     dlls = [file for file in distribution("xlwings").files or () if file.match("xlwings64-*.dll")]
     return Path(os.path.normpath(dlls[0].locate())).parent if dlls else Path(sys.prefix)
+
+
+def dll_path(folder: Path, bits: int = 64 if sys.maxsize > 2**32 else 32) -> Path:
+    return folder / f"xlwings{bits}-{version('xlwings')}.dll"
 
 
 def check_python() -> None:

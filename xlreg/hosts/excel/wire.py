@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from xlreg.actions.areas import in_table, with_formats
+from xlreg.actions.areas import EnclosingTable, SentCells, as_rows
 from xlreg.cells.address import Address
 from xlreg.cells.area import Area, Cell, Range
 from xlreg.errors import VALUE, CellError
@@ -22,7 +22,7 @@ def unpacked(sent: Any) -> Range | Cell:
     if not isinstance(sent, tuple):
         return _cell(sent)
     kind, content = sent
-    return Range(tuple(_area(*area) for area in content) if kind == "range" else (Area(columns(content)),))
+    return Range(tuple(map(_area, content)) if kind == "range" else (Area(columns(content)),))
 
 
 def columns(flat: Sequence[Any]) -> list[list[Cell]]:
@@ -35,7 +35,7 @@ def columns(flat: Sequence[Any]) -> list[list[Cell]]:
 
 def packed(result: Any) -> list[Any]:
     """A value or rows, with the places of the errors. The count comes first so that COM takes this for no matrix."""
-    grid = [list(row) for row in result] if isinstance(result, list) else [[result]]
+    grid = [list(row) for row in as_rows(result)]
     places = []
     for r, row in enumerate(grid):
         if CellError in map(type, row):
@@ -52,22 +52,10 @@ def _cell(value: Any) -> Cell:
     return cell
 
 
-def _area(
-    flat: Sequence[Any],
-    sheet: str,
-    top: int,
-    left: int,
-    date1904: bool,
-    formats: Sequence[tuple[str, str]],
-    hidden_rows: Sequence[int],
-    hidden_columns: Sequence[int],
-    table: Sequence[Any] | None,
-) -> Area:
-    area = Area(
-        columns(flat), top, left, sheet, date1904=date1904, hidden_rows=hidden_rows, hidden_columns=hidden_columns
-    )
-    area = with_formats(area, formats)
+def _area(sent: Sequence[Any]) -> Area:
+    flat, sheet, top, left, date1904, formats, hidden_rows, hidden_columns, table = sent
     if table:
         *corners, has_totals, header = table
-        area = in_table(area, Address(*corners), has_totals, header and [str(name) for (name,) in columns(header)])
-    return area
+        table = EnclosingTable(Address(*corners), has_totals, header and [str(name) for (name,) in columns(header)])
+    first = Address(top, left, top, left, sheet)
+    return SentCells(columns(flat), first, formats, hidden_rows, hidden_columns, date1904, table).area()

@@ -3,13 +3,13 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from io import BytesIO
 from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from xlreg.cells.address import Address
 from xlreg.cells.references import split_sheet
+from xlreg.hosts.browser.engine.view import View
 
 EMU_PER_POINT = 12_700
 DASHES = {"solid": "Continuous", "dot": "Dot", "sysDot": "Dot"}  # any other is a Dash
@@ -18,39 +18,6 @@ SIDES = {"b": "Bottom", "l": "Left", "r": "Right"}
 # Only files that xlreg itself wrote come here, so their markup is known.
 _CHART_PART = re.compile(r"xl/(charts|drawings)/")
 _MENTION = re.compile(rb"<(\w+:)?(drawing|(Override|Relationship)\b[^>]*/(charts|drawings)/)[^>]*/>")
-
-
-@dataclass(frozen=True)
-class Axis:
-    title: str
-    low: float
-    high: float
-    step: float | None
-    number_format: str
-    is_log: bool
-
-
-@dataclass(frozen=True)
-class Series:
-    name: str
-    x: str
-    y: str
-    colour: str
-    symbol: str  # as Office.js names it; a line has "None"
-    size: float  # of the symbol, or the line's width, in points
-    line: str
-    labels: dict[int, str]  # by the point's position
-    label_side: str
-    in_legend: bool
-
-
-@dataclass(frozen=True)
-class Chart:
-    frame: Address
-    title: str
-    x: Axis
-    y: Axis
-    series: list[Series]
 
 
 def sheet_names(xlsx: bytes) -> list[str]:
@@ -66,8 +33,8 @@ def without_charts(xlsx: bytes) -> bytes:
     return content.getvalue()
 
 
-def charts_of(xlsx: bytes) -> Iterator[Chart]:
-    """Each stands on the sheet that holds its numbers."""
+def charts_of(xlsx: bytes) -> Iterator[View]:
+    """Each stands on the sheet that holds its numbers. Its type is SheetChart, in static/addin/types.d.ts."""
     archive = ZipFile(BytesIO(xlsx))
     for name in filter(re.compile(r"xl/drawings/\w+\.xml").fullmatch, archive.namelist()):
         links = _tree(archive, f"xl/drawings/_rels/{posixpath.basename(name)}.rels")
@@ -77,38 +44,43 @@ def charts_of(xlsx: bytes) -> Iterator[Chart]:
             yield _chart(anchor, _tree(archive, f"xl/charts/{parts[link]}"))
 
 
-def _chart(anchor: Element, chart: Element) -> Chart:
+def _chart(anchor: Element, chart: Element) -> View:
     top, left, bottom, right = (int(_text(anchor, path)) for path in ("from/row", "from/col", "to/row", "to/col"))
     frame = Address(top + 1, left + 1, bottom, right, split_sheet(_text(chart, "xVal//f"))[0])
     unlisted = {int(_value(entry, "idx")) for entry in _all(chart, "legendEntry")}
     has_legend = bool(_all(chart, "legend"))
     series = [_series(one, has_legend and number not in unlisted) for number, one in enumerate(_all(chart, "ser"))]
     x, y = map(_axis, _all(chart, "valAx"))
-    return Chart(frame, _text(chart, "chart/title//t"), x, y, series)
+    return {"frame": frame, "title": _text(chart, "chart/title//t"), "x": x, "y": y, "series": series}
 
 
-def _axis(axis: Element) -> Axis:
-    low, high, step = (_value(axis, name) for name in ("min", "max", "majorUnit"))
-    number_format = _value(axis, "numFmt", "formatCode")
-    is_log = bool(_value(axis, "logBase"))
-    return Axis(_text(axis, "title//t"), float(low), float(high), float(step) if step else None, number_format, is_log)
+def _axis(axis: Element) -> View:
+    return {
+        "title": _text(axis, "title//t"),
+        "low": float(_value(axis, "min")),
+        "high": float(_value(axis, "max")),
+        "step": float(_value(axis, "majorUnit") or 0),
+        "number_format": _value(axis, "numFmt", "formatCode"),
+        "is_log": bool(_value(axis, "logBase")),
+    }
 
 
-def _series(series: Element, in_legend: bool) -> Series:
+def _series(series: Element, in_legend: bool) -> View:
+    """Symbols and lines have Office.js's names. The size is that of the symbol, or the line's width, in points."""
     line = next(series.iterfind("{*}spPr/{*}ln"))
     has_line = bool(_value(line, "srgbClr"))
-    return Series(
-        name=_text(series, "tx//v"),
-        x=split_sheet(_text(series, "xVal//f"))[1],
-        y=split_sheet(_text(series, "yVal//f"))[1],
-        colour="#" + (_value(line if has_line else series, "srgbClr") or "FFFFFF"),
-        symbol=(_value(series, "marker/symbol") or "none").capitalize(),
-        size=int(line.attrib["w"]) / EMU_PER_POINT if has_line else float(_value(series, "marker/size") or 2),
-        line=DASHES.get(_value(line, "prstDash") or "solid", "Dash") if has_line else "None",
-        labels={int(_value(label, "idx")): _text(label, "t") for label in _all(series, "dLbl")},
-        label_side=SIDES.get(_value(series, "dLblPos"), "Top"),
-        in_legend=in_legend,
-    )
+    return {
+        "name": _text(series, "tx//v"),
+        "x": split_sheet(_text(series, "xVal//f"))[1],
+        "y": split_sheet(_text(series, "yVal//f"))[1],
+        "colour": "#" + (_value(line if has_line else series, "srgbClr") or "FFFFFF"),
+        "symbol": (_value(series, "marker/symbol") or "none").capitalize(),
+        "size": int(line.attrib["w"]) / EMU_PER_POINT if has_line else float(_value(series, "marker/size") or 2),
+        "line": DASHES.get(_value(line, "prstDash") or "solid", "Dash") if has_line else "None",
+        "labels": {int(_value(label, "idx")): _text(label, "t") for label in _all(series, "dLbl")},
+        "label_side": SIDES.get(_value(series, "dLblPos"), "Top"),
+        "in_legend": in_legend,
+    }
 
 
 def _tree(archive: ZipFile, name: str) -> Element:

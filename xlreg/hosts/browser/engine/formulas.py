@@ -10,13 +10,14 @@ from typing import Any
 
 from openpyxl.formula.tokenizer import Token
 
+from xlreg.actions.areas import SentCells, as_rows
 from xlreg.actions.steps import Names, Steps
 from xlreg.cells.area import Range
 from xlreg.cells.references import split_sheet
 from xlreg.errors import NA, NUM, VALUE, CellError, XlregError
 from xlreg.functions import CATALOGUE, compute
 from xlreg.hosts.browser.engine import references
-from xlreg.hosts.browser.engine.steps import Answer, Arguments, FormulaOf, HasEmptyCell, Reference, SentCells
+from xlreg.hosts.browser.engine.steps import Answer, Arguments, FormulaOf, HasEmptyCell, Reference
 from xlreg.spelling import option_text
 
 RETURNABLE = (NA, NUM, VALUE, CellError("#DIV/0!"), CellError("#NULL!"))  # Excel takes no other error from an add-in
@@ -26,20 +27,18 @@ def formula(name: str, cell: str, addresses: Sequence[str | None]) -> Steps[None
     """`addresses` has one item for each argument up to the last that was given: None if it was left out."""
     try:
         arguments = (yield from _arguments(name, cell, addresses)) if addresses else []
-        yield from Answer(shown(compute(f"REG.{name}", *arguments)))
+        rows = as_rows(compute(f"REG.{name}", *arguments))
+        yield from Answer([[*map(_shown, row)] for row in rows])
     except XlregError as error:
         alone = CATALOGUE[name].one_value
         yield from Answer([[error.cell]], str(error)) if alone else Answer([[error.cell, str(error)]])
 
 
-def shown(result: Any) -> list[list[Any]]:
+def _shown(cell: Any) -> Any:
     """Excel would show None as 0."""
-    rows = result if isinstance(result, list) else [[result]]
-    return [[_shown_cell(cell) for cell in row] for row in rows]
-
-
-def _shown_cell(cell: Any) -> Any:
-    return "" if cell is None else VALUE if isinstance(cell, CellError) and cell not in RETURNABLE else cell
+    if isinstance(cell, CellError) and cell not in RETURNABLE:
+        return VALUE
+    return "" if cell is None else cell
 
 
 def _arguments(name: str, cell: str, addresses: Sequence[str | None]) -> Steps[list[Any]]:

@@ -30,7 +30,7 @@ BUSY = CellError("#BUSY!"), CellError("#GETTING_DATA")
 
 def press(command: str, on_web: bool) -> Steps[None]:
     host = Host(takes_arrays=True, checks=CHECKS, on_report=partial(_shown, on_web))
-    return translated(buttons.press(host, command), _Office(on_web).perform, host.spelling)
+    return translated(buttons.press(host, command), _Office(on_web).perform)
 
 
 def _shown(on_web: bool, report: Report) -> Steps[Report]:

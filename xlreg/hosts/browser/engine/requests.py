@@ -2,7 +2,6 @@
 
 import json
 import traceback
-from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
@@ -10,16 +9,14 @@ from xlreg.actions import conversation
 from xlreg.actions.conversation import translated
 from xlreg.actions.plain import decoded, encode
 from xlreg.errors import XlregError
-from xlreg.hosts.browser.engine.wording import in_a_form
-from xlreg.spelling import in_a_formula, spelled
+from xlreg.spelling import in_a_formula
 
 
 def respond(name: str, parameters: str, file: Any = None) -> tuple[str, bytes | None]:
     """JSON with a value or a failure, and any file that goes with it. `file` is a JavaScript array of bytes."""
     try:
         given = json.loads(parameters, parse_int=float) | ({"content": file.to_bytes()} if file else {})
-        with spelled(in_a_form):
-            value = _request(name)(**given)
+        value = _request(name)(**given)
         content = value.pop("file", None)
         return json.dumps({"value": value}, allow_nan=False, separators=(",", ":")), content
     except XlregError as error:
@@ -32,13 +29,13 @@ def respond(name: str, parameters: str, file: Any = None) -> tuple[str, bytes | 
     return json.dumps({"failure": failure}), None
 
 
-def _request(name: str) -> Callable[..., dict[str, Any]]:
-    own: dict[str, Callable[..., dict[str, Any]]] = {"load": load, "begin": begin, "proceed": proceed}
-    if name in own:
-        return own[name]
-    from xlreg.hosts.browser.engine.page.requests import REQUESTS  # brings the report, which formulas do without
-
-    return REQUESTS[name]
+def _request(name: str) -> Any:
+    """The page's modules bring the report, which formulas do without, and a report need not wait for the planner."""
+    if name in ("load", "begin", "proceed"):
+        return globals()[name]
+    if name in ("plans", "run_sheet"):
+        return getattr(import_module(f"{__package__}.page.plan"), name)
+    return getattr(import_module(f"{__package__}.page.requests").PAGE, name)
 
 
 def load(module: str) -> dict[str, Any]:
@@ -48,13 +45,10 @@ def load(module: str) -> dict[str, Any]:
 
 def begin(action: str, parameters: dict[str, Any]) -> dict[str, Any]:
     if action == "formula":
-        from xlreg.hosts.browser.engine.formulas import formula
-
-        key, step = conversation.begin(translated(formula(**parameters), decoded), in_a_formula)
+        steps = import_module(f"{__package__}.formulas").formula(**parameters)
     else:
-        from xlreg.hosts.browser.engine.pane import press
-
-        key, step = conversation.begin(translated(press(action, **parameters), decoded), in_a_form)
+        steps = import_module(f"{__package__}.pane").press(action, **parameters)
+    key, step = conversation.begin(translated(steps, decoded), in_a_formula)
     return encode(step) | {"key": key}
 
 

@@ -11,9 +11,8 @@ from typing import Any, Sequence
 
 from . import cells, formula_text
 from .formulas import Formula
-from .references import find
 from .room import Room, room_of
-from .workbook import FORMULAS, Box, Workbook
+from .workbook import FORMULAS, Box, Workbook, find
 
 ANYTHING = ("anything",)  # what an expression may turn out to be
 

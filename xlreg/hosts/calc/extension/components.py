@@ -128,7 +128,7 @@ class Commands(Base, XJobExecutor, XJob):
     @logged()
     def trigger(self, command: str) -> None:
         """The menu and the toolbar call this."""
-        from .steps import run  # formulas need none of it
+        from .performing import run  # formulas need none of it
 
         run(command)
 

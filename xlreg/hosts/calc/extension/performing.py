@@ -1,4 +1,4 @@
-"""The steps of xlreg/actions/steps.py, which says what each must do. A method has its step's name and fields."""
+"""Running a command of the menu. xlreg/actions/steps.py says what each step must do."""
 
 from __future__ import annotations
 
@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import uno
+from com.sun.star.uno import Exception as UnoError
 
 from . import dialogs, documents
 from .cells import contents, read
+from .engine import EngineError
 from .formulas import Formula, all_formulas, enter, formula_at, is_locked, obstacle
-from .office import properties, service
-from .references import find
-from .workbook import CONTENTS, Box, Workbook
+from .office import COMMANDS, ENGINE, properties, service
+from .workbook import CONTENTS, Box, Workbook, find
 
 Address = Any  # a dict with the sheet's name and the corners, counted from 1
 _CORNERS = ("top", "left", "bottom", "right")
@@ -35,6 +36,8 @@ class Refusal(Exception):
 
 
 class Performer:
+    """Each method has the name and the fields of a step."""
+
     def __init__(self, document: Any) -> None:
         self._active = document
         self._documents: dict[str, Any] = {}
@@ -226,3 +229,48 @@ class Performer:
         lists = {f"{name}!": sheet.NamedRanges for name, sheet in zip(workbook.sheet_names, workbook.sheets)}
         lists[""] = workbook.document.NamedRanges
         return {scope + name: (names, name) for scope, names in lists.items() for name in names.getElementNames()}
+
+
+def run(command: str) -> None:
+    if command in COMMANDS:
+        Run(service("frame.Desktop").getCurrentComponent()).begin(command)
+
+
+class Run:
+    """xlreg's process gives one step at a time, and this has it performed."""
+
+    def __init__(self, document: Any) -> None:
+        self._document, self._performer = document, Performer(document)
+
+    def begin(self, command: str) -> None:
+        try:
+            self._key, step = ENGINE.ask("begin", command)
+        except EngineError as error:
+            step = {"step": "Done", "failure": str(error)}
+        self._go_on(step)
+
+    def _go_on(self, step: dict[str, Any]) -> None:
+        """Up to the end, or until the user is to pick cells."""
+        while (kind := step.pop("step")) != "Done":
+            if kind == "Pick":
+                dialogs.Picking(self._document, step["prompt"], self._picked)
+                return
+            try:
+                outcome = "done", getattr(self._performer, re.sub(r"\B([A-Z])", r"_\1", kind).lower())(**step)
+            except (Refusal, EngineError, OSError) as error:
+                outcome = "failed", str(error)
+            except UnoError as error:
+                outcome = "failed", f"LibreOffice declined ({kind}): {error.Message or type(error).__name__}"
+            step = self._next(*outcome)
+        if step["failure"]:
+            dialogs.warn(self._document, step["failure"])
+
+    def _picked(self, text: str) -> None:
+        self._go_on(self._next("done", self._performer.addresses_in(text)))
+
+    def _next(self, ending: str, outcome: Any) -> Any:
+        try:
+            return ENGINE.ask("proceed", self._key, ending, outcome)
+        except EngineError as error:
+            self._performer.close_hidden()
+            return {"step": "Done", "failure": str(error)}

@@ -8,7 +8,6 @@ from xlreg.cells.area import Area, Range
 from xlreg.errors import XlregError
 from xlreg.language.terms import Factor, Term, columns_read, terms_source
 from xlreg.reading.dataset import Cause, Dataset
-from xlreg.spelling import option_text
 from xlreg.tasks.task import task_named
 
 # Text, by the name of an option. But y and x may be lists of columns, the options in TYPED may be rows of a grid, and
@@ -76,5 +75,5 @@ def rows_left_out(chosen: Chosen, data: Dataset | None) -> set[int] | None:
 def exclude_with_row_toggled(chosen: Chosen, data: Dataset | None, row: int) -> str:
     rows = rows_left_out(chosen, data)
     if rows is None:
-        raise XlregError(f"{option_text('exclude')} says which rows are left out. Change it under More options.")
+        raise XlregError("Exclude says which rows are left out. Change it under More options.")
     return ", ".join(map(str, sorted(rows ^ {row})))

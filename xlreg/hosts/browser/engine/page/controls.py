@@ -1,36 +1,22 @@
 """The controls beside the report: the task's own inputs, and all else under More options."""
 
-from collections.abc import Callable, Mapping
 from typing import Any
 
-from xlreg.actions.form import REPORT_OPTIONS, Field, field_for, option_fields
+from xlreg.actions.form import PLACE_OPTIONS, REPORT_OPTIONS, Field, field_for, option_fields
 from xlreg.actions.plain import plain
 from xlreg.design.time.derived_columns import input_columns
 from xlreg.errors import name_key
 from xlreg.finding.picking import listed_names
 from xlreg.hosts.browser.engine.page.choices import PICKED, TYPED, Chosen
 from xlreg.hosts.browser.engine.page.reading import Reading, TableColumn, columns_of
-from xlreg.hosts.browser.engine.wording import in_a_form
-from xlreg.options import TASKS
 from xlreg.options.readers import Option, read_text
 from xlreg.options.roles import ROLES
-from xlreg.spelling import Setting, Spelling
-from xlreg.tasks.offers import DATA_OPTIONS, Input, questions
-from xlreg.tasks.task import task_named
+from xlreg.tasks.offers import DATA_OPTIONS, Input
 
 Control = dict[str, Any]
 
-FILE_OPTIONS = {
-    "range": Option("The block of cells that holds the table, such as A3:F120.", read_text),
-    "encoding": Option(
-        "Of a text file whose letters look wrong.", read_text, ("utf-8", "cp1252", "cp1251", "shift_jis")
-    ),
-}
-MORE_OPTIONS = {
-    name: option
-    for name, option in (REPORT_OPTIONS | DATA_OPTIONS | FILE_OPTIONS).items()
-    if name not in ("task", "agreement")  # the list of questions sets both
-}
+ENCODING = Option("Of a text file whose letters look wrong.", read_text, ("utf-8", "cp1252", "cp1251", "shift_jis"))
+MORE_OPTIONS = REPORT_OPTIONS | DATA_OPTIONS | {"range": PLACE_OPTIONS["range"], "encoding": ENCODING}
 NO_GROUP = "none"
 
 
@@ -77,23 +63,6 @@ def more_controls(chosen: Chosen, reading: Reading | None) -> list[Control]:
     options = {name: option for name, option in MORE_OPTIONS.items() if name not in shown}
     texts = {name: _text(name, chosen.get(name, "")) for name in options}
     return [_control(field, reading) for field in option_fields(options, texts)]
-
-
-def labelled(labels: Mapping[str, str | Callable[..., str]]) -> Spelling:
-    """Advice names an option as its control is labelled just now."""
-
-    def spelling(name: str, value: Setting) -> str:
-        if name == "task":
-            return f"the question “{questions()[str(value)]}”" if value in TASKS else "another question"
-        if isinstance(label := labels.get(name), str):
-            return f"“{label}”" if value is None else in_a_form(name, value).replace(in_a_form(name, None), label, 1)
-        return in_a_form(name, value)
-
-    return spelling
-
-
-def spelling_for(chosen: Chosen) -> Spelling:
-    return labelled(task_named(chosen.get("task", TASKS[0])).inputs)
 
 
 def _control(field: Field, reading: Reading | None) -> Control:

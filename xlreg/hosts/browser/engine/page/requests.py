@@ -1,24 +1,26 @@
 """The web page's requests: open a file, change a choice, show what follows, and hand the workbook back."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from xlreg import limits
+from xlreg.actions.form import form_spelling
 from xlreg.errors import XlregError
 from xlreg.files.readers.workbooks import is_workbook
-from xlreg.hosts.browser.engine.page import plan
 from xlreg.hosts.browser.engine.page.choices import MENDED, Chosen, changed, exclude_with_row_toggled, terms_for
-from xlreg.hosts.browser.engine.page.controls import labelled, more_controls, spelling_for, task_controls
+from xlreg.hosts.browser.engine.page.controls import MORE_OPTIONS, more_controls, task_controls
 from xlreg.hosts.browser.engine.page.reading import Reading
 from xlreg.hosts.browser.engine.page.sheet import row_labels, sheet_view, with_rows_left_out
 from xlreg.hosts.browser.engine.page.source import OpenFile
 from xlreg.hosts.browser.engine.view import View, choice_view, report_view
+from xlreg.options import TASKS
 from xlreg.reports.source import Source
-from xlreg.spelling import in_a_formula, spelled
+from xlreg.spelling import Spelling, spelled
 from xlreg.tasks.compose import compose
 from xlreg.tasks.offers import questions
 from xlreg.tasks.run import fit_study
+from xlreg.tasks.task import task_named
 
 UNREAD: View = {"tasks": [], "task": "", "inputs": [], "sheets": [], "sheet": "", "data": None, "download": ""}
 
@@ -96,24 +98,25 @@ class Page:
         from xlreg.files.attach import attach_report  # the first answer need not wait for the writer
 
         book = self._read(chosen).book
-        with spelled(in_a_formula):  # the sheet is read in a spreadsheet, where the page's controls are not
-            study = fit_study(Reading(book, chosen).selection_to_fit())
-            report = compose(study, Source(self.name))
-        result = attach_report(book, study, report)
+        # The sheet is read in a spreadsheet, where the page's controls are not, so its advice is spelt as in a formula.
+        study = fit_study(Reading(book, chosen).selection_to_fit())
+        report = compose(study, Source(self.name))
+        with spelled(lambda name, _: f"the xlreg command's option “{name}”"):
+            result = attach_report(book, study, report)
         return {"name": f"{PurePath(self.name).stem}-report{result.suffix}", "file": result.content()}
 
     def _read(self, chosen: Chosen) -> Reading:
         if not self.reading or self.reading.chosen != chosen:
             self.reading = None
-            if not self.book or (self.book.can_be_mended and self.book.encoding != chosen.get("encoding")):
-                self.book = OpenFile(self.name, self.content, chosen.get("encoding"))
-            self.book.mend(chosen.get(MENDED, {}))
-            with spelled(spelling_for(chosen)):
+            with spelled(_spelling(task_named(chosen.get("task", TASKS[0])).inputs)):
+                if not self.book or (self.book.can_be_mended and self.book.encoding != chosen.get("encoding")):
+                    self.book = OpenFile(self.name, self.content, chosen.get("encoding"))
+                self.book.mend(chosen.get(MENDED, {}))
                 self.reading = Reading(self.book, chosen)
         return self.reading
 
     def _fitted(self, reading: Reading) -> View:
-        with spelled(labelled({each.name: each.label for each in reading.offer.inputs})):
+        with spelled(_spelling({each.name: each.label for each in reading.offer.inputs})):
             study = fit_study(reading.selection_to_fit())
             report = compose(study, Source(self.name))
         report = report.with_summary(replace(report.summary, plot=with_rows_left_out(report.summary.plot, reading)))
@@ -142,6 +145,12 @@ class Page:
         return {name: picked} if picked else {}
 
 
+def _spelling(labels: Mapping[str, object]) -> Spelling:
+    """Advice names an option as its control is labelled just now."""
+    in_view = {name: label for name, label in labels.items() if isinstance(label, str)}
+    return form_spelling(in_view | {"sheet": "Sheet"}, MORE_OPTIONS)
+
+
 def _download_note(book: OpenFile) -> str:
     if book.parts:
         return ""
@@ -153,13 +162,4 @@ def _download_note(book: OpenFile) -> str:
     )
 
 
-_page = Page()
-REQUESTS: dict[str, Callable[..., View]] = {
-    "open": _page.open,
-    "change": _page.change,
-    "show": _page.show,
-    "rows": _page.rows,
-    "download": _page.download,
-    "plans": plan.plans,
-    "run sheet": plan.run_sheet,
-}
+PAGE = Page()

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from xlreg.actions.form import label_for
 from xlreg.cells.address import Address, column_letters
 from xlreg.cells.area import Area
 from xlreg.cells.contents import cell_text
@@ -13,7 +14,6 @@ from xlreg.cells.references import parse_address, split_sheet
 from xlreg.cells.sheet_column import SheetColumn
 from xlreg.hosts.browser.engine.page.choices import MENDED, rows_left_out
 from xlreg.hosts.browser.engine.page.reading import Reading
-from xlreg.hosts.browser.engine.wording import in_a_form
 from xlreg.reading.dataset import Cause, Dataset
 from xlreg.results.plot import Axis, Floats, Plot, Series
 from xlreg.results.plot_colours import GREY, Look
@@ -83,7 +83,7 @@ def _roles(reading: Reading) -> list[tuple[Address, str]]:
         boxes = [(box, name) for box, name in boxes if name != "x"]
         boxes += [(column.place, "x") for column in reading.columns if column.name in names]
     labels = {name: label for name, label in labels.items() if len(label) <= LONGEST_ROLE}
-    return [(box, labels.get(name, in_a_form(name, None))) for box, name in boxes]
+    return [(box, labels.get(name, label_for(name))) for box, name in boxes]
 
 
 def _header_row(reading: Reading) -> int | None:

@@ -41,7 +41,7 @@ function show({ plans, picked, runs, aliases }) {
     return element("label", {}, box, element("strong", {}, title), element("small", {}, description));
   });
   const save = element("button", { className: "primary" }, "Download the run sheet");
-  save.onclick = () => enqueue(() => download("run sheet", asked(plans[picked].title)));
+  save.onclick = () => enqueue(() => download("run_sheet", asked(plans[picked].title)));
   const next = "Make the runs in this order, and fill in the results. Then open the sheet on this page.";
   byId("plans").replaceChildren(
     element("div", { className: "row" }, element("h2", {}, "Designs that fit"), save),
