@@ -127,11 +127,6 @@ def factorize(keys: Sequence[_Key]) -> tuple[NDArray[np.intp], list[_Key]]:
     return ranks[first_positions], list(firsts)
 
 
-def first_met(codes: NDArray[np.intp]) -> Mask:
-    """Where each code first occurs. They are given in the order met, so that is where it sets a record."""
-    return np.diff(np.maximum.accumulate(codes), prepend=-1) > 0
-
-
 def _scan(cells: Cells) -> Scan:
     types: set[type] = {float} if isinstance(cells, np.ndarray) else set(map(type, cells))
     numbers = _numbers(cells, float) if types <= _PLAIN_TYPES else np.full(len(cells), np.nan)

@@ -8,7 +8,6 @@ from typing import Any
 from xlreg.cells.address import Address
 from xlreg.cells.area import Area, Range
 from xlreg.cells.contents import Kind, cell_kind
-from xlreg.cells.levels import level_key
 from xlreg.cells.references import parse_address
 from xlreg.errors import XlregError, full_name, match_name, name_key, quoted
 from xlreg.finding.book import Book
@@ -16,8 +15,8 @@ from xlreg.finding.table import areas_of, overlap
 from xlreg.options import MODEL_OPTIONS, QUESTIONS, Options, Questions, read_options
 from xlreg.options.readers import single
 from xlreg.reading.columns import Column, header_text
-from xlreg.reading.exclude import row_spans_in
 from xlreg.reading.layout import given_roles
+from xlreg.reading.left_out import is_level_in, row_spans_in
 
 COLUMN_QUESTIONS = ("group", "validate")
 
@@ -90,7 +89,7 @@ class Picker:
         typed = {role: text for role, text in given_roles(options).items() if isinstance(text, str)}
         cells = {role: self._cells(text) or text for role, text in typed.items() if MODEL_OPTIONS[role].takes_cells}
         text = single(options.exclude) if options.exclude and options.exclude.areas[0].left is None else None
-        is_column = isinstance(text, str) and not (row_spans_in(text) or self._is_label(text))
+        is_column = isinstance(text, str) and not (row_spans_in(text, self.table) or is_level_in(self.table, text))
         exclude = (is_column and self._cells(str(text))) or options.exclude
         return replace(options, exclude=exclude, **cells)  # type: ignore[arg-type]
 
@@ -142,7 +141,3 @@ class Picker:
             return [row for row in self.table if area.top <= row.area.top + row.index < area.top + area.height]
         left = area.left or 1
         return self._at(range(left, left + area.width)) if area.left and overlap(self.area, area) else []
-
-    def _is_label(self, text: str) -> bool:
-        texts = (column for column in self.table if column.scan.present & Kind.TEXT)
-        return any(level_key(text) in map(level_key, column.scan.levels[1]) for column in texts)

@@ -8,9 +8,9 @@ from xlreg.cells.vocabulary import MEAN_HEADER, WORKING_HEADER
 from xlreg.errors import Choice, XlregError, quoted
 from xlreg.finding.passed_over import Why, is_numbered, never_used, unwanted
 from xlreg.finding.response import are_beyond_doubt, likely_y, replicates_of
-from xlreg.language.equation import is_curve_name
 from xlreg.language.terms import Factor, typed_name
 from xlreg.language.time_terms import derived
+from xlreg.language.tokens import is_curve_name
 from xlreg.options import Options
 from xlreg.options.roles import ROLES
 from xlreg.reading.column_kinds import TEXT_KINDS, are_periods, is_identifier

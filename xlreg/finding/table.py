@@ -59,7 +59,7 @@ def columns_in(table: Area, options: Options, typed: Collection[str] = (), is_gr
     )
     layout = lay_out(Range((table,)), None, Options(header=options.header))
     totals = total_rows(layout.x, layout.x[::-1], np.zeros(layout.length, bool), options.totals or "drop")
-    return layout.ignoring(totals).x if totals.any() else layout.x
+    return layout.ignoring(totals).x
 
 
 def _rows_across(table: Area, typed: Collection[str], is_grid: bool) -> list[Column]:

@@ -11,6 +11,7 @@ from xlreg import limits
 from xlreg.errors import XlregError, full_name, name_key, quoted
 from xlreg.language.equation_settings import parse_settings
 from xlreg.language.tokens import BRACKETED, NUMBER, WORD, Tokens, unbracketed
+from xlreg.language.tokens import is_curve_name as is_curve_name
 from xlreg.wording import joined
 
 FUNCTIONS = ("EXP", "LN", "LOG10", "SQRT", "ABS", "SIN", "COS", "TAN", "ATAN", "MIN", "MAX", "PI")
@@ -64,11 +65,6 @@ class Equation:
             else:
                 degrees.append(math.inf if any(inner) else 0)
         return degrees[-1]
-
-
-def is_curve_name(text: str) -> bool:
-    """Whether the text is only words, as in "broken line", and so no equation."""
-    return bool(re.fullmatch(r"\w+(?:[ –-]\w+)*", text.strip()))
 
 
 def equation_columns(

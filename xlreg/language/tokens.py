@@ -68,3 +68,8 @@ def bracketed(name: str) -> str:
 
 def unbracketed(token: str) -> str:
     return token[1:-1].replace("]]", "]") if re.fullmatch(BRACKETED, token) else token
+
+
+def is_curve_name(text: str) -> bool:
+    """Tell whether the text is only words, as in "broken line", and so no equation."""
+    return bool(re.fullmatch(r"\w+(?:[ –-]\w+)*", text.strip()))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,32 +87,27 @@ class Column:
         if len(self.cells) <= skipped:
             return self
         header, start = header_text(self.cells[skipped]), skipped + 1
-        return self._with_cells(self.cells[start:], header=header, start=start, first_row=self.first_row + start)
+        return self._changed(cells=self.cells[start:], header=header, start=start, first_row=self.first_row + start)
 
-    def resized(self, length: int) -> "Column":
+    def resized(self, length: int, first_row: int | None = None) -> "Column":
+        """Cut or pad the cells to this length, and perhaps number them from another Row."""
+        column = self._changed(first_row=first_row) if first_row not in (None, self.first_row) else self
         if not (extra := length - len(self.cells)):
-            return self
-        return self._with_cells([*self.cells, *[None] * extra] if extra > 0 else self.cells[:length])
+            return column
+        return column._changed(cells=[*self.cells, *[None] * extra] if extra > 0 else self.cells[:length])
 
-    def named(self, name: str, role: str | None = None) -> "Column":
-        return self._changed(name=name, role=role or self.role)
-
-    def numbered_from(self, first_row: int) -> "Column":
-        return self if first_row == self.first_row else self._changed(first_row=first_row)
+    def named(self, name: str) -> "Column":
+        return self._changed(name=name)
 
     def ignoring(self, rows: Mask) -> "Column":
-        """The column with these rows' cells counted as empty, so that no rule judges them."""
-        return self._with_cells(self.cells, ignored=rows, scan=self.scan.relabelled(rows, Kind.EMPTY))
+        """Count these rows' cells as empty, so that no rule judges them."""
+        return self._changed(cells=self.cells, ignored=rows, scan=self.scan.relabelled(rows, Kind.EMPTY))
 
     def _changed(self, **changes: object) -> "Column":
-        """Do as dataclasses.replace does, but keep the scan. It is several times as quick."""
+        """Do as dataclasses.replace does, but keep the scan if the cells stay. It is several times as quick."""
         column = object.__new__(Column)
         vars(column).update(vars(self), **changes)
-        return column
-
-    def _with_cells(self, cells: Cells, **changes: object) -> "Column":
-        column = self._changed(cells=cells, **changes)
-        for stale in {"scan", "kind"} - changes.keys():
+        for stale in {"scan", "kind"} - changes.keys() if "cells" in changes else ():
             vars(column).pop(stale, None)
         return column
 
@@ -221,8 +216,8 @@ class Variable:
         if levels and not (occurs := np.bincount(codes := values.astype(np.intp), minlength=len(levels)) > 0).all():
             values = (np.cumsum(occurs, dtype=np.float64) - 1)[codes]
             levels = tuple(levels[code] for code in np.flatnonzero(occurs).tolist())
-        return replace(self, values=values, levels=levels, describe_cell=partial(_holding_at, self, rows))
 
+        def describe_cell(position: int) -> str:
+            return self.holding(int(np.arange(len(self.values))[rows][position]))
 
-def _holding_at(whole: Variable, rows: NDArray[np.bool_] | NDArray[np.intp], position: int) -> str:
-    return whole.holding(int(np.arange(len(whole.values))[rows][position]))
+        return replace(self, values=values, levels=levels, describe_cell=describe_cell)

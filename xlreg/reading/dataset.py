@@ -18,6 +18,11 @@ from xlreg.reading.receipt import Entry, Item, Receipt
 __all__ = ["Cause", "Dataset", "Entry", "Item", "Reason", "Variable"]
 
 
+def _in_role(role: str) -> cached_property[Variable | None]:
+    """Make the property that gives the first variable in a role, if there is one."""
+    return cached_property(lambda data: next(iter(data.roles.get(role, ())), None))
+
+
 @dataclass(frozen=True)
 class Dataset:
     """The variables have a value for each row that is used, except those of `every_row`."""
@@ -43,26 +48,11 @@ class Dataset:
     account: Receipt | None = None
     find_labels: Callable[[], Column | None] = lambda: None
 
-    @property
-    def weights(self) -> Variable | None:
-        """The weights that came from cells, which are all positive. A rule such as 1/x is applied later."""
-        return self._first("weights")
-
-    @property
-    def group(self) -> Variable | None:
-        return self._first("group")
-
-    @property
-    def trials(self) -> Variable | None:
-        return self._first("trials")
-
-    @property
-    def exposure(self) -> Variable | None:
-        return self._first("exposure")
-
-    @property
-    def cluster(self) -> Variable | None:
-        return self._first("cluster")
+    weights = _in_role("weights")  # those from cells, which are all positive. A rule such as 1/x is applied later.
+    group = _in_role("group")
+    trials = _in_role("trials")
+    exposure = _in_role("exposure")
+    cluster = _in_role("cluster")
 
     @property
     def absorbed(self) -> tuple[Variable, ...]:
@@ -72,9 +62,6 @@ class Dataset:
     def sizes(self) -> list[Variable]:
         """The trials or the exposure, which a new point may give too."""
         return [variable for role, variables in self.roles.items() if ROLES[role].is_size for variable in variables]
-
-    def _first(self, role: str) -> Variable | None:
-        return next(iter(self.roles.get(role, ())), None)
 
     def with_role(self, role: str, *variables: Variable) -> "Dataset":
         """The data with these variables in that role, or with none."""

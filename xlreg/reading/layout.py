@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import TypeAlias
 
 import numpy as np
@@ -52,16 +53,17 @@ class Layout:
     def aligned(self, cells: Range, role: str) -> Column:
         """One more column for the same rows, with or without a header of its own."""
         area = cells.areas[0]
-        columns = columns_of(area, across=area.height == 1 < area.width and area.names is None)
+        columns = columns_of(area, area.height == 1 < area.width and area.names is None, role)
         if len(cells.areas) != 1 or len(columns) != 1:
             width = sum(area.width for area in cells.areas)
             raise XlregError(f"{role} must be one column, but {area.address or 'it'} has {width}.")
-        lined_up = following([columns[0].named(role, role)], self.lead, self.full_length, None)
-        (column,) = cut_to(lined_up, self.length, self.lead.first_row)
-        return column.named(column.header or role)
+        (column,) = _following([columns[0].named(role)], self.lead, self.full_length, None)
+        return column.resized(self.length, self.lead.first_row).named(column.header or role)
 
     def ignoring(self, rows: Mask) -> "Layout":
-        """The layout with these rows' cells counted as empty, so that no rule judges them."""
+        """Count these rows' cells as empty, so that no rule judges them."""
+        if not np.count_nonzero(rows):
+            return self
         new = {column: column.ignoring(rows) for column in self.columns}
         return replace(
             self,
@@ -80,35 +82,21 @@ def lay_out(x: Range | None, y: Range | str | None, options: Options, **more: Ra
     x_areas = [columns_of(area, _x_runs_across(area, y_areas)) for area in x.areas] if x else []
     if not ((x_areas or y_areas) and all(x_areas)):
         raise XlregError("x has no cells.")
-    x_count, y_count = sum(map(len, x_areas)), sum(map(len, y_areas))
-    areas, lead = below_headers([*x_areas, *y_areas], options.header)
-    columns, length = [column for area in areas for column in area], 0
-    for column in reversed(columns):  # empty rows at the end are not counted
+    areas, lead = _below_headers([*x_areas, *y_areas], options.header)
+    xs, ys, length = list(chain(*areas[: len(x_areas)])), list(chain(*areas[len(x_areas) :])), 0
+    for column in (*ys, *xs):  # empty rows at the end are not counted
         length = column.filled_length(length)
     if not length:
         raise FitError("There are no rows of data in x and y.")
-    if options.stacked:
-        columns.insert(x_count, _group_column(length))
-        x_count += 1
+    if options.stacked:  # this holds the place of the groups, so that terms can name them. Stacking gives the values.
+        xs.append(Column([Word(GROUP)] * length, Area([[]]), 0, header=GROUP, role=GROUP))
     beside = [column for area in x.beside for column in columns_of(area, across=area.names is None)] if x else []
     beside = [column.below_header() if column.across else column for column in beside]
-    defaults = [*default_names(y_count, "y"), *default_names(x_count), *default_names(len(beside), "other")]
-    columns = with_names(cut_to([*columns[x_count:], *columns[:x_count], *beside], length, lead.first_row), defaults)
-    layout = Layout(
-        x=columns[y_count : y_count + x_count],
-        y=columns[:y_count],
-        beside=columns[y_count + x_count :],
-        roles=[],
-        lead=lead.resized(length),
-        full_length=len(lead.cells),
-        across=bool(y_areas) and y_areas[0][0].across,
-    )
-    return _with_roles(layout, y, options, more)
-
-
-def _group_column(length: int) -> Column:
-    """It holds the place of the groups among x, so that terms can name it. Its values come when y is stacked."""
-    return Column([Word(GROUP)] * length, Area([[]]), 0, header=GROUP, role=GROUP)
+    defaults = [*default_names(len(ys), "y"), *default_names(len(xs)), *default_names(len(beside), "other")]
+    named = with_names([column.resized(length, lead.first_row) for column in (*ys, *xs, *beside)], defaults)
+    ys, xs, beside = named[: len(ys)], named[len(ys) :][: len(xs)], named[len(ys) + len(xs) :]
+    across = bool(ys) and ys[0].across
+    return _with_roles(Layout(xs, ys, beside, [], lead.resized(length), len(lead.cells), across), y, options, more)
 
 
 def _y_runs_across(area: Area, x: Range | None) -> bool:
@@ -162,13 +150,8 @@ def _with_roles(
                 raise XlregError(f"The column {quoted(column.name)} has a role already, so it cannot give the {role}.")
             roles.append((role, column))
     gone = {*y_columns, *(column for role, column in roles if ROLES[role].leaves_x)}
-    return replace(
-        layout,
-        x=[column for column in layout.x if column not in gone],
-        y=y_columns,
-        beside=[column for column in layout.beside if column not in gone],
-        roles=roles,
-    )
+    x, beside = ([column for column in each if column not in gone] for each in (layout.x, layout.beside))
+    return replace(layout, x=x, y=y_columns, beside=beside, roles=roles)
 
 
 def _may_share(role: str, other: str) -> bool:
@@ -176,7 +159,7 @@ def _may_share(role: str, other: str) -> bool:
     return role != other and ROLES[role].holds == ROLES[other].holds == "levels"
 
 
-def below_headers(areas: Sequence[Columns], header: bool | None) -> tuple[list[Columns], Column]:
+def _below_headers(areas: Sequence[Columns], header: bool | None) -> tuple[list[Columns], Column]:
     """The areas that start together decide together, and the rest follow. The column returned gives the Rows."""
     leaders = {at: area for at, area in enumerate(areas) if area[0].area.names is not None}
     if not leaders:
@@ -191,10 +174,10 @@ def below_headers(areas: Sequence[Columns], header: bool | None) -> tuple[list[C
     lead = next(iter(leaders.values()))[0]
     for area in leaders.values():
         _check_length(area, lead, len(lead.cells))
-    return [leaders.get(at) or following(area, lead, len(lead.cells), header) for at, area in enumerate(areas)], lead
+    return [leaders.get(at) or _following(area, lead, len(lead.cells), header) for at, area in enumerate(areas)], lead
 
 
-def following(area: Columns, lead: Column, length: int, header: bool | None) -> Columns:
+def _following(area: Columns, lead: Column, length: int, header: bool | None) -> Columns:
     """The area without its header, if it has one, judged by the rows that it must match."""
     first = area[0]
     if first.area.names is None and len(first.cells):
@@ -203,11 +186,6 @@ def following(area: Columns, lead: Column, length: int, header: bool | None) -> 
             area = [column.below_header(skipped) for column in area]
     _check_length(area, lead, length)
     return area
-
-
-def cut_to(columns: Columns, length: int, first_row: int) -> list[Column]:
-    """All ranges take their row numbers from the first."""
-    return [column.resized(length).numbered_from(first_row) for column in columns]
 
 
 def _has_own_header(area: Columns, lead: Column, length: int, header: bool | None) -> bool:

@@ -1,14 +1,24 @@
-"""Which rows are used, and why each other one is not."""
+"""Which rows are used, and why each other one is not. The option `exclude` is read here."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
 from enum import Enum, auto
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlreg.cells.scan import Mask
-from xlreg.errors import LISTED, FitError, quoted
+from xlreg.cells.area import Cell, Range
+from xlreg.cells.contents import Kind, cell_kind, cell_text
+from xlreg.cells.levels import level_key
+from xlreg.cells.scan import Mask, scan
+from xlreg.errors import LISTED, FitError, XlregError, match_name, name_key, quoted
+from xlreg.reading.column_kinds import ColumnKind
+from xlreg.reading.columns import Column
+from xlreg.reading.layout import Layout
+
+_SPAN = r"(?i:(?:rows? *)?(\d+)(?: ?(?:[-–:]|to) ?(\d+))?)"
+_ROWS = rf"{_SPAN}(?:(?i:[,; ]|and)+{_SPAN})*"
 
 
 class Cause(Enum):
@@ -21,8 +31,7 @@ class Cause(Enum):
     MODEL = auto()  # the model has no use for it, as with the rows before a lag's first value
 
 
-@dataclass(frozen=True)
-class Reason:
+class Reason(NamedTuple):
     """Logic reads the cause, and people read the text."""
 
     cause: Cause
@@ -35,18 +44,13 @@ class Reason:
 LeftOut: TypeAlias = dict[Reason, NDArray[np.intp]]  # positions among the input rows, each under its first reason
 
 EXCLUDED = Reason(Cause.EXCLUDED, "excluded")
-HIDDEN = Reason(Cause.HIDDEN, "hidden or filtered")
-REPEATED_HEADER = Reason(Cause.HEADER, "a repeat of the header")
-TOTALS = Reason(Cause.TOTALS, "a totals row")
-WEIGHTLESS = Reason(Cause.WEIGHT, "the weight is zero")
 
 
 def missing(name: str) -> Reason:
     return Reason(Cause.MISSING, f"{quoted(name)} is missing")
 
 
-@dataclass(frozen=True)
-class Rows:
+class Rows(NamedTuple):
     numbers: NDArray[np.int64]  # as the user knows them
     used: Mask
     left_out: LeftOut
@@ -77,3 +81,72 @@ def row_spans(rows: NDArray[np.int64]) -> str:
     spans = ", ".join(f"{a}-{b}" if a < b else str(a) for a, b in zip(rows[firsts], rows[lasts], strict=True))
     rest = len(rows) - 1 - lasts[-1]
     return f"{'rows' if len(rows) > 1 else 'row'} {spans}" + (f" and {rest:,} more" if rest else "")
+
+
+def excluded_rows(layout: Layout, exclude: Range) -> tuple[Mask, Column | None]:
+    """The rows, and the TRUE/FALSE column if there is one."""
+    cells = [cell for area in exclude.areas for column in area.columns for cell in column]
+    scanned = scan(cells)
+    if scanned.present & Kind.BOOLEAN:
+        flags = layout.aligned(exclude, "exclude")
+        return _flagged(flags), flags
+    named = scanned.picked(~scanned.where(Kind.EMPTY))
+    for column in (*layout.x, *layout.beside) if len(named) == 1 else ():
+        if name_key(column.name) == name_key(cell_text(named[0])) and column.scan.present & Kind.BOOLEAN:
+            return _flagged(column), column
+    listed = [row_spans_in(cell, layout.columns) for cell in named]
+    rows = _labelled(layout.columns, [cell_text(cell) for cell, spans in zip(named, listed, strict=True) if not spans])
+    for first, last in (span for spans in listed for span in spans):
+        low, high = sorted((_position(layout, first), _position(layout, last)))
+        rows[low : high + 1] = True
+    return rows, None
+
+
+def row_spans_in(cell: Cell, columns: Sequence[Column]) -> list[tuple[str, str]]:
+    """Return the first and last rows of 9, Row 9, 134:145, 67-69, or a list such as 9,22,30:35. A label has none."""
+    text = cell_text(cell)
+    if not (isinstance(cell, str) and re.fullmatch(_ROWS, text)):
+        return [(text, text)] if cell_kind(cell) & (Kind.NUMBER | Kind.NUMERAL) else []
+    # 18-24 and Row 3 are row numbers only where no cell of the data says the same.
+    if not re.fullmatch(r"[\d\s,;:]+", text) and is_level_in(columns, text):
+        return []
+    return [(first, last or first) for first, last in re.findall(_SPAN, text)]
+
+
+def _flagged(flags: Column) -> Mask:
+    others = ~(Kind.BOOLEAN | Kind.EMPTY) & flags.scan.present
+    if others:
+        raise flags.refusal(flags.scan.where(others), ", but exclude needs TRUE or FALSE there.")
+    return np.equal(flags.scan.numbers, 1)
+
+
+def is_level_in(columns: Sequence[Column], label: str) -> bool:
+    texts = (column for column in columns if column.scan.present & (Kind.TEXT | Kind.DATES))
+    return any(level_key(label) in map(level_key, column.scan.levels[1]) for column in texts)
+
+
+def _position(layout: Layout, text: str) -> int:
+    first = layout.lead.first_row
+    if not (text.isdecimal() and len(text) < 10 and first <= int(text) < first + layout.length):
+        raise XlregError(
+            f"exclude names row {quoted(text)}, but the data is in rows {first} to {first + layout.length - 1}. "
+            "Give Row numbers, a span such as 5:9, row labels, or a column of TRUE and FALSE."
+        )
+    return int(text) - first
+
+
+def _labelled(columns: Sequence[Column], labels: Sequence[str]) -> Mask:
+    """A label is sought among the row labels first, and then among the levels of categories and the dates."""
+    rows, sought = np.zeros(len(columns[0].cells), bool), set(labels)
+    texts = [column for column in columns if sought and column.scan.present & (Kind.TEXT | Kind.DATES)]
+    for column in sorted(texts, key=lambda column: column.kind != ColumnKind.LABELS):
+        codes, levels = column.scan.levels
+        by_key = {level_key(level): code for code, level in enumerate(levels)}
+        exact = {level: code for code, level in enumerate(levels)}
+        found = {label: exact.get(label, by_key[level_key(label)]) for label in sought if level_key(label) in by_key}
+        rows |= np.isin(codes, list(found.values()))
+        sought -= found.keys()
+    if sought:  # it is not there, so this refuses it, with the nearest
+        known = [level for column in texts for level in column.scan.levels[1][:1000]]
+        match_name(min(sought), known, "row to exclude with the label")
+    return rows

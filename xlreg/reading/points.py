@@ -170,8 +170,7 @@ def read_like(fitted: Variable, column: Column, context: Context) -> NDArray[np.
 
 
 def _read_numbers(fitted: Variable, column: Column, context: Context) -> NDArray[np.float64]:
-    usual = replace(context, decimal=fitted.decimal, date_order=fitted.date_order, header=fitted.name)
-    variable = read_numbers(column, usual)
+    variable = read_numbers(column, context, like=fitted)
     return (as_dates(variable, column, context.date1904) if fitted.is_date else variable).values
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from xlreg.cells.contents import Kind, cell_text
 from xlreg.cells.levels import level_key
-from xlreg.cells.scan import Mask, first_met
+from xlreg.cells.scan import Mask
 from xlreg.cells.text.numerals import codes_among
 from xlreg.errors import LISTED, listed, quoted
 from xlreg.options.roles import ROLES
@@ -55,8 +54,7 @@ class Reading(NamedTuple):
     variable: Variable
 
 
-@dataclass(frozen=True)
-class Receipt:
+class Receipt(NamedTuple):
     """What a receipt is written from. Most fits never ask for it."""
 
     layout: Layout
@@ -111,9 +109,8 @@ class Receipt:
             count = f" ({counted(len(positions), 'value' if replicates > 1 else 'row')})" if len(positions) > 1 else ""
             yield Entry(Item.LEFT_OUT, row_spans(numbers[positions]), reason.text + count)
         if len(unseen := numbers[rows.used & layout.hidden_rows.repeat(replicates)]):
-            yield Entry(
-                Item.HIDDEN_ROWS, row_spans(unseen), "hidden or filtered, and used, as Excel's own functions do"
-            )
+            detail = "hidden or filtered, and used, as Excel's own functions do"
+            yield Entry(Item.HIDDEN_ROWS, row_spans(unseen), detail)
         if replicates == 1 and (doubt := unproven(layout.columns, rows.used)):
             yield Entry(Item.NOTE, "", doubt)
 
@@ -122,12 +119,12 @@ def _levels(column: Column, variable: Variable) -> Iterator[Entry]:
     if not column.scan.present & (Kind.TEXT | Kind.NUMERAL):
         return
     (spelt, spellings), (codes, levels) = column.scan.spellings, column.scan.levels
-    firsts = np.flatnonzero(first_met(spelt)).tolist()  # the first row of each spelling
-    merged = [(text, levels[codes[row]], row) for text, row in zip(spellings, firsts, strict=True)]
-    merged = [(text, level, row) for text, level, row in merged if text != level]
-    for text, level, row in merged[:MOST_MERGES]:
-        rows = row_spans(np.flatnonzero(spelt == spelt[row]) + column.first_row)
-        yield Entry(Item.MERGED, rows, f"{quoted(text)} is read as {quoted(level)} in {quoted(column.name)}")
+    level_of = np.zeros(len(spellings) + 1, np.intp)  # the last place takes the missing cells
+    level_of[spelt] = codes
+    merged = [code for code, text in enumerate(spellings) if text != levels[level_of[code]]]
+    for code in merged[:MOST_MERGES]:
+        detail = f"{quoted(spellings[code])} is read as {quoted(levels[level_of[code]])} in {quoted(column.name)}"
+        yield Entry(Item.MERGED, row_spans(np.flatnonzero(spelt == code) + column.first_row), detail)
     if len(merged) > MOST_MERGES:
         yield Entry(Item.MERGED, "", f"{len(merged) - MOST_MERGES:,} more spellings in {quoted(column.name)}")
     uses = Counter(map(level_key, levels))
@@ -145,7 +142,7 @@ def _levels(column: Column, variable: Variable) -> Iterator[Entry]:
 def _numbers(column: Column, variable: Variable) -> Iterator[Entry]:
     if variable.is_date and not column.scan.present & Kind.DATES:
         yield from _conversions(column, variable, Kind.VALUES, "digits read as a date, in serial days")
-    elif column.scan.present != Kind.NUMBER:
+    else:
         mark = ", with a decimal comma" if variable.decimal == "," else ""
         order = f", {variable.date_order}" if variable.date_order else ""
         yield from _conversions(column, variable, Kind.NUMERAL, f"text read as a number{mark}")

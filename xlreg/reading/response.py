@@ -1,9 +1,8 @@
 """Reading y, which is numbers or words. Columns that repeat one measurement are stacked, row by row."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from xlreg.options import Options
 from xlreg.reading.column_kinds import TEXT_KINDS
 from xlreg.reading.columns import Column, Variable
 from xlreg.reading.dataset import Dataset
-from xlreg.reading.layout import VALUE
+from xlreg.reading.layout import GROUP, VALUE, Layout
 from xlreg.reading.left_out import Rows, missing
 from xlreg.reading.receipt import Reading
 from xlreg.reading.values import Context, read_category, read_numbers
@@ -44,9 +43,8 @@ def refuse_third_word(y: Variable, column: Column, used: Mask, options: Options)
     if len(y.levels) <= limits.OUTCOME_LEVELS:
         choices.append(Choice("Fit a choice among levels that have no order", {"model": "multinomial"}))
     rating = option_text("order", order) if order else f"{option_text('order')}, with the lowest level first"
-    offer = (
-        f" For a rating, give {rating}. For a choice, give {option_text('model', 'multinomial')}." if choices else ""
-    )
+    unordered = option_text("model", "multinomial")
+    offer = f" For a rating, give {rating}. For a choice, give {unordered}." if choices else ""
     if order or (choices and others.sum() > LISTED):
         raise XlregError(f"{quoted(y.name)} has {len(y.levels)} levels: {listed(y.levels)}.{offer}", choices)
     beside = f", a third value beside {quoted(y.levels[first])} and {quoted(y.levels[second])}."
@@ -73,58 +71,39 @@ def shared_name(replicates: Sequence[Variable]) -> str:
     return (len(stems) == 1 and stems.pop()) or "y"
 
 
-def stacked(data: Dataset, replicates: Sequence[Variable], group: Variable | None = None) -> Dataset:
+def stacked(data: Dataset, replicates: Sequence[Variable], layout: Layout, groups: Sequence[str]) -> Dataset:
     """`data` has no y yet. The replicates have a value for every row, and an empty cell costs only itself.
 
-    `group` has a value for each cell of y, row by row. It takes the place of the variable of the same name.
+    `groups` has a name for each of them, unless they all repeat one measurement.
     """
-    times, y = len(replicates), _interleaved(replicates)
-    y = replace(y, name=VALUE) if group else y
+    times, first, last = len(replicates), replicates[0].address, replicates[-1].address
+    block = first and last and first._replace(bottom=last.bottom, right=last.right)
+    y = replace(
+        replicates[0],
+        name=VALUE if groups else shared_name(replicates),
+        values=np.column_stack([variable.values for variable in replicates]).ravel(),
+        address=block if first and block and block.size == first.size * times else None,
+        describe_cell=lambda at: replicates[at % times].holding(at // times),
+    )
     rows = Rows(data.rows, data.used, data.left_out).repeated(times)
-    data = replace(
-        data.with_each(partial(_repeated, times=times)),
+    group = next((column.name for column in layout.columns if column.role == GROUP), None)
+    codes, levels = factorize(groups)
+
+    def repeated(variable: Variable) -> Variable:
+        if variable.name == group:  # its levels keep the order of the columns
+            return Variable(group, np.tile(codes.astype(float), len(variable.values)), tuple(levels))
+        values = variable.values.repeat(times)
+        return replace(variable, values=values, describe_cell=lambda at: variable.holding(at // times))
+
+    return replace(
+        data.with_each(repeated),
         y=y.at(rows.used),
         rows=rows.numbers,
         used=rows.used,
         left_out=rows.left_out,
-        every_row=_each_repeated(lambda: data.every_row, times) | {y.name: y},
+        every_row={name: repeated(variable) for name, variable in data.every_row.items()} | {y.name: y},
         test=None if data.test is None else data.test.repeat(times),
         replicates=times,
         replicate_names=tuple(variable.name for variable in replicates),
-        read_spare=partial(_each_repeated, data.read_spare, times),
-    )
-    if group:
-        data = data.with_each(lambda variable: group.at(rows.used) if variable.name == group.name else variable)
-        data = replace(data, every_row={**data.every_row, group.name: group})
-    return data.without(missing(y.name), np.isnan(y.values[rows.used]))
-
-
-def group_of_cells(name: str, groups: Sequence[str], rows: int) -> Variable:
-    """`groups` has one for each column of y. The levels keep the order of the columns."""
-    codes, levels = factorize(groups)
-    return Variable(name, np.tile(codes.astype(float), rows), tuple(levels))
-
-
-def _interleaved(replicates: Sequence[Variable]) -> Variable:
-    first, last = replicates[0].address, replicates[-1].address
-    block = first and last and first._replace(bottom=last.bottom, right=last.right)
-    return replace(
-        replicates[0],
-        name=shared_name(replicates),
-        values=np.column_stack([variable.values for variable in replicates]).ravel(),
-        address=block if first and block and block.size == first.size * len(replicates) else None,
-        describe_cell=partial(_holding, replicates),
-    )
-
-
-def _holding(replicates: Sequence[Variable], position: int) -> str:
-    row, replicate = divmod(position, len(replicates))
-    return replicates[replicate].holding(row)
-
-
-def _repeated(variable: Variable, times: int) -> Variable:
-    return replace(variable, values=variable.values.repeat(times), describe_cell=partial(_holding, [variable] * times))
-
-
-def _each_repeated(read: Callable[[], Mapping[str, Variable]], times: int) -> dict[str, Variable]:
-    return {name: _repeated(variable, times) for name, variable in read().items()}
+        read_spare=lambda: {name: repeated(variable) for name, variable in data.spare.items()},
+    ).without(missing(y.name), np.isnan(y.values[rows.used]))

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
+from typing import TypeAlias
 
 import numpy as np
 
 from xlreg import limits
 from xlreg.cells.area import Range
 from xlreg.cells.contents import Kind
-from xlreg.cells.scan import Mask
 from xlreg.cells.vocabulary import NOTES_HEADER
 from xlreg.errors import LISTED, Choice, XlregError, listed
 from xlreg.language.terms import Factor
@@ -20,26 +19,21 @@ from xlreg.options.roles import ROLES
 from xlreg.reading.column_kinds import ColumnKind, is_identifier
 from xlreg.reading.columns import BadCells, Column, Variable
 from xlreg.reading.dataset import Dataset
-from xlreg.reading.exclude import excluded_rows, with_excluded_values
 from xlreg.reading.gaps import with_gaps_filled
 from xlreg.reading.header import repeated_headers
-from xlreg.reading.layout import GROUP, VALUE, Layout, lay_out
-from xlreg.reading.left_out import EXCLUDED, HIDDEN, REPEATED_HEADER, TOTALS, WEIGHTLESS, Rows, missing, row_spans
-from xlreg.reading.predictors import Predictors, choose_predictors, read_predictor, refuse_unlikely
+from xlreg.reading.layout import VALUE, Layout, lay_out
+from xlreg.reading.left_out import EXCLUDED, Cause, Reason, Rows, excluded_rows, missing, row_spans
+from xlreg.reading.predictors import Predictors
 from xlreg.reading.receipt import Reading, Receipt
-from xlreg.reading.response import group_of_cells, read_y, refuse_third_word, refuse_y_among_x, shared_name, stacked
+from xlreg.reading.response import read_y, refuse_third_word, refuse_y_among_x, shared_name, stacked
 from xlreg.reading.totals import total_rows
-from xlreg.reading.values import Context, read_category, read_flags, read_numbers
+from xlreg.reading.values import Context, read_category, read_flags, read_numbers, with_excluded_values
 from xlreg.spelling import option_text
 
+Source: TypeAlias = Range | str | None  # cells, or the name of a column of x
 
-def read_dataset(
-    x: Range | None,
-    y: Range | str | None,
-    options: Options,
-    group: Range | str | None = None,
-    test: Range | str | None = None,
-) -> Dataset:
+
+def read_dataset(x: Range | None, y: Source, options: Options, group: Source = None, test: Source = None) -> Dataset:
     """With no x, the one term is trend(). `test` is a TRUE/FALSE column of the rows to test a model on."""
     layout = lay_out(x, y, options, group=group, test=test)
     if len(layout.y) > 1 and not (options.replicates or options.stacked):
@@ -48,93 +42,156 @@ def read_dataset(
             f"measurement, add {option_text('replicates', True)}. For a fit of each, use REG.RESPONSES.",
             [Choice("They repeat one measurement", {"replicates": True})],
         )
-    table = _read_table(layout, options)
-    return _dataset(table, table.layout.y)
+    return _Table(layout, options).datasets()[0]
 
 
-def read_responses(x: Range | None, y: Range | str, options: Options) -> list[Dataset]:
-    """A data set for each column of y, on its own complete rows. Those with no gaps share x's arrays."""
+def read_responses(x: Range | None, y: Source, options: Options) -> list[Dataset]:
+    """Read each column of y on its own complete rows. The data sets that have no gaps share x's arrays."""
     if options.replicates:
         raise XlregError(f"RESPONSES fits each column of y on its own. Leave out {option_text('replicates')}.")
     return read_datasets(x, y, options)
 
 
 def read_datasets(
-    x: Range | None,
-    y: Range | str,
-    options: Options,
-    group: Range | str | None = None,
-    test: Range | str | None = None,
+    x: Range | None, y: Source, options: Options, group: Source = None, test: Source = None
 ) -> list[Dataset]:
-    """One for each column of y, or one for them all if they are replicates."""
-    table = _read_table(lay_out(x, y, options, group=group, test=test), options)
-    columns = table.layout.y
-    if options.replicates or options.stacked:
-        return [_dataset(table, columns)]
-    return [_dataset(table, [column]) for column in columns]
+    """Read a data set for each column of y, or one for them all if they are stacked."""
+    return _Table(lay_out(x, y, options, group=group, test=test), options).datasets()
 
 
-@dataclass(frozen=True)
 class _Table:
-    """All that the columns of y share."""
+    """The rows are chosen first, and every column is then read once, however many columns of y there are."""
 
-    layout: Layout
-    rows: Rows
-    predictors: Predictors
-    context: Context
-    excluded: Mask  # or hidden
+    def __init__(self, layout: Layout, options: Options) -> None:
+        first = layout.lead.first_row
+        rows = Rows(np.arange(first, first + layout.length, dtype=np.int64), np.ones(layout.length, bool), {})
+        flags = None
+        if options.exclude:
+            excluded, flags = excluded_rows(layout, options.exclude)
+            rows = rows.without(EXCLUDED, excluded)
+        if options.hidden == "drop":
+            rows = rows.without(Reason(Cause.HIDDEN, "hidden or filtered"), layout.hidden_rows)
+        self.aside = ~rows.used
+        headers = repeated_headers(layout.ignoring(self.aside).columns)
+        rows = rows.without(Reason(Cause.HEADER, "a repeat of the header"), headers)
+        totals = total_rows(layout.columns, [*layout.y, *layout.x], self.aside, options.totals)
+        rows = rows.without(Reason(Cause.TOTALS, "a totals row"), totals)
 
-    @cached_property
-    def roles(self) -> list[Reading]:
-        return [Reading(role, column, self.read(role, column)) for role, column in self.layout.roles]
+        self.layout = layout = layout.ignoring(~rows.used)
+        self.options, self.rows = options, rows
+        self.has_header = any(column.header for column in layout.columns)
+        self.context = Context(options, layout.columns, layout.date1904)
+        self.predictors = Predictors(layout, options, flags)
+        readings = self._read_all()
+        self.y = [each for each in readings if each.role == "y"]
+        self.x = [each for each in readings if each.role == "x"]
+        self.roles = [each for each in readings if each.role in ROLES]
+        self.every_row = {column.name: self._in_every_row(column, read) for _, column, read in (*self.roles, *self.x)}
 
-    @cached_property
-    def x(self) -> list[Reading]:
-        return [Reading("x", column, self.read("x", column)) for column in self.predictors.columns]
+    def _read_all(self) -> list[Reading]:
+        """The bad cells of all the columns get one refusal, so that they can be mended in one go."""
+        y, x = (("y", column) for column in self.layout.y), (("x", column) for column in self.predictors.columns)
+        readings, errors = [], dict[Column, BadCells]()
+        for role, column in (*y, *self.layout.roles, *x):
+            try:
+                readings.append(Reading(role, column, self._read(role, column)))
+            except BadCells as error:
+                errors[column] = error
+            except XlregError:
+                if not errors:  # otherwise a question, such as the decimal mark, waits until the cells are mended
+                    raise
+        if errors:
+            raise self._refusal(list(errors.values()), [column.name for column in errors])
+        return readings
 
-    def read(self, role: str, column: Column) -> Variable:
+    def _read(self, role: str, column: Column) -> Variable:
         if role == "y":
             return read_y(column, self.context)
         if role == "x":
-            return read_predictor(column, self.predictors, self.context)
+            return self.predictors.read(column, self.context)
         if ROLES[role].holds == "numbers":
             return read_numbers(column, self.context, f": {role} must be numbers")
         return read_category(column) if ROLES[role].holds == "levels" else read_flags(column, role)
 
-    def refusal(self) -> XlregError:
-        """One refusal for the bad cells of all the columns, so that they can be mended in one go."""
-        roles = [*(("y", column) for column in self.layout.y), *self.layout.roles]
-        found: dict[Column, BadCells] = {}
-        for role, column in (*roles, *(("x", column) for column in self.predictors.columns)):
-            try:
-                self.read(role, column)
-            except BadCells as error:
-                found[column] = error
-            except XlregError:
-                continue  # a question, such as the decimal mark, waits until the cells are mended
-        errors = list(found.values())
-        sentences = [str(error) for error in errors[:LISTED]]
-        if others := [column.name for column in found][LISTED:]:
-            sentences.append(f"There are more such cells in {listed(others)}.")
-        choices = [*self._leaving_out(np.any([error.rows for error in errors], axis=0)), *errors[0].choices]
-        return XlregError(" ".join(sentences), choices, [place for error in errors for place in error.places])
-
-    def _leaving_out(self, bad: Mask) -> list[Choice]:
-        """The choice replaces the option `exclude`, so it lists the rows that are excluded already too."""
+    def _refusal(self, errors: Sequence[BadCells], names: Sequence[str]) -> XlregError:
+        message, choices = " ".join(map(str, errors[:LISTED])), list(errors[0].choices)
+        if len(names) > LISTED:
+            message += f" There are more such cells in {listed(names[LISTED:])}."
+        bad = np.any([error.rows for error in errors], axis=0)
+        # The choice replaces the option `exclude`, so it lists the rows that are excluded already too.
         rows = np.union1d(np.flatnonzero(bad), self.rows.left_out.get(EXCLUDED, np.empty(0, np.intp)))
-        if 2 * np.count_nonzero(bad) >= len(bad) or len(rows) > limits.MARKED_CELLS:
-            return []
-        numbers = ", ".join(map(str, self.rows.numbers[rows].tolist()))
-        return [Choice(f"Leave out {row_spans(self.rows.numbers[bad])}", {"exclude": numbers})]
+        if 2 * np.count_nonzero(bad) < len(bad) and len(rows) <= limits.MARKED_CELLS:
+            numbers = ", ".join(map(str, self.rows.numbers[rows].tolist()))
+            choices.insert(0, Choice(f"Leave out {row_spans(self.rows.numbers[bad])}", {"exclude": numbers}))
+        return XlregError(message, choices, [place for error in errors for place in error.places])
 
-    def in_every_row(self, column: Column, variable: Variable) -> Variable:
-        return with_excluded_values(variable, column, self.excluded, self.context)
+    def _in_every_row(self, column: Column, variable: Variable) -> Variable:
+        return with_excluded_values(variable, column, self.aside, self.context) if self.rows.left_out else variable
 
-    @cached_property
-    def every_row(self) -> dict[str, Variable]:
-        return {column.name: self.in_every_row(column, variable) for _, column, variable in (*self.roles, *self.x)}
+    def datasets(self) -> list[Dataset]:
+        if len(self.y) < 2 or self.options.replicates or self.options.stacked:
+            return [self._dataset(self.y)]
+        return [self._dataset([each]) for each in self.y]
 
-    def label_column(self) -> Column | None:
+    def _dataset(self, y: Sequence[Reading]) -> Dataset:
+        layout, options, rows = self.layout, self.options, self._complete_rows(y)
+
+        def used(variable: Variable) -> Variable:
+            return variable.at(rows.used) if rows.left_out else variable
+
+        given = {column.name: self.every_row[column.name] for column in self.predictors.direct}
+        filled, notes = with_gaps_filled(given, rows.used) if options.missing == "fill" else (given, ())
+        own_past = {}
+        if len(y) == 1:  # a lag finds one of several responses under the name y too
+            names = [y[0].column.name, "y"] if len(layout.y) > 1 else [y[0].column.name]
+            own_past = dict.fromkeys(names, self._in_every_row(y[0].column, y[0].variable))
+        others = (*layout.x, *layout.beside, *(each.column for each in (*y, *self.roles)))
+        data = Dataset(
+            y=used(y[0].variable) if len(y) == 1 else None,
+            predictors={name: used(variable) for name, variable in filled.items()},
+            terms=(*self.predictors.terms, *((Factor(name),) for name in filled if name not in given)),
+            rows=rows.numbers,
+            used=rows.used,
+            left_out=rows.left_out,
+            roles={role: tuple(used(each.variable) for each in run) for role, run in groupby(self.roles, itemgetter(0))},
+            every_row=own_past | self.every_row | filled,
+            test=next((variable.values == 1 for role, _, variable in self.roles if role == "test"), None),
+            other_columns=tuple(column.name for column in others if column.name not in filled),
+            date1904=self.context.date1904,
+            x_columns=tuple(column.name for column in layout.x),
+            has_header=self.has_header,
+            across=layout.across,
+            notes=notes,
+            read_spare=self._spare,
+            find_labels=self._label_column,
+            account=Receipt(
+                layout, [*y, *self.roles, *self.x], self.predictors.factors, self.predictors.labels, options.stacked
+            ),
+        )
+        if data.y:
+            refuse_third_word(data.y, y[0].column, rows.used, options)
+        return stacked(data, [each.variable for each in y], layout, options.stacked) if len(y) > 1 else data
+
+    def _complete_rows(self, y: Sequence[Reading]) -> Rows:
+        for each in y:
+            refuse_y_among_x(each, self.x)
+        if len(y) > 1:
+            name = VALUE if self.options.stacked else shared_name([each.variable for each in y])
+            rows = self.rows.without(missing(name), np.all([np.isnan(each.variable.values) for each in y], axis=0))
+        else:
+            rows = _without_missing(self.rows, y)
+        rows = _without_missing(rows, self.roles)
+        self.predictors.refuse_unlikely(rows.used)
+        if self.options.missing != "fill":
+            rows = _without_missing(rows, [each for each in self.x if each.column in self.predictors.direct])
+        for _, column, weights in (each for each in self.roles if each.role == "weights"):
+            if (negative := rows.used & (weights.values < 0)).any():
+                problem = f", but the weight of row {rows.numbers[negative][0]} cannot be negative. "
+                raise column.refusal(negative, problem + "Correct it, or make it 0 to leave the row out.")
+            rows = rows.without(Reason(Cause.WEIGHT, "the weight is zero"), weights.values == 0)
+        return rows
+
+    def _label_column(self) -> Column | None:
         """Names go before numbers. A hidden column stays out of every report."""
         unused = [column for column in self.layout.beside if column not in self.predictors.columns]
         named = [column for column in unused if column.kind == ColumnKind.LABELS]
@@ -142,106 +199,13 @@ class _Table:
         candidates = chain(named, self.predictors.labels, numbered)
         return next((each for each in candidates if not (each.is_hidden or NOTES_HEADER.fullmatch(each.header))), None)
 
-    def spare(self) -> dict[str, Variable]:
-        in_use, variables = {reading.column for reading in (*self.roles, *self.x)}, {}
+    def _spare(self) -> dict[str, Variable]:
+        variables = {}
         for column in (*self.layout.x, *self.layout.beside):
-            if column not in in_use:
+            if column.name not in self.every_row:
                 with suppress(XlregError):  # a column that the model does not use must refuse nothing
-                    variable = read_predictor(column, self.predictors, self.context)
-                    variables[column.name] = self.in_every_row(column, variable)
+                    variables[column.name] = self._in_every_row(column, self._read("x", column))
         return variables
-
-
-def _read_table(layout: Layout, options: Options) -> _Table:
-    first = layout.lead.first_row
-    rows, flags = Rows(np.arange(first, first + layout.length, dtype=np.int64), np.ones(layout.length, bool), {}), None
-    if options.exclude:
-        excluded, flags = excluded_rows(layout, options.exclude)
-        rows = rows.without(EXCLUDED, excluded)
-    if options.hidden == "drop":
-        rows = rows.without(HIDDEN, layout.hidden_rows)
-    aside = ~rows.used
-    judged = layout.ignoring(aside) if rows.left_out else layout
-    rows = rows.without(REPEATED_HEADER, repeated_headers(judged.columns))
-    rows = rows.without(TOTALS, total_rows(layout.columns, [*layout.y, *layout.x], aside, options.totals))
-    layout = layout.ignoring(~rows.used) if rows.left_out else layout
-    predictors = choose_predictors(layout, options, flags)
-    return _Table(layout, rows, predictors, Context(options, layout.columns, layout.date1904), aside)
-
-
-def _dataset(table: _Table, y_columns: Sequence[Column]) -> Dataset:
-    try:
-        y = [Reading("y", column, table.read("y", column)) for column in y_columns]
-        readings = [*y, *table.roles, *table.x]
-    except BadCells:
-        raise table.refusal() from None
-    for each in y:
-        refuse_y_among_x(each, table.x)
-    layout, responses = table.layout, [each.variable for each in y]
-    direct = [reading for reading in table.x if reading.column not in table.predictors.only_derived]
-    fills = table.context.options.missing == "fill"
-    rows = _complete_rows(table, y, [] if fills else direct)
-
-    def used(variable: Variable) -> Variable:
-        return variable.at(rows.used) if rows.left_out else variable
-
-    roles: dict[str, tuple[Variable, ...]] = {}
-    for role, _, variable in table.roles:
-        roles[role] = (*roles.get(role, ()), used(variable))
-    whole = {column.name: table.every_row[column.name] for _, column, _ in direct}
-    filled, notes = with_gaps_filled(whole, rows.used) if fills else ({}, ())
-    predictors = {name: used(each) for name, each in (filled or {c.name: each for _, c, each in direct}).items()}
-    others = (*layout.x, *layout.beside, *y_columns, *(column for _, column in layout.roles))
-    own_names = [y[0].column.name] if len(y) == 1 else []  # under which a lag finds y
-    if len(y) < len(layout.y):
-        own_names.append("y")
-    own_past = {name: table.in_every_row(y[0].column, responses[0]) for name in own_names}
-    data = Dataset(
-        y=used(responses[0]) if len(y) == 1 else None,
-        predictors=predictors,
-        terms=(*table.predictors.terms, *((Factor(name),) for name in filled if name not in whole)),
-        rows=rows.numbers,
-        used=rows.used,
-        left_out=rows.left_out,
-        roles=roles,
-        every_row=own_past | table.every_row | filled,
-        test=next((variable.values == 1 for role, _, variable in table.roles if role == "test"), None),
-        other_columns=tuple(column.name for column in others if column.name not in predictors),
-        date1904=table.context.date1904,
-        x_columns=tuple(column.name for column in layout.x),
-        has_header=any(column.header for column in layout.columns),
-        across=layout.across,
-        notes=notes,
-        read_spare=table.spare,
-        find_labels=table.label_column,
-        account=Receipt(
-            layout, readings, table.predictors.factors, table.predictors.labels, table.context.options.stacked
-        ),
-    )
-    if data.y:
-        refuse_third_word(data.y, y[0].column, rows.used, table.context.options)
-    if len(y) < 2:
-        return data
-    name = next((column.name for column in layout.columns if column.role == GROUP), "")
-    return stacked(
-        data, responses, group_of_cells(name, table.context.options.stacked, layout.length) if name else None
-    )
-
-
-def _complete_rows(table: _Table, y: Sequence[Reading], predictors: Sequence[Reading]) -> Rows:
-    if len(y) > 1:
-        replicates = [each.variable for each in y]
-        are_empty = np.all([np.isnan(each.values) for each in replicates], axis=0)
-        rows = table.rows.without(
-            missing(VALUE if table.context.options.stacked else shared_name(replicates)), are_empty
-        )
-    else:
-        rows = _without_missing(table.rows, y)
-    rows = _without_missing(rows, table.roles)
-    refuse_unlikely(table.predictors, {column: variable for _, column, variable in table.x}, rows.used, table.context)
-    rows = _without_missing(rows, predictors)
-    weights = next((reading for reading in table.roles if reading.role == "weights"), None)
-    return _without_weightless(rows, weights) if weights else rows
 
 
 def _without_missing(rows: Rows, readings: Sequence[Reading]) -> Rows:
@@ -249,10 +213,3 @@ def _without_missing(rows: Rows, readings: Sequence[Reading]) -> Rows:
         if column.scan.present & Kind.MISSING:
             rows = rows.without(missing(column.name), np.isnan(variable.values))
     return rows
-
-
-def _without_weightless(rows: Rows, weights: Reading) -> Rows:
-    if (negative := rows.used & (weights.variable.values < 0)).any():
-        problem = f", but the weight of row {rows.numbers[negative][0]} cannot be negative. "
-        raise weights.column.refusal(negative, problem + "Correct it, or make it 0 to leave the row out.")
-    return rows.without(WEIGHTLESS, weights.variable.values == 0)

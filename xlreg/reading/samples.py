@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import time, timedelta
 from itertools import takewhile
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,8 +34,7 @@ from xlreg.reading.points import below_headers, columns_of_points, read_like, tr
 from xlreg.reading.values import Context, read_numbers
 
 
-@dataclass(frozen=True)
-class Samples:
+class Samples(NamedTuple):
     responses: NDArray[np.float64]  # a row for each sample and a column for each replicate; NaN where one is missing
     names: list[str] | None
     unread: list[list[str]]  # for each sample, what stands in the place of a number, such as ND

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from math import isnan, nan
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.cells.contents import Kind
 from xlreg.cells.levels import level_key, sorted_positions
-from xlreg.cells.scan import Scan
+from xlreg.cells.scan import Mask, Scan, factorize
 from xlreg.cells.text.dates import DAYS_TO_1904, day_of
 from xlreg.cells.vocabulary import AFTER_WORDS, BEFORE_WORDS, DATE_WORDS, NO, RATE_WORDS, YES
 from xlreg.errors import Choice, XlregError
@@ -27,22 +29,23 @@ _OTHER_ORDERS = _ANY_YEAR + _MONTH + _DAY, _DAY + _MONTH + _ANY_YEAR, _MONTH + _
 _WEEKS = (_YEAR + "(?:0[1-9]|[1-4][0-9]|5[0-3])",)
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     """What settles a column that cannot settle itself."""
 
     options: Options
     neighbours: Sequence[Column]
     date1904: bool
-    decimal: str | None = None  # for new points, those of the column that was fitted
-    date_order: str | None = None
-    header: str = ""
     # For new points: why each could not be read, by its position. Without it, such a point is refused.
     faults: dict[int, str] | None = None
 
 
-def read_numbers(column: Column, context: Context, cure: str = "", choices: Iterable[Choice] = ()) -> Variable:
-    """A value for every row, NaN where it is missing. `cure` ends the message for stray text; `choices` offer it."""
+def read_numbers(
+    column: Column, context: Context, cure: str = "", choices: Iterable[Choice] = (), like: Variable | None = None
+) -> Variable:
+    """Read a value for every row, NaN where it is missing. New points follow the conventions of the variable `like`.
+
+    `cure` ends the message for stray text, and `choices` offer it.
+    """
     scanned = column.scan
     if not scanned.present & ~(Kind.NUMBER | Kind.MISSING):
         return _variable(column, scanned.numbers)
@@ -52,12 +55,12 @@ def read_numbers(column: Column, context: Context, cure: str = "", choices: Iter
     refuse_errors(column)
     values, decimal, order = scanned.numbers.copy(), None, None
     if scanned.present & Kind.NUMERAL:
-        decimal = text_values.decimal_mark(column, context.options.decimal, context.decimal, context.neighbours)
+        decimal = text_values.decimal_mark(column, context.options.decimal, like and like.decimal, context.neighbours)
         text_values.convert_numerals(scanned, decimal or ".", values)
     if scanned.present & Kind.DATE_TEXT:
-        order = text_values.convert_dates(column, context.options.dates, context.date_order, values)
+        order = text_values.convert_dates(column, context.options.dates, like and like.date_order, values)
     if scanned.present & Kind.TIME_TEXT:
-        text_values.convert_times(column, context.header or column.name, values)
+        text_values.convert_times(column, (like or column).name, values)
     if (unread := scanned.where(Kind.VALUES) & ~np.isfinite(values)).any():  # such as 1e999 or 10:75
         raise column.refusal(unread, ", which is out of range. Correct or clear it.")
     text_values.refuse_two_scales(column, values)
@@ -110,6 +113,27 @@ def _numbered_levels(scanned: Scan) -> tuple[NDArray[np.float64], tuple[str, ...
         return values, tuple(map(str, np.flatnonzero(occurs).tolist()))
     distinct, values[filled] = np.unique(numbers, return_inverse=True)
     return values, tuple(repr(number + 0).removesuffix(".0") for number in distinct.tolist())
+
+
+def with_excluded_values(variable: Variable, column: Column, excluded: Mask, context: Context) -> Variable:
+    """No rule judges an excluded row, but it still tells a period. This adds its values that were typed as text.
+
+    Only cells of the kinds that the other rows hold are read. If they cannot be, they stay missing.
+    """
+    if not (rows := np.flatnonzero(excluded & np.isnan(variable.values)).tolist()):
+        return variable
+    own = replace(column, cells=[column.cells[row] for row in rows], ignored=None)
+    own, values = own.ignoring(~own.scan.where(column.scan.present)), variable.values.copy()
+    if variable.levels:
+        codes, labels = own.scan.levels
+        known = {level_key(level): level for level in variable.levels} | {level: level for level in variable.levels}
+        names = [known.get(label) or known.get(level_key(label), label) for label in labels]
+        places, levels = factorize([*variable.levels, *names])
+        values[rows] = np.append(places[len(variable.levels) :], np.nan)[codes]
+        return replace(variable, values=values, levels=tuple(levels))
+    with suppress(XlregError):
+        values[rows] = read_numbers(own, context, like=variable).values
+    return replace(variable, values=values)
 
 
 def refuse_errors(column: Column) -> None:
