@@ -28,8 +28,8 @@ def test_a_swapped_text_is_read_as_any_other(tmp_path, monkeypatch):
         sheet.write_column("A1", ["short", " <a> & é\r\n_x0041_\x07 " * 20, 1.5, "𝄞" * 99, "short"])
         sheet.write_rich_string("A6", "plain " * 30, book.add_format({"bold": True}), "bold")
     plain = list(open_book(path).sheet("Data").columns[0])
-    monkeypatch.setattr("xlreg.files.readers.long_texts.HARMLESS_BYTES", 0)
-    monkeypatch.setattr("xlreg.files.readers.long_texts._STAND_IN", "never shown {}")
+    monkeypatch.setattr("xlreg.files.readers.xlsx.HARMLESS_BYTES", 0)
+    monkeypatch.setattr("xlreg.files.readers.xlsx._STAND_IN", "never shown {}")
     assert list(open_book(path).sheet("Data").columns[0]) == plain
 
 
@@ -45,7 +45,7 @@ def test_an_ods_file_that_repeats_a_long_text_is_refused(tmp_path):
 def test_the_texts_of_an_xlsb_file_are_counted(monkeypatch):
     book = open_book(shared("workbooks/calamine_any_sheets.xlsb"))
     letters = sum(len(cell) for column in book.sheet("Visible").columns for cell in column if isinstance(cell, str))
-    monkeypatch.setattr("xlreg.files.readers.extent.REPEATED_LETTERS", 0)
+    monkeypatch.setattr("xlreg.files.readers.facts.REPEATED_LETTERS", 0)
     with pytest.raises(XlregError, match=f"hold {letters} characters"):
         open_book(shared("workbooks/calamine_any_sheets.xlsb")).sheet("Visible")
 
@@ -58,6 +58,6 @@ def test_the_texts_of_an_xls_file_are_counted(tmp_path, monkeypatch):
         sheet.write_rich_string("D1", *["ab", book.add_format({"bold": True}), "c"] * 1_500)
 
     source = workbook(tmp_path / "book.xlsx", add_formatted_text, Data=[[text, text] for text in texts])
-    monkeypatch.setattr("xlreg.files.readers.extent.REPEATED_LETTERS", 0)
+    monkeypatch.setattr("xlreg.files.readers.facts.REPEATED_LETTERS", 0)
     with pytest.raises(XlregError, match=f"hold {2 * sum(map(len, texts)) + 4_500:,} characters"):
         open_book(converted([source], "xls", tmp_path)[0])

@@ -1,7 +1,8 @@
 import pytest
 
 from xlreg.errors import XlregError
-from xlreg.language.terms import columns_read, parse_terms, term_label, terms_source
+from xlreg.language.terms import columns_read, term_label, terms_source
+from xlreg.language.terms_parser import parse_terms
 
 NAMES = ["a", "b", "c", "t", "T", "Sale date"]
 

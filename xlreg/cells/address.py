@@ -34,12 +34,11 @@ class Address(NamedTuple):
 
 
 def column_letters(number: int) -> str:
-    """A for 1, AA for 27."""
+    """Return A for 1, and AA for 27."""
     return column_letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""
 
 
 def column_number(letters: str) -> int:
-    """The number of a column: 1 for A, and 27 for AA."""
     return column_number(letters[:-1]) * 26 + ord(letters[-1]) - ord("A") + 1 if letters else 0
 
 

@@ -44,6 +44,10 @@ class Area:
         return len(self.columns)
 
     @property
+    def rows(self) -> range:
+        return range(self.top, self.top + self.height)
+
+    @property
     def address(self) -> Address | None:
         """The address, with the header rows. Bare values have none."""
         if self.left is None:

@@ -51,10 +51,10 @@ def _is_row(kind: type) -> bool:
 
 
 def _rows(rows: list[Any]) -> Area:
-    nested = set(map(_is_row, set(map(type, rows))))
-    if True not in nested:
+    kinds = set(map(type, rows))
+    if not any(map(_is_row, kinds)):
         return Area([rows])
-    if False in nested or not all(hasattr(kind, "__len__") for kind in set(map(type, rows))):
+    if not all(_is_row(kind) and hasattr(kind, "__len__") for kind in kinds):
         raise XlregError("A range is a flat list, or a list of rows. This one mixes rows with other things.")
     if isinstance(rows[0], Mapping):
         raise XlregError("A range is a list of rows, not of dicts. Give one dict of name: values instead.")

@@ -92,15 +92,10 @@ def text_kind(text: str) -> int:
             return Kind.TIME_TEXT
         if is_date(stripped):
             return Kind.DATE_TEXT
-        if _MEASURE.fullmatch(" ".join(stripped.split())) and not _is_name(stripped):
+        name = _NUMBERED_NAME.fullmatch(stripped)  # 1Story, 2 Story and 4WD have a number, but then no unit
+        if _MEASURE.fullmatch(" ".join(stripped.split())) and (not name or UNIT.fullmatch(name[1].strip())):
             return Kind.MEASURE
     return _SPELLINGS.get(stripped.lower(), Kind.WORD)
-
-
-def _is_name(text: str) -> bool:
-    """1Story, 2 Story and 4WD start with a number, but what follows is no unit."""
-    found = _NUMBERED_NAME.fullmatch(text)
-    return bool(found and not UNIT.fullmatch(found[1].strip()))
 
 
 def _reader_of(cell_type: type) -> tuple[int, Callable[[Any], float]]:

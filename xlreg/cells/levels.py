@@ -3,19 +3,10 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
-from xlreg.cells.vocabulary import (
-    MONTHS,
-    NEGATING_PREFIXES,
-    NEGATION,
-    NO,
-    RATING_SCALES,
-    REGIONS,
-    SAME_ANSWERS,
-    WEEKDAYS,
-    YES,
-)
+from xlreg.cells import vocabulary
 
 _GENOTYPE = re.compile(r"(?:([a-z]\d?)[/ ]?\1[ ;]?)+", re.IGNORECASE)  # letters in pairs, such as Aa or AaBb
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
@@ -32,8 +23,8 @@ def level_keys(texts: Sequence[str]) -> list[str]:
     are_plain = joined.isascii() and not any(sign in joined for sign in (".\0", "  ", "\n", "\t", "\r"))
     plain = texts if are_plain else list(map(_plain, texts))
     keys = list(map(str.casefold, plain))
-    if len(keys) < 50 and SAME_ANSWERS.keys() >= set(keys):
-        return [SAME_ANSWERS[key] for key in keys]
+    if len(keys) < 50 and vocabulary.SAME_ANSWERS.keys() >= set(keys):
+        return [vocabulary.SAME_ANSWERS[key] for key in keys]
     if len(distinct := set(keys)) == len(keys):
         return keys
     # UK and uk are one word, typed twice. Co and mW are written so on purpose.
@@ -42,10 +33,18 @@ def level_keys(texts: Sequence[str]) -> list[str]:
     def is_code(key: str) -> bool:
         is_short = key in mixed or (len(key) <= 2 and len(distinct) == 1)  # A and a alone can only be two levels
         if is_short and key.isalpha():
-            return key not in YES and key not in NO
+            return key not in vocabulary.YES and key not in vocabulary.NO
         return bool(len(key) < 50 and _GENOTYPE.fullmatch(key))
 
     return [text if is_code(key) else key for text, key in zip(plain, keys, strict=True)]
+
+
+def places_among(levels: Sequence[str], texts: Sequence[str]) -> list[float]:
+    """Return the position of the level that each text spells, or NaN. Codes that differ only in case stay apart."""
+    keys, uses = level_keys([*levels, *texts]), Counter(map(level_key, levels))
+    known = {level_key(level): code for code, level in enumerate(levels) if uses[level_key(level)] == 1}
+    exact = {key: code for code, key in enumerate(keys[: len(levels)])}
+    return [exact.get(key, known.get(level_key(key), math.nan)) for key in keys[len(levels) :]]
 
 
 def _plain(text: str) -> str:
@@ -56,29 +55,29 @@ def _plain(text: str) -> str:
 def is_level_among(words: Sequence[str], mark: str) -> bool:
     """Whether a mark for a missing value is one more of these codes: NA beside EU, Na beside Cl, or - beside +."""
     if mark == "NA":
-        if not REGIONS.isdisjoint(words):
+        if not vocabulary.REGIONS.isdisjoint(words):
             return True
-        are_answers = all(word.lower() in YES | NO or _GENOTYPE.fullmatch(word) for word in words)
+        are_answers = all(word.lower() in vocabulary.YES | vocabulary.NO or _GENOTYPE.fullmatch(word) for word in words)
         are_capitals = all(re.fullmatch("[A-Z]{2,5}", word) for word in words)
         return are_capitals and not are_answers and any(len(word) == 2 for word in words)
     if mark in ("Na", "Nan"):
-        return all(word.istitle() and word.lower() not in YES | NO for word in words)
+        return all(word.istitle() and word.lower() not in vocabulary.YES | vocabulary.NO for word in words)
     return mark in ("-", "–") and "+" in words
 
 
 def likely_event(values: Sequence[str]) -> int:
     """The value of y that counts is a word for yes, else the one that is no negation, else the later."""
     first, second = map(level_key, values)
-    if (first in YES) != (second in YES):
-        return int(second in YES)
+    if (first in vocabulary.YES) != (second in vocabulary.YES):
+        return int(second in vocabulary.YES)
     return int(_negates(first, second) or not _negates(second, first))
 
 
 def _negates(value: str, other: str) -> bool:
     """Whether a value is a negation, as No, Not fraud and Unpaid are beside Churned, Fraud and Paid."""
     letters, others = (re.sub(r"[\W_]", "", text) for text in (value, other))
-    has_prefix = any(letters == prefix + others for prefix in NEGATING_PREFIXES)
-    return has_prefix or value in NO or bool(NEGATION.fullmatch(value.replace("_", " ")))
+    has_prefix = any(letters == prefix + others for prefix in vocabulary.NEGATING_PREFIXES)
+    return has_prefix or value in vocabulary.NO or bool(vocabulary.NEGATION.fullmatch(value.replace("_", " ")))
 
 
 def plain_order(levels: Sequence[str]) -> list[str]:
@@ -86,7 +85,7 @@ def plain_order(levels: Sequence[str]) -> list[str]:
     keys = {level: level_key(level.replace("_", " ")) for level in levels}
     scales = [
         {word: float(at) for at, step in enumerate(scale.split(", ")) for word in step.split("/")}
-        for scale in RATING_SCALES
+        for scale in vocabulary.RATING_SCALES
     ]
     numbers = {key: float(found[0]) for key in keys.values() if (found := _NUMBER.match(key))}
     if numbers and max(numbers.values()) - min(numbers.values()) == len(levels) - 1:  # unlike 3 days and 1 week
@@ -99,7 +98,7 @@ def plain_order(levels: Sequence[str]) -> list[str]:
 
 def sorted_positions(levels: Sequence[str]) -> list[int]:
     """Months and days in the calendar's order. Else numbers by size, and then text as in a dictionary."""
-    for calendar in (MONTHS, WEEKDAYS):
+    for calendar in (vocabulary.MONTHS, vocabulary.WEEKDAYS):
         if all(level_key(level) in calendar for level in levels):
             return sorted(range(len(levels)), key=lambda at: calendar[level_key(levels[at])])
     return sorted(range(len(levels)), key=lambda at: _dictionary_key(levels[at]))

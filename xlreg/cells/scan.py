@@ -80,8 +80,7 @@ class Scan:
 
     def shapes_of(self, kinds: int) -> list[int]:
         """The codes of the shapes that cells of these kinds have."""
-        codes: list[int] = np.flatnonzero(np.bincount(self.shape_codes[self.where(kinds)])).tolist()
-        return codes
+        return list(np.flatnonzero(np.bincount(self.shape_codes[self.where(kinds)])).tolist())
 
 
 class ScannedOnce(list[Cell]):
@@ -107,8 +106,7 @@ def with_dilutions(scanned: Scan, header: str) -> Scan:
     texts = Kind.WORD | Kind.TIME_TEXT
     if not scanned.present & texts or scanned.present & ~(texts | Kind.MISSING):
         return scanned
-    is_named = bool(TITRE_HEADER.fullmatch(header))
-    if not (is_named or "1:111" in scanned.shapes):
+    if not (TITRE_HEADER.fullmatch(header) or "1:111" in scanned.shapes):
         return scanned
     codes, spellings = scanned.spellings
     found = [_DILUTION.fullmatch("1:1" if text.lower() in UNDILUTED else text) for text in spellings]
@@ -133,17 +131,16 @@ def _scan(cells: Cells) -> Scan:
     if 0 < len(cells) <= DESIGN_CELLS and np.count_nonzero(np.isfinite(numbers)) == len(cells):
         return Scan(cells, _ALL_NUMBERS[: len(cells)], Kind.NUMBER, numbers, [""], _NO_SHAPES[: len(cells)])
     kinds, shapes, shape_codes = np.full(len(cells), Kind.NUMBER, np.uint16), [""], np.zeros(len(cells), np.intp)
-    if not types <= _PLAIN_TYPES:
-        for cell_type, at, subset in _by_type(cells, types):
-            if cell_type is Word:
-                kinds[at] = Kind.WORD
-            elif issubclass(cell_type, str):
-                codes, found = _shapes(subset)
-                kinds[at], numbers[at] = _read_texts(subset, codes, found)
-                shape_codes[at] = codes + len(shapes)
-                shapes += found
-            else:
-                kinds[at], numbers[at] = reader_of(cell_type)[0], _numbers(subset, cell_type)
+    for cell_type, at, subset in () if types <= _PLAIN_TYPES else _by_type(cells, types):
+        if cell_type is Word:
+            kinds[at] = Kind.WORD
+        elif issubclass(cell_type, str):
+            codes, found = _shapes(subset)
+            kinds[at], numbers[at] = _read_texts(subset, codes, found)
+            shape_codes[at] = codes + len(shapes)
+            shapes += found
+        else:
+            kinds[at], numbers[at] = reader_of(cell_type)[0], _numbers(subset, cell_type)
     kinds[np.isnan(numbers) & (kinds & (Kind.NUMBER | Kind.DATE | Kind.TIME) > 0)] = Kind.EMPTY
     kinds[np.isinf(numbers)] = Kind.ERROR
     scanned = Scan(cells, kinds, int(np.bitwise_or.reduce(kinds)), numbers, shapes, shape_codes)
@@ -159,21 +156,17 @@ def _with_marks_as_levels(scanned: Scan) -> Scan:
 
 
 def _by_type(cells: Cells, types: set[type]) -> Iterator[tuple[type, Mask | slice, Any]]:
-    """The cells of each type, and where they are. The plain types all count as float."""
-    groups = {cell_type: float if cell_type in _PLAIN_TYPES else cell_type for cell_type in types}
-    distinct = list(set(groups.values()))
-    if len(distinct) == 1:
-        yield distinct[0], slice(None), cells
+    """Yield the cells of each type, and where they are."""
+    if len(types) == 1:
+        yield next(iter(types)), slice(None), cells
         return
-    code_of = {cell_type: distinct.index(group) for cell_type, group in groups.items()}
-    codes = np.fromiter(map(code_of.__getitem__, map(type, cells)), np.intp, len(cells))
-    for code, group in enumerate(distinct):
-        at = codes == code
-        yield group, at, list(compress(cells, at.tobytes()))
+    codes, met = factorize(list(map(type, cells)))
+    for code, cell_type in enumerate(met):
+        yield cell_type, codes == code, list(compress(cells, (codes == code).tobytes()))
 
 
 def _numbers(cells: Any, cell_type: type) -> NDArray[np.float64]:
-    if cell_type is not float:
+    if cell_type not in _PLAIN_TYPES:
         return np.fromiter(map(reader_of(cell_type)[1], cells), np.float64, len(cells))
     with suppress(OverflowError):  # an int beyond every float
         return np.asarray(cells, np.float64)

@@ -16,11 +16,12 @@ from xlreg.errors import XlregError, match_name, name_key, quoted
 from xlreg.files.readers.facts import BookFacts
 from xlreg.files.readers.workbooks import XML_KINDS, WorkbookReader, is_workbook
 
+FilePath = str | os.PathLike[str]
 NAME_DEPTH = 20  # names that stand for other names
 _WORTH_A_THREAD = 200_000  # bytes; a smaller file is read in less time than a thread takes to set up
 
 
-def open_book(path: str | os.PathLike[str], encoding: str | None = None) -> "Book":
+def open_book(path: FilePath, encoding: str | None = None) -> "Book":
     path = Path(path)
     try:
         if path.is_dir():
@@ -39,11 +40,7 @@ class Book:
     """Made from a file's name and bytes. `encoding` is for text; a host with little memory gives `most_cells`."""
 
     def __init__(
-        self,
-        name: str | os.PathLike[str],
-        content: bytes,
-        encoding: str | None = None,
-        most_cells: int = limits.SHEET_CELLS,
+        self, name: FilePath, content: bytes, encoding: str | None = None, most_cells: int = limits.SHEET_CELLS
     ) -> None:
         if not content:
             raise XlregError("The file is empty.")

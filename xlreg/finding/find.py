@@ -1,8 +1,7 @@
 """The one way from cells, and the user's few choices, to what a report fits and is asked."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,19 +9,24 @@ import numpy as np
 from xlreg.cells.area import Area, Range
 from xlreg.cells.contents import Kind
 from xlreg.cells.sheet_column import crop
-from xlreg.errors import XlregError, full_name, name_key, quoted
+from xlreg.cells.vocabulary import REPEAT_HEADER, Words
+from xlreg.errors import Choice, XlregError, listed, quoted
 from xlreg.finding import new_cells
 from xlreg.finding.book import Book
 from xlreg.finding.passed_over import Why
 from xlreg.finding.picking import Picker, letters, listed_names, typed_range
 from xlreg.finding.roles import Given, Roles, assign_roles, with_numbered_categories
 from xlreg.finding.selection import HiddenRows, Selection
-from xlreg.finding.table import FoundTable, areas_of, columns_in, filled_down, overlap, passed_over, unfilled
+from xlreg.finding.table import FoundTable, areas_of, columns_in, filled_down, is_among, overlap, passed_over, unfilled
 from xlreg.finding.which_table import likeliest, plain_tables, rivals, tables_in, whole_table
 from xlreg.finding.wide import groups_of_curves, groups_to_compare
 from xlreg.options import MODEL_OPTIONS, QUESTIONS, Options, Questions, read_options
+from xlreg.options.readers import is_blank
+from xlreg.reading.column_kinds import TEXT_KINDS
+from xlreg.reading.columns import columns_of
 from xlreg.reading.layout import GROUP, lay_out
-from xlreg.reading.totals.labelled import unproven
+from xlreg.reading.totals import unproven
+from xlreg.spelling import option_text
 
 Picked: TypeAlias = str | Range  # a header, a letter or an address as typed, or cells that were picked
 Asked: TypeAlias = Mapping[str, Any]  # all that a user chose, by name: y, x, sheet, range, and any option or question
@@ -31,12 +35,8 @@ Stacker: TypeAlias = Callable[[Given], Roles | None]  # reads a wide table, and 
 
 def find(book: Book, asked: Asked, stacker: Stacker | None = None) -> Selection:
     """y and x may be cells, or the text of one or more columns with ; between."""
-    options = Options(**read_options(pair for pair in asked.items() if pair[0] in MODEL_OPTIONS))
-    questions = {name: value for name, value in asked.items() if name in QUESTIONS and _is_given(value)}
-    x = asked.get("x", ())
-    search = _Search(book, options, asked.get("y"), [x] if isinstance(x, Picked) else list(x), questions, stacker)
-    selection = search.find(asked.get("sheet"), asked.get("range"))
-    if options.hidden is None and (count := _hidden_rows(selection)):
+    selection = _Search(book, asked, stacker).find(asked.get("sheet"), asked.get("range"))
+    if selection.options.hidden is None and (count := _hidden_rows(selection)):
         raise HiddenRows(count)
     return selection
 
@@ -54,50 +54,62 @@ def find_curves(book: Book, asked: Asked) -> Selection:
     return selection
 
 
-def _is_given(value: Any) -> bool:
-    return value is not None and not (isinstance(value, str) and not value.strip())
+def find_along(book: Book, asked: Asked, x_header: Words) -> Selection:
+    """Of several columns of numbers, x is one with such a header. The one category, if any, is the group."""
+    selection = find_curves(book, asked)
+    if asked.keys() & {"x", "terms"}:
+        return selection
+    columns = [column for area in selection.x.areas for column in columns_of(area)]
+    if selection.options.stacked and isinstance(selection.y, Range) and "y" not in asked:
+        # In a table such as Tree, Age and Height, the first column is no x, and the others are no groups.
+        headers = [columns[0].header, *(name for area in selection.y.areas for name in area.names or ())]
+        if [bool(x_header.fullmatch(header)) for header in headers] == [False, True, False]:
+            return find_curves(book, {"group": headers[0], "x": headers[1], "y": headers[2], **asked})
+    if len(columns) < 2 or not all(column.header for column in columns):
+        return selection
+    kinds = [each for each in columns if each.kind in TEXT_KINDS or each.header in selection.options.categories]
+    numbers = [each for each in columns if each not in kinds]
+    numbers = numbers if len(numbers) == 1 else [each for each in numbers if x_header.fullmatch(each.header)]
+    groups = [each.header for each in kinds if not REPEAT_HEADER.fullmatch(each.header) and "group" not in asked]
+    if not numbers:
+        return selection  # the task refuses it, and names the columns
+    if len(groups) > 1:
+        choices = [Choice(f"One for each {name}", {"group": name}) for name in groups]
+        raise XlregError(f"The groups could be those of {listed(groups)}. Choose with {option_text('group')}.", choices)
+    x = max(numbers, key=lambda each: len(each.scan.levels[1]))
+    selection = find_curves(book, {"x": x.header, **({"group": groups[0]} if groups else {}), **asked})
+    used = (x.header, *groups, asked.get("group"))
+    unused = [quoted(each.header) for each in columns if each.header not in used]
+    return replace(selection, notes=(*selection.notes, *passed_over(unused)))
 
 
-@dataclass(frozen=True)
 class _Search:
-    book: Book
-    options: Options
-    y: Picked | None
-    x: Sequence[Picked]
-    questions: Mapping[str, Any]
-    stacker: Stacker | None
-
-    @cached_property
-    def picked(self) -> list[Picked]:
-        return [*self.x] if self.y is None else [self.y, *self.x]
-
-    @cached_property
-    def typed(self) -> list[str]:
+    def __init__(self, book: Book, asked: Asked, stacker: Stacker | None) -> None:
+        self.book, self.stacker = book, stacker
+        self.options = Options(**read_options(pair for pair in asked.items() if pair[0] in MODEL_OPTIONS))
+        self.questions = {name: value for name, value in asked.items() if name in QUESTIONS and not is_blank(value)}
+        self.is_series = bool(self.questions.get("ahead") or self.questions.get("validate") or self.options.terms)
+        self.samples = new_cells.cells_by_sheet(book, self.questions.get("calibrate"))
+        x = asked.get("x", ())
+        self.y: Picked | None = asked.get("y")
+        self.x: list[Picked] = [x] if isinstance(x, Picked) else list(x)
+        self.picked = self.x if self.y is None else [self.y, *self.x]
         texts = [text for text in self.picked if isinstance(text, str)]
-        return [name for text in texts for name in dict.fromkeys([text, *listed_names(text)])]
-
-    @cached_property
-    def samples(self) -> new_cells.CellsBySheet:
-        return new_cells.cells_by_sheet(self.book, self.questions.get("calibrate"))
-
-    @property
-    def is_series(self) -> bool:
-        return bool(self.questions.get("ahead") or self.questions.get("validate") or self.options.terms)
+        self.typed = [name for text in texts for name in dict.fromkeys([text, *listed_names(text)])]
 
     def find(self, sheet: str | None, block: str | None) -> Selection:
         book, options, typed = self.book, self.options, self.typed
         sheets = book.visible_sheets if sheet is None else [book.sheet_name(sheet)]
-        tables = [_given_table(book, block, sheet, options)] if block else tables_in(book, sheets, typed, options)
+        given = book.range(block, sheet).areas if block else ()
+        if len(given) > 1:
+            cause = f"A table is one block of cells, but {quoted(block)} is {len(given)}"
+            raise XlregError(f"{cause}. Choose y and x instead.")
+        tables = [whole_table(given[0], options)] if given else tables_in(book, sheets, typed, options)
         new_x = new_cells.cells_by_sheet(book, self.questions.get("predict"))
         tables = new_cells.other_tables(tables, new_x, self.samples)
         headers = [name for table in tables for name in table.area.names or ()]
-        keys = set(map(name_key, headers))
-
-        def is_header(text: str) -> bool:
-            return name_key(full_name(text, headers)) in keys
-
         hidden = [name for name in book.sheet_names if sheet is None and name not in book.visible_sheets]
-        if sheet is None and not all(is_header(text) or ";" in text for text in typed):
+        if sheet is None and not all(is_among(text, headers) or ";" in text for text in typed):
             # An address that names no sheet is on the first that has the headers typed, and is no cover sheet.
             likely = rivals(_best_matches(tables if block else plain_tables(book, sheets, options), typed, []))
             sheet = next((table.area.sheet for table in likely), None)
@@ -105,7 +117,7 @@ class _Search:
         def cells_of(picked: Picked) -> Range | None:
             if isinstance(picked, Range):
                 return picked
-            return None if is_header(picked) else typed_range(book, picked, sheet)
+            return None if is_among(picked, headers) else typed_range(book, picked, sheet)
 
         ranges = [cells for cells in map(cells_of, self.picked) if cells]
         areas = [area for cells in ranges for area in cells.areas]
@@ -114,7 +126,7 @@ class _Search:
         if are_all_cells and (typed or not any(_holds_exactly(table, areas) for table in tables)):
             return self.of_ranges(Range(tuple(areas[len(ranges[0].areas) :])), ranges[0])
         table = likeliest(tables, self.is_series, hidden)
-        return self.of_table(replace(table, area=_in_rows_of(areas, table.area)))
+        return self.of_table(table._replace(area=_in_rows_of(areas, table.area)))
 
     def of_ranges(self, x: Range, y: Range) -> Selection:
         """Take the cells as a formula would, but for numbered categories."""
@@ -171,15 +183,8 @@ def _with_a_curve_for_each(roles: Roles, questions: Questions) -> tuple[Roles, Q
         return roles, questions
     others = {column: why for column, why in roles.passed_over.items() if why is not Why.CATEGORY}
     note = f"Each level of {quoted(categories[0].name)} gets a curve of its own."
-    roles = replace(roles, passed_over=others, notes=(*roles.notes, note))
+    roles = roles._replace(passed_over=others, notes=(*roles.notes, note))
     return roles, replace(questions, group=Range(areas_of(categories)))
-
-
-def _given_table(book: Book, text: str, sheet: str | None, options: Options) -> FoundTable:
-    areas = book.range(text, sheet).areas
-    if len(areas) > 1:
-        raise XlregError(f"A table is one block of cells, but {quoted(text)} is {len(areas)}. Choose y and x instead.")
-    return whole_table(areas[0], options)
 
 
 def _best_matches(tables: Sequence[FoundTable], typed: Sequence[str], areas: Sequence[Area]) -> list[FoundTable]:
@@ -219,7 +224,7 @@ def _in_rows_of(areas: Sequence[Area], table: Area) -> Area:
     """A range that is shorter than the table chooses its rows."""
     areas = [table, *(area for area in areas if overlap(table, area))]
     start = max(area.top for area in areas) - table.top
-    stop = min(area.top + area.height for area in areas) - table.top
+    stop = min(area.rows.stop for area in areas) - table.top
     if (start, stop) == (0, table.height):
         return table
     return replace(crop(table, range(start, stop), range(table.width)), header_rows=0 if start else table.header_rows)

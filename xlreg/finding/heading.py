@@ -4,53 +4,46 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import accumulate, compress
-from typing import NamedTuple
 
 import numpy as np
 
 from xlreg.cells.area import Area
 from xlreg.cells.contents import Kind, cell_kind
-from xlreg.cells.levels import level_key
 from xlreg.cells.scan import Mask
 from xlreg.cells.sheet_column import crop
-from xlreg.cells.vocabulary import MONTHS, NO_RESULT, QUARTER, UNIT
+from xlreg.cells.vocabulary import NO_RESULT, UNIT, YEAR
 from xlreg.finding.blocks import DATA, Block, Kinds, of_kind
 from xlreg.finding.table import FoundTable, passed_over
 from xlreg.options import Options
+from xlreg.reading.column_kinds import names_a_period
 from xlreg.reading.columns import header_text
 from xlreg.reading.left_out import row_spans
 
 MARGIN = 100  # rows that are searched at either end of a table
 MOST_HEADER_ROWS = 4  # groups, names, units and descriptions
-_YEAR = re.compile(r"(19|20)\d\d")
 Texts = list[str]  # of one row
 
 
-class Heading(NamedTuple):
-    names: Texts | None
-    rows: list[int]  # that gave the names
-    start: int  # the first row of data
-
-
-def heading_of(cells: Kinds, numeric: Mask, texts: Callable[[int], Texts], header: bool | None) -> Heading:
+def _heading(
+    cells: Kinds, numeric: Mask, texts: Callable[[int], Texts], header: bool | None
+) -> tuple[Texts, list[int], int]:
+    """Return the names, if there are any, the rows that gave them, and the first row of data."""
     rows, start = _text_rows(cells, numeric, header)
     if not rows:
-        return Heading(None, [], start)
+        return [], [], start
     while len(rows) > 1 and all(NO_RESULT.fullmatch(text) for text in compress(texts(rows[-1]), numeric) if text):
         start = rows.pop()  # such as Blank, ND
     if _has_years_below(*(list(compress(texts(row), numeric)) for row in (rows[-1], start))):
         rows, start = [*rows, start], start + 1
     if _numbers_the_replicates(texts(rows[-1]), texts(start)):
-        names = [
-            above or ("" if below.isdecimal() else below)
-            for above, below in zip(texts(rows[-1]), texts(start), strict=True)
-        ]
-        return Heading(names, [rows[-1], start], start + 1)
+        pairs = zip(texts(rows[-1]), texts(start), strict=True)
+        return [above or ("" if below.isdecimal() else below) for above, below in pairs], [rows[-1], start], start + 1
     if _numbers_the_columns(texts(start)):
         start += 1
     names, used = _names(list(map(texts, rows)))
-    return Heading(names, rows[used], start)
+    return names, rows[used], start
 
 
 def _text_rows(cells: Kinds, numeric: Mask, header: bool | None) -> tuple[list[int], int]:
@@ -76,11 +69,8 @@ def _text_rows(cells: Kinds, numeric: Mask, header: bool | None) -> tuple[list[i
     while first and values[first - 1] and rows[first - 1] == rows[first] - 1:
         first -= 1
     # R saves its row numbers with no name, so beside words they are all the numbers that there are.
-    if (
-        first
-        and header is not False
-        and of_kind(cells[~numeric, rows[first - 1]], Kind.TEXT).sum() == len(cells) - 1 > 1
-    ):
+    named = of_kind(cells[~numeric, rows[first - 1]], Kind.TEXT).sum() if first and header is not False else 0
+    if named == len(cells) - 1 > 1:
         return [int(rows[first - 1])], int(rows[first])
     return [], int(rows[first])
 
@@ -100,7 +90,7 @@ def _numbers_the_replicates(upper: Texts, lower: Texts) -> bool:
 
 def _has_years_below(upper: Texts, lower: Texts) -> bool:
     """Whether the lower row holds years, as when Sales is merged over 2023 and 2024."""
-    return not all(upper) and sum(map(bool, lower)) > 1 and all(_YEAR.fullmatch(text) for text in lower if text)
+    return not all(upper) and sum(map(bool, lower)) > 1 and all(YEAR.fullmatch(text) for text in lower if text)
 
 
 def _names(rows: Sequence[Texts]) -> tuple[Texts, slice]:
@@ -157,15 +147,14 @@ def without_margins(area: Area, kinds: Kinds, block: Block, options: Options) ->
     if not numeric.any():
         return FoundTable(crop(area, block.rows, block.columns), (), 0, 0)
 
+    @cache
     def texts(row: int) -> list[str]:
         return [header_text(area.columns[column][block.rows[row]]) for column in block.columns]
 
-    names, header_rows, start = (
-        Heading(None, [], 0) if area.names else heading_of(cells, numeric, texts, options.header)
-    )
+    names, header_rows, start = ([], [], 0) if area.names else _heading(cells, numeric, texts, options.header)
     stop = max(_foot(cells, numeric, options.totals), start + 1)
-    while stop < len(block.rows) and _names_a_period(texts(stop)):
-        stop += 1
+    while stop < len(block.rows) and any(map(names_a_period, texts(stop))):
+        stop += 1  # such a row waits for a forecast
     table = crop(area, block.rows[start:stop], block.columns)
     if names:
         table = replace(table, names=names, header_rows=start - header_rows[0])
@@ -194,8 +183,3 @@ def _foot(cells: Kinds, numeric: Mask, totals: str | None) -> int:
     while stop < cells.shape[1] and of_kind(cells[numeric, stop], Kind.MARK | Kind.NA).any():
         stop += 1  # a last row of data that only says that its numbers are missing
     return stop
-
-
-def _names_a_period(texts: list[str]) -> bool:
-    """Whether a row names a month or a quarter, as the rows do that wait for a forecast."""
-    return any(level_key(text) in MONTHS or QUARTER.fullmatch(text) for text in texts)

@@ -52,14 +52,13 @@ def above_samples(
     """The table without its last rows, if those are the samples, and not just more standards to read back."""
     area = table.area
     for cells in samples(area.sheet):
-        if overlap(area, cells) and cells.top > area.top + 1 and _bottom(cells) >= _bottom(area):
+        if overlap(area, cells) and cells.top > area.top + 1 and cells.rows.stop >= area.rows.stop:
             first = cells.top - columns[0].first_row
-            if not columns[0].across and not all(
-                column.scan.where(Kind.VALUES)[first - 1 : first + 1].all() for column in _numeric(columns)
-            ):
+            are_filled = (column.scan.where(Kind.VALUES)[first - 1 : first + 1].all() for column in _numeric(columns))
+            if not columns[0].across and not all(are_filled):
                 rest = whole_table(crop(area, range(cells.top - area.top), range(area.width)), options)
-                note = passed_over([f"{row_spans(np.arange(cells.top, _bottom(area)))} (the samples to calibrate)"])
-                return replace(rest, notes=table.notes + note)
+                note = passed_over([f"{row_spans(np.arange(cells.top, area.rows.stop))} (the samples to calibrate)"])
+                return rest._replace(notes=table.notes + note)
     return None
 
 
@@ -77,11 +76,8 @@ def response_name(columns: Sequence[Column], samples: CellsBySheet) -> str | Non
     if not areas or len(numeric) < 2 or not numeric[-2].header:
         return None
     *_, before, last = numeric
-    if (
-        RESPONSE_HEADER.fullmatch(before.header)
-        and AMOUNT_HEADER.fullmatch(last.header)
-        and not RESPONSE_HEADER.fullmatch(last.header)
-    ):
+    is_amount = AMOUNT_HEADER.fullmatch(last.header) and not RESPONSE_HEADER.fullmatch(last.header)
+    if is_amount and RESPONSE_HEADER.fullmatch(before.header):
         return before.name
     alone = before.scan.where(Kind.VALUES) & last.scan.where(Kind.EMPTY)
     rows = before.first_row + np.flatnonzero(alone)
@@ -116,16 +112,11 @@ def _numeric(columns: Sequence[Column]) -> list[Column]:
 def _is_within(column: Column, cells: Area) -> bool:
     rows = column.first_row + np.flatnonzero(column.scan.where(Kind.VALUES))
     filled = replace(column.area, columns=[column.cells], left=column.number)
-    return not column.across and overlap(filled, cells) and bool(cells.top <= rows[0] and rows[-1] < _bottom(cells))
+    return not column.across and overlap(filled, cells) and bool(cells.top <= rows[0] and rows[-1] < cells.rows.stop)
 
 
 def _holds(cells: Area, table: FoundTable) -> bool:
     area = table.area
-    spans_rows = overlap(area, cells) and cells.top <= area.top and _bottom(cells) >= _bottom(area)
+    spans_rows = overlap(area, cells) and cells.top <= area.top and cells.rows.stop >= area.rows.stop
     lefts = area.left or 1, cells.left or 1
     return spans_rows and min(lefts[0] + area.width, lefts[1] + cells.width) - max(lefts) >= table.numeric_columns
-
-
-def _bottom(area: Area) -> int:
-    """The row below it."""
-    return area.top + area.height

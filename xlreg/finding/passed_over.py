@@ -16,6 +16,7 @@ from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind, are_distinct_and_
 from xlreg.reading.columns import Column
 from xlreg.reading.text_values import plain_numbers
 
+NEAREST = 24  # columns that are tried as the sources of another
 FEWEST_GROUPS = 3  # to see a pattern in
 
 
@@ -124,8 +125,19 @@ def counts_rows(column: Column, has_headers: bool) -> bool:
     return bool(np.ptp(numbers) < 2 * len(numbers))  # some rows may have been deleted
 
 
-def may_be_source(column: Column) -> bool:
-    """Whether another column may be worked out from this one. Years in a row are no formula of the row's number."""
+def worked_out_from(column: Column, table: Sequence[Column], y: Sequence[Column] = ()) -> set[Column]:
+    """Return the earlier columns, y among them, that give this one. If its header says so, any of them may."""
+    if column.kind != ColumnKind.NUMBERS:
+        return set()
+    if WORKING_HEADER.fullmatch(column.header):
+        return {*table, *y}
+    before = [each for each in table if each.index < column.index]
+    others = [*filter(_may_be_source, before[-NEAREST:]), *y]
+    return {others[at] for at in sources_of(plain_numbers(column.scan), [plain_numbers(each.scan) for each in others])}
+
+
+def _may_be_source(column: Column) -> bool:
+    """Years in a row are no formula of the row's number."""
     return column.kind == ColumnKind.NUMBERS and not counts_rows(column, True) and not is_id(column)
 
 
@@ -151,16 +163,12 @@ def _is_flag(column: Column) -> bool:
 
 def _is_working(column: Column, y: Sequence[Column], columns: Sequence[Column]) -> bool:
     """y's own log; or a column after y that is worked out. Where y comes first, the predictors' own powers stay."""
-    if column.kind != ColumnKind.NUMBERS:
-        return False
-    numbers, y_numbers = plain_numbers(column.scan), [plain_numbers(each.scan) for each in y]
-    if column.index < y[0].index:
-        return is_log_of(numbers, y_numbers[0]) or is_log_of(y_numbers[0], numbers)
-    if WORKING_HEADER.fullmatch(column.header):
-        return True
-    before = [each for each in columns if each.index < column.index and may_be_source(each)][-20:]
-    sources = sources_of(numbers, [*(plain_numbers(each.scan) for each in before), *y_numbers])
-    return bool(sources) and (max(sources) >= len(before) or before[0].index < y[0].index)
+    if column.index > y[0].index:
+        sources = worked_out_from(column, columns, y)
+        before_y = (each for each in columns if each.index < y[0].index)
+        return bool(sources) and (not sources.isdisjoint(y) or any(map(_may_be_source, before_y)))
+    numbers, y_numbers = plain_numbers(column.scan), plain_numbers(y[0].scan)
+    return column.kind == ColumnKind.NUMBERS and (is_log_of(numbers, y_numbers) or is_log_of(y_numbers, numbers))
 
 
 def _heads_groups(column: Column, rows: Mask) -> bool:

@@ -1,9 +1,9 @@
 """What a user typed for a column: a header, else a letter or a range."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from xlreg.cells.address import Address
 from xlreg.cells.area import Area, Range
@@ -17,8 +17,6 @@ from xlreg.options.readers import single
 from xlreg.reading.columns import Column, header_text
 from xlreg.reading.layout import given_roles
 from xlreg.reading.left_out import is_level_in, row_spans_in
-
-COLUMN_QUESTIONS = ("group", "validate")
 
 
 def letters(text: str) -> range:
@@ -56,8 +54,7 @@ def cells_or_values(book: Book, text: str, sheet: str | None) -> Range:
     return book.range(text, sheet)
 
 
-@dataclass(frozen=True)
-class Picker:
+class Picker(NamedTuple):
     book: Book
     area: Area  # whose rows a letter stands for
     table: Sequence[Column]
@@ -94,22 +91,18 @@ class Picker:
         return replace(options, exclude=exclude, **cells)  # type: ignore[arg-type]
 
     def questions(self, asked: Mapping[str, Any]) -> Questions:
-        return Questions(**read_options(self._answered(asked), QUESTIONS))
-
-    def _answered(self, questions: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-        """The questions, with cells for the addresses and columns that were typed."""
-        for name, value in questions.items():
+        """Read the questions, with cells for the addresses and columns that were typed."""
+        given = dict(asked)
+        for name, value in asked.items():
             if isinstance(value, str) and name in ("predict", "calibrate"):
-                yield name, cells_or_values(self.book, value, self.area.sheet)
-            elif isinstance(value, str) and name in COLUMN_QUESTIONS and not value.strip().isdecimal():
-                yield name, self._cells(value) or value
-            else:
-                yield name, value
+                given[name] = cells_or_values(self.book, value, self.area.sheet)
+            elif isinstance(value, str) and name in ("group", "validate") and not value.strip().isdecimal():
+                given[name] = self._cells(value) or value
+        return Questions(**read_options(given.items(), QUESTIONS))
 
     def taken(self, options: Options, questions: Questions) -> list[Column]:
         """The table's columns that serve an option or a question."""
-        given = [*given_roles(options).values(), options.exclude]
-        given += [getattr(questions, name) for name in COLUMN_QUESTIONS]
+        given = [*given_roles(options).values(), options.exclude, questions.group, questions.validate]
         areas = [area for cells in given if isinstance(cells, Range) for area in cells.areas]
         return [column for area in areas for column in self._under(area)]
 
@@ -138,6 +131,6 @@ class Picker:
 
     def _under(self, area: Area) -> list[Column]:
         if self.table and self.table[0].across:
-            return [row for row in self.table if area.top <= row.area.top + row.index < area.top + area.height]
+            return [row for row in self.table if row.area.top + row.index in area.rows]
         left = area.left or 1
         return self._at(range(left, left + area.width)) if area.left and overlap(self.area, area) else []

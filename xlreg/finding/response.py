@@ -5,26 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from xlreg.cells import vocabulary
 from xlreg.cells.contents import Kind
 from xlreg.cells.levels import level_key
-from xlreg.cells.vocabulary import (
-    DESIGN_HEADER,
-    MARKER_HEADER,
-    MEAN_HEADER,
-    NO,
-    NUMBERING_HEADER,
-    OUTCOME,
-    OUTCOME_HEADER,
-    REPEAT_HEADER,
-    RESPONSE_HEADER,
-    TAGGED_HEADER,
-    WORKING_HEADER,
-    Y_HEADER,
-    YES,
-)
 from xlreg.errors import XlregError, name_key
-from xlreg.finding.passed_over import counts_rows, is_constant, is_id, is_numbered, may_be_source, never_used
-from xlreg.finding.worked_out import sources_of
+from xlreg.finding.passed_over import counts_rows, is_constant, is_id, is_numbered, never_used, worked_out_from
 from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind
 from xlreg.reading.columns import Column
 from xlreg.reading.text_values import plain_numbers
@@ -38,17 +23,17 @@ _TAG = re.compile(r"\d+|(?<=\w[ _])[a-z]$")
 def likely_y(free: Sequence[Column], table: Sequence[Column]) -> Column:
     """The column headed y, else the last that holds measurements or yes and no."""
     has_headers = any(column.header for column in table)
-    possible = [column for column in reversed(free) if _may_be_y(column, has_headers)]
+    possible = [each for each in reversed(free) if each.kind != ColumnKind.DATES and _may_be_x(each, has_headers)]
+    possible = [column for column in possible if not vocabulary.DESIGN_HEADER.fullmatch(column.header)]
     two_words = [column for column in possible[:1] if column.kind in TEXT_KINDS and len(column.scan.levels[1]) == 2]
-    headed = [column for column in possible if Y_HEADER.fullmatch(column.header)] or _tagged_y(possible)
+    headed = [column for column in possible if vocabulary.Y_HEADER.fullmatch(column.header)] or _tagged_y(possible)
     possible = [column for column in possible if is_numeric(column) or _is_outcome(column)] or two_words
     if not (headed or possible):
         raise XlregError(f"{table[0].area.address} has no column left that can be y. Choose one.")
     if headed:
         return headed[0]
     likely = [column for column in possible if not _is_aside(column, has_headers, len(possible))] or possible
-    numeric = [column for column in table if may_be_source(column)]
-    y = next((column for column in likely[:-1] if not _is_worked_out(column, numeric)), likely[-1])
+    y = next((column for column in likely[:-1] if not worked_out_from(column, table)), likely[-1])
     # With nothing before it to explain it, it is the x of an exact line or curve.
     is_alone = not any(other.index < y.index and _may_be_x(other, has_headers) for other in table)
     return likely[-2] if is_alone and len(likely) > 1 else y
@@ -56,17 +41,12 @@ def likely_y(free: Sequence[Column], table: Sequence[Column]) -> Column:
 
 def _tagged_y(columns: Sequence[Column]) -> list[Column]:
     """Sales (Y), beside Price (X). Alone, Age (y) is in years."""
-    tags = {column: tag[1].lower() for column in columns if (tag := TAGGED_HEADER.fullmatch(column.header))}
+    tags = {column: tag[1].lower() for column in columns if (tag := vocabulary.TAGGED_HEADER.fullmatch(column.header))}
     return [column for column, tag in tags.items() if tag == "y"] if len(set(tags.values())) > 1 else []
 
 
 def _may_be_x(column: Column, has_headers: bool) -> bool:
     return not (never_used(column) or is_constant(column) or is_id(column) or counts_rows(column, has_headers))
-
-
-def _may_be_y(column: Column, has_headers: bool) -> bool:
-    is_other = column.kind == ColumnKind.DATES or DESIGN_HEADER.fullmatch(column.header)
-    return not is_other and _may_be_x(column, has_headers)
 
 
 def is_numeric(column: Column) -> bool:
@@ -77,10 +57,8 @@ def is_numeric(column: Column) -> bool:
 def _is_outcome(column: Column) -> bool:
     """Two words under a header such as Result; or mostly yes and no, so that a stray Maybe is refused as a typo is."""
     codes, levels = column.scan.levels
-    known = [
-        code for code, level in enumerate(levels) if level_key(level) in YES | NO or OUTCOME.fullmatch(level_key(level))
-    ]
-    if len(levels) == 2 and OUTCOME_HEADER.fullmatch(column.header):
+    known = [code for code, level in enumerate(levels) if vocabulary.OUTCOME.fullmatch(level_key(level))]
+    if len(levels) == 2 and vocabulary.OUTCOME_HEADER.fullmatch(column.header):
         return True
     return len(known) > 1 and bool(np.isin(codes, known).sum() >= 0.8 * np.count_nonzero(codes >= 0))
 
@@ -91,7 +69,7 @@ def _is_aside(column: Column, has_headers: bool, candidates: int) -> bool:
     filled = len(column.cells) - gaps
     if filled < FEWEST_VALUES or (5 if column.header else 2) * filled < len(column.cells):
         return True
-    if MARKER_HEADER.fullmatch(column.header) and len(column.scan.levels[1]) <= 2:
+    if vocabulary.MARKER_HEADER.fullmatch(column.header) and len(column.scan.levels[1]) <= 2:
         return True
     if (has_headers and not column.header) or is_numbered(column):
         return True
@@ -99,18 +77,8 @@ def _is_aside(column: Column, has_headers: bool, candidates: int) -> bool:
     numbers = numbers[~np.isnan(numbers)] if gaps else numbers
     if candidates < 3 or len(numbers) < FEWEST_VALUES or numbers[0] % 1:
         return False
-    return bool(
-        (np.diff(numbers) == 1).all() or (NUMBERING_HEADER.fullmatch(column.header) and not (numbers % 1).any())
-    )
-
-
-def _is_worked_out(column: Column, numeric: Sequence[Column]) -> bool:
-    if column.kind != ColumnKind.NUMBERS:
-        return False
-    if WORKING_HEADER.fullmatch(column.header):
-        return True
-    numbers, before = plain_numbers(column.scan), [other for other in numeric if other.index < column.index][-24:]
-    return bool(sources_of(numbers, [plain_numbers(other.scan) for other in before]))
+    is_called_numbering = vocabulary.NUMBERING_HEADER.fullmatch(column.header) and not (numbers % 1).any()
+    return bool(is_called_numbering or (np.diff(numbers) == 1).all())
 
 
 def replicates_of(y: Column, free: Sequence[Column], is_told: bool) -> list[Column]:
@@ -119,7 +87,7 @@ def replicates_of(y: Column, free: Sequence[Column], is_told: bool) -> list[Colu
     If y is the mean of such columns, they take its place. `is_told` says that the user asked for replicates.
     """
     by_index = {column.index: column for column in (*free, y) if is_numeric(column) and not never_used(column)}
-    anchor = by_index.get(y.index - 1, y) if MEAN_HEADER.fullmatch(y.header) else y
+    anchor = by_index.get(y.index - 1, y) if vocabulary.MEAN_HEADER.fullmatch(y.header) else y
     run = [anchor]
     while (left := by_index.get(run[0].index - 1)) and _are_alike(left, anchor):
         run.insert(0, left)
@@ -137,11 +105,11 @@ def replicates_of(y: Column, free: Sequence[Column], is_told: bool) -> list[Colu
 def are_beyond_doubt(run: Sequence[Column]) -> bool:
     """Headed as repeats, as an instrument's readings, or by one name. Weight 1 and 2 may be before and after."""
     headers = {column.header for column in run if column.header}
-    return _are_called_repeats(run) or len(headers) == 1 or all(map(RESPONSE_HEADER.fullmatch, headers))
+    return _are_called_repeats(run) or len(headers) == 1 or all(map(vocabulary.RESPONSE_HEADER.fullmatch, headers))
 
 
 def _are_called_repeats(run: Sequence[Column]) -> bool:
-    return all(REPEAT_HEADER.fullmatch(column.header) for column in run)
+    return all(vocabulary.REPEAT_HEADER.fullmatch(column.header) for column in run)
 
 
 def _are_alike(one: Column, other: Column) -> bool:
@@ -152,9 +120,12 @@ def _are_alike(one: Column, other: Column) -> bool:
 def _are_counted(run: Sequence[Column]) -> bool:
     """Whether their tags are 1, 2, 3 or A, B, C, or absent. Week 0 and Week 12 are different things."""
     tags = [_TAG.findall(name_key(column.header)) for column in run if column.header]
-    changing = [list(each) for each in zip(*tags, strict=False) if len(set(each)) > 1]
+    return all(count_in_turn(each) for each in zip(*tags, strict=False) if len(set(each)) > 1)
+
+
+def count_in_turn(tags: Sequence[str]) -> bool:
     counts = [str(at + 1) for at in range(len(tags))], [chr(ord("a") + at) for at in range(len(tags))]
-    return all([tag.lstrip("0") for tag in each] in counts for each in changing)
+    return [tag.lower().lstrip("0") for tag in tags] in counts
 
 
 def _agree(run: Sequence[Column]) -> bool:

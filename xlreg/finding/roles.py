@@ -1,8 +1,8 @@
 """Which of a table's columns is y, which are predictors, and which are passed over."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
+from typing import NamedTuple
 
 from xlreg.cells.vocabulary import MEAN_HEADER, WORKING_HEADER
 from xlreg.errors import Choice, XlregError, quoted
@@ -22,64 +22,48 @@ from xlreg.spelling import option_text
 from xlreg.wording import joined
 
 
-@dataclass(frozen=True)
-class Given:
-    """A table's columns, and what the user has said of them."""
-
-    columns: Sequence[Column]
-    options: Options
+class Roles(NamedTuple):
     y: Sequence[Column]
-    x: Sequence[Column]
-    taken: Sequence[Column]  # they serve an option as cells
+    options: Options
+    x: Sequence[Column] = ()
+    beside: Sequence[Column] = ()
+    passed_over: Mapping[Column, Why] = {}
+    notes: tuple[str, ...] = ()
 
-    @cached_property
-    def has_headers(self) -> bool:
-        return any(column.header for column in self.columns)
 
-    @cached_property
-    def words(self) -> list[str]:
-        """The words of the terms or the equation, but for a name that may well be y's: in lag(), or before an =."""
-        terms, curve = self.options.terms, self.options.curve
-        if curve and not is_curve_name(curve) and not terms:
-            return typed_words(curve.rpartition("=")[2])
-        if not isinstance(terms, str):
-            return [factor.column for term in terms or () for factor in term]
-        typed = typed_words(terms)
-        return [word for at, word in enumerate(typed) if "".join(typed[max(at - 2, 0) : at]).lower() != "lag("]
+class Given:
+    """These are a table's columns, and what the user has said of them. Those `taken` serve an option as cells."""
 
-    @cached_property
-    def in_terms(self) -> list[Column]:
-        return called(self.words, self.columns) if self.has_headers else []
-
-    @cached_property
-    def in_options(self) -> list[Column]:
-        """The columns that an option such as absorb names in its text."""
-        headers = [column.name for column in self.columns]
-        texts = {role: text for role, text in given_roles(self.options).items() if isinstance(text, str)}
+    def __init__(
+        self, columns: list[Column], options: Options, y: list[Column], x: list[Column], taken: list[Column]
+    ) -> None:
+        self.columns, self.options, self.y, self.x, self.taken = columns, options, y, x, taken
+        self.has_headers = any(column.header for column in columns)
+        self.words = _words_of(options)
+        self.in_terms = called(self.words, columns) if self.has_headers else []
+        headers = [column.name for column in columns]
+        texts = {role: text for role, text in given_roles(options).items() if isinstance(text, str)}
         names = [name for role, text in texts.items() for name in ROLES[role].names_in(text, headers)]
-        return called(names, self.columns)
+        self.in_options = called(names, columns)  # as absorb names them
+        free = [column for column in columns if column not in (*taken, *self.in_options)]
+        self.free = [column for column in free if column.header or never_used(column) != Why.EMPTY]  # but no spacers
 
-    @cached_property
-    def free(self) -> list[Column]:
-        """The columns that serve no option, and are no mere spacers."""
-        columns = [column for column in self.columns if column not in (*self.taken, *self.in_options)]
-        return [column for column in columns if column.header or never_used(column) != Why.EMPTY]
-
-    def beside(self, roles: "Roles") -> list[Column]:
-        """The other columns, which label rows or may be named. A hidden one must be asked for."""
+    def beside(self, roles: Roles) -> list[Column]:
+        """Return the other columns, which label rows or may be named. A hidden one must be asked for."""
         asked_for = {*self.in_terms, *self.in_options}
         others = [column for column in self.columns if column not in (*roles.y, *roles.x)]
         return [column for column in others if column in asked_for or not (column.is_hidden or column in self.taken)]
 
 
-@dataclass(frozen=True)
-class Roles:
-    y: list[Column]
-    options: Options
-    x: list[Column] = field(default_factory=list)
-    beside: list[Column] = field(default_factory=list)
-    passed_over: Mapping[Column, Why] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
+def _words_of(options: Options) -> list[str]:
+    """Return the words of the terms or the equation, but for a name that may well be y's: in lag(), or before an =."""
+    terms, curve = options.terms, options.curve
+    if curve and not is_curve_name(curve) and not terms:
+        return typed_words(curve.rpartition("=")[2])
+    if not isinstance(terms, str):
+        return [factor.column for term in terms or () for factor in term]
+    typed = typed_words(terms)
+    return [word for at, word in enumerate(typed) if "".join(typed[max(at - 2, 0) : at]).lower() != "lag("]
 
 
 def assign_roles(given: Given, is_series: bool) -> Roles:
@@ -88,11 +72,12 @@ def assign_roles(given: Given, is_series: bool) -> Roles:
     if not (given.options.terms or given.options.curve):
         roles = _with_labels_as_terms(roles, bool(given.x))
     if not (roles.x or is_series or roles.options.terms or roles.options.random):
-        raise _no_predictor(roles)
-    passed_over = {
-        column: why for column, why in roles.passed_over.items() if column not in (*given.in_terms, *roles.x)
-    }
-    roles = replace(roles, beside=given.beside(roles), passed_over=passed_over)
+        y, unused = roles.y[0], list(roles.passed_over.items())[:3]
+        reasons = "".join(f"; {quoted(column.shown_name)} is passed over ({why})" for column, why in unused)
+        raise XlregError(f"No predictor is left in {y.area.address}: y is {quoted(y.name)}{reasons}. Choose y and x.")
+    used = {*given.in_terms, *roles.x}
+    passed_over = {column: why for column, why in roles.passed_over.items() if column not in used}
+    roles = roles._replace(beside=given.beside(roles), passed_over=passed_over)
     return roles if given.has_headers else _named_by_position(roles)
 
 
@@ -107,23 +92,28 @@ def _with_y(given: Given) -> Roles:
     if len(run) < 2:
         return Roles(y, replace(options, replicates=False))
 
-    names = joined(quoted(column.name) for column in run)
     y_is_their_mean = y[0] not in run
     if not (options.replicates or options.curve or y_is_their_mean or are_beyond_doubt(run)):
         if given.y:
             return Roles(y, options)
+        alone = Choice(f"{quoted(y[0].name)} is y", {"y": y[0].header or str(y[0].address)})
         raise XlregError(
-            f"{names} agree closely in each row. If they repeat one measurement, add "
-            f"{option_text('replicates', True)}. If not, say which is y.",
-            [Choice("They repeat one measurement", {"replicates": True}), _y_is(y[0])],
+            f"{joined(quoted(column.name) for column in run)} agree closely in each row. If they repeat one "
+            f"measurement, add {option_text('replicates', True)}. If not, say which is y.",
+            [Choice("They repeat one measurement", {"replicates": True}), alone],
         )
     roles = Roles(y, options)
     if not given.y or (options.replicates and len(given.y) == 1):
-        note = f"{names} are stacked, as replicates of y. For one of them alone, choose it as y."
-        roles = Roles(run, replace(options, replicates=True), notes=(note,))
+        roles = as_replicates(run, options)
     figures = [column for column in free if column.index > run[0].index and is_figure(column)]
     reasons = dict.fromkeys(run, Why.REPLICATE) | dict.fromkeys(figures, Why.WORKED_OUT)
-    return replace(roles, passed_over={column: why for column, why in reasons.items() if column not in roles.y})
+    return roles._replace(passed_over={column: why for column, why in reasons.items() if column not in roles.y})
+
+
+def as_replicates(y: Sequence[Column], options: Options) -> Roles:
+    names = joined(quoted(column.name) for column in y)
+    note = f"{names} are stacked, as replicates of y. For one of them alone, choose it as y."
+    return Roles(y, replace(options, replicates=True), notes=(note,))
 
 
 def is_figure(column: Column) -> bool:
@@ -131,35 +121,29 @@ def is_figure(column: Column) -> bool:
     return bool(MEAN_HEADER.fullmatch(column.header) or WORKING_HEADER.fullmatch(column.header))
 
 
-def _y_is(column: Column) -> Choice:
-    return Choice(f"{quoted(column.name)} is y", {"y": column.header or str(column.address)})
-
-
 def _with_predictors(roles: Roles, given: Given) -> Roles:
     if both := [column for column in roles.y if column in given.x]:
         raise XlregError(f"{quoted(both[0].name)} is y, so it cannot also be among x.")
-    named = [column for column in given.in_terms if column not in roles.y]
-    if named and "." not in given.words:
-        return replace(roles, x=list(dict.fromkeys([*given.x, *named])), passed_over={})
-    if given.x:
-        return replace(roles, x=list(given.x), passed_over={})
+    named = [column for column in given.in_terms if column not in roles.y and "." not in given.words]
+    if x := list(dict.fromkeys([*given.x, *named])):
+        return roles._replace(x=x, passed_over={})
     free = [column for column in given.free if column not in (*roles.y, *roles.passed_over)]
     passed_over = {**roles.passed_over, **unwanted(free, roles.y, roles.options)}
-    return replace(roles, x=[column for column in free if column not in passed_over], passed_over=passed_over)
+    return roles._replace(x=[column for column in free if column not in passed_over], passed_over=passed_over)
 
 
 def _with_labels_as_terms(roles: Roles, x_is_given: bool) -> Roles:
     """The terms are written out where the cell rules would take a predictor for row labels."""
     if x_is_given and any(is_identifier(column.scan, column.header) for column in roles.x):
         wanted = [column for column in roles.x if column.kind not in TEXT_KINDS or not never_used(column)]
-        return replace(roles, options=replace(roles.options, terms=tuple((Factor(column.name),) for column in wanted)))
+        return roles._replace(options=replace(roles.options, terms=tuple((Factor(column.name),) for column in wanted)))
     if x_is_given:
         labels = roles.x if len(roles.x) == 1 else []
     else:
         labels = [] if roles.x else [column for column, why in roles.passed_over.items() if why != Why.HIDDEN]
     for column in labels:
         if never_used(column) and are_periods(column.scan):
-            return replace(roles, x=[column], options=_trend_in(column.name, roles.options))
+            return roles._replace(x=[column], options=_trend_in(column.name, roles.options))
     return roles
 
 
@@ -176,13 +160,7 @@ def with_numbered_categories(roles: Roles) -> Roles:
         f"The numbers in {joined(map(quoted, names))} name things, so they are fitted as categories. "
         f"For slopes, give {option_text('terms', ' + '.join(typed_name(column.name) for column in roles.x))}."
     )
-    return replace(roles, options=replace(roles.options, categories=tuple(names)), notes=(*roles.notes, note))
-
-
-def _no_predictor(roles: Roles) -> XlregError:
-    y, passed_over = roles.y[0], list(roles.passed_over.items())[:3]
-    reasons = "".join(f"; {quoted(column.shown_name)} is passed over ({why})" for column, why in passed_over)
-    return XlregError(f"No predictor is left in {y.area.address}: y is {quoted(y.name)}{reasons}. Choose y and x.")
+    return roles._replace(options=replace(roles.options, categories=tuple(names)), notes=(*roles.notes, note))
 
 
 def _named_by_position(roles: Roles) -> Roles:

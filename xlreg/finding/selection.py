@@ -39,9 +39,6 @@ class HiddenRows(XlregError):
         super().__init__(
             f"The data has {counted(count, 'hidden or filtered row')}. Use {option_text('hidden', 'drop')} to fit "
             f"only the rows that are shown, or {option_text('hidden', 'keep')} to fit them all.",
-            [
-                Choice("Use the rows that are shown", {"hidden": "drop"}),
-                Choice("Use all rows", {"hidden": "keep"}),
-            ],
+            [Choice("Use the rows that are shown", {"hidden": "drop"}), Choice("Use all rows", {"hidden": "keep"})],
         )
         self.count = count

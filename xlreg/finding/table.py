@@ -1,8 +1,9 @@
 """A table that was found, and its columns."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,8 +23,7 @@ from xlreg.spelling import option_text
 NAMED = 20  # of the things passed over
 
 
-@dataclass(frozen=True)
-class FoundTable:
+class FoundTable(NamedTuple):
     area: Area  # with no names where the cell rules must decide on the header
     notes: tuple[str, ...]
     numeric_columns: int
@@ -35,10 +35,10 @@ class FoundTable:
 
     def count_of(self, names: Collection[str]) -> int:
         """How many of these it has as headers."""
-        return len({name_key(name) for name in names if _has(self.area.names or (), name)})
+        return len({name_key(name) for name in names if is_among(name, self.area.names or ())})
 
     def noting(self, *notes: str) -> "FoundTable":
-        return replace(self, notes=(*self.notes, *notes))
+        return self._replace(notes=(*self.notes, *notes))
 
 
 def passed_over(things: Sequence[str]) -> tuple[str, ...]:
@@ -54,10 +54,8 @@ def columns_in(table: Area, options: Options, typed: Collection[str] = (), is_gr
     """
     if options.header is None and (rows := _rows_across(table, typed, is_grid)):
         return rows
-    table = replace(
-        table, columns=[ScannedOnce(cells) if isinstance(cells, list) else cells for cells in table.columns]
-    )
-    layout = lay_out(Range((table,)), None, Options(header=options.header))
+    cells = [ScannedOnce(each) if isinstance(each, list) else each for each in table.columns]
+    layout = lay_out(Range((replace(table, columns=cells),)), None, Options(header=options.header))
     totals = total_rows(layout.x, layout.x[::-1], np.zeros(layout.length, bool), options.totals or "drop")
     return layout.ignoring(totals).x
 
@@ -68,14 +66,14 @@ def _rows_across(table: Area, typed: Collection[str], is_grid: bool) -> list[Col
     is_long = height < table.width - 1 or (is_grid and not table.names and table.width > 2)
     if not (is_long and height > 1 and table.header_rows == bool(table.names)):
         return []
-    if columns_of(table)[0].kind != ColumnKind.LABELS or any(_has(table.names or (), name) for name in typed):
+    if columns_of(table)[0].kind != ColumnKind.LABELS or any(is_among(name, table.names or ()) for name in typed):
         return []
     if table.names:
         columns = [[name, *SheetColumn.of(cells)] for name, cells in zip(table.names, table.columns, strict=True)]
         table = replace(table, columns=columns, names=None, header_rows=0, top=table.top - 1, date_columns=frozenset())
     rows = [row.below_header() for row in columns_of(table, across=True)]
     rows = with_names(rows, default_names(height))
-    first, is_asked_for = rows[0], any(_has([row.name for row in rows], name) for name in typed)
+    first, is_asked_for = rows[0], any(is_among(name, [row.name for row in rows]) for name in typed)
     is_header = first.kind in TEXT_KINDS or not first.header or names_the_rows(first.header)
     if is_header and is_grid:
         return []
@@ -90,7 +88,7 @@ def _rows_across(table: Area, typed: Collection[str], is_grid: bool) -> list[Col
     )
 
 
-def _has(headers: Collection[str], name: str) -> bool:
+def is_among(name: str, headers: Collection[str]) -> bool:
     return name_key(full_name(name, headers)) in map(name_key, headers)
 
 
@@ -135,7 +133,7 @@ def filled_down(table: FoundTable) -> FoundTable:
     letters = ", ".join(column_letters(position + (area.left or 1)) for position in sorted(columns))
     note = f"Merged cells in column {letters} count for each of their rows, except in y. A formula finds them empty."
     area = replace(area, columns=[columns.get(position, cells) for position, cells in enumerate(area.columns)])
-    return replace(table, area=area).noting(note)
+    return table._replace(area=area).noting(note)
 
 
 def unfilled(y: Area, table: Area) -> Area:

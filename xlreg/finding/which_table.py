@@ -34,13 +34,9 @@ def tables_in(book: Book, sheets: Sequence[str], names: Collection[str], options
 
 def _of_words(area: Area) -> FoundTable | None:
     """A sheet with no numbers at all may still have a y of yes and no."""
-    is_table = area.width > 1 and area.height > FEW_ROWS and not is_report(area)
-    has_numbers = is_table and of_kind(cell_kinds(area), DATA).any()
-    return (
-        FoundTable(crop(area, range(area.height), range(area.width)), (), 1, area.height)
-        if is_table and not has_numbers
-        else None
-    )
+    if area.width < 2 or area.height <= FEW_ROWS or is_report(area) or of_kind(cell_kinds(area), DATA).any():
+        return None
+    return FoundTable(crop(area, range(area.height), range(area.width)), (), 1, area.height)
 
 
 def plain_tables(book: Book, sheets: Sequence[str], options: Options) -> list[FoundTable]:
@@ -67,9 +63,8 @@ def likeliest(tables: Sequence[FoundTable], one_column_will_do: bool, hidden_she
         message = "No table was found. One needs two columns or more, with numbers in at least one. Choose y and x."
         if hidden_sheets:
             message += f" A hidden sheet ({listed(hidden_sheets)}) is read only if it is chosen."
-        raise XlregError(
-            message, [Choice(f"Read the sheet {name}", {"sheet": name}) for name in hidden_sheets[:LISTED]]
-        )
+        choices = [Choice(f"Read the sheet {name}", {"sheet": name}) for name in hidden_sheets[:LISTED]]
+        raise XlregError(message, choices)
     if len(best) > 1:
         choices = [_choice_of(table) for table in best[:LISTED]]
         cure = f"Choose one, as with {option_text(*next(iter(choices[0].options.items())))}."
@@ -100,11 +95,8 @@ def rivals(tables: Sequence[FoundTable]) -> list[FoundTable]:
 
 def _choice_of(table: FoundTable) -> Choice:
     place = str(table.area.address)
-    names = [
-        name
-        for at, name in enumerate(table.area.names or (), table.area.left or 1)
-        if name and at not in table.area.hidden_columns
-    ]
+    headers = enumerate(table.area.names or (), table.area.left or 1)
+    names = [name for number, name in headers if name and number not in table.area.hidden_columns]
     return Choice(f"{place} ({shortened(', '.join(names), 40)})" if names else place, {"range": place})
 
 

@@ -9,22 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg.cells import vocabulary
 from xlreg.cells.area import Range
 from xlreg.cells.contents import Kind, cell_text
 from xlreg.cells.text.dates import date_text
-from xlreg.cells.vocabulary import (
-    CONTROL_HEADER,
-    COUNTER_HEADER,
-    KIND_HEADER,
-    NAME_HEADER,
-    NUMBERING_HEADER,
-    REPEAT_HEADER,
-    SETTING_HEADER,
-)
 from xlreg.errors import CellError, XlregError, name_key, quoted
 from xlreg.finding.passed_over import Why, counts_rows, is_id, is_numbered, never_used
-from xlreg.finding.response import is_numeric
-from xlreg.finding.roles import Given, Roles, is_figure
+from xlreg.finding.response import count_in_turn, is_numeric
+from xlreg.finding.roles import Given, Roles, as_replicates, is_figure
 from xlreg.finding.table import columns_in
 from xlreg.finding.which_table import whole_table
 from xlreg.options import Options
@@ -51,7 +43,7 @@ def groups_of(columns: Sequence[Column], has_x: bool) -> list[str]:
         return stems
     # Lot 1 and Lot 2 are two groups, though Rep 1 and Rep 2, or Yield 1 and Yield 2, repeat one measurement.
     is_measurement = names[0][-1].isdecimal() and not _names_a_kind(stems[0])
-    return stems if has_x and (is_measurement or REPEAT_HEADER.fullmatch(names[0])) else names
+    return stems if has_x and (is_measurement or vocabulary.REPEAT_HEADER.fullmatch(names[0])) else names
 
 
 def _stems(names: Sequence[str]) -> list[str]:
@@ -61,15 +53,14 @@ def _stems(names: Sequence[str]) -> list[str]:
         return list(names)
     spelt = {name_key(each[1]): each[1] for each in reversed(found)}
     for key in spelt:
-        tags = [each[2].lower().lstrip("0") for each in found if name_key(each[1]) == key]
-        counts = [str(at + 1) for at in range(len(tags))], [chr(ord("a") + at) for at in range(len(tags))]
-        if len(tags) < 2 or tags not in counts:
+        tags = [each[2] for each in found if name_key(each[1]) == key]
+        if len(tags) < 2 or not count_in_turn(tags):
             return list(names)
     return [spelt[name_key(each[1])] for each in found]
 
 
 def _names_a_kind(word: str) -> bool:
-    headers = KIND_HEADER, NAME_HEADER, NUMBERING_HEADER, COUNTER_HEADER
+    headers = vocabulary.KIND_HEADER, vocabulary.NAME_HEADER, vocabulary.NUMBERING_HEADER, vocabulary.COUNTER_HEADER
     return len(word) == 1 or any(header.fullmatch(word) for header in headers)
 
 
@@ -77,8 +68,8 @@ def are_named_as_groups(headers: Sequence[str]) -> bool:
     """Whether headers name groups, as Lot A and Lot B do, or Control, or Treated 1, Treated 2, Sham 1 and Sham 2."""
     stems = _stems(headers)
     if stems != list(headers):
-        return len(set(stems)) > 1 or bool(KIND_HEADER.fullmatch(stems[0]))
-    return len(headers) > 1 and any(map(CONTROL_HEADER.fullmatch, headers))
+        return len(set(stems)) > 1 or bool(vocabulary.KIND_HEADER.fullmatch(stems[0]))
+    return len(headers) > 1 and any(map(vocabulary.CONTROL_HEADER.fullmatch, headers))
 
 
 def groups_to_compare(given: Given) -> Roles | None:
@@ -98,7 +89,7 @@ def groups_to_compare(given: Given) -> Roles | None:
     # Rows 1, 2, 3 merely count the values, but subjects 1, 2, 3 pair them.
     x = [column for column in labels if given.x or is_numbered(column) or not _counts_values(column)]
     roles = _stacked(given, x, values)
-    return roles and replace(roles, options=replace(roles.options, categories=tuple(column.name for column in x)))
+    return roles and roles._replace(options=replace(roles.options, categories=tuple(column.name for column in x)))
 
 
 def groups_of_curves(given: Given) -> Roles | None:
@@ -117,14 +108,15 @@ def _values(given: Given, columns: Sequence[Column]) -> list[Column]:
 
 def _labels_rows(column: Column) -> bool:
     is_numbering = is_id(column) or is_numbered(column) or counts_rows(column, has_headers=bool(column.area.names))
-    return column.kind in (*TEXT_KINDS, ColumnKind.DATES) or is_numbering or bool(KIND_HEADER.fullmatch(column.header))
+    is_a_kind = bool(vocabulary.KIND_HEADER.fullmatch(column.header))
+    return is_numbering or is_a_kind or column.kind in (*TEXT_KINDS, ColumnKind.DATES)
 
 
 def _stands_beside_groups(first: Column, others: Sequence[Column]) -> bool:
     """Whether the first column of numbers is a dose, a time or the like, and so no group itself."""
     if len(others) < 2 or not (first.header and others[0].header):
         return False
-    if SETTING_HEADER.fullmatch(first.header) and not SETTING_HEADER.fullmatch(others[0].header):
+    if vocabulary.SETTING_HEADER.fullmatch(first.header) and not vocabulary.SETTING_HEADER.fullmatch(others[0].header):
         return True
     groups = groups_of(others, has_x=True)
     return 1 < len(set(groups)) <= len(groups) / 2 and first.header not in groups  # it alone has no replicates
@@ -132,7 +124,7 @@ def _stands_beside_groups(first: Column, others: Sequence[Column]) -> bool:
 
 def _counts_values(column: Column) -> bool:
     is_replicate = name_key(column.header).startswith(("rep", "run"))
-    is_counter = is_replicate or not KIND_HEADER.fullmatch(column.header)
+    is_counter = is_replicate or not vocabulary.KIND_HEADER.fullmatch(column.header)
     return column.kind == ColumnKind.NUMBERS and _labels_rows(column) and is_counter
 
 
@@ -152,21 +144,17 @@ def _stacked(given: Given, x: list[Column], values: list[Column]) -> Roles | Non
         return None
     groups = groups_of(values, bool(x))
     if len(set(groups)) > 1:
-        options, names = replace(given.options, stacked=tuple(groups)), joined(map(quoted, dict.fromkeys(groups)))
+        names = joined(map(quoted, dict.fromkeys(groups)))
         note = f"{names} are taken for groups, and stacked as {GROUP} and {VALUE}. If they are not, choose y and x."
+        roles = Roles(values, replace(given.options, stacked=tuple(groups)), notes=(note,))
     elif x and not given.y:
-        options, names = replace(given.options, replicates=True), joined(quoted(column.name) for column in values)
-        note = f"{names} are stacked, as replicates of y. For one of them alone, choose it as y."
+        roles = as_replicates(values, given.options)
     else:
         return None
-    unused = [column for column in given.free if column not in (*x, *values)]
-    passed_over = {column: never_used(column) or _why_unused(column) for column in unused if not given.y}
-    roles = Roles(values, options, x, [], passed_over, (note,))
-    return replace(roles, beside=given.beside(roles))
-
-
-def _why_unused(column: Column) -> Why:
-    return Why.WORKED_OUT if is_figure(column) else Why.LABELS
+    unused = [] if given.y else [column for column in given.free if column not in (*x, *values)]
+    reasons = {column: never_used(column) or (Why.WORKED_OUT if is_figure(column) else Why.LABELS) for column in unused}
+    roles = roles._replace(x=x, passed_over=reasons)
+    return roles._replace(beside=given.beside(roles))
 
 
 def long_table(cells: Range, keep: int | None) -> dict[str, list[Any]]:

@@ -108,7 +108,7 @@ class _Parser(Tokens):
             self.columns.setdefault("x", columns[0])
         self.spelt = {*columns}
         self.typed = {name_key(unbracketed(token)) for _, token in self.pending}
-        self.y, self.declared, self.depth = y, {name_key(name) for name in declared}, 0
+        self.y, self.declared = y, {name_key(name) for name in declared}
         self.steps: list[Instruction] = []
         self.used: list[str] = []
         self.parameters: list[str] = []
@@ -118,13 +118,9 @@ class _Parser(Tokens):
         return len(self.steps) - 1
 
     def sum(self) -> int:
-        self.depth += 1
-        if self.depth > limits.TERMS_NESTING + 1:
-            self.fail(f"brackets go deeper than the limit of {limits.TERMS_NESTING}.")
         left = self.product()
         while self.token in ("+", "-"):
             left = self.add(self.take(), left, self.product())
-        self.depth -= 1
         return left
 
     def product(self) -> int:

@@ -92,6 +92,7 @@ def rounding_errors(equation: Equation, parameters: Array, columns: Array) -> Ar
         inner = [values[operand] for operand in operands]
         error = 1.2e-16 * np.abs(value) if operands else 0.0
         for operand, chain in zip(operands, _RULES[operation].chain if operands else (), strict=True):
-            error = error + np.abs(np.nan_to_num(chain(errors[operand], value, *inner), posinf=0, neginf=0))
+            passed = np.abs(chain(errors[operand], value, *inner))
+            error = error + np.where(passed < np.inf, passed, 0)
         errors.append(error)
     return np.array(np.broadcast_to(errors[-1], (len(parameters), columns.shape[-1])))

@@ -50,9 +50,8 @@ def _one_sided(parser: "_Parser", left: Array, is_first: bool) -> Hypothesis:
 class _Parser(Tokens):
     def __init__(self, text: str, names: Sequence[str]) -> None:
         # Coefficients have names such as x^2 and site=Leeds, so those are looked for before anything else.
-        known = "|".join(
-            re.escape(name) for name in sorted(names, key=len, reverse=True) if not re.fullmatch(NUMBER, name)
-        )
+        longest_first = sorted(names, key=len, reverse=True)
+        known = "|".join(re.escape(name) for name in longest_first if not re.fullmatch(NUMBER, name))
         super().__init__(text, "the hypothesis", re.compile(rf"(?:{known or '(?!)'})(?![\w.])|{TOKEN.pattern}", re.I))
         self.names = names
 

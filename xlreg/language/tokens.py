@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import accumulate
 from typing import NoReturn
 
 from xlreg import limits
@@ -21,6 +22,9 @@ class Tokens:
             raise XlregError(f"{subject} has {len(text):,} characters; the limit is {limits.TERMS_LENGTH:,}.")
         self.subject = subject
         self.pending = [(len(text), ""), *reversed([(found.start(), found[0]) for found in pattern.finditer(text)])]
+        depths = accumulate((token == "(") - (token == ")") for _, token in reversed(self.pending))
+        if max(depths) > limits.TERMS_NESTING:
+            raise XlregError(f"In {subject}, brackets go deeper than the limit of {limits.TERMS_NESTING}.")
 
     @property
     def token(self) -> str:

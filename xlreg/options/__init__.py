@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from xlreg.cells.area import Range
@@ -11,6 +12,7 @@ from xlreg.options.readers import (
     Option,
     choice,
     flag,
+    is_blank,
     one_of,
     read_cells,
     read_column,
@@ -54,6 +56,7 @@ TASKS = (
     "shelf life",
     "experiment",
 )
+BANDS = ("prediction", "confidence")
 PERIODS = ("day", "week", "month", "quarter", "year")
 SHOWN = ("Coefficient", "Std error", "t", "p", "Lower", "Upper")
 SHRINKS = ("lasso", "ridge", "none")
@@ -166,7 +169,7 @@ def _read_event(name: str, value: Any) -> str | float:
 
 def _read_label(name: str, value: Any) -> str:
     """A level may be a number, such as a dose of 0."""
-    return str(value) if isinstance(value, str | bool) else repr(read_number(name, value)).removesuffix(".0")
+    return value if isinstance(value, str) else str(_read_event(name, value)).removesuffix(".0")
 
 
 def marking(test: Range | str | int | None) -> dict[str, Any]:
@@ -180,6 +183,8 @@ def _read_weights(name: str, value: Any) -> Range | str:
     rule = name_key(value).replace(" ", "").replace("²", "^2")
     return rule if rule in WEIGHT_RULES else value
 
+
+_read_count_from_0 = partial(read_count, least=0)
 
 MODEL_OPTIONS = {
     "terms": Option('The model, such as "a + b + a:b", "poly(x,2)" or "ln(x) + factor(site)".', read_text),
@@ -200,7 +205,7 @@ MODEL_OPTIONS = {
     "transform": Option("Of y: ln, log10, sqrt or a Box-Cox power.", _read_transform, TRANSFORMS),
     "level": Option("The confidence level: 0.95 by default; 95 means the same.", _read_level, ("90%", "95%", "99%")),
     "errors": one_of("Standard errors: classical (default), HC0 to HC3, newey-west, or quasi for counts.", *ERRORS),
-    "lags": Option("The number of lags for newey-west.", lambda name, value: read_count(name, value, least=0)),
+    "lags": Option("The number of lags for newey-west.", _read_count_from_0),
     "event": Option("Which of y's two values counts. By default 1, TRUE or a word for yes.", _read_event),
     "order": Option('The levels of a rating, lowest first, such as "Low; Medium; High".', read_text),
     "trials": Option("The trials of which y counts the events: a range or a name.", read_column, takes_cells=True),
@@ -229,19 +234,17 @@ OWN_OPTIONS = {
     "best": Option("How many models of each size to show: 1 by default.", read_count),
     "direction": one_of("both (default), forward or backward.", "both", "forward", "backward"),
     "by": one_of("What decides each step: AICc (default), AIC, BIC or p.", "AICc", "AIC", "BIC", "p"),
-    "band": one_of(
-        "prediction (default), or confidence for standard addition and shelf life.", "prediction", "confidence"
-    ),
+    "band": one_of("prediction (default), or confidence for standard addition and shelf life.", *BANDS),
     "per": one_of("A line for each row (default), each level, or each weighting.", "row", "level", "weighting"),
     "show": one_of("Coefficient (default), Std error, t, p, Lower or Upper.", *SHOWN),
     "control": Option("A level with which each of the others is compared, by Dunnett's method.", _read_label),
     "share": Option('The parameters of a curve that all groups have in common, as "Bottom; Top; Hill".', read_text),
     "ratio": Option("For Deming's line, the variance of y's errors over that of x's: 1 by default.", read_number),
     "runs": Option("The runs of a fraction, such as 16, before centres and repeats.", read_count),
-    "centres": Option("The runs at the centre, in each block.", lambda name, value: read_count(name, value, least=0)),
+    "centres": Option("The runs at the centre, in each block.", _read_count_from_0),
     "repeats": Option("How many times the design is run: 1 by default.", read_count),
     "blocks": Option("The days or batches that the runs are shared among: 1 by default.", read_count),
-    "seed": Option("Another number gives another order: 1 by default.", lambda name, value: read_count(name, value, 0)),
+    "seed": Option("Another number gives another order: 1 by default.", _read_count_from_0),
     "group": Option("A column of groups, each of which gets its own answer.", read_column, takes_cells=True),
 }
 QUESTIONS = {
@@ -273,7 +276,7 @@ def read_options(pairs: Iterable[tuple[Any, Any]], known: dict[str, Option] = MO
     values: dict[str, Any] = {}
     for typed, given in pairs:
         name, value = match_name(read_text("An option's name", single(typed)), known, "option"), single(given)
-        if value is None or (isinstance(value, str) and not value.strip()):
+        if is_blank(value):
             continue
         if name in values:
             raise XlregError(f"The option {name} is given twice.")

@@ -25,6 +25,10 @@ def single(value: Any) -> Any:
     return value.item() if getattr(value, "size", None) == 1 else value
 
 
+def is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
 def refusal(name: str, wanted: str, value: Any) -> XlregError:
     found = "several cells" if isinstance(value, Range | list | tuple) else quoted(value)
     return XlregError(f"{name} must be {wanted}, not {found}.")

@@ -31,13 +31,10 @@ def slope_names(text: str, headers: Sequence[str]) -> list[str]:
 class Role(NamedTuple):
     label: str  # in the receipt
     holds: Literal["numbers", "levels", "flags"]
-    split: Callable[[str, Sequence[str]], list[str]] | None = None  # where the option's text may name several columns
+    names_in: Callable[[str, Sequence[str]], list[str]] = lambda text, headers: [text]  # the text may name several
     leaves_x: bool = False  # otherwise `terms` may name the column too
     is_size: bool = False  # it tells how large a row is, so a new point may give one
     part_of: str = ""  # the option that names the column, if it has none of its own. It stays a predictor too.
-
-    def names_in(self, text: str, headers: Sequence[str]) -> list[str]:
-        return self.split(text, headers) if self.split else [text]
 
 
 # Each key is a field of `Options`, but for slopes, and for group and test, which belong to a question.
@@ -47,8 +44,8 @@ ROLES = {
     "test": Role("Test rows", "flags", leaves_x=True),
     "trials": Role("Trials", "numbers", is_size=True),
     "exposure": Role("Exposure", "numbers", is_size=True),
-    "cluster": Role("Cluster", "levels", split=summed_names),
-    "absorb": Role("Absorbed", "levels", split=summed_names),
-    "random": Role("Random", "levels", split=grouping_names),
-    "slopes": Role("Random slope", "numbers", split=slope_names, part_of="random"),
+    "cluster": Role("Cluster", "levels", names_in=summed_names),
+    "absorb": Role("Absorbed", "levels", names_in=summed_names),
+    "random": Role("Random", "levels", names_in=grouping_names),
+    "slopes": Role("Random slope", "numbers", names_in=slope_names, part_of="random"),
 }

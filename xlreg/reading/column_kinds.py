@@ -42,10 +42,14 @@ def kind_of(scanned: Scan, rows: int) -> ColumnKind:
     return ColumnKind.CROWDED if 2 * len(labels) > rows else ColumnKind.CATEGORY
 
 
+def names_a_period(text: str) -> bool:
+    """Tell whether the text names a month or a quarter, as Jan and 2021 Q1 do."""
+    return level_key(text) in MONTHS or bool(QUARTER.fullmatch(level_key(text)))
+
+
 def are_periods(scanned: Scan) -> bool:
-    """Whether the text names months or quarters, as Jan and 2021 Q1 do."""
-    keys = (level_key(scanned.shapes[code]) for code in scanned.shapes_of(Kind.TEXT))
-    return bool(scanned.present & Kind.TEXT) and all(key in MONTHS or QUARTER.fullmatch(key) for key in keys)
+    texts = [scanned.shapes[code] for code in scanned.shapes_of(Kind.TEXT)]
+    return bool(texts) and all(map(names_a_period, texts))
 
 
 def is_ticked(scanned: Scan) -> bool:

@@ -1,6 +1,5 @@
 """Whether the first row is a header, and the names that columns get."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,10 +7,9 @@ from itertools import islice
 
 import numpy as np
 
-from xlreg.cells.area import Cell
 from xlreg.cells.contents import Kind, cell_kind, cell_text
 from xlreg.cells.scan import Mask, Scan, scan
-from xlreg.cells.vocabulary import KIND_HEADER, NAME_HEADER, SAMPLE_HEADER
+from xlreg.cells.vocabulary import KIND_HEADER, NAME_HEADER, SAMPLE_HEADER, YEAR
 from xlreg.errors import Choice, XlregError, name_key
 from xlreg.reading.column_kinds import ColumnKind, kind_of
 from xlreg.reading.columns import Column, header_text
@@ -28,7 +26,8 @@ def has_header(columns: Sequence[Column]) -> bool:
     firsts = [(column, cell_kind(column.cells[0])) for column in columns]
     values = [column for column, kind in firsts if kind & Kind.VALUES and not _is_lone_date(column, kind)]
     titles = [column for column, kind in firsts if kind & Kind.TEXT or _is_lone_date(column, kind)]
-    titles = [column for column in titles if not _is_beyond_a_limit(column.cells[0])]  # <0.5 is refused in its turn
+    measures = [column for column, kind in firsts if kind == Kind.MEASURE and cell_text(column.cells[0])[0] in "<>"]
+    titles = [column for column in titles if column not in measures]  # <0.5 is refused in its turn
     title = next(filter(_is_numeric, titles), None)
     if title and (value := next(filter(_is_numeric, values), None)):
         raise _doubt(title, f"like a header, but {value.place(0)} holds a number")
@@ -69,9 +68,8 @@ def rows_above_header(columns: Sequence[Column]) -> int:
         kinds = (cell_kind(column.cells[row]) for column in columns if row < len(column.cells))
         filled = list(islice((kind for kind in kinds if kind != Kind.EMPTY), 2))
         if filled and (filled != [Kind.WORD] or len(columns) == 1):
-            return (
-                row if row and has_header([replace(each, cells=each.cells[row:], start=row) for each in columns]) else 0
-            )
+            is_header = row and has_header([replace(each, cells=each.cells[row:], start=row) for each in columns])
+            return row if is_header else 0
     return 0
 
 
@@ -96,19 +94,12 @@ def _recurs(column: Column) -> bool:
     return name_key(cell_text(column.cells[0])) in map(name_key, _below(column).levels[1])
 
 
-def _is_beyond_a_limit(cell: Cell) -> bool:
-    return cell_text(cell).startswith(("<", ">")) and cell_kind(cell) == Kind.MEASURE
-
-
-def _is_year(cell: Cell) -> bool:
-    return bool(re.fullmatch(r"(19|20)\d\d", cell_text(cell)))
-
-
 def _are_years_above_other_numbers(columns: Sequence[Column]) -> bool:
-    if not columns or not all(_is_year(column.cells[0]) for column in columns):
+    if not columns or not all(YEAR.fullmatch(cell_text(column.cells[0])) for column in columns):
         return False
     samples = [below.picked(below.where(Kind.VALUES)) for below in map(_below, columns)]
-    return all(2 * sum(map(_is_year, sample)) < len(sample) for sample in samples if sample)
+    years = [[cell for cell in sample if YEAR.fullmatch(cell_text(cell))] for sample in samples]
+    return all(2 * len(own) < len(sample) for own, sample in zip(years, samples, strict=True) if sample)
 
 
 def repeated_headers(columns: Sequence[Column]) -> Mask:

@@ -1,15 +1,14 @@
 """New values of x to predict at, read by the rules that read the data."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlreg.cells.area import Area, Range
+from xlreg.cells.area import Range
 from xlreg.cells.contents import Kind, cell_kind, cell_text
-from xlreg.cells.levels import level_key, level_keys
+from xlreg.cells.levels import places_among
 from xlreg.cells.vocabulary import NO_RESULT, TITRE_HEADER
 from xlreg.errors import XlregError, full_name, listed, match_name, name_key, quoted
 from xlreg.options import Options
@@ -50,15 +49,13 @@ def finished_points(
 
 def point_columns(data: Dataset, new_x: Range) -> dict[str, Column]:
     columns = columns_of_points(new_x, "new_x")
-    sideways = (
-        columns_of_points(new_x, "new_x", across=True) if _may_run_across(new_x.areas, len(data.x_columns)) else []
-    )
+    area, *others = new_x.areas
+    may_run_across = not others and area.names is None and area.height <= len(data.x_columns)
+    sideways = columns_of(area, across=True) if may_run_across else []
     if _names_all(data, sideways) and not (_names_all(data, columns) and len(sideways) > 1):
         columns = sideways
-    if columns[0].area.names is not None or _is_header(data, columns):
-        by_name = _by_header(data, columns)
-    else:
-        by_name = _by_position(data, columns, sideways)
+    has_header = area.names is not None or _is_header(data, columns)
+    by_name = _by_header(data, columns) if has_header else _by_position(data, columns, sideways)
     return dict(zip(by_name, trimmed(list(by_name.values()), "new_x"), strict=True))
 
 
@@ -66,17 +63,13 @@ def _wanted(data: Dataset) -> dict[str, Variable]:
     return {size.name: size for size in data.sizes} | data.predictors
 
 
-def columns_of_points(cells: Range, role: str, across: bool = False) -> list[Column]:
+def columns_of_points(cells: Range, role: str) -> list[Column]:
     heights = sorted({area.height for area in cells.areas})
     if len(heights) > 1:
         raise XlregError(f"The areas of {role} differ in length, from {heights[0]:,} rows to {heights[-1]:,}.")
     if not any(heights):
         raise XlregError(f"{role} has no cells.")
-    return [column for area in cells.areas for column in columns_of(area, across)]
-
-
-def _may_run_across(areas: Sequence[Area], most: int) -> bool:
-    return len(areas) == 1 and areas[0].names is None and areas[0].height <= most
+    return [column for area in cells.areas for column in columns_of(area)]
 
 
 def _first_row(columns: Sequence[Column]) -> set[str]:
@@ -179,12 +172,7 @@ def _read_levels(fitted: Variable, column: Column) -> NDArray[np.float64]:
     scanned = column.scan  # alone, a level such as NA looks like the mark of a missing value
     marks = [code for code in scanned.shapes_of(Kind.MARK) if scanned.shapes[code].strip() in fitted.levels]
     codes, texts = scanned.relabelled(np.isin(scanned.shape_codes, marks), Kind.WORD).spellings
-    keys = level_keys([*fitted.levels, *texts])
-    uses = Counter(map(level_key, fitted.levels))
-    known = {level_key(level): code for code, level in enumerate(fitted.levels) if uses[level_key(level)] == 1}
-    exact = {key: code for code, key in enumerate(keys[: len(fitted.levels)])}
-    found = [exact.get(key, known.get(level_key(key), np.nan)) for key in keys[len(fitted.levels) :]]
-    values = np.array([*found, np.nan])[codes]
+    values = np.array([*places_among(fitted.levels, texts), np.nan])[codes]
     if (unseen := np.isnan(values) & ~column.scan.where(Kind.MISSING)).any():
         problem = f", a level that the fitted rows do not have. Choose from {listed(fitted.levels)}."
         raise column.refusal(unseen, problem)

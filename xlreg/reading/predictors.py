@@ -8,7 +8,7 @@ import numpy as np
 from xlreg.cells.contents import Kind
 from xlreg.cells.scan import Mask
 from xlreg.errors import Choice, XlregError, full_name, listed, name_key, quoted
-from xlreg.language.terms import Factor, Term, columns_read, parse_terms, typed_name
+from xlreg.language.terms import Factor, Term, columns_read, typed_name
 from xlreg.language.time_terms import Derived
 from xlreg.language.tokens import TOKEN, is_curve_name
 from xlreg.options import Options
@@ -57,6 +57,8 @@ class Predictors:
         elif layout.y and not (options.replicates or options.stacked):
             y = "y"
         if options.terms or (not layout.x and all(column.role == "y" for column in layout.y)):
+            from xlreg.language.terms_parser import parse_terms  # most reports need neither parser
+
             names = [column.name for column in (*layout.x, *layout.beside)]
             return parse_terms(options.terms or "trend()", names, self._everything, y), "." in self.words
         if options.curve and not is_curve_name(options.curve):

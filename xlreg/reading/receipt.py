@@ -16,7 +16,7 @@ from xlreg.options.roles import ROLES
 from xlreg.reading.columns import Column, Variable
 from xlreg.reading.layout import GROUP, Layout
 from xlreg.reading.left_out import Rows, row_spans
-from xlreg.reading.totals.labelled import unproven
+from xlreg.reading.totals import unproven
 from xlreg.wording import counted
 
 MOST_MERGES = 50  # of one column, that are listed one by one

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import chain, groupby
-from operator import itemgetter
+from itertools import chain
 from typing import TypeAlias
 
 import numpy as np
@@ -139,6 +138,9 @@ class _Table:
         def used(variable: Variable) -> Variable:
             return variable.at(rows.used) if rows.left_out else variable
 
+        roles: dict[str, tuple[Variable, ...]] = {}
+        for role, _, variable in self.roles:
+            roles[role] = (*roles.get(role, ()), used(variable))
         given = {column.name: self.every_row[column.name] for column in self.predictors.direct}
         filled, notes = with_gaps_filled(given, rows.used) if options.missing == "fill" else (given, ())
         own_past = {}
@@ -153,7 +155,7 @@ class _Table:
             rows=rows.numbers,
             used=rows.used,
             left_out=rows.left_out,
-            roles={role: tuple(used(each.variable) for each in run) for role, run in groupby(self.roles, itemgetter(0))},
+            roles=roles,
             every_row=own_past | self.every_row | filled,
             test=next((variable.values == 1 for role, _, variable in self.roles if role == "test"), None),
             other_columns=tuple(column.name for column in others if column.name not in filled),

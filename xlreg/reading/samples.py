@@ -10,20 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg.cells import vocabulary
 from xlreg.cells.area import Cell, Range
 from xlreg.cells.contents import Kind, cell_text
 from xlreg.cells.sheet_column import SheetColumn
 from xlreg.cells.text.dates import serial
-from xlreg.cells.vocabulary import (
-    DILUTION_HEADER,
-    MEAN_HEADER,
-    NO_RESPONSE_HEADER,
-    NO_RESULT,
-    NOMINAL_HEADER,
-    REPEAT_HEADER,
-    SAMPLE_HEADER,
-    UNDILUTED,
-)
 from xlreg.errors import name_key
 from xlreg.options import Options
 from xlreg.reading.column_kinds import TEXT_KINDS, are_distinct_and_whole, is_identifier, is_running
@@ -55,7 +46,7 @@ def read_samples(data: Dataset, new_y: Range, options: Options) -> Samples:
     replicates = _replicates(columns[len(labels) :], y, known)
     others = [column for column in columns if column not in replicates]
     dilution = next(filter(is_dilution, others), None)
-    nominal = next((column for column in others if NOMINAL_HEADER.fullmatch(column.header)), None)
+    nominal = next((column for column in others if vocabulary.NOMINAL_HEADER.fullmatch(column.header)), None)
     labels = [column for column in labels if column not in (dilution, nominal)]
     context = Context(options, columns, data.date1904)
     responses = np.column_stack([numbers_among(column, context, data.y) for column in replicates])
@@ -84,7 +75,7 @@ def _unread(replicates: Sequence[Column], responses: NDArray[np.float64]) -> lis
 
 
 def is_dilution(column: Column) -> bool:
-    return bool(DILUTION_HEADER.fullmatch(name_key(column.header)))
+    return bool(vocabulary.DILUTION_HEADER.fullmatch(name_key(column.header)))
 
 
 def dilution_factor(cell: Cell) -> float:
@@ -93,7 +84,7 @@ def dilution_factor(cell: Cell) -> float:
         minutes = round(serial(cell) * 24 * 60) - 60
         return minutes if minutes >= 1 else np.nan
     text = re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", cell_text(cell).lower())
-    if text in UNDILUTED:
+    if text in vocabulary.UNDILUTED:
         return 1
     found = re.fullmatch(r"(?:1 ?(?:[:/]|in) ?|[x×] ?)?(\d+(?:\.\d+)?) ?(?:[x×]|-?fold)?", text)
     return float(found[1]) if found and float(found[1]) >= 1 else np.nan
@@ -102,18 +93,18 @@ def dilution_factor(cell: Cell) -> float:
 def _is_header(columns: Sequence[Column], y: str) -> bool:
     """Taken for a header, a result such as ND would move every sample up a row."""
     last = name_key(cell_text(columns[-1].cells[0]))
-    return has_header(columns) and (last == name_key(y) or not NO_RESULT.fullmatch(last))
+    return has_header(columns) and (last == name_key(y) or not vocabulary.NO_RESULT.fullmatch(last))
 
 
 def names_samples(column: Column) -> bool:
     if column.kind in TEXT_KINDS:
         words = column.scan.picked(column.scan.where(Kind.WORD))
-        return not (words and all(NO_RESULT.fullmatch(cell_text(word)) for word in words))
+        return not (words and all(vocabulary.NO_RESULT.fullmatch(cell_text(word)) for word in words))
     if is_identifier(column.scan, column.name):
         return True
     if not column.header:
         return is_running(column.scan)
-    return bool(SAMPLE_HEADER.fullmatch(name_key(column.header))) and are_distinct_and_whole(column.scan)
+    return bool(vocabulary.SAMPLE_HEADER.fullmatch(name_key(column.header))) and are_distinct_and_whole(column.scan)
 
 
 def stem(header: str) -> str:
@@ -134,13 +125,9 @@ def _replicates(columns: Sequence[Column], y: str, known: Sequence[str]) -> Sequ
     def besides_y(column: Column) -> str:
         return name_key(column.header).replace(name_key(y), "").replace("_", " ")
 
-    for is_likely in (
-        lambda column: name_key(column.header) not in others,
-        lambda column: not NO_RESPONSE_HEADER.fullmatch(besides_y(column)),
-        lambda column: not NOMINAL_HEADER.fullmatch(besides_y(column)),
-        lambda column: not MEAN_HEADER.fullmatch(besides_y(column)),
-    ):
-        columns = list(filter(is_likely, columns)) or columns
+    columns = [column for column in columns if name_key(column.header) not in others] or columns
+    for words in (vocabulary.NO_RESPONSE_HEADER, vocabulary.NOMINAL_HEADER, vocabulary.MEAN_HEADER):
+        columns = [column for column in columns if not words.fullmatch(besides_y(column))] or columns
     if called := [column for column in columns if _is_called(column, y)]:
-        return [column for column in columns if column in called or REPEAT_HEADER.fullmatch(besides_y(column))]
+        return [each for each in columns if each in called or vocabulary.REPEAT_HEADER.fullmatch(besides_y(each))]
     return columns

@@ -1,7 +1,7 @@
 """A column's numbers, dates and times that were typed as text. The column settles what a cell leaves open."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import combinations
 
 import numpy as np
@@ -28,9 +28,8 @@ def decimal_mark(column: Column, given: str | None, usual: str | None, neighbour
         raise column.refusal(_only_with(column.scan, own), f", which does not fit {option}. Change one.", [choice])
     if len(shown) == 2:
         rarer, commoner = sorted(",.", key=lambda mark: np.count_nonzero(_only_with(column.scan, mark)))
-        problem = (
-            f", but {column.place(shown[commoner])} has the other decimal mark. Use one decimal mark in the column."
-        )
+        other_place = column.place(shown[commoner])
+        problem = f", but {other_place} has the other decimal mark. Use one decimal mark in the column."
         raise column.refusal(_only_with(column.scan, rarer), problem)
     doubtful = [code for code, written in _numerals(column.scan).items() if written.ambiguous]
     if (mark := given or next(iter(shown), usual)) or not doubtful:
@@ -150,8 +149,13 @@ def convert_dates(column: Column, given: str | None, usual: str | None, values: 
             [Choice("The day comes first", {"dates": "dmy"}), Choice("The month comes first", {"dates": "mdy"})],
             column.places(cells(differ)),
         )
-    if not given:
-        _refuse_doubtful_years(column, texts)
+    if not given and (doubt := doubtful_years(texts)):
+        raise XlregError(
+            f"{column.holding(int(at.argmax()))}, which may be {doubt}. Write the dates in full, "
+            f"as in 2024-03-01, or give {option_text('dates')} if they are right.",
+            [Choice("The dates end in their year", {"dates": "dmy"})],
+            column.places(at),
+        )
     values[at] = readings[settled or "dmy"][codes]
     if not given and (invalid["dmy"] | invalid["mdy"]).all():
         _refuse_half_converted(column, settled or "dmy", values)
@@ -167,32 +171,18 @@ def _monthly_order(readings: Mapping[str, NDArray[np.float64]]) -> str | None:
     return None
 
 
-def _refuse_doubtful_years(column: Column, texts: Sequence[str]) -> None:
-    if doubt := doubtful_years(texts):
-        raise XlregError(
-            f"{column.holding(column.scan.first(Kind.DATE_TEXT))}, which may be {doubt}. Write the dates in full, "
-            f"as in 2024-03-01, or give {option_text('dates')} if they are right.",
-            [Choice("The dates end in their year", {"dates": "dmy"})],
-            column.places(column.scan.where(Kind.DATE_TEXT)),
-        )
-
-
 def _refuse_half_converted(column: Column, order: str, values: NDArray[np.float64]) -> None:
     """Excel, set to the other order, leaves 13/03 as text but turns 02/03 into 3 February. The column then jumps."""
     real, dates = column.scan.where(Kind.DATE), column.scan.where(Kind.DATES)
     mended = values.copy()
     mended[real] = [swapped(days) for days in values[real].tolist()]
-    if np.isfinite(mended[dates]).all() and 2 * _travel(mended[dates]) < _travel(values[dates]):
+    if 2 * np.abs(np.diff(mended[dates])).sum() < np.abs(np.diff(values[dates])).sum():
         raise XlregError(
             f"{column.holding(column.scan.first(Kind.DATE_TEXT))} as text, and the real dates around it seem to have "
             f"day and month swapped. Import the column again, or give {option_text('dates')} if they are right.",
             [Choice("The dates are right", {"dates": order})],
             column.places(real),
         )
-
-
-def _travel(days: NDArray[np.float64]) -> float:
-    return float(np.abs(np.diff(days)).sum())
 
 
 def refuse_two_scales(column: Column, values: NDArray[np.float64]) -> None:

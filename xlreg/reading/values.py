@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.cells.contents import Kind
-from xlreg.cells.levels import level_key, sorted_positions
+from xlreg.cells.levels import level_key, places_among, sorted_positions
 from xlreg.cells.scan import Mask, Scan, factorize
 from xlreg.cells.text.dates import DAYS_TO_1904, day_of
 from xlreg.cells.vocabulary import AFTER_WORDS, BEFORE_WORDS, DATE_WORDS, NO, RATE_WORDS, YES
@@ -54,11 +54,12 @@ def read_numbers(
         raise column.refusal(scanned.where(Kind.TEXT | Kind.ERROR), problem, choices)
     refuse_errors(column)
     values, decimal, order = scanned.numbers.copy(), None, None
+    usual_mark, usual_order = (like.decimal, like.date_order) if like else (None, None)
     if scanned.present & Kind.NUMERAL:
-        decimal = text_values.decimal_mark(column, context.options.decimal, like and like.decimal, context.neighbours)
+        decimal = text_values.decimal_mark(column, context.options.decimal, usual_mark, context.neighbours)
         text_values.convert_numerals(scanned, decimal or ".", values)
     if scanned.present & Kind.DATE_TEXT:
-        order = text_values.convert_dates(column, context.options.dates, like and like.date_order, values)
+        order = text_values.convert_dates(column, context.options.dates, usual_order, values)
     if scanned.present & Kind.TIME_TEXT:
         text_values.convert_times(column, (like or column).name, values)
     if (unread := scanned.where(Kind.VALUES) & ~np.isfinite(values)).any():  # such as 1e999 or 10:75
@@ -126,8 +127,8 @@ def with_excluded_values(variable: Variable, column: Column, excluded: Mask, con
     own, values = own.ignoring(~own.scan.where(column.scan.present)), variable.values.copy()
     if variable.levels:
         codes, labels = own.scan.levels
-        known = {level_key(level): level for level in variable.levels} | {level: level for level in variable.levels}
-        names = [known.get(label) or known.get(level_key(label), label) for label in labels]
+        found = zip(labels, places_among(variable.levels, labels), strict=True)
+        names = [label if isnan(place) else variable.levels[int(place)] for label, place in found]
         places, levels = factorize([*variable.levels, *names])
         values[rows] = np.append(places[len(variable.levels) :], np.nan)[codes]
         return replace(variable, values=values, levels=tuple(levels))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 from itertools import pairwise
@@ -24,19 +25,16 @@ _D, _M, _Y, _YEAR, _NAME = r"(?P<d>\d\d?)", r"(?P<m>\d\d?)", r"(?P<y>\d\d|\d{4})
 _RECENT = r"(?P<y>19\d\d|20\d\d|1111)"  # 1001-02 is a code. 1111 is how a scan shows every year.
 _EITHER_ORDER = re.compile(rf"{_D}(?P<gap>[-/]|\. ?){_M}(?P=gap){_Y}")
 _SHORT = re.compile(r"(\d{4}|\d\d?[-/.]\d\d?|[^\W\d]+\.?)[-/.]\d\d")
-_ONE_ORDER = [
-    re.compile(pattern)
-    for pattern in (
-        rf"{_YEAR}[-/.年] ?{_M}[-/.月] ?{_D}[.日]?",
-        rf"{_D}[-/. ]*{_NAME}[-/., ]*{_Y}",
-        rf"{_NAME}[-/. ]+{_D}[-/, ]+{_Y}",
-        rf"{_YEAR}[-/ ]{_NAME}[-/ ]{_D}",
-        rf"{_RECENT}[-/](?P<m>\d\d)",
-        rf"{_M}/{_RECENT}",
-        rf"{_NAME}[-., ]+{_RECENT}",
-        rf"(?!set|out|gen){_NAME}\.?-(?P<y>\d\d)",  # Excel's own mmm-yy; but Set-01 is more often a label
-    )
-]
+_ONE_ORDER = (
+    rf"{_YEAR}[-/.年] ?{_M}[-/.月] ?{_D}[.日]?",
+    rf"{_D}[-/. ]*{_NAME}[-/., ]*{_Y}",
+    rf"{_NAME}[-/. ]+{_D}[-/, ]+{_Y}",
+    rf"{_YEAR}[-/ ]{_NAME}[-/ ]{_D}",
+    rf"{_RECENT}[-/](?P<m>\d\d)",
+    rf"{_M}/{_RECENT}",
+    rf"{_NAME}[-., ]+{_RECENT}",
+    rf"(?!set|out|gen){_NAME}\.?-(?P<y>\d\d)",  # Excel's own mmm-yy; but Set-01 is more often a label
+)
 
 
 def serial(moment: date | time | timedelta) -> float:
@@ -68,10 +66,8 @@ def time_value(text: str) -> float:
 def date_values(text: str) -> tuple[float, float]:
     """The serial day under each of ORDERS; NaN where the text is then no date."""
     if text[4:5] == "-" == text[7:8]:
-        try:
+        with suppress(ValueError):  # it is not strictly ISO 8601, but it may be a date still
             return (days := serial(datetime.fromisoformat(text.strip()))), days
-        except ValueError:
-            pass  # not strictly ISO 8601, but it may be a date still
     text, fraction = _tidy(text), 0.0
     if clock := _CLOCK.search(text):
         text, fraction = text[: clock.start()].removesuffix("t"), _clock_value(clock)
@@ -114,7 +110,7 @@ def _whole_days(text: str) -> tuple[float, float]:
         year, first, second = found.group("y", "d", "m")
         return day_of(year, second, first), day_of(year, first, second)
     for pattern in _ONE_ORDER:
-        if found := pattern.fullmatch(text):
+        if found := re.fullmatch(pattern, text):
             return (days := day_of(found["y"], found["m"], found.groupdict().get("d", "1"))), days
     return nan, nan
 

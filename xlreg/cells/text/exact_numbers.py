@@ -22,5 +22,4 @@ def exact_texts(numbers: NDArray[Any]) -> list[bytes]:
 
 def numbers_from(json_array: str) -> list[Any]:
     """Raises ValueError for text that is no JSON."""
-    values: list[Any] = (orjson or json).loads(json_array)
-    return values
+    return list((orjson or json).loads(json_array))

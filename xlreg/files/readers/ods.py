@@ -6,8 +6,7 @@ from html import unescape
 
 from xlreg.cells.address import Address
 from xlreg.files.ooxml.parts import ZippedParts
-from xlreg.files.readers.extent import Extent, check_repeated_text
-from xlreg.files.readers.facts import BookFacts, SheetFacts
+from xlreg.files.readers.facts import BookFacts, Extent, SheetFacts, check_repeated_text
 from xlreg.limits import SHEET_ROWS
 
 _TAG = re.compile(rb"<table:(table|table-row|table-column|(?:covered-)?table-cell) ?((?<= )[^<>]*|/?)>")

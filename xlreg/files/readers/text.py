@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from io import BytesIO, TextIOWrapper
 from itertools import chain, islice, zip_longest
 
@@ -11,8 +12,7 @@ import chardet
 from xlreg import limits
 from xlreg.cells.area import Area
 from xlreg.errors import XlregError, quoted
-from xlreg.files.readers.text_header import COMMENT, header_width, with_whole_titles
-from xlreg.files.readers.text_numbers import END, joined, read_columns
+from xlreg.files.readers.text_numbers import ANY_NUMBER, END, joined, read_columns
 from xlreg.spelling import option_text
 
 # A file of figures has too few letters to tell one code page from another, so only the commonest is offered.
@@ -21,10 +21,16 @@ SEPARATORS = "\t;|,"  # the comma comes last, because it also stands inside numb
 SAMPLE_LINES = 200
 BLOCK_ROWS = 512
 
+COMMENT = "#"
+_CURE = "put quotes around any cell that holds the separator"
+
 
 def read_text_file(content: bytes, sheet: str, encoding: str | None, most_cells: int) -> Area:
     """Plain numbers become floats, as when Excel opens the file. The cell rules get all else as text."""
-    _check_lines(content)
+    lines = max(content.count(b"\n"), content.count(b"\r"))
+    if lines > limits.CSV_ROWS + SAMPLE_LINES:  # with room for titles and a header
+        cause = f"The file has {lines:,} lines; the limit is {limits.CSV_ROWS:,} rows"
+        raise XlregError(f"{cause}. Split it, or sample it.")
     encoding = encoding or chardet.detect(content, include_encodings=ENCODINGS, max_bytes=len(content))["encoding"]
     if encoding is None:
         raise XlregError(
@@ -33,7 +39,7 @@ def read_text_file(content: bytes, sheet: str, encoding: str | None, most_cells:
         )
     try:
         separator, blocks = _split(content, encoding)
-        first = with_whole_titles(next(blocks, []), separator, lambda: _widest_later(content, encoding))
+        first = _with_whole_titles(next(blocks, []), separator, lambda: _widest_later(content, encoding))
         columns = _columns(chain([first], blocks), most_cells) if first else []
     except UnicodeError as error:
         cure = f"Name its encoding, as in {option_text('encoding', 'cp1251')}, or save it again as CSV UTF-8."
@@ -55,14 +61,6 @@ def _split(content: bytes, encoding: str) -> tuple[str, Iterator[list[list[str]]
 def _widest_later(content: bytes, encoding: str) -> int:
     """The most cells in any row after the first block."""
     return max((max(map(len, block)) for block in islice(_split(content, encoding)[1], 1, None)), default=0)
-
-
-def _check_lines(content: bytes) -> None:
-    lines = max(content.count(b"\n"), content.count(b"\r"))
-    if lines > limits.CSV_ROWS + SAMPLE_LINES:  # with room for titles and a header
-        raise XlregError(
-            f"The file has {lines:,} lines; the limit is {limits.CSV_ROWS:,} rows. Split it, or sample it."
-        )
 
 
 def _separated(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
@@ -112,7 +110,7 @@ def _columns(blocks: Iterator[list[list[str]]], most_cells: int) -> list[list[st
     for rows in blocks:
         widest = max(map(len, rows))
         if widest > named:
-            named = header_width(rows, height, named)
+            named = _header_width(rows, height, named)
         width = max(len(columns), widest)
         if width > limits.SHEET_COLUMNS or width * (height + len(rows)) > most_cells:
             raise XlregError(
@@ -124,3 +122,49 @@ def _columns(blocks: Iterator[list[list[str]]], most_cells: int) -> list[list[st
             column.append(joined(cells))
         height += len(rows)
     return columns
+
+
+def _with_whole_titles(rows: list[list[str]], separator: str, widest_later: Callable[[], int]) -> list[list[str]]:
+    """A file's first rows, with each comment and each title that is wider than the table put back into one cell.
+
+    A header that is too wide is refused: some name holds the separator, so the names after it stand over wrong columns.
+    """
+    rows, widest_later, widest = list(rows), cache(widest_later), 0
+    numeric = [_has_numbers(row) and not row[0].startswith(COMMENT) for row in rows] + [False]
+    for place, row in reversed(list(enumerate(rows))):
+        among_numbers = numeric[place - 1] and numeric[place + 1] and len(rows[place - 1]) == len(rows[place + 1])
+        if numeric[place] or among_numbers:
+            widest = max(widest, len(row))
+        elif widest and len(row) not in (0, widest):
+            names = max((count for count, cell in enumerate(row, 1) if cell.strip()), default=0)
+            too_wide = names > widest and names > widest_later()
+            if row[0].startswith(COMMENT) and (too_wide or len(row) < widest):
+                rows[place] = [separator.join(row)]
+            elif too_wide and numeric[place + 1]:
+                raise XlregError(
+                    f"The header in row {place + 1} has {names} names, but no row under it has that many cells. "
+                    f"Delete any name that has no column, and {_CURE}."
+                )
+            elif too_wide:
+                rows[place] = [separator.join(row)]
+    return rows
+
+
+def _header_width(rows: list[list[str]], done: int, width: int) -> int:
+    """The width of the widest header so far. Numbers beyond it mean that a row's cells have slipped."""
+    slipped: list[str] = []
+    for number, row in enumerate(rows, done + 1):
+        if len(row) > max(width, 1):
+            if ",".join(map(str, range(1, 13))) in ",".join(cell.strip().lstrip("0") for cell in row):
+                return limits.SHEET_COLUMNS  # a plate, whose reader writes lines of any width around it
+            if not _has_numbers(row):
+                width, slipped = len(row), []  # what stood above this header was no data
+            elif width and _has_numbers(row[width:]):
+                slipped.append(f"Row {number} has {len(row)} cells under a header of {width}.")
+    if slipped:
+        raise XlregError(f"{slipped[0]} Name every column, and {_CURE}.")
+    return width
+
+
+def _has_numbers(row: list[str]) -> bool:
+    return any(map(ANY_NUMBER.fullmatch, row))

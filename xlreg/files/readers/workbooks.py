@@ -18,8 +18,7 @@ from xlreg.errors import CellError, XlregError
 from xlreg.files.ooxml.archive import ZIP_MARK, zip_chunks
 from xlreg.files.ooxml.parts import CONTENT_TYPES, ZippedParts, damaged
 from xlreg.files.readers.facts import BookFacts, SheetFacts
-from xlreg.files.readers.long_texts import swap_long_texts
-from xlreg.files.readers.xlsx import XlsxFacts
+from xlreg.files.readers.xlsx import XlsxFacts, swap_long_texts
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -109,23 +108,14 @@ def _is_encrypted(content: bytes, parts: ZippedParts | None) -> bool:
 
 
 def _facts(content: bytes, parts: ZippedParts | None, kind: str, most_cells: int) -> BookFacts:
-    """calamine minds neither checksums nor sizes. Finding the facts reads each part that matters, and tests both.
+    """calamine minds neither checksums nor sizes. Finding the facts reads each part that matters, and tests both."""
+    if parts and kind in XML_KINDS:
+        return XlsxFacts(parts, most_cells)
+    from xlreg.files.readers import ods, xls, xlsb  # an xlsx file need not wait for these
 
-    Only the reader of this format is loaded.
-    """
     if parts is None:
-        from xlreg.files.readers.xls import XlsFacts
-
-        return XlsFacts(content)
-    if kind == "ods":
-        from xlreg.files.readers.ods import OdsFacts
-
-        return OdsFacts(parts, most_cells)
-    if kind == "xlsb":
-        from xlreg.files.readers.xlsb import XlsbFacts
-
-        return XlsbFacts(parts, most_cells)
-    return XlsxFacts(parts, most_cells)
+        return xls.XlsFacts(content)
+    return ods.OdsFacts(parts, most_cells) if kind == "ods" else xlsb.XlsbFacts(parts, most_cells)
 
 
 def _kind(parts: ZippedParts) -> str:
@@ -154,7 +144,6 @@ def _with_uncalculated(area: Area, boxes: list[Address]) -> Area:
     for position, column in enumerate(area.columns, left - whole.left):
         cells[position, top - whole.top :][: area.height] = list(column)
     for box in boxes:
-        cells[box.left - whole.left : box.right - whole.left + 1, box.top - whole.top : box.bottom - whole.top + 1] = (
-            UNCALCULATED
-        )
+        across = slice(box.left - whole.left, box.right - whole.left + 1)
+        cells[across, box.top - whole.top : box.bottom - whole.top + 1] = UNCALCULATED
     return replace(area, columns=[SheetColumn.of(column) for column in cells.tolist()], top=whole.top, left=whole.left)

@@ -9,8 +9,7 @@ import olefile
 
 from xlreg.errors import XlregError
 from xlreg.files.ooxml.parts import naming_damage
-from xlreg.files.readers.extent import check_repeated_text
-from xlreg.files.readers.facts import BookFacts, SheetFacts
+from xlreg.files.readers.facts import BookFacts, SheetFacts, check_repeated_text
 
 _CONTINUE, _COLUMNS, _SHEET, _SHARED_TEXTS, _SHARED_TEXT_CELL, _ROW = 0x3C, 0x7D, 0x85, 0xFC, 0xFD, 0x208
 _STREAMS = ("Workbook", "Book")  # the second is Excel 95's

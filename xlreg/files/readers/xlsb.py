@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from struct import unpack_from
 
 from xlreg.files.ooxml.parts import ZippedParts, naming_damage
-from xlreg.files.readers.extent import Extent, check_repeated_text
-from xlreg.files.readers.facts import BookFacts, SheetFacts
+from xlreg.files.readers.facts import BookFacts, Extent, SheetFacts, check_repeated_text
 
 _ROW, _SHARED_TEXT_CELL, _SHARED_TEXT, _COLUMNS, _DIMENSION, _SHEET = 0, 7, 19, 60, 148, 156
 _SMALLEST_CELL = 14  # bytes

@@ -1,14 +1,16 @@
 """What an xlsx file knows and calamine does not show: names, tables, what is hidden, and formulas never calculated."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from xlreg.cells.address import Address, column_number
 from xlreg.cells.references import ExcelTable, parse_address
-from xlreg.files.ooxml.parts import ZippedParts
-from xlreg.files.readers.extent import Extent
-from xlreg.files.readers.facts import BookFacts, SheetFacts
-from xlreg.files.readers.number_formats import SAMPLE_BYTES, column_formats, style_formats
+from xlreg.files.ooxml.archive import Entry, deflated
+from xlreg.files.ooxml.parts import ZippedParts, naming_damage
+from xlreg.files.ooxml.xml_document import Document
+from xlreg.files.readers.facts import BookFacts, Extent, SheetFacts
 
 SMALLEST_CELL = 20  # bytes of XML
 TRUE = ("1", "true")
@@ -29,12 +31,21 @@ _WITHOUT_VALUE, _WITHOUT_VALUE_OR_ZERO = (
     for result in (rb"[^<]", rb"(?!0<)[^<]")
 )
 
+SAMPLE_BYTES = 1 << 15  # from each end of a sheet: about a thousand cells
+_AGREEMENT = 0.9  # leaves room for a total, or a figure in a title, but not for a second table in the same column
+_NUMBER_CELL = re.compile(rb'c r="([A-Z]+)\d+"(?: s="(\d+)")?(?: t="n")?>')
+_PLAIN = ("General", "@")
+
+HARMLESS_BYTES = 50_000_000  # of copies
+_SHORT = 100  # bytes of XML. A text of this size costs little more than its stand-in would.
+_STAND_IN = "\ufdd0{}"  # Unicode keeps this character for a program's own use, so no text starts with it
+
 
 class XlsxFacts(BookFacts):
     def __init__(self, parts: ZippedParts, most_cells: int) -> None:
         self.parts, self.most_cells = parts, most_cells
         styles = filter(parts.find, parts.related(parts.workbook, "styles"))
-        self.formats = next(map(style_formats, map(parts.read, styles)), {})
+        self.formats = next(map(_style_formats, map(parts.read, styles)), {})
         root = parts.xml(parts.workbook)
         self.sheets = parts.sheets
         scopes = {str(position): name for position, name in enumerate(self.sheets)}
@@ -72,7 +83,7 @@ class XlsxFacts(BookFacts):
             if b"f" in rows and (b"f>" in rows or b"f t=" in rows):
                 facts.uncalculated += self._uncalculated(rows)
         extent.check(filled=size // SMALLEST_CELL)
-        facts.number_formats = column_formats(head + tail, self.formats)
+        facts.number_formats = _column_formats(head + tail, self.formats)
         return facts
 
     def _whole_rows(self, part: str) -> Iterator[bytes]:
@@ -117,3 +128,64 @@ def _letters_beyond(letters: str) -> bytes:
 def unescaped(text: str) -> str:
     """Excel writes a character that XML cannot hold as _x000D_."""
     return re.sub("_x([0-9A-Fa-f]{4})_", lambda code: chr(int(code[1], 16)), text)
+
+
+@lru_cache(maxsize=8)  # the workbooks of a folder mostly share their styles
+def _style_formats(styles: bytes) -> dict[int, str]:
+    """The number format of each cell style that has one."""
+    with naming_damage():
+        root = Document(styles).root
+    ids = [style.get("numFmtId", "0") for style in root.iterfind("{*}cellXfs/{*}*")]
+    if set(ids) <= {"0"}:
+        return {}
+    from openpyxl.styles.numbers import BUILTIN_FORMATS  # slow to load, and plain data has no need of it
+
+    codes = {str(number): code for number, code in BUILTIN_FORMATS.items()}
+    codes |= {entry.get("numFmtId", ""): entry.get("formatCode") for entry in root.iterfind("{*}numFmts/{*}numFmt")}
+    return {style: code for style, code in enumerate(map(codes.get, ids)) if code and code not in _PLAIN}
+
+
+def _column_formats(rows: bytes, formats: dict[int, str]) -> dict[int, str]:
+    """The format of each worksheet column whose numbers, among these rows, agree on one."""
+    if not formats:
+        return {}
+    columns: dict[bytes, Counter[str | None]] = {}
+    for (letters, style), count in Counter(_NUMBER_CELL.findall(rows)).items():
+        columns.setdefault(letters, Counter())[formats.get(int(style or 0))] += count
+    return {
+        column_number(letters.decode()): code
+        for letters, counts in columns.items()
+        for code, count in counts.most_common(1)
+        if code and count >= _AGREEMENT * counts.total()
+    }
+
+
+def swap_long_texts(parts: ZippedParts) -> tuple[dict[str, Entry], dict[str, str]]:
+    """calamine copies a text for every cell that shows it, so each long one is swapped for a short stand-in.
+
+    This returns the changed part, if there is one, and what each stand-in is for.
+    """
+    sheets = filter(parts.find, parts.related(parts.workbook, "worksheet"))
+    cells = sum(parts.entries[sheet].info.file_size for sheet in sheets) // SMALLEST_CELL
+    longest = max(_SHORT, HARMLESS_BYTES // max(cells, 1))
+    texts: dict[str, str] = {}
+
+    def swapped(item: re.Match[bytes]) -> bytes:
+        if len(item[0]) <= longest:
+            return item[0]
+        texts[stand_in := _STAND_IN.format(len(texts))] = _text(item[0])
+        return b"<%bsi><%bt>%b</%bt></%bsi>" % (item[1], item[1], stand_in.encode(), item[1], item[1])
+
+    changed = {}
+    for part in filter(parts.find, parts.related(parts.workbook, "sharedStrings")):
+        xml = parts.read(part)
+        if max(map(len, re.split(rb"</(?:\w+:)?si>", xml))) > longest:
+            changed[part] = deflated(part, [re.sub(rb"(?s)<(\w+:|)si>.*?</\1si>", swapped, xml)])
+    return changed if texts else {}, texts
+
+
+def _text(item: bytes) -> str:
+    """The item's plain and formatted pieces, without the guide to pronunciation that Japanese text may have."""
+    with naming_damage():
+        root = Document(item).root
+    return unescaped("".join(piece.text or "" for piece in [*root.iterfind("{*}t"), *root.iterfind("{*}r/{*}t")]))

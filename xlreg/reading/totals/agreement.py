@@ -3,7 +3,6 @@
 import math
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property, partial
 from typing import NamedTuple, SupportsFloat, TypeAlias
@@ -48,7 +47,6 @@ DISAGREEMENT = 20  # about one column in so many of a real summary holds somethi
 # A sum that is over twice the largest of its parts lies where no data does, whatever its digits.
 FAR_SUM = 1e-6
 MOST_SETTINGS = 5  # of a factor, as in a central composite design
-FOOT = 12  # the last rows, among which a table's figures are sought
 
 
 class Stale(NamedTuple):
@@ -59,29 +57,27 @@ class Stale(NamedTuple):
     most: float
 
 
-# By label. A large company that is called Total Energies looks like the second sort, so there the user is asked.
-SURELY_STALE = {"plain total": Stale(1e-5, 0.9, 1.1), "total": Stale(1e-2, 0.95, 1.05)}
-PERHAPS_STALE = {"plain total": Stale(1e-5, 0.6, math.inf), "total": Stale(1e-2, 0.6, math.inf)}
-
-
-@dataclass(frozen=True)
 class Figures:
-    """A table's numbers. Most tables are cleared by y alone, so the other columns are converted only on demand."""
+    """These are a table's numbers. Most tables are cleared by y alone, so the others are converted only on demand."""
 
-    judged: Sequence[Column]
-    aside: Mask
-
-    @cached_property
-    def columns(self) -> list[Column]:
-        return [column for column in self.judged if column.scan.present & (Kind.NUMBER | Kind.NUMERAL)]
-
-    @cached_property
-    def y(self) -> Values:
-        return plain_numbers(self.columns[0].scan)
+    def __init__(self, judged: Sequence[Column], aside: Mask) -> None:
+        self.judged, self.aside = judged, aside
+        self.columns = [column for column in judged if column.scan.present & (Kind.NUMBER | Kind.NUMERAL)]
+        self.y = plain_numbers(self.columns[0].scan) if self.columns else np.empty(0)
 
     @cached_property
     def numbers(self) -> list[Values]:
         return [plain_numbers(column.scan) for column in self.columns]
+
+    def with_y(self, live: Mask) -> Positions:
+        return (live & ~np.isnan(self.y)).nonzero()[0]
+
+    def may_sum_up(self, row: int, rows: Positions) -> bool:
+        """Nearly all data fails this quick test. A 0 or a small count is often near y's mean, so more columns count."""
+        if not _may_agree(self.y.item(row), self.y[rows]):
+            return False
+        filled = [(each.item(row), each[rows]) for each in self.numbers[1:4] if not math.isnan(each[row])]
+        return not filled or any(_may_agree(value, others[~np.isnan(others)]) for value, others in filled)
 
     def chance(self, row: int, rows: Positions, statistics: Sequence[Statistic], stale: Stale | None = None) -> float:
         """The smaller with and without the rows aside, as SUM and SUBTOTAL differ under a filter."""
@@ -107,9 +103,9 @@ def _row_chance(columns: Iterable[tuple[float, Values]], statistics: Sequence[St
     return best
 
 
-def may_agree(value: float, total: float, count: int) -> bool:
-    """A quick test, which nearly all data fails."""
-    mean = total / count
+def _may_agree(value: float, rows: Values) -> bool:
+    total = float(rows.sum())
+    mean = total / max(len(rows), 1)
     if abs(value - total) <= abs(total) / 200 + 1e-9:
         return True
     # A mean that is rounded to 0 or 1 shows nothing, and would let through every row of such data.
