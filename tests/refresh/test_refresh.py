@@ -18,7 +18,7 @@ from xlreg.files.ooxml.parts import ZippedParts
 from xlreg.hosts.cli.main import main
 from xlreg.refresh.file import refresh_file
 from xlreg.refresh.reports import _mention_of, stored_reports
-from xlreg.reports.xlsx.stencil import escaped
+from xlreg.reports.xlsx.markup import escaped
 
 NOISE = np.random.default_rng(3).normal(0, 1, 4_000)
 

@@ -4,14 +4,13 @@ from io import BytesIO
 import numpy as np
 import openpyxl
 import pytest
-from openpyxl.xml.functions import fromstring
 
 from tests.office import recalculated, validator_errors
 from xlreg.errors import NUM
 from xlreg.files.new_workbook import zipped
 from xlreg.reports.xlsx import rows
-from xlreg.reports.xlsx.rows import Formula, LongColumns, safe_text
-from xlreg.reports.xlsx.stencil import Stencil
+from xlreg.reports.xlsx.markup import element, safe_text
+from xlreg.reports.xlsx.rows import Formula, LongColumns
 from xlreg.reports.xlsx.styles import HEADER, LINK, NUMBER
 from xlreg.reports.xlsx.workbook import Workbook
 
@@ -54,9 +53,9 @@ def test_neighbouring_columns_of_floats_keep_their_own_digits_and_styles():
     assert [[cell.number_format for cell in row] for row in cells] == [formats] * 3
 
 
-def test_a_stencil_takes_text_as_text_and_bytes_as_xml():
-    stencil = Stencil(fromstring('<a t="100%">{text}<b/><c/></a>'), inner="b", size="c@val")
-    assert stencil(text="<{size}%b&", inner=b"<d/>", size=0.5) == b'<a t="100%">&lt;{size}%b&amp;<d/><c val="0.5"/></a>'
+def test_an_element_takes_attributes_as_text_and_children_as_xml():
+    xml = element("a", element("b", val=True), text='<"&', size=np.float64(0.5), missing=None)
+    assert xml == '<a text="&lt;&quot;&amp;" size="0.5"><b val="1"/></a>'
 
 
 def test_a_sheet_gets_a_name_that_excel_takes():

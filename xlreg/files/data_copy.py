@@ -13,9 +13,8 @@ from xlreg.cells.sheet_column import SheetColumn
 from xlreg.files.book import Book
 from xlreg.limits import SHEET_ROWS
 from xlreg.reports.xlsx.rows import LongColumns
-from xlreg.reports.xlsx.settings import Settings
 from xlreg.reports.xlsx.styles import PLAIN, Style
-from xlreg.reports.xlsx.workbook import Workbook
+from xlreg.reports.xlsx.workbook import Settings, Workbook
 from xlreg.results.formats import DATE, DATE_AND_TIME
 from xlreg.tasks.study import Study
 

@@ -5,11 +5,15 @@ The records are those of PKWARE's APPNOTE.TXT, section 4.3.
 
 import struct
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipInfo
 
-from xlreg.files.ooxml.deflate import compressor, crc32, decompressor
+try:  # isal is three times as fast as zlib, but a browser and some machines have none
+    from isal import isal_zlib as zlib
+except ImportError:
+    import zlib  # type: ignore[no-redef]
 
+DeflateError: Any = zlib.error
 ZIP_MARK = b"PK\x03\x04"
 LARGEST_PLAIN = 2**31 - 1  # of a size or an offset; a larger one needs the zip64 records
 _MOST_PLAIN_ENTRIES = 2**16 - 2
@@ -18,6 +22,7 @@ _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _PLAIN_VERSION, _ZIP64_VERSION = 20, 45
 _SEE_ZIP64 = 0xFFFFFFFF
 _PIECE = 1 << 16
+_NO_HEADER = -15  # a zip holds the bare stream
 
 
 class Entry(NamedTuple):
@@ -28,11 +33,11 @@ class Entry(NamedTuple):
 
 
 def deflated(name: str, chunks: Iterable[bytes]) -> Entry:
-    entry, packer = Entry(ZipInfo(name), []), compressor()
+    entry, packer = Entry(ZipInfo(name), []), zlib.compressobj(1, wbits=_NO_HEADER)
     info = entry.info
     info.compress_type, info.CRC, info.flag_bits = ZIP_DEFLATED, 0, 0 if name.isascii() else _UTF8_NAME
     for chunk in chunks:
-        info.CRC = crc32(chunk, info.CRC)
+        info.CRC = zlib.crc32(chunk, info.CRC)
         info.file_size += len(chunk)
         entry.chunks.append(packer.compress(chunk))
     entry.chunks.append(packer.flush())
@@ -58,7 +63,7 @@ def inflated(entry: Entry, size: int) -> Iterator[bytes]:
     checksum = total = 0
     (stored,) = entry.chunks
     for chunk in _inflate(stored, size) if entry.info.compress_type == ZIP_DEFLATED else _pieces(stored, size):
-        checksum, total = crc32(chunk, checksum), total + len(chunk)
+        checksum, total = zlib.crc32(chunk, checksum), total + len(chunk)
         if total > entry.info.file_size:
             break
         yield chunk
@@ -71,7 +76,7 @@ def _pieces(stored: bytes | memoryview, size: int) -> Iterator[bytes]:
 
 
 def _inflate(stored: bytes | memoryview, size: int) -> Iterator[bytes]:
-    unpacker = decompressor()
+    unpacker = zlib.decompressobj(_NO_HEADER)
     for piece in _pieces(stored, _PIECE):
         while not unpacker.eof and (chunk := unpacker.decompress(piece, size)):
             yield chunk

@@ -10,19 +10,17 @@ from collections.abc import Container, Iterable, Sequence
 from itertools import count
 from xml.etree.ElementTree import Element
 
-from openpyxl.utils import absolute_coordinate, quote_sheetname
-
 from xlreg.errors import XlregError
 from xlreg.files.ooxml.archive import Entry, deflated
-from xlreg.files.ooxml.namespaces import LINKS, MAIN, STRICT, STRICT_LINKS, as_strict
 from xlreg.files.ooxml.parts import CONTENT_TYPES, ZippedParts, damaged, naming_damage, relationships_name
+from xlreg.files.ooxml.sheet_xml import sheet_part
 from xlreg.files.ooxml.styles import MergedStyles
 from xlreg.files.ooxml.xml_document import Document, add, children, placed_child
-from xlreg.reports.xlsx.sheet_xml import sheet_part
+from xlreg.reports.xlsx.markup import LINKS, MAIN, SCHEMAS, element, on_sheet
 from xlreg.reports.xlsx.workbook import Part, Sheet, Workbook, link_id
 from xlreg.spelling import option_text
 
-_RELATIONSHIPS_TYPE = "application/vnd.openxmlformats-package.relationships+xml"
+RELATIONSHIPS_TYPE = "application/vnd.openxmlformats-package.relationships+xml"
 _TYPES = {
     kind: f"application/vnd.openxmlformats-officedocument.{name}+xml"
     for kind, name in {
@@ -33,12 +31,14 @@ _TYPES = {
         "chart": "drawingml.chart",
     }.items()
 }
-_WORKBOOK_TYPES = {
+WORKBOOK_TYPES = {
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml",
     ".xlsm": "application/vnd.ms-excel.sheet.macroEnabled.main+xml",
 }
 _NO_STYLES = f'<styleSheet xmlns="{MAIN}"/>'.encode()
-_NO_LINKS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
+PACKAGE = f"{SCHEMAS}/package/2006"
+_STRICT = "http://purl.oclc.org/ooxml"  # a Strict Open XML workbook has namespaces of its own
+_TRANSITIONAL = rf'( (?:xmlns(?::\w+)?|Type|uri)="){SCHEMAS}/(spreadsheetml|drawingml|officeDocument)/2006/'
 _BEFORE_NAMES = ("sheets", "functionGroups", "externalReferences")  # in the workbook part
 
 
@@ -54,8 +54,8 @@ class TargetWorkbook:
         self._links = self._open(relationships_name(parts.workbook))
         self._types = self._open(CONTENT_TYPES)
         self._refuse_if_locked()
-        self._strict = self._opened[parts.workbook].namespace.startswith(STRICT)
-        self._link_namespace = STRICT_LINKS if self._strict else LINKS
+        self._strict = self._opened[parts.workbook].namespace.startswith(_STRICT)
+        self._link_namespace = f"{_STRICT}/officeDocument/relationships" if self._strict else LINKS
         self._declarations = _declarations(self._types)
         # Numbers above all in use, because some writers leave links to parts that they never wrote.
         numbers = re.findall(r"(\d+)\.xml", " ".join([*parts.entries, *self._declarations]), re.IGNORECASE)
@@ -136,7 +136,7 @@ class TargetWorkbook:
                 "The workbook can hold macros, which .xlsx cannot. "
                 f"Give {option_text('output')} a name that ends in .xlsm."
             )
-        self._declare(self._parts.workbook, _WORKBOOK_TYPES[suffix])
+        self._declare(self._parts.workbook, WORKBOOK_TYPES[suffix])
 
     def entries(self) -> list[Entry]:
         with naming_damage():
@@ -168,7 +168,7 @@ class TargetWorkbook:
         if self._parts.find(part):
             own = self._parts.read(part)
         else:
-            own = as_strict(_NO_STYLES) if self._strict else _NO_STYLES
+            own = self._in_own_namespaces(_NO_STYLES)
             self._declare(part, _TYPES["styles"])
         with naming_damage():
             return part, MergedStyles(own)
@@ -185,22 +185,24 @@ class TargetWorkbook:
     def _adopt(self, part: Part) -> str:
         """Add a new part under a free name, with all the parts that it links to."""
         name = self._free_part(f"{part.kind}s/{part.kind.removeprefix('work')}")
-        self._add(name, _TYPES[part.kind], map(as_strict, part.xml) if self._strict else part.xml)
-        if part.links:
-            links = Document(_NO_LINKS)
-            for position, target in enumerate(part.links):
-                link = add(links.root, "Relationship", Id=link_id(position))
-                if isinstance(target, str):
-                    link.attrib.update(Type=f"{self._link_namespace}/hyperlink", Target=target, TargetMode="External")
-                else:  # every new part is in a folder beside the others'
-                    folder, file = self._adopt(target).split("/")[-2:]
-                    link.attrib.update(Type=f"{self._link_namespace}/{target.kind}", Target=f"../{folder}/{file}")
-            self._add(relationships_name(name), _RELATIONSHIPS_TYPE, [links.serialized()])
+        self._add(name, _TYPES[part.kind], part.xml)
+        links = []
+        for target in part.links:
+            if isinstance(target, str):
+                links.append({"Type": f"{LINKS}/hyperlink", "Target": target, "TargetMode": "External"})
+            else:  # every new part is in a folder beside the others'
+                folder, file = self._adopt(target).split("/")[-2:]
+                links.append({"Type": f"{LINKS}/{target.kind}", "Target": f"../{folder}/{file}"})
+        if links:
+            self._add(relationships_name(name), RELATIONSHIPS_TYPE, [relationships_xml(*links).encode()])
         return name
 
     def _add(self, part: str, content_type: str, xml: Iterable[bytes]) -> None:
-        self._written[part] = deflated(part, xml)
+        self._written[part] = deflated(part, map(self._in_own_namespaces, xml))
         self._declare(part, content_type)
+
+    def _in_own_namespaces(self, xml: bytes) -> bytes:
+        return re.sub(_TRANSITIONAL.encode(), rf"\1{_STRICT}/\2/".encode(), xml) if self._strict else xml
 
     def _declare(self, part: str, content_type: str) -> None:
         declared = self._declarations.get(_declared_by(self._declarations, part))
@@ -237,7 +239,12 @@ class TargetWorkbook:
                     self.sheet_names.index(sheet.name),
                 )
                 entry = add(names, "definedName", name=f"_xlnm.{name}", localSheetId=str(position), hidden=hidden)
-                entry.text = f"{quote_sheetname(sheet.name)}!{absolute_coordinate(str(cells))}"
+                entry.text = on_sheet(sheet.name, re.sub(r"[A-Z]+|\d+", r"$\g<0>", str(cells)))
+
+
+def relationships_xml(*links: dict[str, str]) -> str:
+    listed = (element("Relationship", Id=link_id(position), **link) for position, link in enumerate(links))
+    return element("Relationships", *listed, xmlns=f"{PACKAGE}/relationships")
 
 
 def _declarations(types: Element) -> dict[str, Element]:

@@ -14,8 +14,7 @@ from zipfile import BadZipFile, ZipFile
 
 from xlreg import limits
 from xlreg.errors import XlregError
-from xlreg.files.ooxml.archive import Entry, copied, inflated
-from xlreg.files.ooxml.deflate import DeflateError
+from xlreg.files.ooxml.archive import DeflateError, Entry, copied, inflated
 from xlreg.files.ooxml.xml_document import Document
 
 CONTENT_TYPES = "[Content_Types].xml"

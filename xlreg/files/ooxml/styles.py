@@ -2,13 +2,12 @@
 
 import re
 from functools import lru_cache
-from xml.etree.ElementTree import Element
-
-from openpyxl.styles.numbers import builtin_format_id
+from itertools import count
+from xml.etree.ElementTree import Comment, Element
 
 from xlreg.errors import XlregError
 from xlreg.files.ooxml.xml_document import Document, children, element_text, local_name, placed_child, prefix_of
-from xlreg.reports.xlsx import style_xml
+from xlreg.reports.xlsx.markup import element, values
 from xlreg.reports.xlsx.styles import NORMAL, TYPEFACE, Style
 from xlreg.spelling import option_text
 
@@ -28,24 +27,42 @@ _ARIAL_DIGIT = 0.556
 
 
 class MergedStyles(dict[Style, int]):
-    """The id of each cell style. One that the workbook lacks is appended, so all its own keep their ids."""
+    """The id of each cell style. One that the workbook lacks is appended, so all its own keep their ids.
+
+    A part's counts may lie, so its entries are known by their real positions.
+    """
 
     def __init__(self, own_xml: bytes) -> None:
-        self._own = own = _own_styles(own_xml)
-        self._added: dict[str, dict[bytes, int]] = {name: {} for name in _SECTIONS}
-        self._format_ids, self._last_format = dict(own.format_ids), own.last_format
-        self.width_scale = _digit_pixels(TYPEFACE, NORMAL.size) / own.digit_pixels
-        for name, entries in style_xml.first_entries().items():
-            for entry in entries[own.sizes[name] :]:
-                self._append(name, own.prefixed(entry))
+        self._document = Document(own_xml)
+        root = self._document.root
+        self._prefix = prefix_of(root)
+        self._sections = {name: placed_child(root, name, _SECTIONS[:at]) for at, name in enumerate(_SECTIONS)}
+        own = {name: children(section) for name, section in self._sections.items()}
+        self._sizes = {name: len(entries) for name, entries in own.items()}
+        self._positions = {
+            name: {element_text(entry): place for place, entry in reversed(list(enumerate(entries)))}
+            for name, entries in own.items()
+        }
+        self._added: dict[str, list[str]] = {name: [] for name in _SECTIONS}
+        for name, section in self._sections.items():
+            section.append(Comment(f"\0{name}"))  # the place for new entries; no XML can hold a NUL of its own
+
+        used = {each: int(number) for each in root.iter() if (number := each.get("numFmtId", "")).isdecimal()}
+        self._format_ids = count(max([_FIRST_CUSTOM_FORMAT - 1, *used.values()]) + 1)
+        self._formats = {each.get("formatCode"): used[each] for each in own["numFmts"] if each in used}
+        self._formats |= {"General": 0, "@": 49}
+        # Its columns are measured in digits of its own default font.
+        self.width_scale = _digit_pixels(TYPEFACE, NORMAL.size) / _default_digit(own["fonts"])
+        for name, entries in _first_entries().items():
+            for entry in entries[self._sizes[name] :]:
+                self._append(name, self._prefixed(entry))
 
     def __missing__(self, style: Style) -> int:
-        entry = style_xml.cell_format(style)(
-            number_format=self._format_id(style.number_format),
-            font=self._position("fonts", style_xml.font(style)),
-            fill=self._position("fills", style_xml.fill(style.fill)),
-            border=self._position("borders", style_xml.border(style.line)),
-        )
+        if style.number_format not in self._formats:
+            self._formats[style.number_format] = number = next(self._format_ids)
+            self._position("numFmts", element("numFmt", numFmtId=number, formatCode=style.number_format))
+        font, fill, border = map(self._position, ("fonts", "fills", "borders"), _looks(style))
+        entry = _cell_format(style, self._formats[style.number_format], font, fill, border)
         self[style] = self._position("cellXfs", entry)
         if self[style] >= _MOST_CELL_STYLES:
             raise XlregError(
@@ -54,72 +71,70 @@ class MergedStyles(dict[Style, int]):
         return self[style]
 
     def highlight_id(self, colour: str) -> int:
-        return self._position("dxfs", style_xml.highlight(colour))
+        """Return the id of bold text in this colour, for a conditional format."""
+        return self._position("dxfs", element("dxf", element("font", values(b=1), _colour(colour))))
 
     def xml(self) -> bytes:
-        fillings = {}
+        for name, section in self._sections.items():
+            section.set("count", str(self._sizes[name]))
+        xml = self._document.serialized()
         for name, added in self._added.items():
-            fillings[f"more {name}".encode()] = b"".join(added)
-            fillings[f"count {name}".encode()] = b"%d" % (self._own.sizes[name] + len(added))
-        pieces = self._own.with_holes.split(b"\0")
-        pieces[1::2] = [fillings[hole] for hole in pieces[1::2]]
-        return b"".join(pieces)
+            xml = xml.replace(f"<!--\0{name}-->".encode(), "".join(added).encode())
+        return xml
 
-    def _position(self, section: str, entry: bytes) -> int:
-        entry = self._own.prefixed(entry)
-        position = self._own.positions[section].get(entry)
-        return self._append(section, entry) if position is None else position
+    def _position(self, section: str, entry: str) -> int:
+        entry = self._prefixed(entry)
+        if entry not in self._positions[section]:
+            self._append(section, entry)
+        return self._positions[section][entry]
 
-    def _append(self, section: str, entry: bytes) -> int:
-        added = self._added[section]
-        return added.setdefault(entry, self._own.sizes[section] + len(added))
+    def _append(self, section: str, entry: str) -> None:
+        self._positions[section].setdefault(entry, self._sizes[section])
+        self._added[section].append(entry)
+        self._sizes[section] += 1
 
-    def _format_id(self, code: str) -> int:
-        built_in: int | None = builtin_format_id(code)
-        if built_in is not None:
-            return built_in
-        if code not in self._format_ids:
-            self._format_ids[code] = self._last_format = self._last_format + 1
-            self._position("numFmts", style_xml.number_format(id=self._last_format, code=code))
-        return self._format_ids[code]
+    def _prefixed(self, entry: str) -> str:
+        return re.sub("</?", rf"\g<0>{self._prefix}:", entry) if self._prefix else entry
 
 
-class _OwnStyles:
-    """What a workbook's styles part holds. Its counts may lie, so entries are known by their real positions."""
-
-    def __init__(self, xml: bytes) -> None:
-        document = Document(xml)
-        root = document.root
-        sections = {name: placed_child(root, name, _SECTIONS[: _SECTIONS.index(name)]) for name in _SECTIONS}
-        entries = {name: children(section) for name, section in sections.items()}
-        self.sizes = {name: len(each) for name, each in entries.items()}
-        self.positions = {
-            name: {element_text(entry).encode(): place for place, entry in reversed(list(enumerate(each)))}
-            for name, each in entries.items()
-        }
-        used = {each: int(number) for each in root.iter() if (number := each.get("numFmtId", "")).isdecimal()}
-        self.last_format = max([_FIRST_CUSTOM_FORMAT - 1, *used.values()])
-        self.format_ids = {each.get("formatCode"): used[each] for each in entries["numFmts"] if each in used}
-        self.digit_pixels = _default_digit(entries["fonts"])
-        self._prefix = prefix_of(root).encode()
-        for name, section in sections.items():
-            _leave_holes(section, name)
-        self.with_holes = document.serialized()
-
-    def prefixed(self, entry: bytes) -> bytes:
-        return re.sub(b"</?", rb"\g<0>%b:" % self._prefix, entry) if self._prefix else entry
+def _first_entries() -> dict[str, list[str]]:
+    """Every styles part starts with these. Excel reserves the two fills."""
+    font, fill, border = _looks(NORMAL)
+    plain = {"numFmtId": 0, "fontId": 0, "fillId": 0, "borderId": 0}
+    return {
+        "fonts": [font],
+        "fills": [fill, element("fill", element("patternFill", patternType="gray125"))],
+        "borders": [border],
+        "cellStyleXfs": [element("xf", **plain)],
+        "cellXfs": [element("xf", **plain, xfId=0)],
+        "cellStyles": [element("cellStyle", name="Normal", xfId=0, builtinId=0)],
+    }
 
 
-_own_styles = lru_cache(maxsize=8)(_OwnStyles)  # the workbooks of a folder mostly share their styles
+@lru_cache(maxsize=256)
+def _looks(style: Style) -> tuple[str, str, str]:
+    """Return the style's font, fill and border."""
+    weight = values(b=style.bold or None, u="single" if style.underlined else None, sz=style.size)
+    font = element("font", weight, _colour(style.colour), values(name=TYPEFACE, family=2))
+    pattern = (
+        element("patternFill", _colour(style.fill, "fgColor"), patternType="solid") if style.fill else "<patternFill/>"
+    )
+    border = element("border", element("bottom", _colour(style.line), style="thin")) if style.line else "<border/>"
+    return font, element("fill", pattern), border
 
 
-def _leave_holes(section: Element, name: str) -> None:
-    """Leave places for its count and for more entries. Each is named between two NULs, which no XML can hold."""
-    section.set("count", f"\0count {name}\0")
-    if len(section):
-        section[-1].tail = f"{section[-1].tail or ''}\0more {name}\0"
-    else:
-        section.text = f"{section.text or ''}\0more {name}\0"
+def _cell_format(style: Style, number_format: int, font: int, fill: int, border: int) -> str:
+    """Every part is applied, so that nothing shows through from the workbook's own Normal style."""
+    return (
+        f'<xf numFmtId="{number_format}" fontId="{font}" fillId="{fill}" borderId="{border}" xfId="0" '
+        f'quotePrefix="{style.quoted:d}" applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" '
+        f'applyAlignment="1"><alignment horizontal="{style.across}" vertical="{style.down}" '
+        f'wrapText="{style.wrap:d}" indent="{style.indent}"/></xf>'
+    )
+
+
+def _colour(colour: str, tag: str = "color") -> str:
+    return element(tag, rgb=f"FF{colour}")
 
 
 def _default_digit(fonts: list[Element]) -> int:

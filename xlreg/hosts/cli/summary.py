@@ -16,9 +16,8 @@ from xlreg.files.outcome import Outcome, Record
 from xlreg.files.saving import save_new
 from xlreg.hosts.cli.inputs import SUMMARY_SHEET
 from xlreg.limits import SHEET_COLUMNS
-from xlreg.reports.xlsx.settings import Settings
 from xlreg.reports.xlsx.styles import HEADER, LINK, PLAIN, RESULTS, Style
-from xlreg.reports.xlsx.workbook import Sheet, Workbook
+from xlreg.reports.xlsx.workbook import Settings, Sheet, Workbook
 from xlreg.results.card import Verdict
 from xlreg.results.formats import P_VALUE, number_format
 

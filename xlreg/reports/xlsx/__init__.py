@@ -1,1 +1,1 @@
-"""A report laid out as a worksheet, with openpyxl."""
+"""A report laid out as a worksheet, and written as XML."""

@@ -7,14 +7,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from openpyxl.utils import quote_sheetname
 
 from xlreg.cells.address import Address
-from xlreg.cells.text.exact_numbers import exact_texts
-from xlreg.reports.xlsx import chart_stencils as stencils
-from xlreg.reports.xlsx.rows import safe_text
+from xlreg.reports.xlsx import chart_xml as xml
+from xlreg.reports.xlsx.markup import on_sheet, safe_text
 from xlreg.reports.xlsx.workbook import Part, link_id
-from xlreg.results.plot import Axis, Floats, Plot, Series
+from xlreg.results.plot import Floats, Plot, Series
 from xlreg.results.plot_colours import UNSEEN
 from xlreg.results.what_if import Working
 
@@ -36,20 +34,12 @@ def drawing(placed: Sequence[Placed], working: Working, sheet: str, date1904: bo
     """Each plot as a chart over its cells. Their numbers go into the working rows."""
     plots = [_with_level_names(plot) for plot, *_ in placed]
     data = _ChartData(plots, working, sheet)
-    anchors = (
-        stencils.anchor()(
-            number=position + 1,
-            alt_text=safe_text(plot.alt_text, 1000),
-            link=link_id(position),
-            top=frame.top - 1,
-            left=frame.left - 1,
-            bottom=frame.bottom,
-            right=frame.right,
-        )
-        for position, (plot, frame, _) in enumerate(placed)
-    )
-    charts = [Part("chart", [_chart(plot, at.height, data, date1904)]) for plot, at in zip(plots, placed, strict=True)]
-    return Part("drawing", [stencils.drawing()(anchors=b"".join(anchors))], charts)
+    anchors = [
+        xml.anchor(place + 1, cells, safe_text(plot.alt_text, 1000), link_id(place))
+        for place, (plot, cells, _) in enumerate(placed)
+    ]
+    charts = [_chart(plot, at.height, data, date1904) for plot, at in zip(plots, placed, strict=True)]
+    return Part("drawing", [xml.drawing(anchors).encode()], [Part("chart", [chart.encode()]) for chart in charts])
 
 
 def least_height(plot: Plot) -> float:
@@ -71,29 +61,21 @@ class _ChartData:
         # LibreOffice loses a series' name when it copies the sheet, unless the name is in a cell.
         self._names = list(dict.fromkeys(_name(series) for plot in plots for series in plot.series))
         self._name_cells = working.add("Series", self._names)
-        self._sheet = quote_sheetname(sheet)
-        self._numbers: dict[str, bytes] = {}
+        self._sheet = sheet
+        self._numbers: dict[str, str] = {}
 
-    def name_cell(self, series: Series) -> str:
-        return f"{self._sheet}!{self._name_cells.cell(self._names.index(_name(series)))}"
+    def series(self, number: int, series: Series) -> str:
+        name = _name(series)
+        name_cell = on_sheet(self._sheet, self._name_cells.cell(self._names.index(name)))
+        labels = xml.labels([_one_line(text, LONGEST_LEVEL) for text in series.labels], series.label_side)
+        x, y = self._part(series.x, series), self._part(series.y, series)
+        return xml.series(number, name, name_cell, series.look, labels, x, y)
 
-    def numbers(self, values: Floats, series: Series) -> bytes:
-        cells = f"{self._sheet}!{self._strips[id(values)].cells(series.start, series.stop)}"
+    def _part(self, values: Floats, series: Series) -> str:
+        cells = on_sheet(self._sheet, self._strips[id(values)].cells(series.start, series.stop))
         if cells not in self._numbers:
-            shown = values[series.start : series.stop]
-            self._numbers[cells] = stencils.numbers()(cells=cells, count=len(shown), points=_points(shown))
+            self._numbers[cells] = xml.numbers(cells, values[series.start : series.stop])
         return self._numbers[cells]
-
-
-def _points(values: Floats) -> bytes:
-    """One % fills a pattern for them all, so that no Python runs per number. A gap has no point."""
-    is_known = np.isfinite(values)
-    return _points_pattern(is_known.tobytes()) % tuple(exact_texts(values[is_known]))
-
-
-@lru_cache(maxsize=64)
-def _points_pattern(is_known: bytes) -> bytes:
-    return b"".join([b'<pt idx="%d"><v>%%b</v></pt>' % place for place, known in enumerate(is_known) if known])
 
 
 def _with_level_names(plot: Plot) -> Plot:
@@ -119,57 +101,16 @@ def _short_names(names: Sequence[str], most: int) -> tuple[str, ...]:
     return tuple(name if len(name) <= most else f"{name[:head]}…{name[-tail:]}" for name in names)
 
 
-def _chart(plot: Plot, height: float, data: _ChartData, date1904: bool) -> bytes:
-    """The plot's area is fixed, so that charts side by side line up. It is given in shares of the chart."""
-    legend = _legend(tuple(series.in_legend for series in plot.series))
+def _chart(plot: Plot, height: float, data: _ChartData, date1904: bool) -> str:
+    """The plot's area is fixed, so that charts side by side line up."""
     label_length = min(LONGEST_LEVEL, max(map(len, plot.y.levels), default=plot.y.scale.label_length))
     left = 0.085 + 0.0105 * label_length
-    return stencils.chart(date1904)(
-        title=_one_line(plot.title, 70),
-        left=left,
-        top=TITLE_ROOM / height,
-        width=0.955 - left,
-        height=1 - (TITLE_ROOM + _room_below(plot)) / height,
-        series=b"".join(_series(number, series, data) for number, series in enumerate(plot.series)),
-        x_axis=_axis(plot.x, upright=False),
-        y_axis=_axis(plot.y, upright=True),
-        legend=legend,
-    )
-
-
-def _series(number: int, series: Series, data: _ChartData) -> bytes:
-    return stencils.series(series.look)(
-        number=number,
-        order=number,
-        name=_name(series),
-        name_cell=data.name_cell(series),
-        labels=_labels(series.labels, series.label_side) if series.labels else b"",
-        x=data.numbers(series.x, series),
-        y=data.numbers(series.y, series),
-    )
-
-
-def _axis(axis: Axis, upright: bool) -> bytes:
-    scale = axis.scale
-    return stencils.axis(upright, bool(axis.title), bool(axis.levels), axis.is_log, bool(scale.step))(
-        title=_one_line(axis.title, 40 if upright else 70),
-        low=scale.low,
-        high=scale.high,
-        step=scale.step or 0,
-        number_format=scale.number_format,
-    )
-
-
-def _labels(texts: Sequence[str], side: str) -> bytes:
-    labels = (
-        stencils.label(side)(point=point, text=_one_line(text, LONGEST_LEVEL)) for point, text in enumerate(texts)
-    )
-    return stencils.labels()(labels=b"".join(labels))
-
-
-def _legend(shown: Sequence[bool]) -> bytes:
-    left_out = (stencils.left_out_of_legend()(series=number) for number, is_shown in enumerate(shown) if not is_shown)
-    return stencils.legend()(left_out=b"".join(left_out)) if any(shown) else b""
+    area = xml.area(left, TITLE_ROOM / height, 0.955 - left, 1 - (TITLE_ROOM + _room_below(plot)) / height)
+    series = [data.series(number, each) for number, each in enumerate(plot.series)]
+    x_axis = xml.axis(plot.x, _one_line(plot.x.title, 70), upright=False)
+    y_axis = xml.axis(plot.y, _one_line(plot.y.title, 40), upright=True)
+    legend = xml.legend([each.in_legend for each in plot.series])
+    return xml.chart(_one_line(plot.title, 70), area, series, x_axis + y_axis, legend, date1904)
 
 
 def _room_below(plot: Plot) -> float:

@@ -5,9 +5,9 @@ import math
 from xlreg.cells.address import Address
 from xlreg.finding.foreign import SIGNATURE
 from xlreg.reports.xlsx.charts import Placed, least_height
+from xlreg.reports.xlsx.markup import safe_text
 from xlreg.reports.xlsx.measure import TALLEST_ROW
 from xlreg.reports.xlsx.page import Page, Piece
-from xlreg.reports.xlsx.rows import safe_text
 from xlreg.reports.xlsx.styles import LABEL, LINK, NOTE, REMARK, RESULTS, TEXT, TINT, TITLE
 from xlreg.results.card import Card, card_lines, closing_sentence
 from xlreg.results.cell_formats import figure_format

@@ -9,9 +9,9 @@ from xlreg.cells.address import Address
 from xlreg.finding.foreign import SIGNATURE
 from xlreg.reports.xlsx import front
 from xlreg.reports.xlsx.charts import Placed, drawing, least_height
+from xlreg.reports.xlsx.markup import CELL_TEXT
 from xlreg.reports.xlsx.measure import text_width
 from xlreg.reports.xlsx.page import ROW_HEIGHT, Page, Piece, SheetWorking
-from xlreg.reports.xlsx.rows import CELL_TEXT
 from xlreg.reports.xlsx.styles import HEADING, LABEL, LINK, NOTE, REMARK, TEXT, TITLE
 from xlreg.reports.xlsx.table_layout import add_long_table, add_table
 from xlreg.reports.xlsx.what_if import WhatIfCells

@@ -3,43 +3,29 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from functools import lru_cache
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from openpyxl.utils.datetime import to_excel
 
 from xlreg.cells.area import Cell
+from xlreg.cells.text.dates import serial
 from xlreg.cells.text.exact_numbers import exact_texts
 from xlreg.errors import NA, CellError
-from xlreg.reports.xlsx.stencil import escaped
+from xlreg.reports.xlsx.markup import escaped, safe_text
 from xlreg.reports.xlsx.styles import Style
 from xlreg.results.what_if import Formula
 
-CELL_TEXT = 32_767  # UTF-16 units
 CELLS_AT_ONCE = 10_000  # their XML fits the processor's cache, and is made twice as fast as that of 50,000
 ROWS_AT_ONCE = 50  # at least, however wide
-NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_MARCH_1900 = 61  # Excel counts a 29 February before it, which never was
 LOOKS_ESCAPED = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel would read _x0041_ as A
 
 
 Content: TypeAlias = Cell | Formula
 Contents: TypeAlias = Sequence[Content] | NDArray[Any]
-
-
-class StyleIds(Protocol):
-    def __getitem__(self, style: Style, /) -> int: ...
-
-
-def safe_text(text: str, most: int = CELL_TEXT) -> str:
-    """Text that XML can hold, cut to `most` of Excel's characters."""
-    text = NOT_XML.sub(" ", text[: most + 1])
-    if 2 * len(text) > most and len(units := text.encode("utf-16-le")) > 2 * most:
-        return units[: 2 * most - 2].decode("utf-16-le", "ignore") + "…"
-    return text
 
 
 @lru_cache(maxsize=1024)  # most of a report's text is the same in the next
@@ -75,11 +61,12 @@ def _stored(value: float | str | date | time | timedelta | CellError) -> tuple[s
         return ' t="str"', text_xml(value)
     if isinstance(value, CellError):
         return ' t="e"', escaped(value.text)
-    return "", str(to_excel(value) if isinstance(value, date | time | timedelta) else value)
+    if isinstance(value, date) and 2 <= serial(value) < _MARCH_1900:
+        return "", str(serial(value) - 1)
+    return "", str(serial(value) if isinstance(value, date | time | timedelta) else value)
 
 
-@dataclass(frozen=True)
-class LongColumns:
+class LongColumns(NamedTuple):
     """Columns too long to be written a cell at a time. They start in column A, and have their rows to themselves."""
 
     top: int
@@ -87,19 +74,19 @@ class LongColumns:
     styles: Sequence[Style]  # one for each column
     blank: NDArray[np.bool_] | bool = False  # the rows in which an array's NaN is an empty cell, not #N/A
     hidden: bool = False
-    heights: Mapping[int, float] = field(default_factory=dict)  # of the rows that need more, by their position
+    heights: Mapping[int, float] = {}  # of the rows that need more, by their position
 
     @property
     def height(self) -> int:
         return max(map(len, self.columns))
 
-    def xml(self, style_ids: StyleIds) -> Iterator[bytes]:
+    def xml(self, style_ids: Mapping[Style, int]) -> Iterator[bytes]:
         """The <row> elements, some thousands at a time."""
         step = max(ROWS_AT_ONCE, CELLS_AT_ONCE // len(self.columns))
         for start in range(0, self.height, step):
             yield self._rows(start, min(start + step, self.height), style_ids)
 
-    def _rows(self, start: int, stop: int, style_ids: StyleIds) -> bytes:
+    def _rows(self, start: int, stop: int, style_ids: Mapping[Style, int]) -> bytes:
         """One % fills a pattern for all the rows, so that no Python runs per number."""
         blank = np.full(stop - start, self.blank) if isinstance(self.blank, bool) else self.blank[start:stop]
         stride = len(self.columns) + 1

@@ -1,7 +1,7 @@
 """The what-if block on the sheet: the reader types values, and sees the prediction with no add-in."""
 
+from xlreg.reports.xlsx.markup import safe_text
 from xlreg.reports.xlsx.page import Page, Piece
-from xlreg.reports.xlsx.rows import safe_text
 from xlreg.reports.xlsx.styles import ALERT, HEADER, INPUT, LABEL, NUMBER, REMARK
 from xlreg.reports.xlsx.workbook import Highlight
 from xlreg.results.plot_colours import GREY

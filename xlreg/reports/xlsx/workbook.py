@@ -5,25 +5,23 @@ formula's value.
 """
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
-from typing import NamedTuple
+from itertools import chain, count, groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from openpyxl.utils import quote_sheetname
-from openpyxl.workbook.child import INVALID_TITLE_REGEX, avoid_duplicate_name
-from openpyxl.worksheet.table import Table
 
 from xlreg.cells.address import Address
 from xlreg.cells.area import Cell
 from xlreg.cells.sheet_column import SheetColumn
 from xlreg.errors import NA
 from xlreg.reports.fingerprint import Fingerprint, Place, fingerprint
-from xlreg.reports.xlsx.rows import Content, Contents, LongColumns, safe_text
-from xlreg.reports.xlsx.settings import Settings
+from xlreg.reports.xlsx.markup import on_sheet, safe_text
+from xlreg.reports.xlsx.rows import Content, Contents, LongColumns
 from xlreg.reports.xlsx.styles import PLAIN, Style
 from xlreg.results.what_if import Formula
 
@@ -58,6 +56,16 @@ class Highlight(NamedTuple):
     colour: str
 
 
+class Settings(NamedTuple):
+    """How a sheet is shown and printed."""
+
+    grid_lines: bool = True
+    row_height: float | None = None  # without one, rows fit their text
+    column_width: float = 9.14  # of the columns that have none of their own; this is Excel's usual one
+    frozen_headers: bool = False  # the first row and the first column
+    paper: str | None = None  # portrait or landscape, to print one page wide with numbered pages
+
+
 @dataclass
 class Sheet:
     name: str
@@ -71,7 +79,7 @@ class Sheet:
     links: list[Link] = field(default_factory=list)
     choices: dict[str, str] = field(default_factory=dict)  # for a cell with a drop-down list, the cells that it lists
     highlights: list[Highlight] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
+    tables: list[Any] = field(default_factory=list)  # the XML of each Excel table
     drawing: Part | None = None
     filtered: Address | None = None  # cells whose header has filter buttons
     print_area: Address | None = None
@@ -88,7 +96,7 @@ class Sheet:
         cells[column] = content, style.but(quoted=True) if looks_like_a_formula else style
 
     def link(self, row: int, column: int, to_sheet: str, to_row: int = 1, file: str | None = None) -> None:
-        self.links.append(Link(row, column, f"{quote_sheetname(to_sheet)}!A{to_row}", file))
+        self.links.append(Link(row, column, on_sheet(to_sheet, f"A{to_row}"), file))
 
     def fingerprint(self, ignored: Collection[Place] = ()) -> Fingerprint:
         """The same as that of its cells, when they are read back from a file or a spreadsheet."""
@@ -134,8 +142,8 @@ class Workbook:
 
     def add_sheet(self, name: str) -> Sheet:
         """The sheet goes under the nearest name that Excel takes."""
-        name = INVALID_TITLE_REGEX.sub("_", name)[:LONGEST_SHEET_NAME]
-        names = [*self.taken, *self.sheets]
-        if name.casefold() in map(str.casefold, names):
-            name = avoid_duplicate_name(names, name[: LONGEST_SHEET_NAME - 3])
+        name = re.sub(r"[\\*?:/\[\]]", "_", name)[:LONGEST_SHEET_NAME]
+        taken = {each.casefold() for each in (*self.taken, *self.sheets)}
+        numbered = (f"{name[: LONGEST_SHEET_NAME - 3]}{number}" for number in count(1))
+        name = next(each for each in chain([name], numbered) if each.casefold() not in taken)
         return self.sheets.setdefault(name, Sheet(name))
