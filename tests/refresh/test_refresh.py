@@ -13,12 +13,18 @@ from openpyxl.workbook.defined_name import DefinedName
 import xlreg
 from tests.needs import ROOT, program, shared
 from xlreg.files.book import open_book
+from xlreg.files.new_workbook import zipped
 from xlreg.files.ooxml.archive import deflated, zip_chunks
 from xlreg.files.ooxml.parts import ZippedParts
 from xlreg.hosts.cli.main import main
-from xlreg.refresh.file import refresh_file
-from xlreg.refresh.reports import _mention_of, stored_reports
+from xlreg.hosts.cli.refresh import refresh_file
+from xlreg.refresh.edits import saved_fingerprint
+from xlreg.refresh.references import _mention_of
+from xlreg.refresh.reports import stored_reports
+from xlreg.reports.xlsx.fingerprint import fingerprint_of
 from xlreg.reports.xlsx.markup import escaped
+from xlreg.reports.xlsx.workbook import Workbook
+from xlreg.results.what_if import Formula
 
 NOISE = np.random.default_rng(3).normal(0, 1, 4_000)
 
@@ -107,6 +113,9 @@ def test_other_data_in_the_same_cells_is_refused(tmp_path):
 EDITS = {
     "a word": (">Working<", ">My working<"),
     "a formula": ("<f>", "<f>1.1*"),
+    "a constant in a formula": (")=1,", ")=2,"),
+    "a sign in a formula": ("-ROW(", "+ROW("),
+    "a reference": ("<f>IF(AND(ISNUMBER(B", "<f>IF(AND(ISNUMBER(C"),
     "a new cell": ("</sheetData>", '<row r="9999"><c r="Z9999"><v>0</v></c></row></sheetData>'),
 }
 
@@ -120,6 +129,40 @@ def test_an_edited_report_is_kept_and_gets_one_twin(tmp_path, edit):
     assert "edited" in refresh_file(path)[0].message
     assert [bool(result.replaced) for result in refresh_file(path)] == [False, True]
     assert sheets(path) == ["Data", "Notes", "Regression", "Regression 2"] and text_of(path) == before
+
+
+@pytest.mark.parametrize(
+    ("part", "old", "new"),
+    [
+        ("styles", '<sz val="9"/>', '<i/><sz val="9"/>'),
+        ("styles", '<sz val="9"/>', '<sz val="12"/>'),
+        ("styles", '<b val="1"/><sz val="18"/>', '<sz val="18"/>'),
+        ("styles", "FFF1F4F8", "FFFFFF00"),
+        ("styles", '"0.00"', '"0.0"'),
+        ("styles", 'horizontal="right"', 'horizontal="center"'),
+        ("chart", "<a:t>", "<a:t>My "),
+        ("chart", '<max val="', '<max val="1'),
+        ("chart", '<symbol val="circle"/>', '<symbol val="star"/>'),
+        ("chart", "0072B2", "FF0000"),
+        ("chart", "<xVal>", '<trendline><trendlineType val="linear"/></trendline><xVal>'),
+    ],
+)
+def test_a_report_with_a_new_format_or_a_changed_chart_is_kept(tmp_path, part, old, new):
+    path = with_report(tmp_path)
+    changed(path, next(name for name in ZippedParts(path.read_bytes()).entries if part in name), old, new)
+    assert "edited" in refresh_file(path)[0].message
+
+
+def test_formulas_that_a_spreadsheet_has_shared_and_shortened_are_no_edit(tmp_path):
+    path = tmp_path / "book.xlsx"
+    book = Workbook()
+    sheet = book.add_sheet("Regression")
+    for row in (1, 2):
+        sheet.put(row, 1, Formula(f"B{row}*$C$1:$C$1", 0.0))
+    path.write_bytes(zipped(book))
+    changed(path, "Regression", "<f>B1*$C$1:$C$1", '<f t="shared" ref="A1:A2" si="0">B1*$C$1')
+    changed(path, "Regression", "<f>B2*$C$1:$C$1</f>", '<f t="shared" si="0"/>')
+    assert saved_fingerprint(ZippedParts(path.read_bytes()), "Regression", ()).matches(fingerprint_of(sheet))
 
 
 def test_the_what_if_inputs_may_be_changed(tmp_path):
@@ -248,6 +291,7 @@ def test_a_report_is_refreshed_in_place_after_libreoffice_has_saved_it(tmp_path)
         "churn": {},
         "forecasting": {"sheet": "Sales", "ahead": 12},
         "pay_study": {"task": "compare"},
+        "elisa": {"task": "calibrate"},
     }
     made = [
         xlreg.report(ROOT / f"workbook_templates/{name}.xlsx", output=tmp_path / f"{name}.xlsx", **options)

@@ -1,26 +1,25 @@
-"""Making a workbook's reports again, from the data as it is now. A host finds out what only it can, and does the rest.
+"""Making a workbook's reports again, from the data as it is now. A host then puts the new sheets in their places."""
 
-First `stored_reports` lists them. The host inspects each, and `refreshed` then says what to put where.
-"""
-
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from xlreg.cells.sheet_column import SheetColumn
 from xlreg.errors import XlregError, quoted
+from xlreg.files.ooxml.parts import ZippedParts
 from xlreg.files.request import free_sheet_name
 from xlreg.finding.book import Book
 from xlreg.finding.foreign import is_report
-from xlreg.reports.fingerprint import Fingerprint, Place, fingerprint
+from xlreg.refresh.edits import saved_fingerprint
+from xlreg.refresh.references import reference_to
 from xlreg.reports.source import Source
+from xlreg.reports.xlsx.fingerprint import Fingerprint
 from xlreg.reports.xlsx.render import render
 from xlreg.reports.xlsx.workbook import Workbook
 from xlreg.results import recipe as recipes
 from xlreg.results.recipe import Recipe
 from xlreg.results.report import Report
 from xlreg.tasks.compose import compose
-from xlreg.tasks.remembering import asked_again, headers
+from xlreg.tasks.remembering import asked_again, headers, recipe_of
 from xlreg.tasks.run import fit_study, read, select
 from xlreg.wording import joined
 
@@ -32,14 +31,6 @@ class StoredReport(NamedTuple):
     recipe: Recipe | None
     recipe_row: int = 0
     trouble: str = ""  # why it has no recipe
-
-
-class Inspection(NamedTuple):
-    """What a host knows of a report, beyond the values of its cells."""
-
-    formulas: Mapping[str, Mapping[Place, str]]  # by sheet
-    drawings: Mapping[str, int]  # by sheet: its charts, pictures, shapes, comments, tables and pivot tables
-    elsewhere: Iterable[str]  # the formulas of all other sheets, charts, pivot tables and names, but its print area
 
 
 class Refresh(NamedTuple):
@@ -77,12 +68,18 @@ def _stored(book: Book, name: str) -> StoredReport:
     return StoredReport((name, *(sheet for sheet in further if sheet != name)), recipe, area.top + row)
 
 
-def refreshed(book: Book, file: str, reports: Sequence[tuple[StoredReport, Inspection | None]]) -> Iterator[Refresh]:
-    reasons = [report.trouble or _reason_to_keep(book, report, inspection) for report, inspection in reports]
+def refreshed(book: Book, file: str, reports: Sequence[tuple[StoredReport, ZippedParts | None]]) -> Iterator[Refresh]:
+    return refresh_reports(book, file, reports[0][1] if reports else None)
+
+
+def refresh_reports(book: Book, file: str, parts: ZippedParts | None) -> Iterator[Refresh]:
+    """Without the parts of the file, nothing tells what refers to a report. So none is then replaced."""
+    reports = stored_reports(book)
+    reasons = [report.trouble or _reason_to_keep(report, parts) for report in reports]
     # A report that was kept before has a twin beside it already, and gets no other.
-    renewed = [_key(report) for (report, _), reason in zip(reports, reasons, strict=True) if not reason]
+    renewed = [_key(report) for report, reason in zip(reports, reasons, strict=True) if not reason]
     names, deleted = list(book.sheet_names), set[str]()
-    for (report, _), reason in zip(reports, reasons, strict=True):
+    for report, reason in zip(reports, reasons, strict=True):
         name = report.sheets[0]
         if not report.recipe:
             yield Refresh(f"{quoted(name)} is passed over. {reason}")
@@ -117,36 +114,16 @@ def _key(report: StoredReport) -> tuple[object, ...]:
     return recipe.sheet, recipe.y, recipe.x, {name: value for name, value in fixed.items() if name != "validate"}
 
 
-def _reason_to_keep(book: Book, report: StoredReport, inspection: Inspection | None) -> str:
+def _reason_to_keep(report: StoredReport, parts: ZippedParts | None) -> str:
     assert report.recipe
-    if not inspection:
+    if not parts:
         return "xlreg cannot see here whether anything refers to it"
     for number, name in enumerate(report.sheets):
-        area = book.sheet(name)
         ignored = [] if number else [(row, 2) for row in (report.recipe_row, *report.recipe.inputs)]
-        columns = (((area.top, (area.left or 1) + at), SheetColumn.of(cells)) for at, cells in enumerate(area.columns))
-        now = fingerprint(columns, inspection.formulas[name], inspection.drawings[name], ignored, area.date1904)
         written = report.recipe.fingerprints.get(name if number else "")
-        if not (written and now.matches(Fingerprint(*written))):
+        if not (written and saved_fingerprint(parts, name, ignored).matches(Fingerprint(*written))):
             return "it has been edited"
-    mention = _mention_of(report.sheets, book.sheet_names)
-    for text in inspection.elsewhere:
-        if mention.search(text):
-            return "a formula, name or chart elsewhere refers to it"
-        if "INDIRECT(" in text.upper():
-            return "a formula elsewhere uses INDIRECT, and so may refer to it"
-    return ""
-
-
-def _mention_of(sheets: Sequence[str], order: Sequence[str]) -> re.Pattern[str]:
-    """Match Excel's Report!A1, LibreOffice's $Report.A1, or a run of sheets such as First:Last!A1."""
-
-    def any_of(names: Iterable[str]) -> str:
-        return "|".join(re.escape(spelling) for name in names for spelling in (name, name.replace("'", "''"))) or "(?!)"
-
-    places = [order.index(name) for name in sheets]
-    run = rf"({any_of(order[: max(places) + 1])})'?(\.\$?[A-Z]+\$?\d+)?:\$?'?({any_of(order[min(places) :])})"
-    return re.compile(rf"(?<![\w.])({any_of(sheets)}|{run})'?(!|\.\$?[A-Z\d])", re.IGNORECASE)
+    return reference_to(parts, report.sheets)
 
 
 def _made_again(book: Book, recipe: Recipe, source: Source) -> Report:
@@ -158,6 +135,11 @@ def _made_again(book: Book, recipe: Recipe, source: Source) -> Report:
         if (found := headers(datasets := read(selection))) != (recipe.y, recipe.x):
             now, before = (joined(map(quoted, [*y, *x])) for y, x in (found, (recipe.y, recipe.x)))
             raise XlregError(f"It was made from {before}, but its cells now hold {now}. Make a new report.")
+    if (again := recipe_of(selection, datasets)) and again.excluded != recipe.excluded:
+        raise XlregError(
+            "The rows that it leaves out by their numbers no longer hold what they did, as after a sort. "
+            "Make a new report. Rows that are left out by their labels, or by a column of TRUE and FALSE, may move."
+        )
     if selection.questions.task == "savings" and (count := str(asked.get("validate"))).isdecimal():
         # The rows after the change are counted from the end of each site, and the change has not moved.
         data = datasets[0]

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from xlreg.errors import XlregError
@@ -19,11 +19,12 @@ class Recipe:
     y: list[str]  # the headers that were found, which the next run must find again
     x: list[str]
     rows: int
+    excluded: int = 0  # a checksum of what the rows held that are left out by their numbers
     inputs: list[int] = field(default_factory=list)  # the rows of the what-if cells, in column B
-    fingerprints: Mapping[str, tuple[int, float, int]] = field(default_factory=dict)  # by sheet; its own under ""
+    fingerprints: Mapping[str, tuple[float, int]] = field(default_factory=dict)  # by sheet; its own under ""
 
     def text(self) -> str:
-        return json.dumps({"format": FORMAT, **asdict(self)})
+        return json.dumps({"format": FORMAT, **vars(self)})
 
 
 def parse_recipe(text: str) -> Recipe:
@@ -38,11 +39,9 @@ def parse_recipe(text: str) -> Recipe:
             y=list(map(str, stored["y"])),
             x=list(map(str, stored["x"])),
             rows=int(stored["rows"]),
+            excluded=int(stored["excluded"]),
             inputs=list(map(int, stored["inputs"])),
-            fingerprints={
-                sheet: (int(exact), float(sizes), int(count))
-                for sheet, (exact, sizes, count) in dict(stored["fingerprints"]).items()
-            },
+            fingerprints={name: (float(total), int(n)) for name, (total, n) in dict(stored["fingerprints"]).items()},
         )
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
         raise XlregError("Its recipe has been changed, and cannot be read.") from None

@@ -15,7 +15,7 @@ from xlreg.files.ooxml.archive import zip_chunks
 from xlreg.files.ooxml.graft import TargetWorkbook
 from xlreg.files.ooxml.parts import ZippedParts
 from xlreg.files.request import free_sheet_name
-from xlreg.reports.xlsx.charts import Placed, drawing
+from xlreg.reports.xlsx.charts import Placed, add_charts
 from xlreg.reports.xlsx.rows import LongColumns
 from xlreg.reports.xlsx.styles import HEADER, NUMBER
 from xlreg.reports.xlsx.workbook import Highlight, Workbook
@@ -37,7 +37,7 @@ def guest(name):
     axis, values = Axis("x", 0, 1), np.array([0.5])
     plot = Plot("Plot", axis, axis, [Series("Line", values, values, FITTED)], "A plot")
     working = SimpleNamespace(add=lambda name, contents: Strip(1, 2, 1))
-    sheet.drawing = drawing([Placed(plot, Address(1, 4, 9, 9), 140)], working, name, date1904=False)
+    add_charts(sheet, [Placed(plot, Address(1, 4, 9, 9), 140)], working, date1904=False)
     long = LongColumns(1, [np.arange(3) / 7], [NUMBER.but(number_format="0.0000000")])
     book.add_sheet(f"{name} (2)").blocks.append(long)
     return book

@@ -82,6 +82,9 @@ class ZippedParts:
     def read(self, part: str) -> bytes:
         return b"".join(self.chunks(part))
 
+    def text(self, part: str) -> str:
+        return self.read(part).decode(errors="replace")
+
     def document(self, part: str) -> Document:
         with naming_damage():
             return Document(self.read(part))

@@ -125,11 +125,12 @@ def _looks(style: Style) -> tuple[str, str, str]:
 
 def _cell_format(style: Style, number_format: int, font: int, fill: int, border: int) -> str:
     """Every part is applied, so that nothing shows through from the workbook's own Normal style."""
+    shrinks = style.number_format != "General" and not style.wrap  # a long number or date would show as ####
     return (
         f'<xf numFmtId="{number_format}" fontId="{font}" fillId="{fill}" borderId="{border}" xfId="0" '
         f'quotePrefix="{style.quoted:d}" applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" '
         f'applyAlignment="1"><alignment horizontal="{style.across}" vertical="{style.down}" '
-        f'wrapText="{style.wrap:d}" indent="{style.indent}"/></xf>'
+        f'wrapText="{style.wrap:d}" indent="{style.indent}" shrinkToFit="{shrinks:d}"/></xf>'
     )
 
 

@@ -5,11 +5,14 @@ from argparse import Namespace
 from pathlib import Path
 
 from xlreg.errors import XlregError
+from xlreg.files.book import open_book
+from xlreg.files.ooxml.graft import TargetWorkbook
 from xlreg.files.output_names import WORKBOOKS, is_folder
+from xlreg.files.saving import save_in_place, save_new
 from xlreg.hosts.cli.batch import explained
 from xlreg.hosts.cli.inputs import expand
 from xlreg.hosts.cli.printing import printable
-from xlreg.refresh.file import refresh_file
+from xlreg.refresh.reports import Refresh, refresh_reports
 
 
 def refresh_all(call: Namespace) -> bool:
@@ -46,3 +49,25 @@ def _refresh(book: Path, output: Path | None, force: bool) -> bool:
     lines = [result.message for result in results] or ["It has no report."]
     print("\n  ".join(map(printable, [str(book), *lines, saved])))
     return not any(result.failed for result in results)
+
+
+def refresh_file(path: Path, output: Path | None = None, force: bool = False) -> list[Refresh]:
+    """Refresh the workbook itself, or else a copy at `output`. Nothing is written unless a report was made."""
+    book = open_book(path)
+    if not book.parts:
+        raise XlregError(f"No sheet of this {book.kind} file can be replaced. Save it as xlsx, or press Refresh in it.")
+    results = list(refresh_reports(book, book.name, book.parts))
+    if not any(result.new for result in results):
+        return results
+    workbook = TargetWorkbook(book.parts)
+    for result in results:
+        if result.new and result.replaced:
+            workbook.replace(result.replaced, result.new)
+        elif result.new:
+            workbook.graft(result.new)
+    if output:
+        workbook.set_type(output.suffix.lower())
+        save_new(output, workbook.entries(), sources=[path], origins=[path], force=force)
+    else:
+        save_in_place(path, workbook.entries(), as_read=book.content, comment=book.parts.comment)
+    return results

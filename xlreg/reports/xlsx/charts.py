@@ -1,7 +1,7 @@
 """Plots as native Excel charts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 from xlreg.cells.address import Address
 from xlreg.reports.xlsx import chart_xml as xml
 from xlreg.reports.xlsx.markup import on_sheet, safe_text
-from xlreg.reports.xlsx.workbook import Part, link_id
+from xlreg.reports.xlsx.workbook import Part, Sheet, link_id
 from xlreg.results.plot import Floats, Plot, Series
 from xlreg.results.plot_colours import UNSEEN
 from xlreg.results.what_if import Working
@@ -30,16 +30,30 @@ class Placed(NamedTuple):
     height: float  # in points
 
 
-def drawing(placed: Sequence[Placed], working: Working, sheet: str, date1904: bool) -> Part:
-    """Each plot as a chart over its cells. Their numbers go into the working rows."""
+def add_charts(sheet: Sheet, placed: Sequence[Placed], working: Working, date1904: bool) -> None:
+    """Draw each plot as a chart over its cells. Their numbers go into the working rows."""
     plots = [_with_level_names(plot) for plot, *_ in placed]
-    data = _ChartData(plots, working, sheet)
+    data = _ChartData(plots, working, sheet.name)
     anchors = [
         xml.anchor(place + 1, cells, safe_text(plot.alt_text, 1000), link_id(place))
         for place, (plot, cells, _) in enumerate(placed)
     ]
     charts = [_chart(plot, at.height, data, date1904) for plot, at in zip(plots, placed, strict=True)]
-    return Part("drawing", [xml.drawing(anchors).encode()], [Part("chart", [chart.encode()]) for chart in charts])
+    sheet.drawing = Part(
+        "drawing", [xml.drawing(anchors).encode()], [Part("chart", [each.encode()]) for each in charts]
+    )
+    sheet.chart_features = [feature for plot in plots for feature in _features(plot)]
+
+
+def _features(plot: Plot) -> Iterator[str | float]:
+    """Refresh reads these from a saved chart, in the same order. Its place is not one, since LibreOffice shifts it."""
+    yield from (*_titles(plot), *plot.x.scale[:2], *plot.y.scale[:2], any(series.in_legend for series in plot.series))
+    for series in plot.series:
+        yield f"{series.look.colour} {series.look.symbol or 'none'}"
+
+
+def _titles(plot: Plot) -> tuple[str, str, str]:
+    return _one_line(plot.title, 70), _one_line(plot.x.title, 70), _one_line(plot.y.title, 40)
 
 
 def least_height(plot: Plot) -> float:
@@ -107,10 +121,9 @@ def _chart(plot: Plot, height: float, data: _ChartData, date1904: bool) -> str:
     left = 0.085 + 0.0105 * label_length
     area = xml.area(left, TITLE_ROOM / height, 0.955 - left, 1 - (TITLE_ROOM + _room_below(plot)) / height)
     series = [data.series(number, each) for number, each in enumerate(plot.series)]
-    x_axis = xml.axis(plot.x, _one_line(plot.x.title, 70), upright=False)
-    y_axis = xml.axis(plot.y, _one_line(plot.y.title, 40), upright=True)
-    legend = xml.legend([each.in_legend for each in plot.series])
-    return xml.chart(_one_line(plot.title, 70), area, series, x_axis + y_axis, legend, date1904)
+    title, x_title, y_title = _titles(plot)
+    axes = xml.axis(plot.x, x_title, upright=False) + xml.axis(plot.y, y_title, upright=True)
+    return xml.chart(title, area, series, axes, xml.legend([each.in_legend for each in plot.series]), date1904)
 
 
 def _room_below(plot: Plot) -> float:

@@ -1,7 +1,5 @@
 """The report's first screen: what was fitted, the picture, the answer in plain sentences, and the check card."""
 
-import math
-
 from xlreg.cells.address import Address
 from xlreg.finding.foreign import SIGNATURE
 from xlreg.reports.xlsx.charts import Placed, least_height
@@ -30,23 +28,16 @@ def add_title(page: Page, report: Report) -> None:
     page.text("   ·   ".join(report.facts), TEXT.but(colour=GREY))
 
 
-def leave_room_for_links(page: Page, count: int) -> int:
-    top = page.row
-    for _ in range(math.ceil(count / len(page.widths))):
-        page.space(18)
-    page.space(6)
-    return top
-
-
-def add_links(page: Page, top: int) -> None:
-    """Link to the sections, once they are written."""
-    has_label = len(page.headings) < len(page.widths)
+def add_links(page: Page, row: int) -> None:
+    """Link to the sections, once they are written. If one row cannot hold all, those just before About go without."""
+    *first, last = page.headings
+    titles = [*first[: len(page.widths) - 1], last]
+    has_label = len(titles) < len(page.widths)
     if has_label:
-        page.sheet.put(top, 1, "Go to", TEXT.but(colour=GREY))
-    for place, (title, row) in enumerate(page.headings.items(), has_label):
-        down, right = divmod(place, len(page.widths))
-        page.sheet.put(top + down, 1 + right, title, LINK.but(across="center" if right else "left"))
-        page.link(top + down, 1 + right, row)
+        page.sheet.put(row, 1, "Go to", TEXT.but(colour=GREY))
+    for column, title in enumerate(titles, 1 + has_label):
+        page.sheet.put(row, column, title, LINK.but(across="center" if column > 1 else "left"))
+        page.sheet.link(row, column, page.name, page.headings[title])
 
 
 def add_summary(page: Page, report: Report) -> Placed:
@@ -65,7 +56,7 @@ def add_summary(page: Page, report: Report) -> Placed:
         if report.card and sentence == closing_sentence(report.card):  # the card, just below, says the same
             continue
         page.line([Piece(safe_text(sentence, LONGEST_SENTENCE), TEXT.but(indent=1), span)], left)
-        page.heights[page.row - 1] += BETWEEN_SENTENCES
+        page.heights[page.row - 1] = page.height_from(page.row - 1) + BETWEEN_SENTENCES
     height = max(PICTURE_HEIGHT, least_height(summary.plot))
     page.space(min(max(3, round(height - page.height_from(top))), TALLEST_ROW))
     return Placed(summary.plot, Address(top, 1, page.row - 1, LEFT_HALF), page.height_from(top))

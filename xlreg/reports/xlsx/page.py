@@ -1,11 +1,8 @@
 """A sheet that is written from the top down, with rows that fit their text and page breaks between its parts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.cells.address import Address
 from xlreg.reports.xlsx.measure import POINTS_PER_CHARACTER, text_height
@@ -16,12 +13,12 @@ from xlreg.results.plot_colours import GREY
 from xlreg.results.what_if import Strip
 
 ROW_HEIGHT = 15.75
-FURTHER_WIDTH = 13  # of the columns to the right of the page
-SETTINGS = Settings(grid_lines=False, row_height=ROW_HEIGHT, column_width=FURTHER_WIDTH)
+NUMBER_WIDTH = 12  # also that of the columns to the right of the page
+SETTINGS = Settings(grid_lines=False, row_height=ROW_HEIGHT, column_width=NUMBER_WIDTH, paper="landscape")
 _WORKING_CELL = TEXT.but(size=8, colour=GREY, down="top")
 _WORKING_NAME = HEADER.but(size=8, down="top")
 USUAL_PAGES, MOST_PAGES, MOST_PRINTED_ROWS = 2, 3, 400
-PAPER_SHAPES = {"landscape": 0.65, "portrait": 1.3}  # height over width inside the margins, for both A4 and Letter
+PAPER_SHAPES = {"landscape": 0.7, "portrait": 1.4}  # height over width inside the margins, for both A4 and Letter
 
 
 class Piece(NamedTuple):
@@ -33,25 +30,25 @@ class Piece(NamedTuple):
 class Page:
     def __init__(self, workbook: Workbook, name: str, widths: Sequence[float]) -> None:
         self.sheet = workbook.add_sheet(name)
-        self.name = self.sheet.name
-        self.widths = widths
+        self.sheet.settings, self.sheet.widths = SETTINGS, widths
+        self.name, self.widths, self.heights = self.sheet.name, widths, self.sheet.heights
         self.row = 1  # the next to be written
-        self.heights: dict[int, float] = {}
         self.headings: dict[str, int] = {}
-        self._part_tops, self._paper = [1], "landscape"
+        self._part_tops = [1]
 
     def line(self, pieces: Iterable[tuple[Content, Style, int]], left: int = 1, least: float = ROW_HEIGHT) -> None:
         """Write one row."""
         for content, style, span in pieces:
             self.sheet.put(self.row, left, content, style, span)
             if isinstance(content, str) or style.size > PLAIN.size:
-                height = text_height(str(content), style, sum(self.widths[left - 1 : left - 1 + span]) or FURTHER_WIDTH)
+                height = text_height(str(content), style, sum(self.widths[left - 1 : left - 1 + span]) or NUMBER_WIDTH)
                 least = height if height > least else least
             left += span
         self.space(least)
 
     def space(self, height: float) -> None:
-        self.heights[self.row] = height
+        if height != ROW_HEIGHT:
+            self.heights[self.row] = height
         self.row += 1
 
     def height_from(self, top: int) -> float:
@@ -72,22 +69,7 @@ class Page:
         self.headings[title] = self.row
         back = LINK.but(line=HEADING.line, across="right", down="bottom", size=9, underlined=False)
         self.line([Piece(title, HEADING, len(self.widths) - 1), Piece("↑ Top", back)], least=33)
-        self.link(self.row - 1, len(self.widths), to_row=1)
-
-    def link(self, row: int, column: int, to_row: int, to_sheet: str | None = None) -> None:
-        self.sheet.link(row, column, to_sheet or self.name, to_row)
-
-    def block(
-        self,
-        columns: Sequence[Contents],
-        styles: Sequence[Style],
-        blank: NDArray[np.bool_] | bool,
-        heights: Mapping[int, float],
-    ) -> None:
-        """Many rows, of the usual height unless `heights` has their position."""
-        block = LongColumns(self.row, columns, styles, blank, heights=heights)
-        self.sheet.blocks.append(block)
-        self.row += block.height
+        self.sheet.link(self.row - 1, len(self.widths), self.name)
 
     def start_part(self) -> None:
         """What is written from here to the next part is printed on one page, if one can hold it."""
@@ -96,7 +78,7 @@ class Page:
     def keep_on_page_one(self) -> None:
         """The paper is turned upright if what has been written, such as all of a plate's samples, needs that."""
         if self._page_tops():
-            self._paper = "portrait"
+            self.sheet.settings = SETTINGS._replace(paper="portrait")
 
     def end_printing(self, end_of_answer: int) -> None:
         """Two pages are printed, or three if the answer, which ends above that row, needs them."""
@@ -106,13 +88,9 @@ class Page:
         self.sheet.print_area = Address(1, 1, bottom, len(self.widths))
         self.sheet.page_tops = tops[: pages - 1]
 
-    def finish(self) -> None:
-        self.sheet.settings, self.sheet.widths = SETTINGS._replace(paper=self._paper), self.widths
-        self.sheet.heights = {row: height for row, height in self.heights.items() if height != ROW_HEIGHT}
-
     def _page_tops(self) -> list[int]:
         """The first rows of the pages after page one, as far as any could be printed."""
-        room = PAPER_SHAPES[self._paper] * sum(self.widths) * POINTS_PER_CHARACTER
+        room = PAPER_SHAPES[self.sheet.settings.paper] * sum(self.widths) * POINTS_PER_CHARACTER
         tops: list[int] = []
         used = 0.0
         for top, end in pairwise([*self._part_tops, self.row]):

@@ -8,10 +8,10 @@ from xlreg import limits
 from xlreg.cells.address import Address
 from xlreg.finding.foreign import SIGNATURE
 from xlreg.reports.xlsx import front
-from xlreg.reports.xlsx.charts import Placed, drawing, least_height
+from xlreg.reports.xlsx.charts import Placed, add_charts, least_height
+from xlreg.reports.xlsx.fingerprint import fingerprint_of
 from xlreg.reports.xlsx.markup import CELL_TEXT
-from xlreg.reports.xlsx.measure import text_width
-from xlreg.reports.xlsx.page import ROW_HEIGHT, Page, Piece, SheetWorking
+from xlreg.reports.xlsx.page import NUMBER_WIDTH, ROW_HEIGHT, Page, Piece, SheetWorking
 from xlreg.reports.xlsx.styles import HEADING, LABEL, LINK, NOTE, REMARK, TEXT, TITLE
 from xlreg.reports.xlsx.table_layout import add_long_table, add_table
 from xlreg.reports.xlsx.what_if import WhatIfCells
@@ -23,7 +23,8 @@ from xlreg.results.report import MOST_SHORT_ROWS, Block, Charts, Definitions, Pa
 from xlreg.results.table import Table
 from xlreg.results.what_if import WhatIf
 
-NUMBER_WIDTH, NUMBER_COLUMNS = 13, 9
+# Labels, numbers and notes, which fit a screen of 1,280 pixels. The first five columns are half of the page.
+WIDTHS = (30, *[NUMBER_WIDTH] * 9, 18)
 CHART_ROWS = 16
 FRONT_CHART_ROWS = 13  # below the first picture, so that both fit a laptop's screen
 MOST_ABOVE_THE_CARD = 14  # rows; more would push it off page one
@@ -40,14 +41,16 @@ def render(report: Report, name: str, taken: Iterable[str] = ()) -> Workbook:
 class _ReportSheet:
     def __init__(self, report: Report, name: str, taken: Iterable[str]) -> None:
         self.report, self.workbook = report, Workbook(report.date1904, taken=list(taken))
-        self.page = Page(self.workbook, name, _widths(report))
+        self.page = Page(self.workbook, name, WIDTHS)
         self.charts: list[Placed] = []
         self.what_ifs: list[WhatIfCells] = []
 
     def laid_out(self) -> Workbook:
         page, report = self.page, self.report
         front.add_title(page, report)
-        links_top = front.leave_room_for_links(page, len(report.sections))
+        links_row = page.row
+        page.space(18)
+        page.space(6)
         self.charts.append(front.add_summary(page, report))
         is_brief = sum(map(_rows_of, report.summary.below)) <= MOST_ABOVE_THE_CARD
         if not is_brief:
@@ -56,7 +59,7 @@ class _ReportSheet:
             self._add(block, "results", after_another=True, chart_rows=FRONT_CHART_ROWS)
         if is_brief:
             front.add_card(page, report.card)
-        if not is_brief:
+        else:
             page.keep_on_page_one()
         end_of_answer = page.row
         for title, blocks, is_answer in report.sections:
@@ -64,14 +67,12 @@ class _ReportSheet:
             for place, block in enumerate(blocks):
                 self._add(block, title.label.lower(), place > 0 and not isinstance(blocks[place - 1], Paragraph))
             end_of_answer = page.row if is_answer else end_of_answer
-        front.add_links(page, links_top)
+        front.add_links(page, links_row)
         page.end_printing(end_of_answer)
         for subject, form in report.forms.items():
             sheet = Page(self.workbook, f"{page.name} ({subject})", [NUMBER_WIDTH] * len(form.fields))
             add_table(sheet, form, report.formats)
-            sheet.finish()
         recipe_row = self._add_working()
-        page.finish()
         if report.recipe:
             self._add_recipe(report.recipe, recipe_row)
         return self.workbook
@@ -126,10 +127,9 @@ class _ReportSheet:
             title = Piece(subject.capitalize(), TITLE, len(widths) - 1)
             page.line([title, Piece(SIGNATURE, NOTE.but(across="right"))])
             add_long_table(page, table, slice(first, first + FURTHER_SHEET_ROWS), self.report.formats)
-            page.finish()
             label = f"{table.header[0]} {table.columns[0][first]}"
             self.page.text(f'From {label} on, the table is in the sheet "{page.name}".', LINK)
-            self.page.link(self.page.row - 1, 1, to_row=1, to_sheet=page.name)
+            self.page.sheet.link(self.page.row - 1, 1, page.name)
 
     def _add_working(self) -> int:
         """Returns the row that is kept for the recipe."""
@@ -139,7 +139,7 @@ class _ReportSheet:
         recipe_row = page.row
         page.line([Piece(recipe.LABEL if self.report.recipe else None, NOTE)])
         working = SheetWorking(page)
-        page.sheet.drawing = drawing(self.charts, working, page.name, self.report.date1904)
+        add_charts(page.sheet, self.charts, working, self.report.date1904)
         for cells in self.what_ifs:
             cells.connect(working)
         working.finish()
@@ -149,9 +149,8 @@ class _ReportSheet:
         """It comes last, since it holds the fingerprint of all the rest."""
         own, *further = self.workbook.sheets.values()
         inputs = [row for cells in self.what_ifs for row in cells.rows.values()]
-        prints = {"": own.fingerprint([(row, 2) for row in inputs])} | {
-            each.name: each.fingerprint() for each in further
-        }
+        prints = {each.name: fingerprint_of(each) for each in further}
+        prints[""] = fingerprint_of(own, ignored=[(row, 2) for row in inputs])
         text = replace(made_by, inputs=inputs, fingerprints=prints).text()
         if len(text) <= CELL_TEXT:
             own.put(row, 2, text, NOTE.but(wrap=False), len(self.page.widths) - 1)
@@ -159,15 +158,3 @@ class _ReportSheet:
 
 def _rows_of(block: Block) -> int:
     return len(block) if isinstance(block, Table) else FRONT_CHART_ROWS if isinstance(block, Charts) else 1
-
-
-def _widths(report: Report) -> list[float]:
-    """Labels, numbers and notes. The last column is narrower than the first by one, so that the page has two halves."""
-    terms = {
-        str(name)[:100] for table in report.tables() if table.fields[0] == glossary.TERM for name in table.columns[0]
-    }
-    long_tables = (block.table for each in report.sections for block in each.blocks if isinstance(block, RowTable))
-    notes = {str(note) for table in long_tables for note in set(table.columns[-1])}
-    needs = [*(text_width(name, LABEL) for name in terms), *(text_width(note, REMARK) + NUMBER_WIDTH for note in notes)]
-    first = math.ceil(min(max([32, *needs]), 46))
-    return [first, *[NUMBER_WIDTH] * NUMBER_COLUMNS, first - NUMBER_WIDTH]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from xlreg.reports.xlsx.measure import text_height, text_width
-from xlreg.reports.xlsx.page import FURTHER_WIDTH, ROW_HEIGHT, Page, Piece
+from xlreg.reports.xlsx.page import NUMBER_WIDTH, ROW_HEIGHT, Page, Piece
+from xlreg.reports.xlsx.rows import LongColumns
 from xlreg.reports.xlsx.styles import HEADER, LABEL, NUMBER, PLAIN, REMARK, Style
 from xlreg.results.cell_formats import Formats, cell_formats, long_column_format
 from xlreg.results.plot_colours import GREY
@@ -43,9 +44,11 @@ def add_long_table(page: Page, table: Table, part: slice, formats: Formats) -> N
     ]
     heights: dict[int, float] = {}
     if styles and styles[-1] == REMARK_IN_ROWS:
-        styles[-1], heights = _fitted_notes(columns[-1], page.widths[len(columns) - 1 :] or [FURTHER_WIDTH])
+        styles[-1], heights = _fitted_notes(columns[-1], page.widths[len(columns) - 1 :] or [NUMBER_WIDTH])
     _add_header(page, table.header, [PLAIN, *styles], [1] * len(columns))
-    page.block(columns, [PLAIN, *styles], False if table.blank_rows is None else table.blank_rows[part], heights)
+    blank = False if table.blank_rows is None else table.blank_rows[part]
+    page.sheet.blocks.append(LongColumns(page.row, columns, [PLAIN, *styles], blank, heights=heights))
+    page.row += len(columns[0])
 
 
 def _fitted_notes(notes: Column, widths: Sequence[float]) -> tuple[Style, dict[int, float]]:

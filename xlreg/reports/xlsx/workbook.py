@@ -1,29 +1,16 @@
-"""New sheets, with all that they hold. They become XML only as they join a file, whose styles they then share.
+"""New sheets, with all that they hold. They become XML only as they join a file, whose styles they then share."""
 
-openpyxl's own cells would keep 16 digits of a float, take text that starts with = for a formula, and store no
-formula's value.
-"""
-
-import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count, groupby
+from itertools import chain, count
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from xlreg.cells.address import Address
-from xlreg.cells.area import Cell
-from xlreg.cells.sheet_column import SheetColumn
-from xlreg.errors import NA
-from xlreg.reports.fingerprint import Fingerprint, Place, fingerprint
-from xlreg.reports.xlsx.markup import on_sheet, safe_text
-from xlreg.reports.xlsx.rows import Content, Contents, LongColumns
+from xlreg.reports.xlsx.markup import on_sheet
+from xlreg.reports.xlsx.rows import Content, LongColumns
 from xlreg.reports.xlsx.styles import PLAIN, Style
-from xlreg.results.what_if import Formula
 
 LONGEST_SHEET_NAME = 31
 
@@ -63,7 +50,7 @@ class Settings(NamedTuple):
     row_height: float | None = None  # without one, rows fit their text
     column_width: float = 9.14  # of the columns that have none of their own; this is Excel's usual one
     frozen_headers: bool = False  # the first row and the first column
-    paper: str | None = None  # portrait or landscape, to print one page wide with numbered pages
+    paper: str = ""  # portrait or landscape, to print one page wide with numbered pages
 
 
 @dataclass
@@ -81,6 +68,7 @@ class Sheet:
     highlights: list[Highlight] = field(default_factory=list)
     tables: list[Any] = field(default_factory=list)  # the XML of each Excel table
     drawing: Part | None = None
+    chart_features: Sequence[str | float] = ()  # by which Refresh knows the charts again
     filtered: Address | None = None  # cells whose header has filter buttons
     print_area: Address | None = None
     page_tops: Sequence[int] = ()  # the rows that start a printed page
@@ -97,40 +85,6 @@ class Sheet:
 
     def link(self, row: int, column: int, to_sheet: str, to_row: int = 1, file: str | None = None) -> None:
         self.links.append(Link(row, column, on_sheet(to_sheet, f"A{to_row}"), file))
-
-    def fingerprint(self, ignored: Collection[Place] = ()) -> Fingerprint:
-        """The same as that of its cells, when they are read back from a file or a spreadsheet."""
-        formulas: dict[Place, str] = {}
-        columns = []
-        for _, run in groupby(enumerate(sorted(self.cells)), lambda pair: pair[1] - pair[0]):
-            rows = [row for _, row in run]
-            for column in {column for row in rows for column in self.cells[row]}:
-                written = [self.cells[row].get(column, (None,))[0] for row in rows]
-                columns.append(((rows[0], column), _as_stored(written, (rows[0], column), formulas)))
-        for block in self.blocks:
-            for column, contents in enumerate(block.columns, 1):
-                columns.append(((block.top, column), _as_stored(contents, (block.top, column), formulas, block.blank)))
-        return fingerprint(columns, formulas, len(self.drawing.links) if self.drawing else 0, ignored)
-
-
-def _as_stored(
-    contents: Contents, first: Place, formulas: dict[Place, str], blank: NDArray[np.bool_] | bool = False
-) -> SheetColumn:
-    """The values that a file holds for these. Any formulas among them are added to `formulas`."""
-    if isinstance(contents, np.ndarray) and contents.dtype.kind in "fi":
-        is_blank = blank if isinstance(blank, bool) else blank[: len(contents)]
-        errors = np.flatnonzero(~np.isfinite(contents) & ~np.asarray(is_blank))
-        return SheetColumn(contents.astype(float), errors, [NA] * len(errors))
-    cells: list[Cell] = []
-    for at, content in enumerate(contents.tolist() if isinstance(contents, np.ndarray) else contents):
-        if isinstance(content, Formula):
-            formulas[first[0] + at, first[1]], content = content.text, content.value
-        elif isinstance(content, str):
-            content = safe_text(content) if content else None
-        elif isinstance(content, float):
-            content = float(content) if math.isfinite(content) else NA
-        cells.append(content)
-    return SheetColumn.of(cells)
 
 
 @dataclass
