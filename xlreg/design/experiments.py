@@ -18,7 +18,7 @@ LEAST_BALANCED, MOST_LEVELS = 7, 8  # fewer runs can be balanced by accident
 
 
 class Planned(NamedTuple):
-    """One numeric factor of a design that is made of corners, centres and runs along the axes."""
+    """This is one numeric factor of a design that is made of corners, centres and runs along the axes."""
 
     low: float  # at the corners
     high: float
@@ -57,27 +57,31 @@ def _signs(values: Array) -> Array:
 
 
 def _intended(values: Array) -> float:
-    """The commonest, since most runs hit their setting. Of those that are as common, the most central."""
+    """Most runs hit their setting, so take the commonest, and of several such the most central."""
     settings, counts = np.unique(values, return_counts=True)
     commonest = settings[counts == counts.max()]
     return float(commonest[np.abs(commonest - np.median(values)).argmin()])
 
 
 def mixture_in(numbers: Mapping[str, Array]) -> list[str]:
-    """The columns that are parts of a whole: none is negative, and their sum never changes."""
+    """Name the columns that are parts of a whole: none is negative, and their sum never changes."""
     names = [name for name, values in numbers.items() if 0 <= values.min() < values.max()][:MOST_FACTORS]
     places = summing_to_a_constant(np.array([numbers[name] for name in names])) if len(names) > 1 else []
     return [names[place] for place in places]
 
 
 def is_designed(data: Dataset) -> bool:
-    """Whether the predictors are balanced to within one run, as data that was merely observed is not."""
+    """A design's predictors are balanced to within one run, as data that was merely observed is not."""
     if not (2 <= len(data.predictors) <= MOST_FACTORS and LEAST_BALANCED <= len(data.used_rows) <= MOST_RUNS):
         return False
+    return are_balanced(planned_runs(data), [name for name, variable in data.predictors.items() if variable.levels])
+
+
+def planned_runs(data: Dataset) -> dict[str, Array]:
+    """Return the predictors in every row that has them all, which includes the runs whose result was lost."""
     variables = data.every_row if data.predictors.keys() <= data.every_row.keys() else data.predictors
     planned = np.array([variables[name].values for name in data.predictors])
-    columns = dict(zip(data.predictors, planned[:, ~np.isnan(planned).any(axis=0)], strict=True))
-    return are_balanced(columns, [name for name, variable in data.predictors.items() if variable.levels])
+    return dict(zip(data.predictors, planned[:, ~np.isnan(planned).any(axis=0)], strict=True))
 
 
 def are_balanced(columns: Mapping[str, Array], categories: Collection[str]) -> bool:

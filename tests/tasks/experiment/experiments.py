@@ -51,7 +51,10 @@ def analysed(columns, **asked):
 
 def effects_in(study, column="Effect"):
     table = study.answers[FACTOR_EFFECTS]
-    return dict(zip(table["Term"], table[column], strict=True))
+    terms = table["Term"]
+    if "Response" in table.header:
+        terms = map("{}: {}".format, table["Response"], terms)
+    return dict(zip(terms, table[column], strict=True))
 
 
 def screen(report):

@@ -29,6 +29,7 @@ from xlreg.tasks.experiment.contours import contour_lines
 from xlreg.tasks.experiment.planning.factors import read_factors
 from xlreg.tasks.experiment.planning.offers import offers
 from xlreg.tasks.experiment.planning.run_sheet import run_sheet
+from xlreg.tasks.experiment.report import analysis_of
 from xlreg.tasks.offers import likeliest_task
 from xlreg.tasks.run import fit_study, select
 
@@ -112,7 +113,7 @@ def test_the_shaded_region_is_where_every_limit_is_met():
     shade = report.summary.plot.series[0]
     assert shade.name == "Every limit is met"
     time, temp = shade.x[np.isfinite(shade.y)], shade.y[np.isfinite(shade.y)]
-    fitted = [model.fitted_at({"Time": time, "Temp": temp}) for model in study.analysis.models]
+    fitted = [model.fitted_at({"Time": time, "Temp": temp}) for model in analysis_of(study).models]
     assert fitted[0].min() >= 78.5 and 62 <= fitted[1].min() <= fitted[1].max() <= 68 and fitted[2].max() <= 3400
     assert temp.min() < 172 and temp.max() > 176  # the book's two regions, on either side of the ridge of viscosity
 

@@ -98,7 +98,8 @@ def test_lenths_failure_is_told_and_the_reduced_model_is_one_choice():
 
 
 def test_noise_is_seldom_taken_for_effects():
-    headlines = [analysed(HALF | {"Rate": noise(8, seed=seed)})[0].analysis.responses[0].is_sure for seed in range(40)]
+    studies = (fit_study(select(book_of(HALF | {"Rate": noise(8, seed=n)}), {"task": "experiment"})) for n in range(40))
+    headlines = [analysis_of(study).responses[0].is_sure for study in studies]
     assert sum(headlines) <= 3
 
 

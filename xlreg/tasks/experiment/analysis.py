@@ -13,14 +13,14 @@ from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import comparisons
 from xlreg.results.table import Table
-from xlreg.tasks.experiment.effects import Effect
 from xlreg.tasks.experiment.optimum.goals import read_goals
 from xlreg.tasks.experiment.optimum.one_goal import Optimum, Shape
 from xlreg.tasks.experiment.optimum.region import Region
 from xlreg.tasks.experiment.optimum.trade_off import TradeOff, best_settings
-from xlreg.tasks.experiment.response import Response, has_effects
+from xlreg.tasks.experiment.response import Effect, Response, has_effects
 from xlreg.tasks.experiment.runs import Experiment, Kind
 from xlreg.tasks.experiment.terms import as_typed, usual_terms
+from xlreg.tasks.groups import one_below_another
 from xlreg.tasks.study import Study
 
 
@@ -34,11 +34,11 @@ class Analysis:
         ]
         goal = study.questions.goal
         self.goals = read_goals(goal, [model.y.name for model in self.models]) if goal is not None else {}
-        self.best = [best_settings(self.best_models, self.goals, self._region())] if self.goals else self._extremes()
-
-    @property
-    def first(self) -> Response | None:
-        return next((each for each in self.responses if each.model is self.model), None)
+        self.first = next((each for each in self.responses if each.model is self.model), None)
+        self.extremes = [] if self.goals else self._extremes()
+        self.best: Optimum | TradeOff | None = next(iter(self.extremes), None)
+        if self.goals:
+            self.best = best_settings(self.best_models, self.goals, self._region())
 
     @cached_property
     def best_models(self) -> list[Model]:
@@ -56,7 +56,7 @@ class Analysis:
     def _region(self) -> Region:
         return Region(max(self.best_models, key=lambda model: (len(model.values), model.n)), self.experiment.blocks)
 
-    def _extremes(self) -> list[Optimum | TradeOff]:
+    def _extremes(self) -> list[Optimum]:
         """With no goal, find the highest and the lowest of a lone response. A trough goes first."""
         first = self.first
         if len(self.models) > 1 or (first and not (first.is_sure and any(map(self._points_a_way, first.active)))):
@@ -73,28 +73,32 @@ class Analysis:
         return effect.term[0].power == 1 or self.experiment.kind is not Kind.TWO_LEVEL
 
     def answers(self) -> dict[Field, Table]:
-        tables = {each.name: each.table() for each in self.responses}
-        answers = {comparisons.FACTOR_EFFECTS: _stacked(tables)} if tables else {}
-        return answers | ({comparisons.BEST_SETTINGS: self._settings_table()} if self.best else {})
+        answers = {comparisons.FACTOR_EFFECTS: self._effects_table()} if self.responses else {}
+        if not self.best:
+            return answers
+        reduced = "" if self.best_models[0] is self.model else "These come from a model of the effects that stand out."
+        table = self._extremes_table() if self.extremes else _with_note_below(self.best.table())
+        return answers | {comparisons.BEST_SETTINGS: table.with_notes(reduced)}
 
-    def _settings_table(self) -> Table:
-        is_reduced = self.best_models[0] is not self.model
-        notes = ["These come from a model of the effects that stand out."] if is_reduced else []
-        tables = [each.table() for each in self.best]
-        labels = [
-            comparisons.HIGHEST if getattr(each, "goal", "") == "max" else comparisons.LOWEST for each in self.best
-        ]
-        if self.goals:
-            fields, rows = tables[0].fields, _rows(tables[0])
-            return Table.of_rows(fields, rows[:-1], [f"{rows[-1][1]}.", *notes])
-        *rows, (_, *told) = ([*first, second[1]] for first, second in zip(*map(_rows, tables), strict=True))
-        if self.experiment.kind is Kind.SURFACE:  # in the other designs, the best is at an edge as a rule
-            notes[:0] = [f"{label.label}. {note}." for label, note in zip(labels, told, strict=True)]
-        return Table.of_rows([glossary.STATISTIC, *labels], rows, notes)
+    def _effects_table(self) -> Table:
+        tables = [(each.name, each.table()) for each in self.responses]
+        if len(tables) == 1:
+            return tables[0][1]
+        whole = one_below_another(glossary.RESPONSE, tables)
+        notes = dict.fromkeys(note for _, table in tables for note in table.notes)
+        return Table(tuple(field.in_units(None) for field in whole.fields), whole.columns, tuple(notes))
+
+    def _extremes_table(self) -> Table:
+        ends = {comparisons.HIGHEST if each.goal == "max" else comparisons.LOWEST: each for each in self.extremes}
+        first, second = (each.figures for each in self.extremes)
+        table = Table.of_rows([glossary.STATISTIC, *ends], zip(first, first.values(), second.values(), strict=True))
+        if self.experiment.kind is not Kind.SURFACE:  # in the other designs, the best is at an edge as a rule
+            return table
+        return table.with_notes(*(f"{end.label}. {each.table().cell(glossary.NOTE)}." for end, each in ends.items()))
 
 
-def _rows(table: Table) -> list[list[object]]:
-    return [[field, *row[1:]] for field, row in zip(table.row_fields, table.body(), strict=True)]
+def _with_note_below(table: Table) -> Table:
+    return table.first(len(table) - 1).with_notes(f"{table.cell(glossary.NOTE)}.")
 
 
 def _models(study: Study, experiment: Experiment) -> Sequence[Model]:
@@ -103,16 +107,3 @@ def _models(study: Study, experiment: Experiment) -> Sequence[Model]:
     if others and model.options.terms == as_typed(experiment, usual_terms(experiment)):
         others = tuple(replace(data, terms=tuple(usual_terms(Experiment(data)))) for data in others)
     return [model, *(model_of(data, model.options) for data in others)]
-
-
-def _stacked(tables: dict[str, Table]) -> Table:
-    if len(tables) == 1:
-        return next(iter(tables.values()))
-    records = [
-        dict(zip(table.fields, [f"{name}: {row[0]}", *row[1:]], strict=True))
-        for name, table in tables.items()
-        for row in table.body()
-    ]
-    fields = [field.in_units(None) for field in dict.fromkeys(field for record in records for field in record)]
-    notes = dict.fromkeys(note for table in tables.values() for note in table.notes)
-    return Table.of_rows(fields, ([record.get(field, "") for field in fields] for record in records), notes)

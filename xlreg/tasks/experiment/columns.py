@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.cells.area import Area, Range
+from xlreg.cells.area import Range
 from xlreg.cells.contents import Kind, cell_kind, cell_text
 from xlreg.cells.vocabulary import BLOCK_HEADER, NOTES_HEADER, NUMBERING_HEADER
-from xlreg.design.experiments import LEAST_BALANCED, MOST_FACTORS, MOST_RUNS, are_balanced, mixture_in, planned_settings
+from xlreg.design import experiments as design
 from xlreg.errors import XlregError, name_key, quoted
 from xlreg.finding.book import Book
 from xlreg.finding.find import Asked, find
@@ -35,7 +35,7 @@ def find_runs(book: Book, asked: Asked) -> Selection:
     """A measured column is a response if it stands on y's side of the factors, and else it is left out."""
     selection = find(book, asked)
     layout = lay_out(selection.x, selection.y, selection.options)
-    if not layout.lead.header or layout.across or layout.length > MOST_RUNS:
+    if not layout.lead.header or layout.across or layout.length > design.MOST_RUNS:
         return selection
     if not (selection.x.beside or selection.x.areas[0].names):  # two ranges that are no table are taken as given
         return _without_lost(selection)
@@ -81,13 +81,13 @@ def _set_and_measured(columns: list[Column], responses: list[Column]) -> tuple[l
     """The factors stand together, from the first column with planned settings to the last. With none, all are."""
     dates = [c for c in columns if c.kind == ColumnKind.DATES and not BLOCK_HEADER.fullmatch(c.name)]
     columns, every = [column for column in columns if column not in dates] or columns, columns
+    categories = [column.name for column in columns if column.kind in TEXT_KINDS]
     values = {
-        c.name: c.scan.levels[0].astype(float) if c.kind in TEXT_KINDS else plain_numbers(c.scan) for c in columns
+        c.name: c.scan.levels[0].astype(float) if c.name in categories else plain_numbers(c.scan) for c in columns
     }
     complete = ~np.isnan([*values.values()]).any(axis=0) & ~responses[0].scan.where(Kind.EMPTY)
     if complete.sum() < 3:
         return every, []
-    categories = [column.name for column in columns if column.kind in TEXT_KINDS]
     names = _set_columns({name: own[complete] for name, own in values.items()}, categories)
     places = [place for place, column in enumerate(columns) if column.name in names] or [0, len(columns)]
     factors = columns[places[0] : places[-1] + 1]
@@ -97,7 +97,7 @@ def _set_and_measured(columns: list[Column], responses: list[Column]) -> tuple[l
 def _set_columns(columns: Mapping[str, Array], categories: Sequence[str]) -> list[str]:
     """A factor keeps to a few settings, and the factors before it do not explain it, as they would a response."""
     numbers = {name: values for name, values in columns.items() if name not in categories}
-    parts = mixture_in(numbers)
+    parts = design.mixture_in(numbers)
     found: list[str] = []
     for name, values in columns.items():
         before = [columns[each] for each in found if each not in categories or columns[each].max() == 1]
@@ -105,11 +105,6 @@ def _set_columns(columns: Mapping[str, Array], categories: Sequence[str]) -> lis
         if name in (*categories, *parts) or (is_set and not _is_explained(values, before)):
             found.append(name)
     return found
-
-
-def _may_be_set(name: str, columns: Mapping[str, Array], categories: Sequence[str]) -> bool:
-    numbers = {each: values for each, values in columns.items() if each not in categories}
-    return name in (*categories, *mixture_in(numbers)) or _is_repeated(numbers[name]) or _is_recorded(name, numbers)
 
 
 def _is_repeated(values: Array) -> bool:
@@ -121,9 +116,9 @@ def _is_repeated(values: Array) -> bool:
 def _is_recorded(name: str, numbers: Mapping[str, Array]) -> bool:
     """Recorded settings are as an instrument showed them, so no two are alike. Axial runs are known by neighbours."""
     names = list(numbers)
-    groups = [[name], *(names[:count] for count in range(names.index(name) + 1, min(len(names), MOST_FACTORS) + 1))]
-    is_long = len(numbers[name]) >= LEAST_BALANCED
-    return is_long and any(planned_settings({each: numbers[each] for each in group}, RECORDED) for group in groups)
+    groups = [[name], *(names[:count] for count in range(names.index(name) + 1, len(names[: design.MOST_FACTORS]) + 1))]
+    planned = (design.planned_settings({each: numbers[each] for each in group}, RECORDED) for group in groups)
+    return len(numbers[name]) >= design.LEAST_BALANCED and any(planned)
 
 
 def _is_explained(values: Array, others: list[Array]) -> bool:
@@ -146,7 +141,7 @@ def _without_lost(selection: Selection) -> Selection:
             words = [row for row, cell in enumerate(cells) if _is_word(cell)]
             if 0 < 2 * len(words) < sum(bool(cell_kind(cell) & Kind.VALUES) for cell in cells):
                 columns[place] = [None if row in words else cell for row, cell in enumerate(cells)]
-                lost += [_lost_text(area, place, row) for row in words]
+                lost += [f"{quoted(cell_text(cells[row]))} in row {area.top + row}" for row in words]
         areas.append(replace(area, columns=columns))
     if not lost:
         return selection
@@ -158,31 +153,22 @@ def _is_word(cell: object) -> bool:
     return isinstance(cell, str) and cell_kind(cell) == Kind.WORD and not any(map(str.isdigit, cell))
 
 
-def _lost_text(area: Area, place: int, row: int) -> str:
-    return f"{quoted(cell_text(area.columns[place][row]))} in row {area.top + row}"
-
-
 def looks_designed(data: Dataset) -> bool:
     """A panel of stores and years is as balanced as a design, and so are groups in blocks, which have their task."""
-    variables = {name: data.every_row.get(name, each) for name, each in data.predictors.items()}
-    if any(isinstance(name, Derived) or each.is_date for name, each in variables.items()):
+    if any(isinstance(name, Derived) or each.is_date for name, each in data.predictors.items()):
         return False
-    planned = ~np.isnan([each.values for each in variables.values()]).any(axis=0)
-    columns = {name: each.values[planned] for name, each in variables.items()}
-    if planned.sum() < LEAST_BALANCED:
-        return False
-    categories = [name for name, each in variables.items() if each.levels]
-    if not _may_be_set(next(iter(columns)), columns, categories):  # which settles most tables quickly
+    columns, categories = design.planned_runs(data), [name for name, each in data.predictors.items() if each.levels]
+    if min(map(len, columns.values())) < design.LEAST_BALANCED:
         return False
     names = _set_columns(columns, categories)
     if len(names) < 2 or names != list(columns)[: len(names)]:
         return False
-    if len(mixture_in({name: columns[name] for name in names if name not in categories})) > 2:
+    if len(design.mixture_in({name: columns[name] for name in names if name not in categories})) > 2:
         return True
     labels = [name for name in names if _names_things(name, np.unique(columns[name]), name in categories)]
     if labels and len(names) < 3:
         return False
-    return are_balanced({name: columns[name] for name in names}, categories)
+    return design.are_balanced({name: columns[name] for name in names}, categories)
 
 
 def _names_things(name: str, levels: Array, is_category: bool) -> bool:

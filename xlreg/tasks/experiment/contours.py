@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from xlreg.design.observations import Points
 from xlreg.models.model import Model
 from xlreg.models.wording import y_text
 from xlreg.numerics.precise import Array
@@ -27,10 +26,10 @@ Edge = tuple[tuple[int, int], tuple[int, int]]  # two neighbouring points of the
 
 
 def best_plots(analysis: Analysis) -> Iterator[Plot]:
-    """Over the two numbers that matter most, if there are two."""
+    """Map the two numbers that matter most, if there are two."""
     if not analysis.best:
         return
-    best, experiment = analysis.best[0], analysis.experiment
+    best, experiment = analysis.best, analysis.experiment
     ranked = dict.fromkeys([*(n for each in analysis.responses for e in each.effects for n in e.names), *best.settings])
     numbers = [name for name in ranked if name in best.region.free and name in (experiment.parts or ranked)]
     if len(numbers) < (3 if experiment.parts else 2):
@@ -49,11 +48,11 @@ class Grid:
     def __init__(self, best: Optimum | TradeOff, first: str, second: str, parts: list[str]) -> None:
         self.best, self.first, self.second, self.model = best, first, second, best.region.model
         self.x, self.y = (np.linspace(*self.model.ranges[name], GRID_POINTS) for name in (first, second))
-        self.points: Points = {name: np.full(GRID_POINTS**2, value) for name, value in best.settings.items()}
-        self.points = {**self.points, first: self.x.repeat(GRID_POINTS), second: np.tile(self.y, GRID_POINTS)}
+        points = {name: np.full(GRID_POINTS**2, value) for name, value in best.settings.items()}
+        points |= {first: self.x.repeat(GRID_POINTS), second: np.tile(self.y, GRID_POINTS)}
         others = {name: best.settings[name] + 1e-12 for name in parts if name not in (first, second)}
-        rest = sum(best.settings[name] for name in parts) - self.points[first] - self.points[second]
-        self.points = {**self.points, **{name: rest * own / sum(others.values()) for name, own in others.items()}}
+        rest = sum(best.settings[name] for name in parts) - points[first] - points[second]
+        self.points = points | {name: rest * own / sum(others.values()) for name, own in others.items()}
         self.is_inside = best.region.holds(self.points).reshape(GRID_POINTS, GRID_POINTS)
         self.is_mixture = bool(parts)
 
@@ -73,9 +72,7 @@ class Grid:
         ]
         across, up = (axis_of(model.data.predictors[name], model.values[name]) for name in names)
         if len(settings) > 2:
-            title += (
-                "; the other parts make up the rest" if self.is_mixture else ", with the other factors at their best"
-            )
+            title += "; the other parts make up the rest" if self.is_mixture else ", with the others at their best"
         return Plot(title, across, up, series, f"{alt_text}, over {self.first} and {self.second}.")
 
 

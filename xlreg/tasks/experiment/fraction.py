@@ -28,10 +28,7 @@ class Fraction:
 
     @property
     def name(self) -> str:
-        if self.size == 2 ** len(self.columns):
-            return "full factorial"
-        resolution = two_level.resolution(list(self.columns.values()))
-        return two_level.fraction_name(2 ** len(self.columns) // self.size, resolution)
+        return two_level.fraction_name(list(self.columns.values()), self.size)
 
     def effects(self, order: int) -> dict[int, list[tuple[str, ...]]]:
         names, found = list(self.columns), two_level.effects_by_column(list(self.columns.values()), order)
@@ -42,7 +39,7 @@ class Fraction:
         return self.effects(3 if len(self.columns) <= MOST_FOR_TRIPLES else 2)
 
     def aliases(self, effect: tuple[str, ...]) -> list[tuple[bool, tuple[str, ...]]]:
-        """The other effects that have the same signs in every run, or with True, the opposite ones."""
+        """List the other effects that have the same signs in every run, or with True, the opposite ones."""
         others = self._named.get(reduce(xor, (self.columns[name] for name in effect)), [])
         signs = (np.prod([self.first_run[name] for name in (*effect, *other)]) for other in others)
         return [(bool(sign < 0), other) for sign, other in zip(signs, others, strict=True) if {*other} != {*effect}]

@@ -1,16 +1,16 @@
 """The pictures of a response: its effects by size, its main effects and interactions, or a mixture's parts."""
 
-from statistics import NormalDist
+from itertools import compress
 
 import numpy as np
 
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import value_text
+from xlreg.numerics.distributions import normal_quantile
 from xlreg.plots.data import axis_of
 from xlreg.results.plot import Axis, Floats, Plot, Series, strokes
 from xlreg.results.plot_colours import BLUE, GREY, GUIDE, LEVEL_LOOKS, RULE, UNSEEN, Look
-from xlreg.tasks.experiment.effects import means_along_part, means_on_grid
-from xlreg.tasks.experiment.response import Response
+from xlreg.tasks.experiment.response import Response, means_along_part, means_on_grid
 from xlreg.tasks.experiment.runs import Experiment, Kind
 from xlreg.wording import number, shortened
 
@@ -36,15 +36,12 @@ def response_plots(response: Response) -> list[Plot]:
         return [half_normal_plot(response), effects_plot(response), *means]
     if experiment.many_levelled:
         return [*means, effects_plot(response)] if len(response.of_factors) > 1 else means
-    return [
-        effects_plot(response),
-        *means,
-        *([half_normal_plot(response)] if response.model.inference.by_lenth else []),
-    ]
+    plots = [effects_plot(response), *means]
+    return [*plots, half_normal_plot(response)] if response.model.inference.by_lenth else plots
 
 
 def effects_plot(response: Response) -> Plot:
-    """A Pareto chart: the largest is at the top."""
+    """This is a Pareto chart, with the largest at the top."""
     model, effects = response.model, response.of_factors
     shown = effects[:MOST_BARS][::-1]
     sizes, places = np.abs([effect.size for effect in shown]), np.arange(1.0, len(shown) + 1)
@@ -64,23 +61,15 @@ def effects_plot(response: Response) -> Plot:
 
 
 def half_normal_plot(response: Response) -> Plot:
-    """Daniel's (1959): effects that are noise lie along a line from the origin, and real ones to the right of it."""
+    """In Daniel's (1959) plot, noise lies along a line from the origin, and real effects to the right of it."""
     effects, y = response.of_factors[::-1], response.model.y_label
-    sizes, labels = np.abs([effect.size for effect in effects]), tuple(shortened(each.label, 30) for each in effects)
-    scores = np.array([NormalDist().inv_cdf(0.5 + (rank + 0.5) / (2 * len(effects))) for rank in range(len(effects))])
+    sizes, labels = np.abs([each.size for each in effects]), [shortened(each.label, 30) for each in effects]
+    scores = normal_quantile(0.5 + (np.arange(len(effects)) + 0.5) / (2 * len(effects)))
     large = np.array([effect in response.active for effect in effects])
-    names = {own: tuple(np.array(labels)[large == own].tolist()) for own in (True, False)}
+    names = tuple(compress(labels, large))
     series = [
-        Series("Small", sizes[~large], scores[~large], Look(GREY, "circle"), names=names[False]),
-        Series(
-            "Large",
-            sizes[large],
-            scores[large],
-            Look(BLUE, "square"),
-            labels=names[True],
-            label_side="l",
-            names=names[True],
-        ),
+        Series("Small", sizes[~large], scores[~large], Look(GREY, "circle"), names=tuple(compress(labels, ~large))),
+        Series("Large", sizes[large], scores[large], Look(BLUE, "square"), labels=names, label_side="l", names=names),
     ]
     if not large.all():
         slope = sizes[~large] @ scores[~large] / (scores[~large] @ scores[~large])
@@ -103,7 +92,7 @@ def trace_plot(experiment: Experiment, model: TermsModel) -> Plot:
 
 
 def main_effects_plot(experiment: Experiment, model: TermsModel, names: list[str]) -> Plot:
-    """The factors side by side, each from its low setting to its high one."""
+    """The factors stand side by side, each from its low setting to its high one."""
     series: list[Series] = []
     labels: list[str] = []
     middles = []
@@ -122,14 +111,11 @@ def main_effects_plot(experiment: Experiment, model: TermsModel, names: list[str
     heights = np.concatenate([each.y for each in series])
     up = axis_of(model.y, np.append(heights, heights.max() + np.ptp(heights) / 6))
     tops = np.full(len(middles), up.ends[1])
-    titles = [
-        Series("Factor", np.array([x]), tops[:1], UNSEEN, labels=(name,), label_side="b")
-        for x, name in zip(middles, names, strict=False)
-    ]
+    titles = Series("Factor", np.array(middles), tops, UNSEEN, labels=tuple(names[: len(middles)]), label_side="b")
     across = Axis.of_levels("Setting", tuple(labels))
     mean = Series("Mean", across.ends, np.full(2, model.back(model.observed.mean(keepdims=True))), GUIDE)
     alt_text = f"Fitted {model.y.name} at each factor's settings. A steeper line is a larger effect."
-    return Plot("Main effects", across, up, [mean, *series, *titles], alt_text)
+    return Plot("Main effects", across, up, [mean, *series, titles], alt_text)
 
 
 def interaction_plot(experiment: Experiment, model: TermsModel, first: str, second: str) -> Plot:
@@ -138,11 +124,9 @@ def interaction_plot(experiment: Experiment, model: TermsModel, first: str, seco
     x, dots = np.linspace(1, len(marked), len(fine)), slice(None, None, (len(fine) - 1) // (len(marked) - 1))
     series = []
     for value, look in zip(experiment.settings(second), LEVEL_LOOKS, strict=False):
-        means, name = (
-            _means(experiment, model, {first: fine, second: np.array([value])}),
-            value_text(model, second, value),
-        )
-        line = Series(f"{second} = {name}", x, means, look._replace(symbol=None, size=2), in_legend=True)
+        means = _means(experiment, model, {first: fine, second: np.array([value])})
+        name = f"{second} = {value_text(model, second, value)}"
+        line = Series(name, x, means, look._replace(symbol=None, size=2), in_legend=True)
         series += [line, Series(line.name, x[dots], means[dots], look)]
     across = Axis.of_levels(first, tuple(value_text(model, first, value) for value in marked))
     up = axis_of(model.y, np.concatenate([each.y for each in series]))

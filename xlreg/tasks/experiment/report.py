@@ -1,7 +1,7 @@
 """The report of an experiment: it leads with the effects that stand out, and with the best settings."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from xlreg.checks import OF_FACTORS, card_of
 from xlreg.errors import Choice
@@ -27,7 +27,8 @@ from xlreg.tasks.experiment.optimum.region import INTERVALS
 from xlreg.tasks.experiment.response import Response
 from xlreg.tasks.experiment.runs import Experiment, numbered_columns
 from xlreg.tasks.experiment.terms import as_typed, usual_terms
-from xlreg.tasks.study import Study
+from xlreg.tasks.for_each import worst_of_each
+from xlreg.tasks.study import Study, once_for_a_study
 from xlreg.tasks.task import Job, proposing
 from xlreg.wording import joined, shortened
 
@@ -35,10 +36,7 @@ LONGEST_TITLE = 120
 RUNS_FOR_A_YES_OR_NO = 10  # for each term, since such a result says little
 MOST_CHARTED = 4  # responses
 
-
-@dataclass(frozen=True)
-class ExperimentStudy(Study):
-    analysis: Analysis | None = None
+analysis_of = once_for_a_study(Analysis)
 
 
 def _propose(selection: Selection, data: Dataset) -> Selection | None:
@@ -64,17 +62,8 @@ def _propose(selection: Selection, data: Dataset) -> Selection | None:
     return proposing(selection, note, terms=as_typed(experiment, terms), coded=is_coded, intercept=has_intercept)
 
 
-def _settle(study: Study) -> Study:
-    return ExperimentStudy(**vars(study), analysis=Analysis(study))
-
-
-def _analysis(study: Study) -> Analysis:
-    assert isinstance(study, ExperimentStudy) and study.analysis
-    return study.analysis
-
-
 def _revise(report: Report, study: Study) -> Report:
-    analysis = _analysis(study)
+    analysis = analysis_of(study)
     model, answers = analysis.model, analysis.answers()
     if not answers:
         return report
@@ -116,28 +105,18 @@ def _about_the_fit(report: Report, analysis: Analysis) -> Sequence[Section]:
 def _charts(analysis: Analysis) -> list[Plot]:
     """The first stands beside the headline."""
     charts = list(contours.best_plots(analysis))
-    if len(analysis.responses) > 1:
-        return [*charts, *(plots.response_plots(each)[0] for each in analysis.responses[:MOST_CHARTED])]
-    for response in analysis.responses:
-        charts += plots.response_plots(response)
-    return charts
+    each = [plots.response_plots(response) for response in analysis.responses[:MOST_CHARTED]]
+    return [*charts, *(each[0] if len(each) == 1 else [own[0] for own in each])]
 
 
 def _card(card: Card, analysis: Analysis) -> Card:
-    """Each check's worst finding among the responses."""
+    """Give each check's worst finding among the responses."""
     cards = {model.y.name: card if model is analysis.model else card_of(model, OF_FACTORS) for model in analysis.models}
     for response in analysis.responses:
         if response.model.inference.by_lenth:
             tested = {check: each for check, each in cards[response.name].items() if each.result is not NOT_TESTED}
             cards[response.name] = tested | {diagnosis.SAMPLE_SIZE: _lenths_finding(response, analysis)}
-    if len(cards) == 1:
-        return cards[analysis.model.y.name]
-    worst: Card = {}
-    for name, own in cards.items():
-        for check, finding in own.items():
-            if check not in worst or finding.severity > worst[check].severity:
-                worst[check] = finding._replace(evidence=f"{name}: {finding.evidence}")
-    return worst
+    return worst_of_each(cards, "response") if len(cards) > 1 else cards[analysis.model.y.name]
 
 
 def _lenths_finding(response: Response, analysis: Analysis) -> Finding:
@@ -156,13 +135,9 @@ def _lenths_finding(response: Response, analysis: Analysis) -> Finding:
 
 
 def _formula(study: Study) -> str:
-    analysis = _analysis(study)
+    analysis = analysis_of(study)
     if study.questions.goal is None or analysis.experiment.blocks:  # a formula would choose the best block too
-        return (
-            formula(study.model, "RESPONSES", responses=study.responses)
-            if study.responses
-            else formula(study.model, "COEF")
-        )
+        return formula(study.model, "RESPONSES" if study.responses else "COEF", responses=study.responses)
     if len({frozenset(model.data.terms) for model in analysis.best_models}) > 1:  # a formula has one model for all
         return ""
     return formula(analysis.best_models[0], "OPTIMUM", study.questions.goal, responses=study.responses)
@@ -170,13 +145,13 @@ def _formula(study: Study) -> str:
 
 def _row(study: Study) -> Mapping[Field, Value]:
     """One group's row says what moves each response, and the best setting."""
-    analysis = _analysis(study)
+    analysis = analysis_of(study)
     row: dict[Field, Value] = {
         named(f"What moves {each.name}"): joined(effect.label for effect in each.active if each.is_sure)
         for each in analysis.responses
     }
-    if analysis.goals:
-        best = analysis.best[0].table()
+    if analysis.goals and analysis.best:
+        best = analysis.best.table()
         figures = zip(best.row_fields, best[glossary.VALUE], strict=True)
         row |= {field: value for field, value in figures if field and field not in (*INTERVALS, glossary.NOTE)}
     return row
@@ -185,8 +160,7 @@ def _row(study: Study) -> Mapping[Field, Value]:
 JOB = Job(
     purpose=OF_FACTORS,
     propose=_propose,
-    settle=_settle,
-    answer=lambda study: _analysis(study).answers(),
+    answer=lambda study: analysis_of(study).answers(),
     revise=_revise,
     formula=_formula,
     row=_row,

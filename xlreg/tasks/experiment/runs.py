@@ -27,7 +27,7 @@ class Kind(StrEnum):
 
 
 class Experiment:
-    """The rows that a data set uses. `numbered` are columns of numbers that only name their levels."""
+    """These are the rows that a data set uses. `numbered` are columns of numbers that only name their levels."""
 
     def __init__(self, data: Dataset, numbered: Collection[str] = ()) -> None:
         self.data, self.runs = data, len(data.used_rows)
@@ -42,12 +42,12 @@ class Experiment:
         self.planned = (not self.parts and planned_settings(numbers)) or {}
 
     def ends(self, name: str) -> tuple[float, float]:
-        """A number's low and high settings. In a composite design they are those of the corners."""
+        """Return a number's low and high settings. In a composite design they are those of the corners."""
         own = self.planned.get(name)
         return (own.low, own.high) if own else (float(self.values[name].min()), float(self.values[name].max()))
 
     def settings(self, name: str, count: int = 2) -> Array:
-        """A category's levels, from the low one; or so many values from a number's low setting to its high one."""
+        """List a category's levels from the low one, or so many values from a number's low setting to its high one."""
         if name not in self.categories:
             return np.linspace(*self.ends(name), count)
         return np.unique(self.values[name])[:: -1 if runs_downwards(self.data.predictors[name].levels) else 1]
@@ -58,7 +58,7 @@ class Experiment:
         return np.asarray(2 * (self.values[name] - low) / ((high - low) or 1) - 1)
 
     def intended(self, name: str) -> Array:
-        """The same, had every setting been hit."""
+        """Code it as if every setting had been hit."""
         coded, own = self.coded(name), self.planned.get(name)
         return np.where(self._is_axial, coded.round(1), own.signs) if own else coded
 
@@ -77,7 +77,7 @@ class Experiment:
 
     @cached_property
     def repeats(self) -> int:
-        """The runs that only repeat the settings of another."""
+        """Count the runs that only repeat the settings of another."""
         columns = [self.values[name] if name in self.categories else self.intended(name) for name in self.values]
         return self.runs - len(set(zip(*columns, strict=True)))
 
@@ -97,12 +97,12 @@ class Experiment:
 
     @cached_property
     def many_levelled(self) -> list[str]:
-        """The factors that are categories of more than two levels."""
+        """List the factors that are categories of more than two levels."""
         return [name for name in self.factors if name in self.categories and self.level_count(name) > 2]
 
     @cached_property
     def has_two_levels(self) -> bool:
-        """Whether every run is at a corner or at the centre."""
+        """It has if every run is at a corner or at the centre."""
         are_corners = all(each.signs[~self.at_centre].all() for each in self.planned.values())
         return are_corners and len(self.planned) == len(self.numbers) and not self.many_levelled
 
@@ -124,12 +124,12 @@ class Experiment:
 
 
 def runs_downwards(levels: Sequence[str]) -> bool:
-    """Whether the low setting of two sorts last, as "low" and "-" do."""
+    """They do if the low setting of two sorts last, as "low" and "-" do."""
     return len(levels) == 2 and name_key(levels[1]) in LOW_SETTINGS and name_key(levels[0]) not in LOW_SETTINGS
 
 
 def numbered_columns(data: Dataset) -> list[str]:
-    """The numbers that are names: those of blocks, whatever their values, or of the sides of a Latin square."""
+    """Find the numbers that are names: those of blocks, whatever their values, or of the sides of a Latin square."""
     numbers = {name: each.values for name, each in data.predictors.items() if not each.levels}
     levels = {name: np.unique(values) for name, values in numbers.items()}
     few = [name for name in numbers if 1 < len(levels[name]) <= math.ceil(len(numbers[name]) / 2)]
@@ -141,7 +141,7 @@ def numbered_columns(data: Dataset) -> list[str]:
 
 
 def is_latin_square(columns: Sequence[Array]) -> bool:
-    """Three or more columns with as many levels each, of which any two meet once. A few runs may be lost."""
+    """It has three or more columns with as many levels each, of which any two meet once. A few runs may be lost."""
     sizes = {len(np.unique(values)) for values in columns}
     if len(columns) < 3 or len(sizes) > 1 or (size := sizes.pop()) < 3 or len(columns[0]) <= size * (size - 1):
         return False

@@ -1,6 +1,5 @@
 """What the first screen of an experiment says."""
 
-import math
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -8,13 +7,11 @@ import numpy as np
 from xlreg.models.model import Model, Quantity
 from xlreg.models.wording import change_text, value_text, y_text
 from xlreg.results import glossary
-from xlreg.results.field import Field
 from xlreg.spelling import option_text
 from xlreg.tasks.experiment.analysis import Analysis
-from xlreg.tasks.experiment.effects import Effect, means_on_grid
 from xlreg.tasks.experiment.optimum.one_goal import Optimum, Shape
 from xlreg.tasks.experiment.optimum.trade_off import TradeOff
-from xlreg.tasks.experiment.response import Response
+from xlreg.tasks.experiment.response import Effect, Response, means_on_grid
 from xlreg.tasks.experiment.runs import Kind
 from xlreg.wording import joined, level_text, number
 
@@ -22,13 +19,14 @@ MOST_TOLD, MOST_RESPONSES = 2, 4
 
 
 def first_screen(analysis: Analysis) -> list[str]:
-    """The headline, and then the sentences. The best setting leads where it was asked for, or the design seeks it."""
+    """The headline comes first. The best setting leads where it was asked for, or where the design seeks it."""
     best, responses = analysis.best, analysis.responses
     seeks_best = analysis.experiment.kind in (Kind.SURFACE, Kind.MIXTURE) and all(each.is_sure for each in responses)
     if best and (analysis.goals or not responses or seeks_best):
-        told = [*_about_best(analysis, best[0]), *map(_what_moves, responses[:MOST_RESPONSES])]
+        told = [*_about_best(analysis, best), *map(_what_moves, responses[:MOST_RESPONSES])]
     elif len(responses) == 1:
-        told = [_what_moves(responses[0]), *_about_effects(responses[0]), *(_extreme(analysis, each) for each in best)]
+        extremes = (_extreme(analysis, each) for each in analysis.extremes)
+        told = [_what_moves(responses[0]), *_about_effects(responses[0]), *extremes]
     else:
         names = [model.y.name for model in analysis.models]
         example = option_text("goal", f"{names[0]} max; {names[-1]} min") if len(names) > 1 else option_text("goal")
@@ -42,8 +40,8 @@ def design_text(analysis: Analysis) -> str:
     blocks = f", and the effects allow for {joined(experiment.blocks)}" if experiment.blocks else ""
     factors = len(first.signs) if first and first.signs else len(experiment.factors)
     size = f" in {factors} factors" if factors > 1 and experiment.kind is not Kind.LATIN else ""
-    lost = first.fraction.size - first.fraction.run if first and first.fraction else 0
-    less = f", less {lost} of its {first.fraction.size} corners" if first and first.fraction and lost else ""
+    fraction = first.fraction if first and first.fraction and first.fraction.run < first.fraction.size else None
+    less = f", less {fraction.size - fraction.run} of its {fraction.size} corners" if fraction else ""
     return f"These {experiment.runs} runs are a {design_name(analysis)}{size}{less}{blocks}"
 
 
@@ -60,7 +58,7 @@ def _what_moves(response: Response) -> str:
     labels = joined(effect.label for effect in response.active)
     if response.lenth_fails:
         return f"{len(response.active)} of {len(response.of_factors)} effects on {response.name} are large: {labels}"
-    if not response.is_judged:
+    if not response.clear and np.isnan(response.model.inference.s):
         return f"No run is left to judge the effects on {response.name} by, so give fewer terms"
     if labels and not response.is_sure:
         return f"{labels} may move {response.name}, but among {len(response.of_factors)} effects that could be chance"
@@ -92,45 +90,31 @@ def _about_best(analysis: Analysis, best: Optimum | TradeOff) -> Iterator[str]:
         yield _extreme(analysis, best)
         if best.shape is not Shape.LEVELS and not analysis.experiment.parts:
             yield best.note
-        yield from _new_run(best.model, best.prediction)
+        low, high = (best.prediction.get(field, np.nan) for field in (glossary.PI_LOWER, glossary.PI_UPPER))
+        if np.isfinite(high - low):
+            span = f"{y_text(best.model, low)} to {y_text(best.model, high)}"
+            yield f"A new run there should give {span} ({level_text(best.model.options.level)} interval)"
         return
     settings = _settings(best.region.model, best.settings)
-    values = [f"{name} = {_fitted(best.models[name], each)}" for name, each in best.predictions.items()]
-    yield (
-        f"No setting meets every limit; the nearest is {settings}" if best.missed else f"The best setting is {settings}"
-    )
+    values = [f"{name} = {y_text(best.models[name], float(each))}" for name, each in best.fitted.items()]
+    start = "No setting meets every limit; the nearest is" if best.missed else "The best setting is"
+    yield f"{start} {settings}"
     yield f"There the fit gives {joined(values)}"
     yield f"That misses the limits of {joined(best.missed)}" if best.missed else best.note
 
 
-def _extreme(analysis: Analysis, best: Optimum | TradeOff) -> str:
-    assert isinstance(best, Optimum)
-    model, settings = best.model, _settings(best.model, best.settings)
+def _extreme(analysis: Analysis, best: Optimum) -> str:
+    model, settings, experiment = best.model, _settings(best.model, best.settings), analysis.experiment
     y = f"chance of {model.y.name}" if model.quantity is Quantity.PROBABILITY else model.y.name
+    value = y_text(model, best.prediction[glossary.FITTED])
     if not isinstance(best.goal, str):
-        return f"{y} is about {_fitted(model, best.prediction)} at {settings}"
-    where = (
-        " among the corners"
-        if analysis.experiment.kind is Kind.TWO_LEVEL and analysis.experiment.at_centre.any()
-        else ""
-    )
-    extreme = "highest" if best.goal == "max" else "lowest"
-    return f"The {extreme} {y}{where} is about {_fitted(model, best.prediction)}, at {settings}"
+        return f"{y} is about {value} at {settings}"
+    where = " among the corners" if experiment.kind is Kind.TWO_LEVEL and experiment.at_centre.any() else ""
+    return f"The {'highest' if best.goal == 'max' else 'lowest'} {y}{where} is about {value}, at {settings}"
 
 
 def _settings(model: Model, settings: Mapping[str, float]) -> str:
     return joined((f"{name} = {value_text(model, name, at)}" for name, at in settings.items()), most=8)
-
-
-def _fitted(model: Model, prediction: Mapping[Field, float]) -> str:
-    return y_text(model, prediction[glossary.FITTED])
-
-
-def _new_run(model: Model, prediction: Mapping[Field, float]) -> Iterator[str]:
-    low, high = (prediction.get(field, math.nan) for field in (glossary.PI_LOWER, glossary.PI_UPPER))
-    if math.isfinite(high - low):
-        level = level_text(model.options.level)
-        yield f"A new run there should give {y_text(model, low)} to {y_text(model, high)} ({level} interval)"
 
 
 def _told(response: Response, effect: Effect) -> str:

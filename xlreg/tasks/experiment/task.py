@@ -7,6 +7,7 @@ from xlreg.reading.dataset import Dataset
 from xlreg.tasks.task import Task
 
 MOST_GUESSED = 512  # runs, more than which are seldom made
+MOST_SETTINGS = 12  # with those that were missed
 
 
 def _find(book: Book, asked: Asked) -> Selection:
@@ -16,7 +17,11 @@ def _find(book: Book, asked: Asked) -> Selection:
 
 
 def _suits(selection: Selection, data: Dataset) -> bool:
+    """The first two factors keep to a few settings, which rules out most tables at once."""
     if len(data.rows) > MOST_GUESSED or len(data.predictors) < 2:
+        return False
+    settings = max(len(set(each.values.tolist())) for each in list(data.predictors.values())[:2])
+    if settings > min(MOST_SETTINGS, 0.7 * len(data.rows)):
         return False
     from xlreg.tasks.experiment.columns import looks_designed
 

@@ -17,7 +17,7 @@ MOST_SATURATED = 32  # corners, up to which a model has every product that the r
 
 
 def usual_terms(experiment: Experiment, may_saturate: bool = True) -> list[Term]:
-    """The blocks and the factors, and then the bends and products for which there are runs enough."""
+    """Take the blocks and the factors, and then the bends and products for which there are runs enough."""
     mains: list[Term] = [(experiment.factor(name),) for name in (*experiment.factors, *experiment.blocks)]
     if experiment.kind is Kind.LATIN or len(mains) > MOST_FACTORS:
         return mains
@@ -79,7 +79,7 @@ def _two_level(experiment: Experiment, mains: list[Term], may_saturate: bool) ->
 
 
 def _simplest(experiment: Experiment, fraction: Fraction, order: int) -> list[Term]:
-    """One product from each set of aliases. A product of words has a meaning only beside its parts."""
+    """Take one product from each set of aliases. A product of words has a meaning only beside its parts."""
     chosen: list[tuple[str, ...]] = [(name,) for name in experiment.factors]
     for column, (effect, *_) in fraction.effects(order).items():
         has_parts = {*effect} <= {*experiment.numbers} or {*combinations(effect, len(effect) - 1)} <= {*chosen}

@@ -24,7 +24,7 @@ LONGEST_GOAL = 300  # characters for one response
 
 
 class Goal(NamedTuple):
-    """What is wanted of one response: an aim, limits, or both."""
+    """A response may have an aim, limits, or both."""
 
     aim: str | float | None = None  # "max", "min" or a target
     low: float = -math.inf
@@ -36,7 +36,7 @@ class Goal(NamedTuple):
 
 
 def names_in(text: Any) -> list[str]:
-    """The responses that a goal names, as typed."""
+    """List the responses that a goal names, as typed."""
     return [name for name, _ in _parts(text) if name]
 
 

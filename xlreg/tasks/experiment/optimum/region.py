@@ -3,10 +3,13 @@
 Each number stays within its range, and together they are no further from their centre than some row is. That is the
 whole cube of a factorial design, the ball of a central composite one, and a slanted ellipse for predictors that move
 together. Each combination of the categories' levels has a centre of its own.
+
+A point has each free number on a scale from -1 to 1, and the other predictors take the values of a combination. A
+place is a vector shorter than 1, and stands for the point centre + axes @ place.
 """
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import product
 
@@ -35,8 +38,6 @@ INTERVALS = glossary.CI_LOWER, glossary.CI_UPPER, glossary.PI_LOWER, glossary.PI
 
 
 class Region:
-    """A point has each free number on a scale from -1 to 1. The other predictors take the values of a combination."""
-
     @quiet
     def __init__(self, model: Model, blocks: Collection[str] = ()) -> None:
         """Blocks cannot be set, so the fit is averaged over them."""
@@ -62,11 +63,8 @@ class Region:
             _refuse_past(math.prod(map(len, self.levels)), limits.OPTIMUM_COMBINATIONS, "combinations of levels")
             self.combinations = np.array(list(product(*self.levels)))
 
-        sizes, seen, sums = (
-            np.bincount(own)[:, None],
-            self._indicators(settings),
-            np.zeros((len(settings), len(rows.T))),
-        )
+        sizes, seen = np.bincount(own)[:, None], self._indicators(settings)
+        sums = np.zeros((len(settings), len(self.free)))
         np.add.at(sums, own, rows)
         shifts = np.linalg.lstsq(seen * sizes**0.5, sums / sizes**0.5)[0]
         self.centres = (self._indicators(self.combinations) @ shifts).clip(-1 + 1e-9, 1 - 1e-9)
@@ -88,8 +86,12 @@ class Region:
         columns = (*numbers.T, *self.combinations[combinations].T)
         return dict(zip(self.free + self.switches, columns, strict=True))
 
+    def setting(self, combination: NDArray[np.intp], point: Array) -> dict[str, float]:
+        found = self.settings(combination, point[None])
+        return {name: float(found[name][0]) for name in self.names}
+
     def heights(self, combinations: NDArray[np.intp], points: Array, model: Model | None = None) -> Array:
-        """The fit at several points of each combination. Another response's model may be given."""
+        """Return the fit at several points of each combination. Another response's model may be given."""
         model = model or self.model
         each, flat = combinations.repeat(points.shape[1]), points.reshape(math.prod(points.shape[:2]), len(self.free))
         size = MOST_CELLS // self.width
@@ -98,13 +100,14 @@ class Region:
         return np.concatenate(fitted).reshape(points.shape[:2])
 
     def trials(self) -> Array:
-        """The same points each time: corners, and others spread through the box."""
+        """Try the same points in each combination, and each time: corners, and others spread through the box."""
         count = np.clip(MOST_CELLS // (len(self.combinations) * self.width), LEAST_TRIALS, MOST_TRIALS)
-        points = np.random.default_rng(0).uniform(-1, 1, (count // 2, len(self.free)))
-        if 2 ** len(self.free) > len(points):
-            return np.vstack([points, np.sign(points)])
-        corners = np.array(list(product((-1.0, 1.0), repeat=len(self.free))))
-        return np.vstack([corners, points]) if self.free else corners
+        points = np.random.default_rng(0).uniform(-1, 1, (count // 2 if self.free else 0, len(self.free)))
+        if self.free and 2 ** len(self.free) > len(points):
+            points = np.vstack([points, np.sign(points)])
+        else:
+            points = np.vstack([list(product((-1.0, 1.0), repeat=len(self.free))), points])
+        return self.drawn_in(np.arange(len(self.combinations)), points[None])
 
     def holds(self, points: Points) -> NDArray[np.bool_]:
         """The points are in the data's units, and all have the levels of the first."""
@@ -112,25 +115,25 @@ class Region:
         scaled = 2 * (np.array([points[name] for name in self.free]).T - self.least) / (self.most - self.least) - 1
         return np.asarray(np.abs(self.drawn_in(combination, scaled[None])[0] - scaled).max(axis=1) < 0.02)
 
-    def shown(self, name: str, value: float) -> tuple[Field, Value]:
-        """A setting, as a row of a table."""
-        variable = self.model.data.predictors[name]
-        shown = date_format(variable.values) if variable.is_date else variable.number_format
-        return replace(named(str(name)), format=shown), variable.levels[int(value)] if variable.levels else value
+    def shown(self, settings: Mapping[str, float]) -> dict[Field, Value]:
+        rows: dict[Field, Value] = {}
+        for name, value in settings.items():
+            own = self.model.data.predictors[name]
+            field = replace(named(str(name)), format=date_format(own.values) if own.is_date else own.number_format)
+            rows[field] = own.levels[int(value)] if own.levels else value
+        return rows
 
     def places(self, combinations: NDArray[np.intp], points: Array) -> Array:
-        """Points as `Climb` has them, for several of each combination."""
         return np.asarray((points - self.centres[combinations][:, None]) @ np.linalg.pinv(self.axes).T)
 
     @quiet
     def drawn_in(self, combinations: NDArray[np.intp], points: Array) -> Array:
-        """Each point, moved towards its centre until it is in the region."""
+        """Move each point towards its centre until it is in the region."""
         centres, places = self.centres[combinations][:, None], self.places(combinations, points)
         offsets = places @ self.axes.T
         beyond = (np.abs(offsets) / (1 - np.sign(offsets) * centres)).max(axis=2, initial=1)
-        return np.asarray(centres + offsets / np.maximum(beyond, np.linalg.norm(places, axis=2))[:, :, None]).clip(
-            -1, 1
-        )
+        beyond = np.maximum(beyond, np.linalg.norm(places, axis=2))
+        return np.asarray(centres + offsets / beyond[:, :, None]).clip(-1, 1)
 
 
 def mean_at(model: Model, points: Points) -> Array:
@@ -140,19 +143,18 @@ def mean_at(model: Model, points: Points) -> Array:
     return model.fitted_at(points)
 
 
-def predicted(model: Model, point: Points) -> dict[Field, float]:
-    """The same at one point, in y's own units, with its intervals."""
-    if isinstance(model, TermsModel) and not point.keys() >= model.values.keys():
-        mean = MarginalMeans(model, point).fitted
-        errors = [0, -mean.errors[0], mean.errors[0]]
-        if isinstance(model, LeastSquaresModel) and model.weights is None:
-            errors += [side * np.hypot(mean.errors[0], model.inference.s) for side in (-1, 1)]
-        margins = [0, *(model.critical_t * error for error in errors[1:])]
-        return dict(zip((glossary.FITTED, *INTERVALS), model.back(mean.values + margins).tolist(), strict=False))
-    table = prediction_table(model, {name: point[name] for name in model.values})
-    return {
-        field: float(np.asarray(table[field])[0]) for field in (glossary.FITTED, *INTERVALS) if field in table.fields
-    }
+def predicted(model: Model, settings: Mapping[str, float]) -> dict[Field, float]:
+    """Return the same at one setting, in y's own units, with its intervals."""
+    point, fields = {name: np.array([value]) for name, value in settings.items()}, (glossary.FITTED, *INTERVALS)
+    if not isinstance(model, TermsModel) or point.keys() >= model.values.keys():
+        table = prediction_table(model, {name: point[name] for name in model.values})
+        return {field: float(np.asarray(table[field])[0]) for field in fields if field in table.fields}
+    mean = MarginalMeans(model, point).fitted
+    errors = [mean.errors[0]]
+    if isinstance(model, LeastSquaresModel) and model.weights is None:
+        errors.append(np.hypot(errors[0], model.inference.s))
+    margins = np.append(0, model.critical_t * np.outer(errors, [-1, 1]))
+    return dict(zip(fields, model.back(mean.values + margins).tolist(), strict=False))
 
 
 def _is_switch(model: Model, name: str) -> bool:

@@ -5,12 +5,10 @@ and the limits have corners, so the search is differential evolution (Storn and 
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlreg.design.observations import Points
 from xlreg.errors import XlregError, quoted
 from xlreg.models.model import Model
 from xlreg.numerics.precise import Array, quiet
@@ -41,10 +39,10 @@ class TradeOff:
     @quiet
     def __init__(self, models: Sequence[Model], goals: Mapping[str, Goal], region: Region) -> None:
         self.models, self.goals, self.region = {model.y.name: model for model in models}, goals, region
+        self.seen = {name: model.back(model.observed) for name, model in self.models.items()}
         for model in models:
             _check_levels(model, region)
-        every = np.arange(len(region.combinations))
-        trials = region.drawn_in(every, region.trials()[None])
+        every, trials = np.arange(len(region.combinations)), region.trials()
         scores = self._scores(every, trials)
         chosen, members = _populations(trials, scores)
         points, scores = trials[chosen[:, None], members], scores[chosen[:, None], members]
@@ -53,8 +51,10 @@ class TradeOff:
         combination, member = np.unravel_index(scores.argmax(), scores.shape)
         point = points[combination, member]
         point = np.where(np.abs(point) > 1 - NEAR / 10, np.sign(point), point)
-        found = region.settings(chosen[[combination]], point[None])
-        self.settings = {name: float(found[name][0]) for name in region.names}
+        self.settings = region.setting(chosen[[combination]], point)
+        self.predictions = {name: predicted(model, self.settings) for name, model in self.models.items()}
+        self.fitted = {name: np.array(each[glossary.FITTED]) for name, each in self.predictions.items()}
+        self.missed = [name for name in goals if not self._room(name, self.fitted[name]) > -NEAR]
 
     def _evolved(self, chosen: NDArray[np.intp], points: Array, scores: Array) -> tuple[Array, Array]:
         """Each member moves towards one of the best, and by the gap between two others, if it then scores higher."""
@@ -85,55 +85,26 @@ class TradeOff:
         return np.nan_to_num(scores, nan=-np.inf)
 
     def room(self, values: Mapping[str, Array]) -> Array:
-        """How far inside its limits the tightest response is, as a share of its range. Below zero, one is missed."""
+        """This is how far inside its limits the tightest response is, as a share of its range. Below 0 is a miss."""
         return np.asarray(np.min([self._room(name, values[name]) for name in self.goals], axis=0))
 
     def _room(self, name: str, values: Array) -> Array:
-        goal, (least, most) = self.goals[name], self._seen[name]
-        return np.minimum(values - goal.low, goal.high - values) / (most - least or 1)
-
-    @cached_property
-    def _seen(self) -> dict[str, tuple[float, float]]:
-        """The least and the most of each response in the data."""
-        ends = {name: model.back(model.observed) for name, model in self.models.items()}
-        return {name: (float(values.min()), float(values.max())) for name, values in ends.items()}
+        goal = self.goals[name]
+        return np.asarray(np.minimum(values - goal.low, goal.high - values) / (np.ptp(self.seen[name]) or 1))
 
     def _wishes(self, values: Mapping[str, Array]) -> Array:
-        """For each aim, 1 at the target or the best result seen, and 0 at a limit or else the worst result seen."""
+        """An aim scores 1 at its target or the best result seen, and 0 at a limit or else the worst result seen."""
         wishes = []
         for name, goal in self.goals.items():
-            least, most = self._seen[name]
-            low, high = max(goal.low, least), min(goal.high, most)
-            if goal.aim is not None:
-                best = {"max": high, "min": low}[goal.aim] if isinstance(goal.aim, str) else goal.aim
-                below, above = (gap if gap > 0 else most - least or 1 for gap in (best - low, high - best))
-                rising, falling = 1 + (values[name] - best) / below, 1 - (values[name] - best) / above
-                wishes.append(
-                    rising if goal.aim == "max" else falling if goal.aim == "min" else np.minimum(rising, falling)
-                )
+            if goal.aim is None:
+                continue
+            seen = self.seen[name]
+            low, high = max(goal.low, seen.min()), min(goal.high, seen.max())
+            best = {"max": high, "min": low}[goal.aim] if isinstance(goal.aim, str) else goal.aim
+            below, above = (gap if gap > 0 else np.ptp(seen) or 1 for gap in (best - low, high - best))
+            sides = {"max": 1 + (values[name] - best) / below, "min": 1 - (values[name] - best) / above}
+            wishes.append(sides[goal.aim] if isinstance(goal.aim, str) else np.minimum(*sides.values()))
         return np.array(wishes)
-
-    @cached_property
-    def points(self) -> Points:
-        return {name: np.array([value]) for name, value in self.settings.items()}
-
-    @cached_property
-    def predictions(self) -> dict[str, dict[Field, float]]:
-        return {name: predicted(model, self.points) for name, model in self.models.items()}
-
-    @cached_property
-    def _fitted(self) -> dict[str, Array]:
-        return {name: np.array(each[glossary.FITTED]) for name, each in self.predictions.items()}
-
-    @cached_property
-    def missed(self) -> list[str]:
-        """The responses that are outside their limits."""
-        return [name for name in self.goals if not self._room(name, self._fitted[name]) > -NEAR]
-
-    @cached_property
-    def tight(self) -> list[str]:
-        """The responses that are just at a limit."""
-        return [name for name in self.goals if abs(self._room(name, self._fitted[name])) < NEAR]
 
     @property
     def note(self) -> str:
@@ -143,23 +114,24 @@ class TradeOff:
         limits = "Every limit is met" if any(goal.has_limits for goal in self.goals.values()) else ""
         if all(goal.aim is None for goal in self.goals.values()):
             return f"{limits}, with the most room to spare"
-        tight = f"{joined(self.tight)} only just, so about half of new runs would miss" if self.tight else ""
-        return notes(limits, tight) or "The best balance of the aims"
+        tight = joined(name for name in self.goals if abs(self._room(name, self.fitted[name])) < NEAR)
+        risk = f"{tight} only just, so about half of new runs would miss" if tight else ""
+        return notes(limits, risk) or "The best balance of the aims"
 
     @quiet
     def table(self) -> Table:
         intervals = [glossary.PI_LOWER, glossary.PI_UPPER]
-        rows: list[list[Field | Value]] = [[*self.region.shown(*pair)] for pair in self.settings.items()]
+        rows: list[list[Field | Value]] = [[*pair] for pair in self.region.shown(self.settings).items()]
         for name, prediction in self.predictions.items():
             rows.append([named(name), *(prediction.get(field, "") for field in (glossary.FITTED, *intervals))])
-        if len(wishes := self._wishes(self._fitted)) > 1:
+        if len(wishes := self._wishes(self.fitted)) > 1:
             rows.append([comparisons.DESIRABILITY, 0.0 if self.missed else float(_desirability(wishes))])
         fields = [glossary.STATISTIC, glossary.VALUE, *intervals]
         return Table.of_rows(fields, [*rows, [glossary.NOTE, self.note]])
 
 
 def _populations(trials: Array, scores: Array) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The combination of each, and its trials. Limits can leave islands, so each starts around its own good trial."""
+    """Return each one's combination and trials. Limits can leave islands, so each starts around its own good trial."""
     is_open, members = np.ones(scores.shape, bool), []
     chosen: list[int] = []
     while is_open.any() and len(chosen) < POPULATIONS:

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from itertools import combinations, product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,12 +17,27 @@ from xlreg.wording import counted, joined, number
 
 Factors = Sequence[Factor]
 BEND = "It cannot show a bend between the low and the high settings."
+EVERYTHING = "It finds each factor's effect, and every interaction."
 SURFACE = "It finds each factor's effect, each bend and each pair's interaction, and so can find a peak."
+# What a fraction can and cannot tell apart, by its resolution
+FRACTIONS: dict[float, tuple[str, str]] = {
+    3: (
+        "It finds the factors that matter, if interactions are small.",
+        "It cannot tell a factor's effect from an interaction of two others.",
+    ),
+    4: (
+        "It finds each factor's effect, clear of any pair's interaction.",
+        "It cannot tell some pairs' interactions from each other.",
+    ),
+    5: (
+        "It finds each factor's effect and each pair's interaction, clear of each other.",
+        "It cannot tell them from interactions of three or more factors, which are seldom large.",
+    ),
+}
 
 
-@dataclass(frozen=True)
-class Plan:
-    """A design for these factors, with its runs not yet shuffled."""
+class Plan(NamedTuple):
+    """A plan is a design for these factors, with its runs not yet shuffled."""
 
     factors: Factors
     name: str
@@ -30,6 +45,7 @@ class Plan:
     can: tuple[str, ...]
     cannot: tuple[str, ...]
     aliases: tuple[str, ...] = ()  # such as "A = B:C"
+    centres: int = 0  # the usual number, with which a prediction is about as good at the centre as further out
 
     @property
     def runs(self) -> int:
@@ -55,7 +71,7 @@ def make_plan(
     parts, copies = blocks // whole, repeats // whole
     plan = KINDS[kind](factors, runs, parts)
     if centres is None:
-        centres = 0 if kind in ("factorial", "screening") else _usual_centres(len(factors), kind, blocks)
+        centres = math.ceil(plan.centres / blocks)
     if centres and not any(factor.is_number for factor in factors):
         raise XlregError(f"Words have no centre, and every factor is a word. Leave out {option_text('centres')}.")
     _check_size(repeats * plan.runs + blocks * centres * 2 ** sum(not factor.is_number for factor in factors))
@@ -64,18 +80,11 @@ def make_plan(
     filled = [np.vstack([*[block] * copies, middle]) for block in plan.blocks]
     if kind == "central composite":
         plan, filled = _stretched(plan, filled)
-    plan = replace(plan, blocks=filled * whole, name=f"{plan.name}, run {repeats} times" if repeats > 1 else plan.name)
+    plan = plan._replace(blocks=filled * whole, name=f"{plan.name}, run {repeats} times" if repeats > 1 else plan.name)
     if centres and BEND in plan.cannot:
         bend = f"With {counted(len(middle) * blocks, 'run')} at the centre, it shows a bend, but not whose it is."
-        plan = replace(plan, cannot=tuple(bend if each == BEND else each for each in plan.cannot))
+        plan = plan._replace(cannot=tuple(bend if each == BEND else each for each in plan.cannot))
     return plan
-
-
-def _usual_centres(factors: int, kind: str, blocks: int) -> int:
-    """These follow the published tables, with which a prediction is about as good at the centre as further out."""
-    if kind == "box-behnken":
-        return math.ceil((3 if factors < 5 else 6) / blocks)
-    return math.ceil((5 if factors == 2 else 6) / blocks)
 
 
 def _check_size(runs: int) -> None:
@@ -84,12 +93,12 @@ def _check_size(runs: int) -> None:
 
 
 def _with_words(factors: Factors, numbers: Array) -> Array:
-    """Runs that set only the numeric factors, each made once for every mix of the words."""
+    """These runs set only the numeric factors, so each is made once for every mix of the words."""
     is_number = np.array([factor.is_number for factor in factors])
-    mixes = list(product((-1, 1), repeat=int((~is_number).sum()))) if len(numbers) else [()]
+    mixes = list(product((-1, 1), repeat=int((~is_number).sum()))) if len(numbers) else []
     runs = np.zeros((len(mixes), len(numbers), len(factors)))
-    if len(numbers):
-        runs[:, :, is_number], runs[:, :, ~is_number] = numbers, np.array(mixes)[:, None]
+    for own, mix in zip(runs, mixes, strict=True):
+        own[:, is_number], own[:, ~is_number] = numbers, mix
     return runs.reshape(-1, len(factors))
 
 
@@ -100,7 +109,7 @@ def _size(runs: int | None, usual: int, sizes: Sequence[int], design: str) -> in
     return runs or usual
 
 
-def _cannot_split(design: str, parts: int, possible: str) -> XlregError:
+def _cannot_split(design: str, parts: int, possible: str = "") -> XlregError:
     return XlregError(
         f"{design} cannot be split into {parts} blocks that leave its effects clear{possible}. Give other "
         f"{option_text('blocks')}, or as many {option_text('repeats')} as blocks."
@@ -127,12 +136,13 @@ def factorial(factors: Factors, runs: int | None, parts: int) -> Plan:
     lost = [name for column in given_up for name in named(pairs.get(column, []))]
     aliases = [" = ".join(named(each)) for column, each in pairs.items() if len(each) > 1 and column not in given_up]
     aliases += [" = ".join(["Block", *named(pairs[column])]) for column in given_up if column in pairs]
-    name, can, cannot = _strength(columns, runs)
+    can, *cannot = FRACTIONS[min(two_level.resolution(columns), 5)] if runs < 2**count else [EVERYTHING]
     if lost:
         cannot.append(f"It cannot tell {joined(lost, 3)} from the differences between blocks.")
     elif given_up:
         cannot.append("The blocks hide only interactions of three or more factors.")
-    return Plan(factors, name, blocks, (can,), (*cannot, BEND), (*aliases,))
+    name = two_level.fraction_name(columns, runs)
+    return Plan(factors, name[0].upper() + name[1:], blocks, (can,), (*cannot, BEND), (*aliases,))
 
 
 def _block_columns(columns: Sequence[int], runs: int, parts: int) -> list[int]:
@@ -144,23 +154,6 @@ def _block_columns(columns: Sequence[int], runs: int, parts: int) -> list[int]:
     return found
 
 
-def _strength(columns: Sequence[int], runs: int) -> tuple[str, str, list[str]]:
-    """A factorial design's name, what it can tell apart, and what it cannot."""
-    if runs == 2 ** len(columns):
-        return "Full factorial", "It finds each factor's effect, and every interaction.", []
-    resolution = two_level.resolution(columns)
-    name = two_level.fraction_name(2 ** len(columns) // runs, resolution)
-    name = name[0].upper() + name[1:]
-    if resolution == 3:
-        can = "It finds the factors that matter, if interactions are small."
-        return name, can, ["It cannot tell a factor's effect from an interaction of two others."]
-    if resolution == 4:
-        can = "It finds each factor's effect, clear of any pair's interaction."
-        return name, can, ["It cannot tell some pairs' interactions from each other."]
-    can = "It finds each factor's effect and each pair's interaction, clear of each other."
-    return name, can, ["It cannot tell them from interactions of three or more factors, which are seldom large."]
-
-
 def screening(factors: Factors, runs: int | None, parts: int) -> Plan:
     count = len(factors)
     fractions = [size for size in two_level.fraction_sizes(count) if size <= 16]
@@ -170,34 +163,32 @@ def screening(factors: Factors, runs: int | None, parts: int) -> Plan:
     if runs in fractions:  # Plackett and Burman's design of that size is a fraction too, and this is the best one
         return factorial(factors, runs, parts)
     if parts > 2 or count + parts > runs:
-        raise _cannot_split(f"A screening design of {runs} runs", parts, "")
+        raise _cannot_split(f"A screening design of {runs} runs", parts)
     signs = two_level.plackett_burman(runs)
     blocks = [signs[signs[:, -1] == side, :count] for side in (-1, 1)] if parts == 2 else [signs[:, :count]]
-    can = "It finds the factors that matter, if interactions are small."
     cannot = "It cannot find interactions: each is partly mixed with the other factors' effects."
-    return Plan(factors, "Plackett-Burman design of resolution III", blocks, (can,), (cannot, BEND))
+    return Plan(factors, "Plackett-Burman design of resolution III", blocks, FRACTIONS[3][:1], (cannot, BEND))
 
 
 def face_centred(factors: Factors, runs: int | None, parts: int) -> Plan:
-    """The corners, and a run at the middle of each face. With blocks, those runs have the last to themselves."""
+    """It has the corners, and a run at the middle of each face. With blocks, those have the last to themselves."""
     numbers = _numeric(factors, 2, 10, "central composite")
-    count, full = len(numbers), 2 ** len(numbers)
+    count = len(numbers)
     sizes = [
-        size
-        for size in two_level.fraction_sizes(count)
-        if size == full or two_level.resolution(two_level.fraction(count, size)) >= 5
+        size for size in two_level.fraction_sizes(count) if two_level.resolution(two_level.fraction(count, size)) > 4
     ]
     runs = _size(runs, sizes[0], sizes, f"the corners of a central composite design in {count} factors")
     corners, axial = factorial(numbers, runs, max(parts - 1, 1)), np.kron(np.eye(count), [[-1], [1]]).astype(float)
     if corners.aliases:
-        raise _cannot_split(f"A central composite design in {count} factors", parts, "")
+        raise _cannot_split(f"A central composite design in {count} factors", parts)
     blocks = [*corners.blocks, axial] if parts > 1 else [np.vstack([*corners.blocks, axial])]
     within = "It stays within the low and high settings, and so measures the bends less well."
-    return Plan(factors, "Face-centred composite", [_with_words(factors, b) for b in blocks], (SURFACE,), (within,))
+    blocks, centres = [_with_words(factors, block) for block in blocks], 5 if len(factors) == 2 else 6
+    return Plan(factors, "Face-centred composite", blocks, (SURFACE,), (within,), centres=centres)
 
 
 def _stretched(plan: Plan, blocks: list[Array]) -> tuple[Plan, list[Array]]:
-    """A composite design with its axial runs moved out: so that it is rotatable, or so that blocks are orthogonal."""
+    """Move a composite design's axial runs out, so that it is rotatable, or so that its blocks are orthogonal."""
     is_number = np.array([factor.is_number for factor in plan.factors])
     numbers = [block[:, is_number] for block in blocks]
     is_axial = [np.count_nonzero(block, axis=1) == 1 for block in numbers]
@@ -209,17 +200,17 @@ def _stretched(plan: Plan, blocks: list[Array]) -> tuple[Plan, list[Array]]:
     beyond = [f"Some runs lie outside the low and high settings, {number(reach)} times as far from the centre."]
     if negative := [f.name for f in plan.factors if f.is_number and float(f.setting(-reach)) < 0 <= float(f.low)]:
         beyond.append(f"That takes {joined(negative, 3)} below zero, which a face-centred design would not.")
-    return replace(plan, name="Central composite", cannot=(*beyond,)), blocks
+    return plan._replace(name="Central composite", cannot=(*beyond,)), blocks
 
 
 def box_behnken(factors: Factors, runs: int | None, parts: int) -> Plan:
-    """Small factorials in a few factors at a time, with the others at their centres (Box and Behnken, 1960)."""
+    """It has small factorials in a few factors at a time, with the others at their centres (Box and Behnken, 1960)."""
     count = len(_numeric(factors, 3, 7, "Box-Behnken"))
     if runs is not None:
         raise XlregError(f"A Box-Behnken design has one size. Leave out {option_text('runs')}.")
     possible = {3: 1, 4: 3}.get(count, 2)
     if parts not in (1, possible):
-        raise _cannot_split(f"A Box-Behnken design in {count} factors", parts, "")
+        raise _cannot_split(f"A Box-Behnken design in {count} factors", parts)
     triples = [(first, (first + 1) % count, (first + 3) % count) for first in range(count)]
     rows: list[list[Array]] = [[] for _ in range(parts)]
     for varied in combinations(range(count), 2) if count < 6 else triples:
@@ -230,7 +221,8 @@ def box_behnken(factors: Factors, runs: int | None, parts: int) -> Plan:
             block = {4: varied[0] ^ varied[1], 5: varied[1] - varied[0] in (1, 4)}.get(count, math.prod(signs) > 0)
             rows[block % parts].append(run)
     cannot = "No run has every factor at an end, so it knows little of the corners."
-    return Plan(factors, "Box-Behnken", [_with_words(factors, np.array(each)) for each in rows], (SURFACE,), (cannot,))
+    blocks = [_with_words(factors, np.array(each)) for each in rows]
+    return Plan(factors, "Box-Behnken", blocks, (SURFACE,), (cannot,), centres=3 if len(factors) < 5 else 6)
 
 
 def _numeric(factors: Factors, least: int, most: int, design: str) -> Factors:

@@ -1,6 +1,5 @@
 """The factors of a planned experiment, read from cells or from a line of text."""
 
-import math
 import re
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 
 from xlreg import limits
 from xlreg.cells.arrays import as_range
+from xlreg.cells.contents import cell_text
 from xlreg.errors import XlregError, name_key, quoted
 from xlreg.options.readers import single
 
@@ -64,13 +64,13 @@ def _cell_rows(given: Any) -> list[Sequence[Any]]:
     columns = [column for area in as_range(given).areas for column in area.columns]
     if len(columns) != 3:
         raise XlregError(f"factors must have three columns, of name, low and high, or be text such as {EXAMPLE}.")
-    rows: list[Sequence[Any]] = [row for row in zip_longest(*columns) if any(map(_text, row))]
-    has_header = rows and name_key(_text(rows[0][0])) in HEADERS and _number(rows[0][1]) is None
+    rows: list[Sequence[Any]] = [row for row in zip_longest(*columns) if any(map(cell_text, row))]
+    has_header = rows and name_key(cell_text(rows[0][0])) in HEADERS and _number(rows[0][1]) is None
     return rows[1:] if has_header else rows
 
 
 def _factor(label: Any, *ends: Any) -> Factor:
-    name, (low, high), (least, most) = _text(label), map(_text, ends), map(_number, ends)
+    name, (low, high), (least, most) = cell_text(label), map(cell_text, ends), map(_number, ends)
     if not name:
         raise XlregError(f"The factor from {quoted(low)} to {quoted(high)} needs a name.")
     if not (low and high) or name_key(low) == name_key(high) or (least is not None and least == most):
@@ -85,12 +85,6 @@ def _factor(label: Any, *ends: Any) -> Factor:
     return Factor(name, low, high)
 
 
-def _text(cell: Any) -> str:
-    if isinstance(cell, float):
-        return "" if math.isnan(cell) else f"{cell:.15g}"
-    return "" if cell is None else str(cell).strip()
-
-
 def _number(cell: Any) -> float | None:
-    is_number = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d\d?)?", _text(cell))
+    is_number = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d\d?)?", cell_text(cell))
     return float(cell) if is_number else None

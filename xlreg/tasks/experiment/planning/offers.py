@@ -16,20 +16,21 @@ def offers(factors: Factors, most_runs: int, blocks: int = 1) -> list[Plan]:
     """The two-level designs come first, from the largest down, and then those that can find a peak."""
     plans, fewest = [], []
     for versions in _designs(factors, blocks):
-        made = list(_made(factors, versions, blocks))
+        made = []
+        for options in versions:
+            with suppress(XlregError):  # there is no such design for these factors and blocks
+                made.append(make_plan(factors, blocks=blocks, **options))
         plans += [plan for plan in made if plan.runs <= most_runs][:1]
         fewest += [plan.runs for plan in made]
     if not fewest:
         raise XlregError(f"No design for {len(factors)} factors can be run in {blocks:,} blocks.")
     if not plans:
-        raise XlregError(
-            f"{len(factors)} factors need at least {min(fewest)} runs. Allow more runs, or leave out a factor."
-        )
+        raise XlregError(f"{len(factors)} factors need at least {min(fewest)} runs. Allow more, or leave out a factor.")
     return plans
 
 
 def _designs(factors: Factors, blocks: int) -> Iterator[list[dict[str, Any]]]:
-    """Each design as its versions, best first. The first that can be afforded is offered."""
+    """Give each design as its versions, best first. The first that can be afforded is offered."""
     count = len(factors)
     centres = [-(-CENTRES // blocks), 0] if all(factor.is_number for factor in factors) else [0]
     sizes = [size for size in two_level.fraction_sizes(count) if size <= max(two_level.GENERATORS)]
@@ -45,9 +46,3 @@ def _designs(factors: Factors, blocks: int) -> Iterator[list[dict[str, Any]]]:
         yield [{"kind": kinds[runs], "runs": runs, "centres": each} for each in centres]
     for kind in ("central composite", "face-centred", "box-behnken"):
         yield [{"kind": kind}, {"kind": kind, "centres": -(-CENTRES // blocks)}]
-
-
-def _made(factors: Factors, versions: list[dict[str, Any]], blocks: int) -> Iterator[Plan]:
-    for options in versions:
-        with suppress(XlregError):  # there is no such design for these factors and blocks
-            yield make_plan(factors, blocks=blocks, **options)

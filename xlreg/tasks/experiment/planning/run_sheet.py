@@ -39,7 +39,7 @@ def runs_table(plan: Plan, seed: int = 1) -> Table:
 
 
 def run_sheet(plan: Plan, responses: str | Sequence[str] = "", seed: int = 1) -> Workbook:
-    """One sheet of values, with an empty column for each response. Their names may be one text: "Yield; Cost"."""
+    """The sheet has values, and an empty column for each response. Their names may be one text: "Yield; Cost"."""
     typed = re.split(r"[;\n]", responses) if isinstance(responses, str) else responses
     names = [name.strip() for name in typed if name.strip()] or ["Result"]
     check_names([*(factor.name for factor in plan.factors), *names])

@@ -7,7 +7,7 @@ of those, so the product of two columns is the exclusive or of their numbers.
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
-from itertools import combinations, count
+from itertools import combinations
 from operator import xor
 
 import numpy as np
@@ -30,21 +30,17 @@ GENERATORS = {
     "7 25 42 53 78 83 111 120",
 }
 # The first rows of Plackett and Burman (1946), Biometrika 33. The others are their rotations, and a row of minus signs.
-FIRST_ROWS = {
-    12: "++-+++---+-",
-    20: "++--++++-+-+----++-",
-    24: "+++++-+-++--++--+-+----",
-}
+FIRST_ROWS = {12: "++-+++---+-", 20: "++--++++-+-+----++-", 24: "+++++-+-++--++--+-+----"}
 
 
 def fraction_sizes(factors: int) -> list[int]:
-    """The numbers of runs for which there is a fraction, and last that of the full factorial."""
+    """List the numbers of runs for which there is a fraction, and last that of the full factorial."""
     added = {runs: factors - runs.bit_length() + 1 for runs in GENERATORS}
     return [*(runs for runs, sets in GENERATORS.items() if 0 < added[runs] <= len(sets.split(";"))), 2**factors]
 
 
 def fraction(factors: int, runs: int) -> list[int]:
-    """The number of each factor's column."""
+    """Return the number of each factor's column."""
     basic = [2**bit for bit in range(runs.bit_length() - 1)]
     added = GENERATORS[runs].split(";")[factors - len(basic) - 1].split() if factors > len(basic) else []
     return [*basic, *map(int, added)]
@@ -61,20 +57,22 @@ def plackett_burman(runs: int) -> Array:
     return np.array([*(np.roll(first, step) for step in range(runs - 1)), -np.ones(runs - 1)])
 
 
-def resolution(columns: Sequence[int]) -> int:
-    """The fewest factors of a fraction whose product is the same in every run."""
-    return next(size for size in count(3) if 0 in effects_by_column(columns, size))
+def resolution(columns: Sequence[int]) -> float:
+    """Count the fewest factors whose product is the same in every run. A full factorial has none."""
+    return next((size for size in range(3, len(columns) + 1) if 0 in effects_by_column(columns, size)), np.inf)
 
 
-def fraction_name(one_in: int, resolution: int) -> str:
+def fraction_name(columns: Sequence[int], runs: int) -> str:
     """Give a name such as "half fraction of resolution IV"."""
-    share = {2: "half", 4: "quarter"}.get(one_in, f"1/{one_in}")
-    numerals = {3: "III", 4: "IV", 5: "V", 6: "VI", 7: "VII", 8: "VIII"}
-    return f"{share} fraction of resolution {numerals.get(resolution, resolution)}"
+    if (one_in := 2 ** len(columns) // runs) == 1:
+        return "full factorial"
+    share, length = {2: "half", 4: "quarter"}.get(one_in, f"1/{one_in}"), resolution(columns)
+    numerals: dict[float, str] = {3: "III", 4: "IV", 5: "V", 6: "VI", 7: "VII", 8: "VIII"}
+    return f"{share} fraction of resolution {numerals.get(length, length)}"
 
 
 def effects_by_column(columns: Sequence[int], order: int) -> dict[int, list[tuple[int, ...]]]:
-    """The products of up to so many factors, simplest first. Those that share a column are aliases."""
+    """List the products of up to so many factors, simplest first. Those that share a column are aliases."""
     found = defaultdict(list)
     for size in range(1, order + 1):
         for effect in combinations(range(len(columns)), size):
@@ -83,7 +81,7 @@ def effects_by_column(columns: Sequence[int], order: int) -> dict[int, list[tupl
 
 
 def block_columns(columns: Sequence[int], runs: int, blocks: int) -> list[int] | None:
-    """The columns that are given up to 2, 4, 8 or more blocks: no factor's own, and the fewest short products."""
+    """Choose the columns to give up to 2, 4, 8 or more blocks: no factor's own, and the fewest short products."""
     cost = np.zeros(runs)
     for column, effects in effects_by_column(columns, 4).items():
         cost[column] = sum(1e4 ** (4 - len(effect)) for effect in effects)
