@@ -142,6 +142,9 @@ def test_numbered_blocks_are_taken_out():
     assert report.summary.headline == "What moves y: Treatment"
     assert report.title.startswith("Randomised block design") and study.model.residual_df == 6
     assert study.answers[BEST_SETTINGS].cell("Fitted", "Highest") == pytest.approx(y[treatment == 2].mean())
+    runs = {"Treatment": treatment, "Block": block}
+    best = dict(xlreg.call("OPTIMUM", runs, y, "max", "terms", "factor(Treatment) + factor(Block)"))
+    assert best["Fitted"] == pytest.approx(y[treatment == 2].mean()) and "average over Block" in best["Note"]
 
 
 def test_crossed_categories_get_their_product_and_their_means():
@@ -215,6 +218,7 @@ GRID = {"dose": np.tile([1.0, 2, 3], 3), "y": np.arange(9) + noise(9)}
         ({"heat": np.repeat([1, 2, 3], 3)} | GRID, True),
         ({"period": np.repeat([2021, 2022, 2023], 3)} | GRID, False),
         ({"Subject": np.repeat([1, 2, 3], 3)} | GRID, False),
+        ({"conc": np.tile(2.0 ** np.arange(6), 4), "state": np.repeat([*"pq"], 12), "y": noise(24)}, False),
         (columns_of(DELIVERY), False),
         (columns_of(PAY), False),
         ({"a": FLAGS[0], "b": FLAGS[1], "c": FLAGS[2], "y": noise(64)}, False),
@@ -224,3 +228,13 @@ GRID = {"dose": np.tile([1.0, 2, 3], 3), "y": np.arange(9) + noise(9)}
 )
 def test_only_planned_runs_preselect_the_task(columns, is_experiment):
     assert (likeliest_task(book_of(columns), {}) == "experiment") == is_experiment
+
+
+def test_a_factor_that_was_set_once_for_each_whole_plot_is_tested_against_their_scatter():
+    plots, (inner, _, outer, *_) = np.repeat(np.arange(1, 9), 4), corners(5)
+    y = noise(8, 3).repeat(4) + 2 * inner + noise(32, seed=2)
+    model = analysed({"Whole plot": plots, "oven": outer, "time": inner, "y": y})[0].model
+    by_plots = xlreg.fit({"oven": outer[::4]}, y.reshape(8, 4).mean(axis=1)).coef()
+    assert model.p[model.names.index("oven")] == pytest.approx(by_plots.cell("oven", "p"), rel=1e-3)
+    named_so = analysed({"Main plot": outer, "time": inner, "y": y})[0].model
+    assert named_so.options.random is None and "Main plot" in named_so.names

@@ -24,6 +24,8 @@ from xlreg.files.evaluate import evaluate
 from xlreg.results.glossary.comparisons import BEST_SETTINGS
 from xlreg.results.glossary.diagnosis import SAMPLE_SIZE
 from xlreg.results.glossary.sections import GROUPS
+from xlreg.tasks.experiment.report import analysis_of
+from xlreg.tasks.run import fit_study, select
 
 FACTORIAL = columns_of(MOULDING)
 A, B, C = corners(3)

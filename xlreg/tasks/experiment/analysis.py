@@ -54,7 +54,7 @@ class Analysis:
         return list(filter(self._points_a_way, response.active)) or mains
 
     def _region(self) -> Region:
-        return Region(max(self.best_models, key=lambda model: (len(model.values), model.n)), self.experiment.blocks)
+        return Region(max(self.best_models, key=lambda model: (len(model.values), model.n)))
 
     def _extremes(self) -> list[Optimum]:
         """With no goal, find the highest and the lowest of a lone response. A trough goes first."""

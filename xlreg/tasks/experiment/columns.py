@@ -1,5 +1,6 @@
 """Which columns of an experiment were set, and which were measured."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from xlreg.finding.book import Book
 from xlreg.finding.find import Asked, find
 from xlreg.finding.passed_over import is_constant
 from xlreg.finding.selection import Selection
+from xlreg.language.terms import typed_name
 from xlreg.language.time_terms import Derived
 from xlreg.numerics.precise import Array
 from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind
@@ -25,7 +27,9 @@ from xlreg.spelling import option_text
 from xlreg.tasks.experiment.optimum.goals import names_in
 from xlreg.wording import joined
 
+WHOLE_PLOT = re.compile(r"(whole|main)?[ _]?plots?|wp", re.IGNORECASE)
 MOST_SETTINGS = 7  # of a factor, though a Latin square has as many as its side
+MOST_PLANNED = 5  # as in a composite design. A number with more settings is likelier to be the x of a curve.
 REPEATED = 0.7  # the share of runs whose setting another run shares. The rest are axial, or were missed.
 RECORDED = 0.15  # of the way from the centre to a corner: how far such settings may scatter
 MOST_EXPLAINED = 0.6  # of a factor's variance, by the factors before it. A lost run explains a little.
@@ -39,6 +43,10 @@ def find_runs(book: Book, asked: Asked) -> Selection:
         return selection
     if not (selection.x.beside or selection.x.areas[0].names):  # two ranges that are no table are taken as given
         return _without_lost(selection)
+    if not asked.keys() & {"random", "terms", "model"} and (plots := _whole_plots(layout)):
+        selection = find_runs(book, {**asked, "random": plots})
+        note = f"The runs of a whole plot share an error, so the model has {option_text('random', plots)}."
+        return replace(selection, notes=(*selection.notes, note))
     if "y" not in asked:
         _require_results(layout)
     in_goal = set(map(name_key, names_in(asked["goal"]))) if "goal" in asked else set()
@@ -63,6 +71,18 @@ def find_runs(book: Book, asked: Asked) -> Selection:
         passed = tuple((column.name, "no planned settings") for column in unused)
         selection = replace(selection, notes=(*selection.notes, note), passed_over=(*selection.passed_over, *passed))
     return _without_lost(selection)
+
+
+def _whole_plots(layout: Layout) -> str:
+    """Name a column that is headed so, if its plots have several runs and some factor is set once for each."""
+    codes = {column.name: column.scan.levels[0].tolist() for column in (*layout.x, *layout.beside)}
+    factors = [codes[column.name] for column in layout.x if not BLOCK_HEADER.fullmatch(column.name)]
+    for name in filter(WHOLE_PLOT.fullmatch, codes):
+        count = len(set(codes[name]))
+        is_split = any(len({*each}) < count == len({*zip(codes[name], each, strict=True)}) for each in factors)
+        if is_split and 2 * count <= layout.length:
+            return typed_name(name)
+    return ""
 
 
 def _require_results(layout: Layout) -> None:
@@ -107,10 +127,15 @@ def _set_columns(columns: Mapping[str, Array], categories: Sequence[str]) -> lis
     return found
 
 
-def _is_repeated(values: Array) -> bool:
+def _repeats(values: Array) -> np.ndarray:
+    """Count the runs at each setting that several share."""
     counts = np.unique(values, return_counts=True)[1]
-    repeated = counts[counts > 1]
-    return bool(len(repeated) <= max(MOST_SETTINGS, len(values) ** 0.5) and repeated.sum() >= REPEATED * len(values))
+    return counts[counts > 1]
+
+
+def _is_repeated(values: Array) -> bool:
+    repeats = _repeats(values)
+    return bool(len(repeats) <= max(MOST_SETTINGS, len(values) ** 0.5) and repeats.sum() >= REPEATED * len(values))
 
 
 def _is_recorded(name: str, numbers: Mapping[str, Array]) -> bool:
@@ -167,6 +192,9 @@ def looks_designed(data: Dataset) -> bool:
         return True
     labels = [name for name in names if _names_things(name, np.unique(columns[name]), name in categories)]
     if labels and len(names) < 3:
+        return False
+    numbers = [columns[name] for name in names if name not in (*categories, *labels)]
+    if any(len(_repeats(values)) > MOST_PLANNED for values in numbers):
         return False
     return design.are_balanced({name: columns[name] for name in names}, categories)
 

@@ -69,6 +69,8 @@ def _revise(report: Report, study: Study) -> Report:
         return report
     card = _card(report.card, analysis)
     headline, *told = sentences.first_screen(analysis)
+    if not analysis.responses:  # with no table of effects, the model's own sentences say what matters
+        told += report.summary.sentences[:-1]
     lead, *charts = _charts(analysis) or [report.summary.plot]
     figures = report.summary.figures if model.residual_df and len(analysis.models) == 1 else {}
     leading = 0 if len(analysis.models) > 2 else 2  # the sentences of many responses fill the page
@@ -136,7 +138,7 @@ def _lenths_finding(response: Response, analysis: Analysis) -> Finding:
 
 def _formula(study: Study) -> str:
     analysis = analysis_of(study)
-    if study.questions.goal is None or analysis.experiment.blocks:  # a formula would choose the best block too
+    if study.questions.goal is None:
         return formula(study.model, "RESPONSES" if study.responses else "COEF", responses=study.responses)
     if len({frozenset(model.data.terms) for model in analysis.best_models}) > 1:  # a formula has one model for all
         return ""

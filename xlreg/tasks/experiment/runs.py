@@ -32,10 +32,7 @@ class Experiment:
     def __init__(self, data: Dataset, numbered: Collection[str] = ()) -> None:
         self.data, self.runs = data, len(data.used_rows)
         self.values = {name: variable.values for name, variable in data.predictors.items()}
-        named = {factor.column for term in data.terms for factor in term if factor.function == "factor"}
-        self.categories = [name for name, each in data.predictors.items() if each.levels or name in {*named, *numbered}]
-        blocks = [name for name in self.categories if BLOCK_HEADER.fullmatch(name)]
-        self.blocks = blocks if len(blocks) < len(self.values) else []
+        self.categories, self.blocks = _categories(data, numbered), blocks_in(data, numbered)
         self.factors = [name for name in self.values if name not in self.blocks]
         numbers = {name: self.values[name] for name in self.factors if name not in self.categories}
         self.numbers, self.parts = list(numbers), mixture_in(numbers)
@@ -121,6 +118,16 @@ class Experiment:
                 own = (self.intended(name) if intended else self.coded(name))[:, None] ** factor.power
             columns = (columns[:, :, None] * own[:, None]).reshape(self.runs, -1)
         return columns
+
+
+def _categories(data: Dataset, numbered: Collection[str]) -> list[str]:
+    named = {factor.column for term in data.terms for factor in term if factor.function == "factor"}
+    return [name for name, each in data.predictors.items() if each.levels or name in {*named, *numbered}]
+
+
+def blocks_in(data: Dataset, numbered: Collection[str] = ()) -> list[str]:
+    blocks = [name for name in _categories(data, numbered) if BLOCK_HEADER.fullmatch(name)]
+    return blocks if len(blocks) < len(data.predictors) else []
 
 
 def runs_downwards(levels: Sequence[str]) -> bool:

@@ -179,7 +179,7 @@ class Optimum:
     def table(self) -> Table:
         whole = {name: np.array([self.settings.get(name, values[0])]) for name, values in self.model.values.items()}
         warning = "It rests on a term that has no coefficient" if self.model.unsupported(whole)[0] else ""
-        return Table.of_figures(self.figures | {glossary.NOTE: notes(self.note, warning)})
+        return Table.of_figures(self.figures | {glossary.NOTE: notes(self.note, self.region.note, warning)})
 
 
 @quiet

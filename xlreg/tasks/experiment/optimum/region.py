@@ -9,7 +9,7 @@ place is a vector shorter than 1, and stands for the point centre + axes @ place
 """
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
 
@@ -31,6 +31,8 @@ from xlreg.results.field import Field, named
 from xlreg.results.formats import date_format
 from xlreg.results.table import Value
 from xlreg.spelling import option_text
+from xlreg.tasks.experiment.runs import blocks_in
+from xlreg.wording import joined
 
 MOST_CELLS = 2_000_000  # points times coefficients, in one evaluation
 LEAST_TRIALS, MOST_TRIALS = 16, 2_000  # for each combination of levels
@@ -39,12 +41,13 @@ INTERVALS = glossary.CI_LOWER, glossary.CI_UPPER, glossary.PI_LOWER, glossary.PI
 
 class Region:
     @quiet
-    def __init__(self, model: Model, blocks: Collection[str] = ()) -> None:
+    def __init__(self, model: Model) -> None:
         """Blocks cannot be set, so the fit is averaged over them."""
         model.require_one_value()
         if model.options.random:
             model.require_predictors("OPTIMUM")
-        self.model, self.names = model, [name for name in model.values if name not in blocks]
+        self.model, self.blocks = model, blocks_in(model.data) if isinstance(model, TermsModel) else []
+        self.names = [name for name in model.values if name not in self.blocks]
         self.free = [name for name in model.numeric if name not in model.levels and not _is_switch(model, name)]
         self.switches = [name for name in self.names if name not in self.free]
         _refuse_past(len(self.free), limits.OPTIMUM_NUMBERS, "numeric predictors")
@@ -72,6 +75,10 @@ class Region:
         varies = spreads > 1e-9 * model.n**0.5  # the parts of a mixture must keep their sum
         radius = np.linalg.norm(places[:, varies], axis=1).max() * (1 + 1e-12)
         self.axes: Array = directions[varies].T * spreads[varies] * radius
+
+    @property
+    def note(self) -> str:
+        return f"It is the average over {joined(self.blocks)}" if self.blocks else ""
 
     def _columns(self, names: list[str]) -> Array:
         return np.array([self.model.values[name] for name in names]).reshape(len(names), self.model.n).T

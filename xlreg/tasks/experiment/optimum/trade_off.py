@@ -127,7 +127,7 @@ class TradeOff:
         if len(wishes := self._wishes(self.fitted)) > 1:
             rows.append([comparisons.DESIRABILITY, 0.0 if self.missed else float(_desirability(wishes))])
         fields = [glossary.STATISTIC, glossary.VALUE, *intervals]
-        return Table.of_rows(fields, [*rows, [glossary.NOTE, self.note]])
+        return Table.of_rows(fields, [*rows, [glossary.NOTE, notes(self.note, self.region.note)]])
 
 
 def _populations(trials: Array, scores: Array) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
