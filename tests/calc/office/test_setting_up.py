@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+import venv
 from contextlib import suppress
 
 import pytest
@@ -16,7 +17,10 @@ pytestmark = pytest.mark.system
 RSQ = "=REG.RSQ(A1:B26;C1:C26)"
 
 
-def test_install_doctor_and_uninstall(tmp_path):
+def test_install_doctor_and_uninstall(tmp_path, monkeypatch):
+    venv.create(tmp_path / "active")  # a user's environment is first on the PATH, and has no uno
+    monkeypatch.setenv("PATH", f"{tmp_path}/active/bin:{os.environ['PATH']}")
+
     def said(*arguments, status=0):
         run = xlreg_command(tmp_path, *arguments, "--calc")
         assert run.returncode == status, run.stdout + run.stderr

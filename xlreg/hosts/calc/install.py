@@ -47,6 +47,8 @@ def install(to: Path | None) -> Iterator[str]:
         )
     yield f"Installed the extension in {office.profile}"
     yield "Start LibreOffice Calc, and choose Regression > Examples."
+    if sys.platform == "linux":
+        yield "Start it from the desktop: where a Python environment is active, LibreOffice cannot run its own Python."
 
 
 def uninstall() -> Iterator[str]:

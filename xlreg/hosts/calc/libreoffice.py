@@ -32,6 +32,8 @@ class LibreOffice(NamedTuple):
         path = self.programs / (f"{program}.com" if sys.platform == "win32" else program)  # the .exe prints nothing
         # LibreOffice's Python must not take this one's modules. An office that is left running would hold a pipe open.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+        if sys.platform == "linux":  # there it takes its modules from the first python3 on the PATH, such as a venv's
+            environment["PATH"] = f"/usr/bin:{os.environ.get('PATH', os.defpath)}"
         with TemporaryFile("w+", errors="replace") as log:
             try:
                 subprocess.run(
