@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from openpyxl.worksheet.table import Table, TableColumn
+from openpyxl.xml.functions import tostring
 
 from workbook_templates import contents
 from workbook_templates.contents import CHECK_WIDTHS
@@ -23,8 +24,7 @@ from xlreg.files.evaluate import evaluate
 from xlreg.files.new_workbook import zipped
 from xlreg.reports.xlsx import styles
 from xlreg.reports.xlsx.measure import text_height
-from xlreg.reports.xlsx.settings import Settings
-from xlreg.reports.xlsx.workbook import Workbook
+from xlreg.reports.xlsx.workbook import Settings, Workbook
 from xlreg.results.formats import number_format
 
 LINE_LENGTH = 125
@@ -62,7 +62,8 @@ def _add_data(workbook, example):
     if len(example.rows) > 1 and not example.is_plate:
         cells = f"A1:{column_letters(len(example.rows[0]))}{len(example.rows)}"
         columns = [TableColumn(number, name=name) for number, name in enumerate(example.rows[0], 1)]
-        sheet.tables.append(Table(len(workbook.sheets), example.sheet.replace(" ", "_"), cells, tableColumns=columns))
+        table = Table(len(workbook.sheets), example.sheet.replace(" ", "_"), cells, tableColumns=columns)
+        sheet.tables.append(tostring(table.to_tree()))
     sheet.widths = [*_data_widths(example), *example.widths]
     sheet.settings = Settings(grid_lines=_is_blank(example), paper="landscape")
 

@@ -15,8 +15,7 @@ from xlreg.errors import XlregError
 from xlreg.files.book import Book as File
 from xlreg.files.request import free_sheet_name
 from xlreg.options.readers import Option, read_cells
-from xlreg.refresh.inspection import inspect
-from xlreg.refresh.reports import Refresh, refreshed, stored_reports
+from xlreg.refresh.reports import Refresh, refresh_reports
 from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
 from xlreg.reports.xlsx.workbook import Workbook
@@ -80,12 +79,10 @@ def _refreshed(book: Book) -> Steps[list[Refresh]]:
     except XlregError:
         file = None
     if file and file.parts:
-        reports = [(report, inspect(file.parts, report.sheets)) for report in stored_reports(file)]
-        return list(refreshed(file, book.name, reports))
+        return list(refresh_reports(file, book.name, file.parts))
     # The cells alone, as of a workbook with a password, cannot tell what refers to a report. So none is deleted.
     cells = OpenBook(replace(book, sheets=[name for name in book.sheets if name not in book.hidden]))
-    unseen = [(report, None) for report in (yield from cells.reading(lambda: stored_reports(cells)))]
-    return (yield from cells.reading(lambda: list(refreshed(cells, book.name, unseen))))
+    return (yield from cells.reading(lambda: list(refresh_reports(cells, book.name, None))))
 
 
 def _replace(book: Book, old: tuple[str, ...], new: Workbook) -> Steps[None]:

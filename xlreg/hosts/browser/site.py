@@ -102,6 +102,7 @@ def _index() -> dict[str, Any]:
         "closedLists": [name for name, option in (OWN_OPTIONS | REPORT_OPTIONS).items() if _is_closed_list(option)],
         "functions": list(CATALOGUE),
         "mostBytes": limits.BROWSER_FILE_BYTES,
+        "requestSeconds": limits.PANE_REQUEST_SECONDS,
         "mostCells": limits.BROWSER_CELLS,
     }
 

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from xlreg import limits
 from xlreg.actions.host import Check, cell_of, cells_for
 from xlreg.actions.selfcheck import FORMULA_CELL
 from xlreg.actions.steps import Clear, Columns, Enter, FilledBy, Steps, Values
@@ -35,7 +36,7 @@ def _many_at_once(book: str) -> Steps[None]:
         yield from Put(cells_for(line, cell_of(FORMULA_CELL, 0, 1)), line)
         if slope == 2:
             yield from Put(results, formulas)
-        shown = yield from values_when(results, partial(_are_all, slope), seconds=60)
+        shown = yield from values_when(results, partial(_are_all, slope), limits.PANE_FORMULA_SECONDS)
         if not _are_all(slope, shown):
             wrong = [cell for cell in shown[0] if not _are_all(slope, [[cell]])]
             raise XlregError(f"{len(wrong)} of {AT_ONCE} formulas did not give {slope}. The first gave {wrong[0]!r}")

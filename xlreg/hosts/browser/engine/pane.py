@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from xlreg import limits
 from xlreg.actions import buttons, steps
 from xlreg.actions.conversation import translated
 from xlreg.actions.host import Host, active_book, cell_of
@@ -93,8 +94,8 @@ class _Office:
 
 def _enter(cell: Address, formula: str) -> Steps[None]:
     yield from Put(cell, [[formula]])
-    ((shown,),) = yield from values_when(cell, lambda columns: columns[0][0] not in BUSY, seconds=60)
+    ((shown,),) = yield from values_when(cell, lambda columns: columns[0][0] not in BUSY, limits.PANE_FORMULA_SECONDS)
     if shown in BUSY:
-        raise XlregError(f"{formula} had no answer after a minute.")
+        raise XlregError(f"{formula} had no answer in {limits.PANE_FORMULA_SECONDS} seconds.")
     if shown == 0:  # on the web, a cell may show that on its way to the result
         yield from values_when(cell, lambda columns: columns[0][0] not in (0, *BUSY), seconds=2)

@@ -4,6 +4,7 @@ declare const site: {
   closedLists: string[];
   functions: string[];
   mostBytes: number;
+  requestSeconds: number;
   mostCells: number;
 };
 export default site;

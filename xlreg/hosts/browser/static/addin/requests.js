@@ -1,5 +1,7 @@
 // Requests to Excel, which queues at most 50 and fails the rest, and may never answer one.
-const PATIENCE_MS = 30_000;
+import site from "../generated.js";
+
+const PATIENCE_MS = 1000 * site.requestSeconds;
 const READS_AT_ONCE = 100;
 
 class NoAnswer extends Error {
