@@ -18,6 +18,7 @@ from openpyxl.xml.functions import tostring
 
 from workbook_templates import contents
 from workbook_templates.contents import CHECK_WIDTHS
+from xlreg.actions.form import STATING
 from xlreg.cells.address import column_letters
 from xlreg.files.book import open_book
 from xlreg.files.evaluate import evaluate
@@ -72,6 +73,9 @@ def _add_results(sheet, example, data):
     left = 1 + len(_data_widths(example))
     sheet.put(1, left, example.title, styles.TITLE.but(size=14))
     lines = [line for text in (example.about, HOW_TO_READ) for line in textwrap.wrap(text, LINE_LENGTH)]
+    if example.options:
+        pairs = ", ".join(f'"{name}", "{text}"' for name, text in example.options.items())
+        lines.append(f"{STATING} {pairs}")
     for row, line in enumerate(lines, 2):
         sheet.put(row, left, line, styles.NOTE.but(wrap=False))
     row = len(lines) + 3

@@ -5,10 +5,17 @@ import openpyxl
 import pytest
 
 import xlreg
+from tests.actions.spreadsheet import Spreadsheet
+from tests.actions.user import OK
 from tests.excel.conftest import about
 from tests.office import validator_errors
 from workbook_templates.build import WORKBOOKS, build
 from xlreg.actions.examples import example_path, examples
+from xlreg.actions.form import STATING, stated_options
+from xlreg.actions.host import Host
+from xlreg.actions.report import add_report
+from xlreg.cells.address import Address
+from xlreg.cells.area import Area
 
 
 def content(path):
@@ -58,3 +65,24 @@ def test_a_report_needs_no_options(name, rows, term, slope):
 @pytest.mark.parametrize("name", examples())
 def test_a_template_passes_the_validator(name):
     assert validator_errors(example_path(name)) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "sheet", "answer"),
+    [
+        ("pass_fail", "Drops", "Logistic regression of cracked on height"),
+        ("stability", "Data", "The shelf life is 19.8 months"),
+        ("experiment", "Limits", "The best setting is temp = 220.2"),
+        ("two_methods", "Data", "Agreement of new with old"),
+    ],
+)
+def test_report_and_ok_give_the_templates_answer(name, sheet, answer):
+    spreadsheet = Spreadsheet(openpyxl.load_workbook(example_path(name))[sheet].values)
+    spreadsheet.region = Address(1, 1, 2, 2, "Data")
+    assert spreadsheet.run(add_report(Host()), OK) == ""
+    assert any(answer in str(cell) for cell in spreadsheet.report())
+
+
+def test_a_sheet_can_state_only_options_that_exist():
+    note = f'{STATING} "task", "os", "output", "a.xlsx", "limit", "95"'
+    assert stated_options(Area([["x", 1.0], [note, None]])) == {"limit": "95"}

@@ -16,4 +16,5 @@ class Example(NamedTuple):
     formulas: dict[str, str]  # by their headings
     below: examples.Example | tuple[()] = ()  # more cells, under the table
     widths: tuple[int, ...] = TABLE_WIDTHS
+    options: dict[str, str] | None = None  # what Report needs, and the cells cannot tell
     is_plate: bool = False  # its rows are a grid of wells, and no Excel table

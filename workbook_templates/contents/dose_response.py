@@ -26,5 +26,6 @@ DOSE_RESPONSE = Example(
         "The relative potency": f"REG.POTENCY({LONG})",
         "The standard's curve, with its limits": 'REG.COEF(A1:A9, B1:C9, "curve", "4PL", "replicates", TRUE)',
     },
+    options={"task": "curve"},
 )
 SHEETS = [DOSE_RESPONSE]

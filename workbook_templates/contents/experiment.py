@@ -26,6 +26,7 @@ RESPONSE_SURFACE = Example(
         "The strongest part": f'REG.OPTIMUM({SURFACE}, "max", {QUADRATIC})',
         "The surface": f'REG.COEF({SURFACE}, {QUADRATIC}, "coded", TRUE)',
     },
+    options={"goal": "max"},
 )
 LIMITS = Example(
     "Limits",
@@ -33,5 +34,6 @@ LIMITS = Example(
     "Simulated data: the runs of the sheet Surface, with a second response. The goal keeps shrinkage within its limit.",
     data.MOULDING_LIMITS,
     {"The best setting": f'REG.OPTIMUM(A1:B14, C1:D14, "strength max; shrinkage < 1.5", {QUADRATIC})'},
+    options={"goal": "strength max; shrinkage < 1.5"},
 )
 SHEETS = [FACTORIAL, RESPONSE_SURFACE, LIMITS]

@@ -22,6 +22,7 @@ ENERGY = Example(
     "use at each temperature. The difference is what the last year would have used, less what it did.",
     data.ENERGY,
     {"The saving, with its interval": f"REG.VALIDATE(A1:B37, C1:C37, 12, {WEATHER})"},
+    options={"task": "savings", "validate": "12"},
 )
 STORES = Example(
     "Stores",
@@ -33,5 +34,6 @@ STORES = Example(
         "A plain line": 'REG.COEF(A1:D161, "Sales", "terms", "Price")',
         "Within stores and years": 'REG.COEF(A1:D161, "Sales", "absorb", "Store + Year", "cluster", "Store")',
     },
+    options={"task": "explain", "absorb": "Store + Year", "cluster": "Store"},
 )
 SHEETS = [SALES, ENERGY, STORES]

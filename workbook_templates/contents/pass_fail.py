@@ -16,6 +16,7 @@ SHEETS = [
             "The heights at which 1%, 10% and half crack": f"REG.CALIBRATE({DROPS}, {{0.01;0.1;0.5}}, {TRIALS})",
             "The whole fit": f"REG.LOGISTIC({DROPS}, {TRIALS})",
         },
+        options={"trials": "dropped"},
     ),
     Example(
         "Defects",
@@ -26,5 +27,6 @@ SHEETS = [
             "In plain words": f'REG.EXPLAIN({LINES}, "exposure", "hours")',
             "The rate ratios": f'REG.COEF({LINES}, "exposure", "hours")',
         },
+        options={"exposure": "hours"},
     ),
 ]

@@ -16,5 +16,6 @@ PAY = Example(
         "What matters most": f"REG.IMPORTANCE({STAFF})",
         "The gap, before and after adjusting": f'REG.MODELS({STAFF}, {{"sex";"sex + years";"sex + years + grade"}})',
     },
+    options={"task": "compare", "between": "sex"},
 )
 SHEETS = [PAY]

@@ -16,5 +16,6 @@ STABILITY = Example(
     "Simulated data: three batches, whose potency must stay above 95. The batches are pooled as far as ICH Q1E allows.",
     [["Month", "Batch", "Potency"], *ROWS],
     {"The shelf life": "REG.SHELFLIFE(A1:A19, C1:C19, B1:B19, 95)"},
+    options={"limit": "95"},
 )
 SHEETS = [STABILITY]

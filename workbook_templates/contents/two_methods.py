@@ -15,5 +15,6 @@ AGREEMENT = Example(
     "Made-up data: 20 samples, each measured by both methods. They agree if the slope is 1 and the difference is 0.",
     [["old", "new"], *PAIRS],
     {"The lines, and the limits of agreement": "REG.AGREEMENT(A1:A21, B1:B21)"},
+    options={"task": "agreement"},
 )
 SHEETS = [AGREEMENT]

@@ -46,8 +46,9 @@ class Dialog:
         self._own: dict[str, Typed] = {key: {} for key in pages}  # the fields that the user has changed
         self._made: dict[tuple[object, ...], Page] = {}
 
-    def run(self, chosen: str, finish: Callable[[str, Typed], Steps[T]]) -> Steps[T]:
+    def run(self, chosen: str, finish: Callable[[str, Typed], Steps[T]], typed: Typed | None = None) -> Steps[T]:
         """Show the dialog until `finish` takes the page's key and the choices. What it refuses loses nothing typed."""
+        self._own[chosen] |= typed or {}
         keys, message = list(self._makers), self._prompt
         while True:
             pages = []

@@ -1,16 +1,19 @@
 """The one kind of dialog, and its fields, which come from the tables of options. Every host draws it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from xlreg.actions.steps import Question, Step
 from xlreg.cells.address import Address
-from xlreg.options import MODEL_OPTIONS, QUESTIONS
+from xlreg.cells.area import Area
+from xlreg.options import MODEL_OPTIONS, QUESTIONS, TASKS
 from xlreg.options.readers import Option, read_text
 from xlreg.spelling import Setting, Spelling, current_spelling
 from xlreg.tasks.offers import questions
 
 MORE = "More options"
+STATING, STATING_ROWS = "Report starts with these options:", 10
 SET_BY_THE_LIST = ("task", "agreement")  # of questions
 REPORT_OPTIONS = {name: option for name, option in (MODEL_OPTIONS | QUESTIONS).items() if name not in SET_BY_THE_LIST}
 PLACE_OPTIONS = {
@@ -109,3 +112,11 @@ def form_spelling(in_view: Mapping[str, str], options: Mapping[str, Option]) -> 
 
 def as_typed(value: str | float) -> str:
     return value if isinstance(value, str) else str(value).upper().removesuffix(".0")
+
+
+def stated_options(sheet: Area) -> dict[str, str]:
+    """Read the options that a note near the top of a sheet fills in, as a template's does. They are spelt in pairs."""
+    cells = (str(cell) for column in sheet.columns for cell in column[:STATING_ROWS])
+    note = next((text for text in cells if text.startswith(STATING)), "")
+    pairs = re.findall(r'"(\w+)", "([^"]*)"', note)
+    return {name: text for name, text in pairs if name in REPORT_OPTIONS or (name == "task" and text in TASKS)}

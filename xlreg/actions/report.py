@@ -7,7 +7,16 @@ from uuid import uuid4
 
 from xlreg.actions.conversation import translated
 from xlreg.actions.dialog import Dialog, Typed
-from xlreg.actions.form import PLACE_OPTIONS, REPORT_OPTIONS, Field, Page, field_for, form_spelling
+from xlreg.actions.form import (
+    PLACE_OPTIONS,
+    REPORT_OPTIONS,
+    STATING_ROWS,
+    Field,
+    Page,
+    field_for,
+    form_spelling,
+    stated_options,
+)
 from xlreg.actions.host import Host, active_book, add_sheets
 from xlreg.actions.open_book import OpenBook, at_the_cursor, data_at
 from xlreg.actions.steps import Book, Cancelled, DeleteSheet, MoveSheet, RenameSheet, Snapshot, Steps, Tell
@@ -23,6 +32,7 @@ from xlreg.results.report import Report
 from xlreg.tasks.compose import compose
 from xlreg.tasks.offers import likeliest_task, offer, questions
 from xlreg.tasks.run import fit_study, select
+from xlreg.tasks.task import task_named
 
 OPTIONS = REPORT_OPTIONS | PLACE_OPTIONS
 
@@ -30,10 +40,14 @@ OPTIONS = REPORT_OPTIONS | PLACE_OPTIONS
 def add_report(host: Host) -> Steps[None]:
     book, around = yield from at_the_cursor()
     given = yield from data_at(book, around)
-    likeliest = yield from book.reading(lambda: likeliest_task(book, given))
+    top_rows = book.text_of([around.used._replace(bottom=min(around.used.bottom, around.used.top + STATING_ROWS))])
+    stated = yield from book.reading(lambda: stated_options(book.range(top_rows).areas[0]))
+    likeliest = yield from book.reading(lambda: likeliest_task(book, given | stated))
+    stated.pop("task", None)
+    own = {name: stated.pop(name) for name in task_named(likeliest).inputs if name in stated}
     pages = {task: partial(_page, book, task) for task in questions()}
-    dialog = Dialog(book, "Report", pages, OPTIONS, given, "What do you want to know?")
-    report = yield from dialog.run(likeliest, partial(_report, book))
+    dialog = Dialog(book, "Report", pages, OPTIONS, given | stated, "What do you want to know?")
+    report = yield from dialog.run(likeliest, partial(_report, book), own)
     if host.on_report:
         report = yield from host.on_report(report)
     yield from add_sheets(book.described, render(report, free_sheet_name(book.sheet_names)))

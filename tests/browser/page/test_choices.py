@@ -187,11 +187,31 @@ def test_a_mended_cell_is_a_number_in_the_fit_and_in_the_download():
     assert openpyxl.load_workbook(BytesIO(user.page.download(user.view["chosen"])["file"]))["data"]["B3"].value == 4.5
 
 
-def test_a_workbooks_cells_cannot_be_mended():
-    user = User(workbook(Data=TABLE), "a.xlsx")
-    headline = user.view["report"]["headline"]
-    assert not user.view["data"]["can_be_mended"]
-    assert user.change(mended={"D3": "400"})["report"]["headline"] == headline
+def test_a_workbook_can_be_mended_and_its_own_cells_never_stand_beside_that_report():
+    book, content = openpyxl.Workbook(), BytesIO()
+    book.active.title = "Notes"
+    sheet = book.create_sheet("Data")
+    for row in [[], [None, "x", "y"], [None, 1, 2.5], [None, 2, "oops"], [None, 3, 6.5], [None, 4, 8.5]]:
+        sheet.append(row)
+    book.save(content)
+    user = User(content.getvalue(), "a.xlsx", {"sheet": "Data"})
+    view = user.change(mended={"C4": "4.5"})
+    assert view["report"]["headline"] == "y = 0.5 + 2*x" and "not calculated again" in view["notes"][-1]
+    assert "new workbook" in view["download"]
+    assert openpyxl.load_workbook(BytesIO(user.page.download(view["chosen"])["file"]))["Data"]["C4"].value == 4.5
+    assert user.page.show({"sheet": "Data"})["download"] == ""  # as after Undo
+
+
+def test_a_sheets_stated_options_are_filled_in_and_can_be_taken_away():
+    user = example("pass_fail")
+    assert user.control("trials")["value"] == "dropped" and user.view["report"]["title"].startswith("Logistic")
+    assert user.change(trials="")["report"]["title"].startswith("Regression")
+    assert user.change(sheet="Defects")["report"] and user.control("exposure")["value"] == "hours"
+
+
+def test_a_row_of_units_is_part_of_the_header():
+    user = User("x,y\n(mm),(kg)\n1,2\n2,4.1\n3,5.9\n4,8.2\n")
+    assert [row["number"] for row in user.view["data"]["rows"] if row["is_header"]] == [1, 2]
 
 
 @pytest.mark.parametrize(("typed", "estimate"), [("12,500", 12.5), ("250,5", 0.2505), ("1.5e3", 1.5)])

@@ -29,14 +29,6 @@ STATIC = Path(__file__).with_name("static")
 ENGINE = "lib/xlreg.bin"  # a folder that holds this is a site that xlreg wrote
 # Pyodide's package has no licence texts, so static/licences holds those. Check them when its version changes.
 LICENCES = {"licences/chart.js.txt": "chart.js/LICENSE.md", "licences/kurkle-color.txt": "@kurkle/color/LICENSE"}
-# What an example is meant to ask, where its cells cannot tell.
-EXAMPLE_CHOICES = {
-    "dose_response": {"task": "curve"},
-    "pass_fail": {"trials": "dropped"},
-    "pay_study": {"task": "compare"},
-    "stability": {"limit": "95"},
-    "two_methods": {"task": "agreement"},
-}
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8642  # the same address each time lets the browser keep what it has compiled
 
@@ -115,14 +107,7 @@ def page_examples() -> list[dict[str, Any]]:
         book = open_book(example_path(name))
         sheet = book.sheet_name(None)
         words = next(cells for cells in book.sheet(sheet).columns if any(str(c).startswith("=REG.") for c in cells))
-        found.append(
-            {
-                "name": name,
-                "title": title,
-                "about": words[0],
-                "chosen": {"sheet": sheet, **EXAMPLE_CHOICES.get(name, {})},
-            }
-        )
+        found.append({"name": name, "title": title, "about": words[0], "chosen": {"sheet": sheet}})
     return [each for each in found if each["name"] != "blank"]
 
 

@@ -42,6 +42,8 @@ def _cause(workbook: Workbook, formula: Formula, call: formula_text.Call) -> str
         if len(formula_text.pieces(text)) > 1:
             return f'{parameter} is in several pieces. Give one range that holds them all, and choose with "terms".'
         if parameter == "x" and text and not argument.box and not _is_unknown_cells(argument):
+            if text.upper().startswith("REG."):
+                return f"x must be a range of cells. Enter ={text} in empty cells, and give those cells as x."
             return 'x must be a range of cells. Put it in cells, or use an option such as "terms"; "ln(x)".'
         if parameter != "x" and argument.box:
             for error in boxes(argument.cells.queryFormulaCells(ERRORS), argument.box.sheet, argument.box.left):

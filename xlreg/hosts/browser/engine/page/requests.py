@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from xlreg import limits
-from xlreg.actions.form import form_spelling
+from xlreg.actions.form import form_spelling, stated_options
 from xlreg.errors import XlregError
 from xlreg.files.readers.workbooks import is_workbook
 from xlreg.hosts.browser.engine.page.choices import MENDED, Chosen, changed, exclude_with_row_toggled, terms_for
@@ -22,6 +22,7 @@ from xlreg.tasks.offers import questions
 from xlreg.tasks.run import fit_study
 from xlreg.tasks.task import task_named
 
+MENDED_NOTE = "Your changes to cells hold only on this page, where the workbook's formulas are not calculated again."
 UNREAD: View = {"tasks": [], "task": "", "inputs": [], "sheets": [], "sheet": "", "data": None, "download": ""}
 
 
@@ -68,6 +69,9 @@ class Page:
         self.refused = ()
         try:
             reading = self._read(chosen)
+            if reading.sheet and chosen.keys() <= {"sheet"}:  # the user has chosen nothing on this sheet yet
+                chosen = dict(chosen) | stated_options(reading.book.sheet(reading.sheet))
+                reading = self._read(chosen)
             if fits:
                 view |= self._fitted(reading)
         except XlregError as error:
@@ -109,9 +113,9 @@ class Page:
         if not self.reading or self.reading.chosen != chosen:
             self.reading = None
             with spelled(_spelling(task_named(chosen.get("task", TASKS[0])).inputs)):
-                if not self.book or (self.book.can_be_mended and self.book.encoding != chosen.get("encoding")):
+                if not self.book or (self.book.kind == "csv" and self.book.encoding != chosen.get("encoding")):
                     self.book = OpenFile(self.name, self.content, chosen.get("encoding"))
-                self.book.mend(chosen.get(MENDED, {}))
+                self.book.mend(chosen.get("sheet"), chosen.get(MENDED, {}))
                 self.reading = Reading(self.book, chosen)
         return self.reading
 
@@ -121,7 +125,8 @@ class Page:
             report = compose(study, Source(self.name))
         report = report.with_summary(replace(report.summary, plot=with_rows_left_out(report.summary.plot, reading)))
         labels = row_labels(report, study.model.data)
-        return {"report": report_view(report), "labels": labels, "formula": report.formula, "notes": study.notes}
+        notes = [*study.notes, MENDED_NOTE] if reading.book.mended and reading.book.kind != "csv" else study.notes
+        return {"report": report_view(report), "labels": labels, "formula": report.formula, "notes": notes}
 
     def _terms_after(self, chosen: Chosen, change: Chosen) -> Chosen:
         """The ticks of x show the columns that `terms` uses, so a click on one changes the terms."""
@@ -154,11 +159,14 @@ def _spelling(labels: Mapping[str, object]) -> Spelling:
 def _download_note(book: OpenFile) -> str:
     if book.parts:
         return ""
-    if book.can_be_mended:
+    if book.kind == "csv":
         return "The download is a new workbook, with your data and the report."
+    cause, cure = f"An {book.kind} file cannot take a new sheet", "save it as xlsx"
+    if book.mended:
+        cause, cure = "You have changed cells here", "change them in your spreadsheet"
     return (
-        f"An {book.kind} file cannot take a new sheet, so the download is a new workbook, with the report and the "
-        "cells that it uses. To get your own workbook back with all its sheets, save it as xlsx first."
+        f"{cause}, so the download is a new workbook, with the report and only the cells that it uses. "
+        f"Keep {book.name}, which has the rest. To get it back whole, with all its sheets, {cure} first."
     )
 
 

@@ -34,7 +34,6 @@ def sheet_view(reading: Reading, refused: Iterable[str], first: int) -> dict[str
         first = marked[0].top - 2
     first = min(max(first, sheet.top), last)
     numbers = range(first, min(first + SHOWN_ROWS, last + 1))
-    header = _header_row(reading)
     roles = _roles(reading)
     columns = _shown_columns(sheet, [*marked, *(box for box, _ in roles)])
     mended = list(_boxes(reading.chosen.get(MENDED, ()), reading.sheet))
@@ -42,6 +41,7 @@ def sheet_view(reading: Reading, refused: Iterable[str], first: int) -> dict[str
     notes = _notes(reading, numbers)
     # The table's columns have their roles above them. Other cells, such as samples or a plate, have theirs beside them.
     y = reading.y
+    header = range(y.top - y.header_rows, y.top) if y else range(0)
     whole = [(box, role) for box, role in roles if y and y.names and box.top <= y.top == box.bottom - y.height + 1]
     above = {left: role for box, role in whole for left in range(box.left, box.right + 1)}
     beside = {box.top: role for box, role in roles if (box, role) not in whole}
@@ -52,12 +52,12 @@ def sheet_view(reading: Reading, refused: Iterable[str], first: int) -> dict[str
                 "number": number,
                 "cells": _cells(sheet, number, columns, classes),
                 "role": beside.get(number, ""),
-                "is_header": number == header,
+                "is_header": number in header,
                 "is_in": None if number not in notes else not notes[number] and number not in left_out,
                 "can_change": number in notes and (number in left_out or not notes[number]),
                 "note": notes.get(number, ""),
             }
-            for number in ([header, *numbers] if header and header < first else numbers)
+            for number in [*(row for row in header if row < first), *numbers]
         ],
         "span": [sheet.top, numbers[0], numbers[-1], last],
         "step": SHOWN_ROWS,
@@ -65,7 +65,6 @@ def sheet_view(reading: Reading, refused: Iterable[str], first: int) -> dict[str
         "left_out": left_out[:LISTED],
         "more_left_out": max(len(left_out) - LISTED, 0),
         "refused": [(str(box), box.top) for box in marked[:LISTED]],
-        "can_be_mended": reading.book.can_be_mended,
     }
 
 
@@ -84,10 +83,6 @@ def _roles(reading: Reading) -> list[tuple[Address, str]]:
         boxes += [(column.place, "x") for column in reading.columns if column.name in names]
     labels = {name: label for name, label in labels.items() if len(label) <= LONGEST_ROLE}
     return [(box, labels.get(name, label_for(name))) for box, name in boxes]
-
-
-def _header_row(reading: Reading) -> int | None:
-    return y.top - 1 if (y := reading.y) and y.header_rows else None
 
 
 def _shown_columns(sheet: Area, wanted: Collection[Address]) -> list[int]:

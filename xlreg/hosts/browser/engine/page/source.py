@@ -1,4 +1,4 @@
-"""The file that is open. The cells of a text file can be mended; a workbook's must stay as the download has them."""
+"""The file that is open, with the cells that the user has mended."""
 
 import re
 from collections.abc import Mapping
@@ -14,28 +14,26 @@ from xlreg.files.book import Book
 class OpenFile(Book):
     def __init__(self, name: str, content: bytes, encoding: str | None = None) -> None:
         super().__init__(name, content, encoding, limits.BROWSER_CELLS)
-        self.encoding, self.can_be_mended = encoding, self.kind == "csv"
-        self._mended: Area | None = None
+        self.encoding, self._own_parts = encoding, self.parts
+        self.mended: Area | None = None
 
     def sheet(self, name: str) -> Area:
-        return self._mended or super().sheet(name)
+        return self.mended if self.mended and self.mended.sheet == self.sheet_name(name) else super().sheet(name)
 
-    def mend(self, texts: Mapping[str, str]) -> None:
-        """`texts` has all the cells that differ from the file, by address."""
-        self._mended = None
-        if not (texts and self.can_be_mended):
+    def mend(self, sheet: str | None, texts: Mapping[str, str]) -> None:
+        """`texts` has all the cells that differ from the file. A report on those must not join the file's own."""
+        self.mended, self.parts = None, None if texts else self._own_parts
+        if not texts:
             return
-        area = self.sheet(self.sheet_names[0])
+        area = self.sheet(self.sheet_name(sheet))
         columns = list(area.columns)
         for address, text in texts.items():
             place = parse_address(address)
             assert place
-            column, row = SheetColumn.of(columns[place.left - 1]), place.top - area.top
-            cell = SheetColumn.of([_cell(text.strip(), area.decimal)])
-            columns[place.left - 1] = SheetColumn.stacked(
-                [column.part(0, row), cell, column.part(row + 1, area.height)]
-            )
-        self._mended = replace(area, columns=columns)
+            at, row = place.left - (area.left or 1), place.top - area.top
+            column, cell = SheetColumn.of(columns[at]), SheetColumn.of([_cell(text.strip(), area.decimal)])
+            columns[at] = SheetColumn.stacked([column.part(0, row), cell, column.part(row + 1, area.height)])
+        self.mended = replace(area, columns=columns)
 
 
 def _cell(text: str, decimal: str | None) -> Cell:

@@ -1,4 +1,4 @@
-// The user's sheet, below the report. A click on a row leaves it out or brings it back, and text can be mended.
+// The user's sheet, below the report. A click on a row leaves it out or brings it back, and a cell can be mended.
 import { byId, element } from "../dom.js";
 import { renew } from "./renew.js";
 
@@ -18,7 +18,7 @@ function drawnRow({ number, cells, role, is_header, is_in, can_change, note }, d
   if (is_in === null) tick.style.visibility = "hidden";
   const drawn = cells.map(([value, className], at) => {
     const address = data.columns[at].letter + number;
-    if (!data.can_be_mended || !(isMending || /refused|mended/.test(className)))
+    if (!(isMending || /refused|mended/.test(className)))
       return element("td", { className, title: value.length > 24 ? value : "" }, value);
     const box = element("input", { id: `cell ${address}`, ariaLabel: address, value, size: 1, autocomplete: "off" });
     box.onchange = () => onChange({ mended: { [address]: box.value } });
@@ -43,7 +43,7 @@ function tools(data, handlers) {
     button("Later rows", () => onRows(last + 1), { disabled: last === bottom }),
   ];
   return [
-    ...(data.can_be_mended ? [button("Edit cells", mend, { ariaPressed: String(isMending) })] : []),
+    button("Edit cells", mend, { ariaPressed: String(isMending) }),
     ...(first > top || last < bottom ? pages : []),
     ...data.refused.map(([address, row]) => button(`Go to ${address}`, () => onRows(Math.max(row - 1, top)))),
     ...data.left_out.map((row) => button(`Bring back row ${row}`, () => onChange({ row }))),
@@ -82,7 +82,7 @@ export function showData(data, handlers) {
     byId("data-rows"),
     data.rows.map((row) => [
       String(row.number),
-      [row, letters, data.can_be_mended, isMending],
+      [row, letters, isMending],
       () => drawnRow(row, data, handlers),
     ]),
   );

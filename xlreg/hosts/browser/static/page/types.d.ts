@@ -33,7 +33,6 @@ type SheetView = {
   left_out: number[];
   more_left_out: number;
   refused: [string, number][];
-  can_be_mended: boolean;
 };
 
 /** requests.py */

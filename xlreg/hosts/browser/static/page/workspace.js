@@ -102,6 +102,7 @@ function onRows(first) {
 function show(view) {
   const onChoice = (/** @type {Choice} */ { options }) => onChange(options);
   [work.chosen, downloadNote] = [view.chosen, view.download];
+  byId("download").title = view.download;
   byId("download-kind").textContent = view.download ? " report" : " workbook";
   showControls(view, onChange);
   showData(view.data, { onChange, onRows });
