@@ -7,9 +7,9 @@ from scipy import stats
 
 import xlreg
 from tests.studies import noise, staff
-from xlreg.analyses.marginal_means import contrasts
 from xlreg.errors import NA, XlregError
 from xlreg.numerics.multiple_comparisons import alike_groups, all_pairs
+from xlreg.plots import plots_of
 
 STAFF = staff()
 
@@ -149,10 +149,11 @@ def test_nested_levels_have_means(terms):
     assert_allclose(model.means("region")["Mean"], [own[:2].mean(), own[2:].mean()])
 
 
-@pytest.mark.parametrize("model", ["linear", "logistic", "probit"])
-def test_the_contrasts_of_sentences_and_plots_are_the_figures_of_means_and_pairs(model):
-    y = STAFF["pay"] if model == "linear" else STAFF["pay"] > np.median(STAFF["pay"])
-    fit = xlreg.fit({name: STAFF[name] for name in ("grade", "site", "years")}, y, model=model)
-    means, pairs, found = fit.means("grade"), fit.pairs("grade"), contrasts(fit.model, "grade")
-    assert_allclose([found[0].base.mean, *(each.other.mean for each in found)], means["Mean"])
-    assert_allclose([each.lower for each in found], pairs["Lower 95%"][:2])
+@pytest.mark.parametrize("model", ["logistic", "probit"])
+def test_the_plot_of_ratios_has_the_limits_of_the_coefficients_below_it(model):
+    fit = xlreg.fit({name: STAFF[name] for name in ("grade", "site", "years")}, STAFF["pay"] > 50, model=model)
+    plot, table = plots_of(fit.model).main(), fit.coef()
+    row = plot.y.levels[::-1].index("grade: c vs a")
+    limits = [table.cell("grade=c", side) for side in ("Lower 95%", "Upper 95%")]
+    drawn = plot.series[1].x[3 * row : 3 * row + 2]
+    assert_allclose(drawn, np.exp(limits).clip(max=1e4) if model == "logistic" else limits, rtol=1e-6)

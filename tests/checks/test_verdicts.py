@@ -146,3 +146,42 @@ def test_any_model_has_a_card_and_sentences():
         "Middle is 18.1.",
         "Caution (outliers): It ignores them.",
     ]
+
+
+def test_a_comparison_of_groups_is_judged_by_its_gaps():
+    rng, sizes = np.random.default_rng(0), np.repeat([14, 15, 2, 5, 3, 17], 12)
+    data = {"spray": np.repeat(list("ABCDEF"), 12).tolist(), "count": sizes + sizes * rng.normal(size=72) / 3}
+    spread = card_of(xlreg.fit(data, "count").model, Purpose(between="spray"))[diagnosis.EQUAL_SPREAD]
+    assert spread.result == "Problem" and "the gap " in spread.evidence and "spray=" not in spread.evidence
+
+
+def test_a_hint_is_a_problem_where_it_would_make_the_intervals_too_narrow():
+    rng = np.random.default_rng([185, 40])
+    columns, *_ = simulated.following(rng, 40, rng.uniform())
+    model = xlreg.fit(columns, "y", terms="x")
+    assert 0.02 < model.assumptions().cell("Durbin-Watson", "p") < 0.05
+    assert model.check().cell("Independence", "Result") == "Problem"
+
+
+def test_a_length_in_whole_units_is_no_cluster_but_a_scattered_id_is():
+    rng = np.random.default_rng(1)
+    x, number = rng.normal(size=300), rng.integers(170, 210, 300)
+    own = rng.normal(size=210)[number]
+    for y, is_id in (own + number / 5, False), (own, True):
+        model = xlreg.fit({"x": x, "flipper": number, "y": x + y + rng.normal(size=300)}, "y", terms="x")
+        assert ("within each flipper" in model.check().cell("Independence", "Evidence")) == is_id
+
+
+def test_categories_do_not_bend_but_may_need_a_product_of_three():
+    a, b, c = np.indices((2, 2, 3, 3)).reshape(4, -1)[:3]
+    y = a + b + 8 * (a * b * (c == 1)) + np.random.default_rng(0).normal(size=36) / 2
+    data = {name: np.array(list("pqr"))[codes].tolist() for name, codes in zip("abc", (a, b, c), strict=True)}
+    card = xlreg.fit(data, y, terms="a*b + a*c + b*c").check()
+    assert "bend" not in card.cell("Curvature", "Evidence") and "a:b:c" in card.cell("Curvature", "Advice")
+
+
+def test_an_outlier_is_named_by_its_label_too():
+    x = np.arange(20.0)
+    y = x + np.random.default_rng(0).normal(size=20) + 20 * (x == 7)
+    data = {"city": [f"Town {letter}" for letter in "ABCDEFGHIJKLMNOPQRST"], "x": x, "y": y}
+    assert "(Town H) lies" in xlreg.fit(data, "y", terms="x").check().cell("Outliers", "Evidence")

@@ -57,7 +57,7 @@ def test_the_file_is_valid(tmp_path):
 def test_it_leads_with_the_odds_ratios_or_the_curve():
     model = fitted(CHURN)
     plot = summary_of(model.model).plot
-    drawn = dict(zip(plot.y.levels, plot.series[-1].x, strict=True))
+    drawn = dict(zip(plot.y.levels[::-1], plot.series[-1].x, strict=True))
     assert drawn["contract: Two year"] == pytest.approx(model.value("Odds ratio of contract=Two year"))
     assert drawn["calls: 4 vs 0"] == pytest.approx(model.value("Odds ratio of calls") ** 4)
     titles = " | ".join(

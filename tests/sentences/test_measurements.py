@@ -6,6 +6,7 @@ import pytest
 import xlreg
 from tests.samples import plant
 from xlreg.examples import STUDY_HOURS
+from xlreg.sentences import explain
 
 
 def test_explain_gives_the_slope_the_share_and_the_intercept():
@@ -46,7 +47,8 @@ def test_explain_shows_the_digits_and_the_signs_of_an_interval():
     assert (
         "rise of 1.0003 in y" in xlreg.fit(x, 1.0003 * x + 0.003 * np.cos(x * np.pi + 0.1) * (x % 19 > 0)).explain()[1]
     )
-    assert re.search(r"interval -[\d.]+ to \+[\d.]+\), which could be", xlreg.fit(plant(), "y", terms="w").explain()[1])
+    unclear = xlreg.fit(plant(), "y", terms="w").explain()[1]
+    assert re.search(r"interval from a fall of [\d.]+ to a rise of [\d.]+\), which could be", unclear)
 
 
 @pytest.mark.parametrize(
@@ -94,3 +96,16 @@ def test_no_part_of_a_mixture_is_said_to_rise_alone():
     parts = rng.dirichlet([1, 1, 1], 40)
     text = " ".join(xlreg.fit(parts, parts @ [1, 4, 9] + rng.normal(size=40), intercept=False).explain())
     assert "are parts of a whole" in text and "goes with" not in text
+
+
+def test_of_many_predictors_only_the_clear_ones_have_a_sentence():
+    rng = np.random.default_rng(0)
+    x = dict(zip("abcdef", rng.normal(size=(6, 60)), strict=True))
+    sentences = xlreg.fit(x, 2 * x["a"] + x["b"] + rng.normal(size=60)).explain()
+    assert [each.split(" in ")[1][0] for each in sentences if each.startswith("Each rise")] == ["a", "b"]
+
+
+def test_beside_the_coefficients_a_slope_does_not_repeat_its_interval():
+    model = xlreg.fit(plant(), "y", terms="w").model
+    alone, beside = explain(model)[1], explain(model, beside_coefficients=True)[1]
+    assert "interval" in alone and beside == re.sub(r" \(95% interval [^)]*\)", "", alone)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from xlreg import limits
+from xlreg.analyses.once import once_for_a_model
 from xlreg.errors import XlregError
 from xlreg.models.linear import LinearModel
 from xlreg.models.model import Lacking
@@ -43,6 +44,7 @@ def shares_table(model: TermsModel, shares: dict[str, float]) -> Table:
     return Table.of_columns({glossary.TERM: list(map(str, shares)), **columns}).with_notes(model.scale_note)
 
 
+@once_for_a_model
 def quick_shares(model: LinearModel) -> dict[str, float]:
     """The shares that nobody asked to wait for. There are none where they would take long or mean nothing."""
     suits = 1 < len(model.values) <= limits.IMPORTANCE_VARIABLES and model.fit.intercept and model.fit.model_length

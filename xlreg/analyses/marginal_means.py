@@ -6,14 +6,14 @@ equally. These are Searle, Speed and Milliken's marginal means (1980), as in R's
 
 from copy import copy
 from functools import cached_property
-from itertools import compress, permutations
-from typing import NamedTuple
+from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xlreg import limits
 from xlreg.analyses.drivers import typical_effects
+from xlreg.analyses.once import once_for_a_model
 from xlreg.design.matrix import Level, Recipe
 from xlreg.design.observations import Points
 from xlreg.models.terms_model import TermsModel
@@ -104,37 +104,18 @@ class Differences:
         return self._uncertainty.limits(np.array([self.family.critical(df, self.level) for df in dfs.tolist()])[places])
 
 
-class Setting(NamedTuple):
-    value: float
-    text: str
-    mean: float  # in y's own units
+def p_of(model: TermsModel, name: str) -> float:
+    """Test all the terms that use a predictor. Where that is one coefficient, the p is that of its table."""
+    columns = [column for column in model.design.columns_of(model.terms_of(name)) if column not in model.dependencies]
+    places = model.places_of(columns)
+    if len(places) == 1 and not any(columns[0] in others for others in model.dependencies.values()):
+        return float(model.p[places[0]])
+    if model.has_errors and model.can_test_each_term:
+        return model.test_of(name).p
+    return model.coefficients.part(places).all_zero_test(model.df).p
 
 
-class Contrast(NamedTuple):
-    """The difference between two settings of a predictor, on the scale of the fit."""
-
-    name: str
-    base: Setting
-    other: Setting
-    difference: float
-    lower: float
-    upper: float
-    t: float
-
-
-def contrasts(model: TermsModel, name: str) -> list[Contrast]:
-    """Each of a predictor's `settings_of` against the first, where known. A category has the limits of PAIRS."""
-    settings = settings_of(model, name)
-    marginal = MarginalMeans(model, {name: np.array(list(settings.values()))})
-    base, *others = map(Setting, settings.values(), settings, marginal.in_own_units()[0].tolist())
-    later = np.arange(1, len(settings))
-    family = marginal.all_pairs if name in model.levels else all_pairs(2)
-    found = Differences(model, marginal.differences(later, 0 * later), family)
-    rows = zip(others, *(each.tolist() for each in (found.values, *found.limits, found.t)), strict=True)
-    is_known = np.isfinite(found.values) & (found.errors != 0)
-    return [Contrast(name, base, *row) for row in compress(rows, is_known)]
-
-
+@once_for_a_model
 def strongest_predictors(model: TermsModel) -> list[str]:
     """The predictors, by how much of the deviance only they explain. Past the limit of EFFECTS, they go by their t."""
     if not model.has_errors:
@@ -149,6 +130,7 @@ def strongest_predictors(model: TermsModel) -> list[str]:
     return sorted(model.values, key=strength, reverse=True)
 
 
+@once_for_a_model
 def settings_of(model: TermsModel, name: str) -> dict[str, float]:
     """The values at which a predictor is compared, by their texts.
 
@@ -158,8 +140,11 @@ def settings_of(model: TermsModel, name: str) -> dict[str, float]:
         return levels
     values, sizes = model.values[name], model.data.sizes
     bends = len({factor for term in model.terms_of(name) for factor in term if factor.column == name}) > 1
-    shares, weights = (0.1, 0.5, 0.9) if bends else (0.1, 0.9), sizes[0].values if sizes else None
-    found = np.unique(np.quantile(values, shares, weights=weights, method="inverted_cdf"))
+    shares = np.array([0.1, 0.5, 0.9] if bends else [0.1, 0.9])
+    if sizes:
+        found = np.unique(np.quantile(values, shares, weights=sizes[0].values, method="inverted_cdf"))
+    else:  # the same, at a fifth of the cost
+        found = np.unique(np.sort(values)[np.ceil(shares * model.n).astype(np.intp) - 1])
     if len(found) < 2:
         found = np.unique(model.ranges[name])
     elif len(np.unique(values[:1000])) > FEW_VALUES:  # rounded to about a tenth of the gap between them

@@ -49,6 +49,10 @@ class Comparison:
         self.marginal = MarginalMeans(model, dict(zip(self.categories, settings.T, strict=True)))
         self.earlier, self.later = np.triu_indices(count, 1)
 
+    @property
+    def pair_names(self) -> list[str]:
+        return [f"{self.levels[a]} - {self.levels[b]}" for a, b in zip(self.later, self.earlier, strict=True)]
+
     @cached_property
     def pairs(self) -> Differences:
         return Differences(self.model, self.marginal.differences(self.later, self.earlier), self.marginal.all_pairs)

@@ -6,13 +6,13 @@ A check is a function of any model. It gives None where the model lacks what it 
 from contextlib import suppress
 from importlib import import_module
 
+from xlreg.analyses.once import once_for_a_model
 from xlreg.checks.bend import check_bend
 from xlreg.checks.categories import check_categories
 from xlreg.checks.collinearity import check_collinearity
 from xlreg.checks.data import check_data, check_sample_size
 from xlreg.checks.dependence import check_independence, check_trend_and_season
 from xlreg.checks.faults import Check, Fault
-from xlreg.checks.residuals import once_for_a_model
 from xlreg.checks.rows import check_influence, check_outliers
 from xlreg.checks.scatter import check_normality, check_spread
 from xlreg.checks.verdicts import Purpose, Verdicts, waiting
@@ -28,44 +28,35 @@ from xlreg.results.glossary.forecasts import TREND_AND_SEASON
 EXPLAINING, PREDICTING = Purpose(), Purpose(predicts=True)
 OF_FACTORS = Purpose(barred=frozenset({"curve", "weights"}))  # which an experiment's effects cannot take
 # The module that has a kind of model's own checks: its FIRST go before the bend, and its LAST after it.
-OWN_CHECKS = {
-    "curve": "curves",
-    **dict.fromkeys(("logistic", "probit", "poisson", "negative binomial"), "generalized"),
-    **dict.fromkeys(("ordinal", "multinomial"), "levels"),
-}
+OUTCOME_MODELS = ("logistic", "probit", "poisson", "negative binomial", "ordinal", "multinomial")
+OWN_CHECKS = {"curve": "curves", **dict.fromkeys(OUTCOME_MODELS, "generalized")}
 OF_ROWS = (diagnosis.OUTLIERS, diagnosis.INFLUENCE)  # the lines that name a row
 # After a Problem in one of these, the residuals tell little more.
 FOUNDATIONS = (diagnosis.DATA, diagnosis.SAMPLE_SIZE, outcomes.EVENTS, outcomes.SEPARATION)
 
 
-@quiet
 def card_of(model: Model, purpose: Purpose = EXPLAINING) -> Card:
-    cards = _cards(model)
-    if purpose not in cards:
-        checks = _checks(model, purpose)
-        found = {line: _attempt(check, model) for line, check in checks.items()}
-        faults = {line: each for line, each in found.items() if isinstance(each, Fault)}
-        grave = (
-            line for line in FOUNDATIONS if isinstance(each := found.get(line), Finding) and each.result == PROBLEM
-        )
-        if cause := next(grave, None):
-            found |= {line: waiting(fault, cause) for line, fault in faults.items()}
-        else:
-            found |= Verdicts(model, purpose, checks, faults).findings()
-        card = {line: each for line, each in found.items() if isinstance(each, Finding)}
-        cards[purpose] = card | model.own_findings()
-    return cards[purpose]
+    return _card(model, purpose)
+
+
+@once_for_a_model
+@quiet
+def _card(model: Model, purpose: Purpose) -> Card:
+    checks = _checks(model, purpose)
+    found = {line: _attempt(check, model) for line, check in checks.items()}
+    faults = {line: each for line, each in found.items() if isinstance(each, Fault)}
+    grave = (line for line in FOUNDATIONS if isinstance(each := found.get(line), Finding) and each.result == PROBLEM)
+    if cause := next(grave, None):
+        found |= {line: waiting(fault, cause) for line, fault in faults.items()}
+    elif faults:
+        found |= Verdicts(model, purpose, checks, faults).findings()
+    return {line: each for line, each in found.items() if isinstance(each, Finding)} | model.own_findings()
 
 
 def _attempt(check: Check, model: Model) -> Finding | Fault | None:
     with suppress(Lacking):
         return check(model)
     return None
-
-
-@once_for_a_model
-def _cards(model: Model) -> dict[Purpose, Card]:
-    return {}
 
 
 def _checks(model: Model, purpose: Purpose) -> dict[Field, Check]:

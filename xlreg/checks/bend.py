@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -59,6 +59,9 @@ def check_bend(model: Model) -> Finding | Fault | None:
     share = f"{percent(bend.test.size)} of their variation"
     evidence = f"The residuals bend: {bend.what} accounts for {share} ({p_text(p)})."
     advice = "Look at the residual plots for a bend, a step or a missing predictor."
+    if not model.numeric:  # with categories alone, nothing can bend
+        evidence = f"The residuals differ between combinations of levels, which accounts for {share} ({p_text(p)})."
+        advice = "One category's effect may depend on another. Try their product."
     fault = Fault(evidence, p, _size(model, fit, bend.test), advice, _remedies)
     return tested(fault, "The residuals show no bend", "a bend", p_text(p))
 
@@ -166,13 +169,15 @@ def _criterion(candidate: Remedy, model: Model) -> float:
 def _additions(model: TermsModel) -> list[Term]:
     """The higher powers, and the products of main terms, that would clearly help; best first."""
     fit, candidates = residual_fit(model), {term: [values] for term, values in _next_powers(model).items()}
-    mains = [term for term in model.design.terms if len(term) == 1 and term[0].power == 1][: limits.TRIAL_PRODUCTS]
-    present = {frozenset(term) for term in model.design.terms}
-    centred = [tests.unit_range(column.high, fit.intercept) for column in model.design.matrix(model.values)]
-    for first, second in combinations(mains, 2):
-        if frozenset(first + second) not in present:
-            left, right = (model.design.term_columns[term][: limits.TRIAL_PRODUCTS] for term in (first, second))
-            candidates[first + second] = [centred[i] * centred[j] for i in left for j in right]
+    present = {frozenset(term): own[: limits.TRIAL_PRODUCTS] for term, own in model.design.term_columns.items()}
+    mains = [term[0] for term in model.design.terms if len(term) == 1 and term[0].power == 1][: limits.TRIAL_PRODUCTS]
+    used = chain.from_iterable(present.values())
+    centred = {column: tests.unit_range(model.columns[column].high, fit.intercept) for column in used}
+    for term in chain(combinations(mains, 2), combinations(mains, 3)):
+        parts = [frozenset(term) - {factor} for factor in term]
+        if frozenset(term) not in present and all(part in present for part in parts):
+            first, rest = present[frozenset(term[:1])], present[parts[0]]
+            candidates[term] = [centred[i] * centred[j] for i in first for j in rest]
     shares = {term: np.nan_to_num(tests.gains(fit, _columns(model, each))).max() for term, each in candidates.items()}
     clear = [term for term, share in shares.items() if tests.gain_test(fit, share, 1).p < CAUTION_P]
     return sorted(clear, key=shares.__getitem__, reverse=True)[: limits.TRIAL_TERMS]

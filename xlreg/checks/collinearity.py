@@ -8,8 +8,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from xlreg import limits
+from xlreg.analyses.once import once_for_a_model
 from xlreg.checks.faults import MATTERS, NOTICEABLE, Fault, Remedy, remedy
-from xlreg.checks.residuals import once_for_a_model
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.distributions import f_p

@@ -1,11 +1,14 @@
 """What a remedy does to the answer: to a conclusion, an estimate, an interval or the predictions."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from xlreg import limits
-from xlreg.analyses.marginal_means import partners_of
+from xlreg.analyses.marginal_means import p_of, partners_of
+from xlreg.analyses.means import Comparison
+from xlreg.analyses.once import once_for_a_model
 from xlreg.checks.faults import BELOW_A_PROBLEM, MATTERS, NOTICEABLE, Change
 from xlreg.checks.residuals import residual_fit
 from xlreg.language.time_terms import SEASONS, Derived
@@ -25,42 +28,83 @@ WIDER_PREDICTION = 1.5
 SHARE_OF_ROWS = 0.1  # whose predictions must move
 SHARE_OF_RANGE = 0.02  # of y, which a prediction must move by however small the scatter is
 SHARE_OF_RATE = 0.3  # by which a probability or a count must move
+MOST_PULLS = 40  # figures whose intervals are worked out again from every row
+WIDEN = "the interval of {} should be about {} times as wide"
 
 
-def consequence(before: Model, after: Model, predicts: bool) -> Change:
-    """The first that matters; or else a conclusion, or the largest. Only predictions count where it predicts."""
-    kinds = (
-        []
-        if predicts
-        else [conclusions(before, after), *(_estimates(before, after, each) for each in (_shift, _width))]
-    )
+class Figure(NamedTuple):
+    """A figure is one estimate that the answer rests on: a coefficient, or the gap between two levels."""
+
+    name: str
+    subject: str  # of a clause about its value
+    value: float
+    error: float
+    lower: float
+    upper: float
+    p: float
+
+
+Measure: TypeAlias = Callable[[Figure, Figure, float], Change]  # from one to the other, at a level of confidence
+
+
+def consequence(before: Model, after: Model, predicts: bool, between: str) -> Change:
+    """Return the first change that matters; or else a conclusion, or the largest.
+
+    Only predictions count where it predicts, and only the gaps between the levels where it compares those.
+    """
+    kinds = []
+    if not predicts:
+        kinds += [conclusions(before, after, between)]
+        kinds += [_estimates(before, after, between, measure) for measure in (_shift, _width)]
+    if not _comparison(before, between):
+        kinds += [_predictions(before, after, predicts)]
     found = []
-    for changes in (*kinds, _predictions(before, after, predicts)):
+    for changes in kinds:
         found.append(max((each for each in changes if each.size > 0), default=Change()))
         if found[-1].size >= MATTERS:
             return found[-1]
     return found[0] if found[0].size else max(found)
 
 
-def conclusions(before: Model, after: Model) -> Iterator[Change]:
-    """There is a change for each predictor that gains or loses its significance."""
+def conclusions(before: Model, after: Model, between: str = "") -> Iterator[Change]:
+    """There is a change for each predictor, or each pair of levels, that gains or loses its significance."""
     if not (isinstance(before, TermsModel) and isinstance(after, TermsModel)):
         return
-    alpha = 1 - before.options.level
-    for name in (name for name in before.values if name in after.values):
-        old, new = _p_of(before, name), _p_of(after, name)
-        if min(old, new) <= alpha < max(old, new) and not np.isnan(old + new):
-            size = max(NOTICEABLE, abs(np.log(np.float64(new) / old)) / np.log(P_RATIO))
-            state = "becomes significant" if new <= alpha else "is no longer significant"
-            subject = f"{name}, with its products," if partners_of(before, name) else name
-            yield Change(size, f"{subject} {state} ({p_text(new)}; now {p_text(old)})")
+    is_compared, alpha = _comparison(before, between) is not None, 1 - before.options.level
+    chances = {
+        f"{name}, with its products," if partners_of(before, name) else name: (p_of(before, name), p_of(after, name))
+        for name in ([between] if is_compared else before.values)
+        if name in after.values
+    }
+    if is_compared:
+        chances |= {old.subject: (old.p, new.p) for old, new in _paired(before, after, between).values()}
+    for subject, (old_p, new_p) in chances.items():
+        if min(old_p, new_p) <= alpha < max(old_p, new_p) and not np.isnan(old_p + new_p):
+            size = max(NOTICEABLE, abs(np.log(np.float64(new_p) / old_p)) / np.log(P_RATIO))
+            state = "becomes significant" if new_p <= alpha else "is no longer significant"
+            yield Change(size, f"{subject} {state} ({p_text(new_p)}; now {p_text(old_p)})")
 
 
-def _p_of(model: TermsModel, name: str) -> float:
-    columns = model.places_of_terms(model.terms_of(name))
-    if len(columns) == 1:
-        return float(model.p[columns[0]])
-    return model.test_of(name).p if model.can_test_each_term else np.nan
+def _comparison(model: Model, between: str) -> Comparison | None:
+    if isinstance(model, TermsModel) and model.has_one_scale and between in model.values:
+        return Comparison(model, between)
+    return None
+
+
+@once_for_a_model
+def _figures(model: Model, between: str) -> list[Figure]:
+    if comparison := _comparison(model, between):
+        pairs, names = comparison.pairs, [f"the gap {name}" for name in comparison.pair_names]
+        return list(map(Figure, names, names, pairs.values, pairs.errors, *pairs.limits, pairs.p))
+    subjects = [f"the coefficient of {name}" for name in model.names] if isinstance(model, TermsModel) else model.names
+    values = model.coefficients.values
+    return list(map(Figure, model.names, subjects, values, model.standard_errors, *model.limits, model.p))
+
+
+def _paired(before: Model, after: Model, between: str) -> dict[int, tuple[Figure, Figure]]:
+    """Give each figure that both fits have, by its place in the first."""
+    later = {each.name: each for each in _figures(after, between)}
+    return {at: (each, later[each.name]) for at, each in enumerate(_figures(before, between)) if each.name in later}
 
 
 def told_columns(model: TermsModel) -> list[int]:
@@ -77,70 +121,77 @@ def told_columns(model: TermsModel) -> list[int]:
     return [column for column in model.outermost_columns if not is_season(column)]
 
 
-def _estimates(before: Model, after: Model, measure: Callable[[Model, Model, int, int], Change]) -> Iterator[Change]:
-    """Only the coefficients that mean the same in both fits are compared."""
+def _families(model: Model, between: str, skipped: Collection[str] = ()) -> list[list[int]]:
+    """Give the places of the figures that are judged together: a term's coefficients, or a level's gaps."""
+    if comparison := _comparison(model, between):
+        ends = np.array([comparison.earlier, comparison.later])
+        return [np.flatnonzero((ends == level).any(axis=0)).tolist() for level in range(len(comparison.levels))]
+    if not isinstance(model, TermsModel):
+        return [[at] for at in range(len(model.names))]
+    told, terms = set(told_columns(model)), model.design.term_columns
+    kept = (own for term, own in terms.items() if not any(factor.column in skipped for factor in term))
+    return [model.places_of(at for at in own if at in told) for own in kept]
+
+
+def _middles(families: list[list[int]], changes: Mapping[int, Change]) -> Iterator[Change]:
+    """Some level of a long category always moves, so a family's change is the middle one of its figures'."""
+    for family in families:
+        own = sorted(changes[at] for at in family if at in changes and changes[at].size >= 0)
+        yield from own[len(own) // 2 :][:1]
+
+
+def _estimates(before: Model, after: Model, between: str, measure: Measure) -> Iterator[Change]:
+    """Only the figures that mean the same in both fits are compared."""
     is_alike = before.key == after.key or {before.key, after.key} <= {"linear", "robust", "mixed"}
-    if not is_alike or (before.y_label, before.options.curve) != (after.y_label, after.options.curve):
-        return
-    changed = {factor.column for term in set(before.data.terms) ^ set(after.data.terms) for factor in term}
-    places = {name: at for at, name in enumerate(after.names)}
-
-    def change(at: int) -> Change | None:
-        return measure(before, after, at, places[before.names[at]]) if before.names[at] in places else None
-
-    yield from _by_term(before, change, changed)
+    if is_alike and (before.y_label, before.options.curve) == (after.y_label, after.options.curve):
+        changed = {factor.column for term in set(before.data.terms) ^ set(after.data.terms) for factor in term}
+        changes = {at: measure(*pair, before.options.level) for at, pair in _paired(before, after, between).items()}
+        yield from _middles(_families(before, between, changed), changes)
 
 
-def _by_term(model: Model, change: Callable[[int], Change | None], skipped: Collection[str] = ()) -> Iterator[Change]:
-    """Some level of a long category always moves, so a term's change is the middle one of its coefficients'."""
-    groups = [[at] for at in range(len(model.names))]
-    if isinstance(model, TermsModel):
-        told, terms = set(told_columns(model)), model.design.term_columns
-        kept = (own for term, own in terms.items() if not any(factor.column in skipped for factor in term))
-        groups = [model.places_of(at for at in own if at in told) for own in kept]
-    for group in groups:
-        changes = sorted(each for each in map(change, group) if each and each.size >= 0)
-        yield from changes[len(changes) // 2 :][:1]
+def narrowness(model: Model, variances: Callable[[Array], Array], between: str) -> Change:
+    """Tell how much wider the intervals should be. With few rows, robust errors would show only a part of it.
 
-
-def narrowness(model: Model, variances: Callable[[Array], Array]) -> Change:
-    """How much wider the intervals should be. With few rows, robust errors would show only a part of it.
-
-    `variances` is given each coefficient's pull (down) from each row (across), scaled so that each now has a variance
-    of 1. It gives their variances under the fault.
+    `variances` is given each figure's pull (down) from each row (across), scaled so that each now has a variance of 1.
+    It gives their variances under the fault.
     """
-    fit = residual_fit(model)
-    pulls = fit.root @ fit.basis
-    ratios = dict(enumerate(np.sqrt(variances(pulls / lengths(pulls)[:, None]))))
-    if isinstance(model, TermsModel):
-        ratios = {place: ratio for column, ratio in ratios.items() for place in model.places_of([column])}
+    fit, families = residual_fit(model), _families(model, between)
+    if comparison := _comparison(model, between):
+        means = fit.at(comparison.marginal.columns)[1]
+        roots, names = dict(enumerate(means[comparison.later] - means[comparison.earlier])), comparison.pair_names
+        names = [f"the gap {name}" for name in names]
+    elif isinstance(model, TermsModel):
+        roots, names = {at: row for column, row in enumerate(fit.root) for at in model.places_of([column])}, model.names
+    else:
+        roots, names = dict(enumerate(fit.root)), model.names
+    step = 1 + sum(map(len, families)) // MOST_PULLS  # a long family is judged by some of its figures
+    if not (places := sorted({at for family in families for at in family[::step] if at in roots})):
+        return Change()
+    pulls = np.array([roots[at] for at in places]) @ fit.basis
+    changes = {
+        at: Change(np.log(ratio) / np.log(WIDER), WIDEN.format(names[at], number(ratio, 2)))
+        for at, ratio in zip(places, np.sqrt(variances(pulls / lengths(pulls)[:, None])), strict=True)
+    }
+    return max(_middles(families, changes), default=Change())
 
-    def change(at: int) -> Change:
-        text = f"the interval of {model.names[at]} should be about {number(ratios[at], 2)} times as wide"
-        return Change(np.log(ratios[at]) / np.log(WIDER), text)
 
-    return max(_by_term(model, lambda at: change(at) if at in ratios else None), default=Change())
-
-
-def _shift(before: Model, after: Model, old: int, new: int) -> Change:
-    was, becomes = before.coefficients.values[old], after.coefficients.values[new]
-    error = before.standard_errors[old]
-    size = abs(becomes - was) / min(np.fmax(errors * error, share * abs(was)) for errors, share in SHIFTS)
-    if min(before.p[old], after.p[new]) > 1 - before.options.level:  # the first screen makes nothing of it
+def _shift(old: Figure, new: Figure, level: float) -> Change:
+    enough = min(np.fmax(errors * old.error, share * abs(old.value)) for errors, share in SHIFTS)
+    size = abs(new.value - old.value) / enough
+    if min(old.p, new.p) > 1 - level:  # the first screen makes nothing of it
         size = min(size, BELOW_A_PROBLEM)
-    subject = f"the coefficient of {before.names[old]}" if isinstance(before, TermsModel) else before.names[old]
-    verb = "changes sign: it is" if was * becomes < 0 else "is"
-    return Change(size, f"{subject} {verb} {number(becomes)} and not {number(was)}")
+    verb = "changes sign: it is" if old.value * new.value < 0 else "is"
+    return Change(size, f"{old.subject} {verb} {number(new.value)} and not {number(old.value)}")
 
 
-def _width(before: Model, after: Model, old: int, new: int) -> Change:
-    was, becomes = [side[old] for side in before.limits], [side[new] for side in after.limits]
-    size = _width_size((becomes[1] - becomes[0]) / (was[1] - was[0]), WIDER)
-    if becomes[1] - becomes[0] < was[1] - was[0] < TENTH * abs(was[0]):  # it was narrow enough already
+def _width(old: Figure, new: Figure, level: float) -> Change:
+    was, becomes = old.upper - old.lower, new.upper - new.lower
+    size = _width_size(np.divide(becomes, was), WIDER)
+    if becomes < was < TENTH * abs(old.lower):  # it was narrow enough already
         size = np.minimum(size, BELOW_A_PROBLEM)
-    digits = earned_digits(was[1], was[1] - was[0])
-    first, second = (" to ".join(number(limit, digits) for limit in each) for each in (becomes, was))
-    return Change(float(size), f"the interval of {before.names[old]} is {first} and not {second}")
+    digits = earned_digits(old.upper, was)
+    first, second = (f"{number(each.lower, digits)} to {number(each.upper, digits)}" for each in (new, old))
+    return Change(float(size), f"the interval of {old.name} is {first} and not {second}")
 
 
 def _width_size(ratio: Array, wider: float) -> Array:

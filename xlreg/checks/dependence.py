@@ -5,6 +5,7 @@ These checks look at the whole table, as the dates or the IDs are seldom among t
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -21,11 +22,12 @@ from xlreg.models.kinds import model_of
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model
 from xlreg.numerics.clusters import intraclass_correlation, own_slopes, slope_dependence
+from xlreg.numerics.distributions import t_p
 from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.numerics.precise import Array
 from xlreg.numerics.sandwich import Sandwich
 from xlreg.reading.dataset import Variable
-from xlreg.results.card import CAUTION, CAUTION_P, NOT_TESTED, OK, PROBLEM, Finding
+from xlreg.results.card import CAUTION, CAUTION_P, NOT_TESTED, OK, PROBLEM, PROBLEM_P, Finding
 from xlreg.results.thresholds import SIGNIFICANT
 from xlreg.wording import counted, joined, p_text, percent
 
@@ -98,25 +100,34 @@ def _within_ids(model: Model) -> Fault | None:
     p = len(found) * test.p
     evidence = f"The residuals go together within each {ids.name} (correlation {test.correlation:.2f}, {p_text(p)})."
     is_large = test.inflation > 1.1 if len(ids.levels) >= VERY_FEW_CLUSTERS else test.correlation > LIKE_AN_ID
-    is_clear = p < CAUTION_P and is_large
 
     def variances(pulls: Array) -> Array:
         """Moulton's (1986) factor."""
         sums = np.array([np.bincount(ids.values.astype(np.intp), row) for row in pulls])
         return np.asarray(1 + test.correlation * (np.vecdot(sums, sums) - 1))
 
-    if not is_clear:
+    if not (is_large and p <= SIGNIFICANT):
         return None
     fault = _clustering(model, ids, evidence, p, test.correlation / FOLLOWING)
-    return fault._replace(narrowness=lambda: narrowness(model, variances))
+    fault = fault._replace(narrowness=partial(narrowness, model, variances))
+    return fault if fault.is_evident else None
 
 
 def _may_be_id(model: Model, variable: Variable) -> bool:
-    """Numbers that all go in larger steps than 1, as an engine's speeds do, are amounts."""
-    values = np.unique(variable.values[model.data.used])
+    """Numbers are amounts if they all go in larger steps than 1, as an engine's speeds do.
+
+    So are those that are scattered down the table and that y rises or falls with, as it may with a length in whole mm.
+    """
+    column = variable.values[model.data.used]
+    values, groups = np.unique_inverse(column)
     if (values % 1).any() or not FEWEST_IDS <= len(values) <= model.n / 2:
         return False
-    return bool(variable.levels) or math.gcd(*map(int, np.diff(values))) == 1
+    if variable.levels:
+        return True
+    r = np.corrcoef(values, np.bincount(groups, _residuals(model)) / np.bincount(groups))[0, 1]
+    has_trend = t_p(r * np.sqrt((len(values) - 2) / (1 - r * r)), len(values) - 2) < PROBLEM_P
+    is_scattered = np.count_nonzero(np.diff(column)) > 2 * len(values)
+    return math.gcd(*map(int, np.diff(values))) == 1 and not (has_trend and is_scattered)
 
 
 def _clustering(model: Model, ids: Variable, evidence: str, p: float, size: float) -> Fault:
@@ -186,14 +197,6 @@ def _from_row_to_row(model: Model) -> Finding | Fault | None:
     test = tests.serial_correlation(fit.on_rows(order) if is_shuffled else fit)
     figures = f"Durbin-Watson {test.statistic:.2f}, {p_text(test.p)}"
     evidence = f"Each residual tends to {'follow' if test.size > 0 else 'oppose'} the one before it ({figures})."
-    if test.p < CAUTION_P and model.options.errors == "newey-west":
-        return Finding(OK, f"{evidence} The newey-west errors allow for that.")
-    if test.p < CAUTION_P and times is None and (name := in_sorted_order(model)) and not may_be_periods(model):
-        return Finding(
-            NOT_TESTED,
-            f"The rows are sorted by {name}, so their order need not be that of time ({figures}). "
-            "To test them as a series, give their dates too.",
-        )
     sorting = "If they are sorted by something else, that may belong in the model."
     advice = _lag_advice(model) if times is not None else f"If the rows are in time order, they drift. {sorting}"
     cure = f"If the rows are in time order, use {{}}. {sorting}" if times is None else f"Use {{}}. {advice}".rstrip()
@@ -204,7 +207,12 @@ def _from_row_to_row(model: Model) -> Finding | Fault | None:
         return np.asarray((1 + both) / (1 - both))
 
     size, remedies = abs(test.size) / FOLLOWING, [_newey_west(model, test.size, cure)]
-    fault = Fault(evidence, test.p, size, advice, lambda sample: remedies, lambda: narrowness(model, variances))
+    fault = Fault(evidence, test.p, size, advice, lambda sample: remedies, partial(narrowness, model, variances))
+    if model.options.errors == "newey-west" and fault.is_evident:
+        return Finding(OK, f"{evidence} The newey-west errors allow for that.")
+    if times is None and fault.is_evident and (name := in_sorted_order(model)) and not may_be_periods(model):
+        sorted_by = f"The rows are sorted by {name}, so their order need not be that of time ({figures})."
+        return Finding(NOT_TESTED, f"{sorted_by} To test them as a series, give their dates too.")
     return tested(fault, "Neighbouring rows' residuals look unrelated", "a link between neighbouring rows", figures)
 
 

@@ -34,8 +34,14 @@ class Fault(NamedTuple):
     size: float  # as the test sees it. It decides the verdict only where no remedy cures the fault.
     advice: str  # for where no remedy serves
     remedies: Callable[[Model], Iterable[Remedy]] = lambda model: ()  # the plainest first
-    narrowness: Callable[[], Change] = Change  # of the coefficients' intervals, as the fault itself implies it
+    # How much wider the intervals should be, as the fault itself implies. It is given `Purpose.between`.
+    narrowness: Callable[[str], Change] = lambda between: Change()
     choice: Choice | None = None  # that the advice offers
+
+    @property
+    def is_evident(self) -> bool:
+        """Wider intervals cost little where they were not needed, so it takes less evidence to call for them."""
+        return self.p < CAUTION_P or (self.p <= SIGNIFICANT and self.narrowness("").size >= MATTERS)
 
 
 Check: TypeAlias = Callable[[Any], Finding | Fault | None]  # of a model; None leaves its line off the card
@@ -63,7 +69,7 @@ def _with_terms(model: Model, terms: tuple[Term, ...]) -> Dataset:
 
 def tested(fault: Fault, claim: str, name: str, figures: str) -> Finding | Fault:
     """The fault, if it is clear and not negligible. `claim` says that it is absent, and `name` is such as "a bend"."""
-    if fault.p < CAUTION_P:
+    if fault.is_evident:
         return fault if fault.size >= NEGLIGIBLE else Finding(OK, f"{fault.evidence} That is too small to matter.")
     # Readers are taught that 0.05 is significant, so below it the card does not claim that there is nothing.
     if fault.p <= SIGNIFICANT:

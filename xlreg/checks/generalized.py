@@ -1,30 +1,30 @@
-"""The checks of a yes or no, and of counts."""
-
-from typing import TYPE_CHECKING
+"""The checks of a yes or no, of counts, and of a rating or a choice."""
 
 import numpy as np
 
 from xlreg.checks.consequences import WIDER, rate_yardstick
-from xlreg.checks.faults import NEGLIGIBLE, Change, Fault, remedy
+from xlreg.checks.faults import NEGLIGIBLE, Change, Fault, remedy, tested
 from xlreg.checks.residuals import refitted_p, residual_fit
+from xlreg.errors import Choice
+from xlreg.models.generalized.levels import LevelsModel
 from xlreg.models.generalized.model import GeneralizedModel
 from xlreg.models.generalized.phrases import total_text
+from xlreg.models.model import Model
 from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.numerics.likelihood import adequacy
+from xlreg.numerics.likelihood.levels import Cumulative
 from xlreg.results.card import CAUTION, CAUTION_P, NOT_TESTED, OK, PROBLEM, Finding
 from xlreg.results.glossary import outcomes
 from xlreg.spelling import option_text
 from xlreg.wording import counted, number, p_text
 
-if TYPE_CHECKING:
-    from xlreg.models.generalized.levels import LevelsModel
-
 # Events for each slope. Ten is the customary rule (Peduzzi and others, 1996). Vittinghoff and McCulloch (2007) found
 # trouble uncommon from five, and frequent from two to four.
 FEW_EVENTS, TOO_FEW_EVENTS = 10, 2.5
+SPREAD = 0.7  # between the thresholds, in a term's log odds ratio over two standard deviations: a factor of 2 matters
 
 
-def check_events(model: "GeneralizedModel | LevelsModel") -> Finding:
+def check_events(model: GeneralizedModel | LevelsModel) -> Finding:
     (count, what), slopes = model.scarcer_outcome, max(len(model.kept) - model.design.intercept, 1)
     each = f": {number(count / slopes)} each" if slopes > 1 else ""
     besides = " besides the intercept" if model.design.intercept else ""
@@ -42,9 +42,11 @@ def check_events(model: "GeneralizedModel | LevelsModel") -> Finding:
     return Finding(OK, evidence)
 
 
-def check_separation(model: GeneralizedModel) -> Finding:
+def check_separation(model: Model) -> Finding | None:
     """A few rows that are all alike are common in sound data, and Firth's estimates deal with them. When most rows are
     predicted exactly, the data says little about any coefficient's size, or a column gives the answer away."""
+    if not isinstance(model, GeneralizedModel):
+        return None
     if not model.fit.is_separated:
         return Finding(OK, "No level or column predicts the outcome exactly.")
     evidence = f"{model.separation_cause} So the fit is Firth's, whose estimates stay finite."
@@ -55,7 +57,9 @@ def check_separation(model: GeneralizedModel) -> Finding:
     return Finding(CAUTION, evidence, advice, is_cause=True)
 
 
-def check_calibration(model: GeneralizedModel) -> Finding | Fault:
+def check_calibration(model: Model) -> Finding | Fault | None:
+    if not isinstance(model, GeneralizedModel):
+        return None
     fit = model.fit
     band = adequacy.calibration_bands(fit)
     if band.max() < 2:
@@ -77,7 +81,9 @@ def check_calibration(model: GeneralizedModel) -> Finding | Fault:
     return Fault(evidence, p, size, "Do not take the predictions at face value. Look for a bend or a missing term.")
 
 
-def check_overdispersion(model: GeneralizedModel) -> Finding | Fault:
+def check_overdispersion(model: Model) -> Finding | Fault | None:
+    if not isinstance(model, GeneralizedModel):
+        return None
     if model.key == "negative binomial":
         return _check_theta(model)
     if np.all(model.counts.single_trial_share == 1):
@@ -99,7 +105,7 @@ def check_overdispersion(model: GeneralizedModel) -> Finding | Fault:
     words = f"Use {{}}; or, to widen the errors only, {option_text('errors', 'quasi')}."
     wider = remedy("As a negative binomial", {"model": "negative binomial"}, advice=words)
     narrow = Change(size, f"the intervals should be about {number(scatter.size**0.5, 2)} times as wide")
-    return fault._replace(remedies=lambda sample: [wider], narrowness=lambda: narrow)
+    return fault._replace(remedies=lambda sample: [wider], narrowness=lambda between: narrow)
 
 
 def _check_theta(model: GeneralizedModel) -> Finding:
@@ -108,5 +114,39 @@ def _check_theta(model: GeneralizedModel) -> Finding:
     return Finding(OK, "The counts scatter no more than a Poisson model allows, so the fit is Poisson's.")
 
 
+def check_proportional_odds(model: Model) -> Finding | Fault | None:
+    """Each term should have the same odds ratio at every threshold. This tells of the one that most clearly has not."""
+    cuts = len(model.outcome_levels) - 1
+    if not (isinstance(model, LevelsModel) and isinstance(likelihood := model.likelihood, Cumulative)) or cuts < 2:
+        return None
+    if model.data.cluster:
+        return Finding(NOT_TESTED, "Brant's test takes the rows to be independent, and these are in clusters.")
+    width, tests = len(model.columns), {}
+    by_cut = model.in_columns(likelihood.slopes_by_cut())
+    for term, columns in model.design.term_columns.items():
+        if own := [column for column in columns if column in model.kept]:
+            rises = np.kron(np.diff(np.eye(cuts), axis=0), np.eye(width)[own]).astype(float)
+            tests[term] = by_cut.combined(rises).all_zero_test(np.inf).p, own
+    if not (tests := {term: test for term, test in tests.items() if test[0] >= 0}):
+        return None
+    term = min(tests, key=tests.__getitem__)
+    p, slopes = min(1, len(tests) * tests[term][0]), by_cut.values.reshape(cuts, width)
+    spreads = {column: 2 * np.ptp(slopes[:, column]) * model.columns[column].high.std() for column in tests[term][1]}
+    column = max(spreads, key=spreads.__getitem__)
+    weakest, strongest = (model.names[cut] for cut in np.argsort(slopes[:, column])[[0, -1]])
+    evidence = (
+        f"The odds ratio of {model.design.names[column]} is not the same all along the scale: it is lowest at "
+        f"{weakest} and highest at {strongest} ({p_text(p)})."
+    )
+    advice = f"Its one ratio is an average. For a ratio at each level, use {option_text('model', 'multinomial')}."
+    choice = Choice("Fit again with a ratio for each level", {"model": "multinomial"})
+    fault = Fault(evidence, p, spreads[column] / SPREAD, advice, choice=choice)
+    return tested(fault, "Each odds ratio holds all along the scale", "a changing odds ratio", p_text(p))
+
+
 FIRST = {outcomes.EVENTS: check_events, outcomes.SEPARATION: check_separation}
-LAST = {outcomes.CALIBRATION: check_calibration, outcomes.OVERDISPERSION: check_overdispersion}
+LAST = {
+    outcomes.CALIBRATION: check_calibration,
+    outcomes.OVERDISPERSION: check_overdispersion,
+    outcomes.PROPORTIONAL_ODDS: check_proportional_odds,
+}

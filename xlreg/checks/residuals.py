@@ -1,13 +1,10 @@
 """Any model's residuals as those of a least squares fit, so that one set of tests serves them all."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import wraps
-from typing import TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from xlreg.analyses.once import once_for_a_model
 from xlreg.errors import XlregError
 from xlreg.language.terms import Factor
 from xlreg.models.least_squares import LeastSquaresModel
@@ -22,21 +19,6 @@ from xlreg.results.card import NOT_TESTED, Finding
 from xlreg.results.thresholds import SIGNIFICANT
 
 FURTHEST = 10  # a Pearson residual, in typical ones
-M = TypeVar("M", bound=Model)
-T = TypeVar("T")
-
-
-def once_for_a_model(function: Callable[[M], T]) -> Callable[[M], T]:
-    """The result is kept for as long as the model is."""
-    results: WeakKeyDictionary[M, T] = WeakKeyDictionary()
-
-    @wraps(function)
-    def remembering(model: M) -> T:
-        if model not in results:
-            results[model] = function(model)
-        return results[model]
-
-    return remembering
 
 
 @once_for_a_model

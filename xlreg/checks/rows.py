@@ -20,7 +20,7 @@ from xlreg.reading.left_out import Cause, Reason, row_spans
 from xlreg.results.card import CAUTION, CAUTION_P, OK, PROBLEM, PROBLEM_P, Finding
 from xlreg.spelling import option_text
 from xlreg.tables.residuals import ONE_ROW_DECIDES, OUTLYING
-from xlreg.wording import number, p_text
+from xlreg.wording import number, p_text, shortened
 
 WILD, WILD_SHARE = 8, 0.01  # in standard errors, or of the residuals' variation: either is worth a look in itself
 MOST_WILD = 5  # rows that are left out together
@@ -34,7 +34,7 @@ def check_outliers(model: Model) -> Finding | Fault | None:
         return finding
     influence = _judging(model)
     test, position = tests.largest_outlier(influence)
-    row, side = model.rows[position], "above" if test.statistic > 0 else "below"
+    row, side = _named(model, position), "above" if test.statistic > 0 else "below"
     distance = f"{number(abs(test.statistic))} standard errors {side}" if np.isfinite(test.statistic) else side
     where = f"lies {distance} the fit of the other rows ({p_text(test.p)}, allowing for {model.n:,} rows)."
     if not test.p < CAUTION_P:
@@ -45,6 +45,12 @@ def check_outliers(model: Model) -> Finding | Fault | None:
     wild = furthest[model.n * t_p(influence.studentized[furthest], residual_fit(model).df - 1) < CAUTION_P]
     size = NOTICEABLE if abs(test.statistic) >= WILD or test.size >= WILD_SHARE else NEGLIGIBLE
     return _about_rows(model, np.union1d(wild, [position]), f"Row {row} {where}", test.p, size)
+
+
+def _named(model: Model, position: int) -> str:
+    """Give a row's number, and its label if the table has one, as in "38 (Providence)"."""
+    row, (label,) = model.rows[position], model.data.labels_of(model.rows[[position]])
+    return str(row) if label.removeprefix("Row ") == str(row) else f"{row} ({shortened(label)})"
 
 
 def _judging(model: Model) -> Influence:
@@ -104,9 +110,8 @@ def _dominant(model: TermsModel) -> Fault | None:
         return None
     chances = t_p(Influence(evened_fit(model)).studentized[positions], model.residual_df - 1)
     at = max(range(len(positions)), key=lambda at: (chances[at] < PROBLEM_P, distances[positions[at]]))
-    evidence = (
-        f"Row {model.rows[positions[at]]} pulls the fit towards itself (Cook's D {number(distances[positions[at]])})."
-    )
+    row, distance = _named(model, positions[at]), number(distances[positions[at]])
+    evidence = f"Row {row} pulls the fit towards itself (Cook's D {distance})."
     return _about_rows(model, positions[[at]], evidence, chances[at], NOTICEABLE)
 
 
@@ -125,7 +130,7 @@ def _decisive(model: TermsModel) -> Fault | None:
     if not np.nan_to_num(moves).any():
         return None
     position = suspects[[np.nan_to_num(moves).max(axis=1).argmax()]]
-    return _about_rows(model, position, f"Row {model.rows[position[0]]} counts most towards a conclusion.", 1, 0)
+    return _about_rows(model, position, f"Row {_named(model, position[0])} counts most towards a conclusion.", 1, 0)
 
 
 def _pinned(model: TermsModel) -> Finding | None:

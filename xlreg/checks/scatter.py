@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.numerics.precise import Array
-from xlreg.results.card import CAUTION_P, NOT_TESTED, OK, Finding
+from xlreg.results.card import NOT_TESTED, OK, Finding
 from xlreg.wording import number, p_text
 
 SPREAD = 4  # the ratio of the widest third's spread to the narrowest's that matters in itself
@@ -39,9 +40,6 @@ def check_spread(model: Model) -> Finding | Fault | None:
     test = spread_test(model)
     figures, times = f"Breusch-Pagan {p_text(test.p)}", number(test.size) if test.size < 1000 else "many"
     evidence = f"The residuals are {times} times as wide in one third of the data as in another ({figures})."
-    if test.p < CAUTION_P and model.sandwich:
-        allowed = f"The {model.sandwich.errors} errors allow for that; a PI or a calibration interval does not."
-        return Finding(OK, f"{evidence} {allowed}")
 
     def variances(pulls: Array) -> Array:
         influence = residual_influence(model)
@@ -49,7 +47,10 @@ def check_spread(model: Model) -> Finding | Fault | None:
 
     advice = "Prediction intervals are too wide for some rows, and too narrow for others."
     size = np.log(test.size) / np.log(SPREAD)
-    fault = Fault(evidence, test.p, size, advice, _for_spread, lambda: narrowness(model, variances))
+    fault = Fault(evidence, test.p, size, advice, _for_spread, partial(narrowness, model, variances))
+    if model.sandwich and fault.is_evident:
+        allowed = f"The {model.sandwich.errors} errors allow for that; a PI or a calibration interval does not."
+        return Finding(OK, f"{evidence} {allowed}")
     return tested(fault, "The residuals are about equally wide throughout", "an unequal spread", figures)
 
 

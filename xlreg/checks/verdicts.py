@@ -41,6 +41,7 @@ class Purpose(NamedTuple):
 
     predicts: bool = False  # its answer is predictions and their intervals, and not coefficients
     barred: frozenset[str] = frozenset()  # options that no remedy may set
+    between: str = ""  # a category, where its answer is the gaps between that one's levels, and not coefficients
 
 
 class Trial(NamedTuple):
@@ -130,17 +131,17 @@ class Verdicts:
 
     def _judged(self, line: Field, trial: Trial, symptoms: Iterable[Field]) -> Finding:
         fault, remedy = self.faults[line], trial.remedy
-        change = consequence(self.model, trial.model, self.purpose.predicts)
+        change = consequence(self.model, trial.model, self.purpose.predicts, self.purpose.between)
         faults = [fault, *(self.faults[each] for each in symptoms)]
         own = fault.size if line not in trial.cured else min(fault.size, BELOW_A_PROBLEM)
         evidence = f"{fault.evidence} {remedy.words}, {change.text}." if change.text else fault.evidence
-        narrow = Change() if self.purpose.predicts else fault.narrowness()
+        narrow = Change() if self.purpose.predicts else fault.narrowness(self.purpose.between)
         if change.size < MATTERS <= narrow.size:
             change, evidence = narrow, f"{fault.evidence} So {narrow.text}."
-        # Wider intervals cost little where they were not needed, so it takes less evidence to call for them.
-        is_cheap = narrow.size >= MATTERS or remedy.options.keys() <= OF_ERRORS
         p = min(each.p for each in faults)
-        result = _verdict(0 if is_cheap and p < CAUTION_P else p, max(change.size, own))
+        # Wider intervals cost little where they were not needed, so it takes less evidence to call for them.
+        is_enough = narrow.size >= MATTERS or (remedy.options.keys() <= OF_ERRORS and p < CAUTION_P)
+        result = _verdict(0 if is_enough else p, max(change.size, own))
         if line in trial.cured and change.size < MATTERS:
             evidence += " Nothing changes." if change.size < NOTICEABLE else " The change is modest."
         if result == OK:

@@ -1,26 +1,13 @@
-"""The pictures of a fit. A model gets those that suit what it declares, and only those are loaded."""
-
-from typing import TYPE_CHECKING
+"""The pictures of a fit. A model gets those that suit what it declares."""
 
 from xlreg.models.model import Model, Quantity
+from xlreg.plots.data import FitPlots
+from xlreg.plots.residuals import ResidualPlots
 
-if TYPE_CHECKING:
-    from xlreg.plots.data import FitPlots
 
+def plots_of(model: Model) -> FitPlots:
+    if model.quantity is Quantity.MEASUREMENT:
+        return ResidualPlots(model)
+    from xlreg.plots.outcomes import LevelPlots, OutcomePlots  # which a linear report must not load
 
-def plots_of(model: Model) -> "FitPlots":
-    if model.outcome_levels:
-        from xlreg.plots.levels import LevelPlots
-
-        return LevelPlots(model)
-    if model.quantity is not Quantity.MEASUREMENT:
-        from xlreg.plots.outcomes import OutcomePlots
-
-        return OutcomePlots(model)
-    if model.data.absorbed:
-        from xlreg.plots.within import WithinPlots
-
-        return WithinPlots(model)
-    from xlreg.plots.residuals import ResidualPlots
-
-    return ResidualPlots(model)
+    return LevelPlots(model) if model.outcome_levels else OutcomePlots(model)

@@ -212,7 +212,7 @@ def _band(
 
 def suits_a_log_axis(values: Floats) -> bool:
     """Such values, like a dilution series, span a factor of 50, crowd near zero, and lie more evenly in logs."""
-    if values.min() < 0:
+    if (least := values.min()) < 0 or values.max() < 50 * least:
         return False
     doses = np.unique(values[values > 0][:: len(values) // ALL_SHOWN + 1])
     if len(doses) < 4 or doses[-1] < 50 * doses[0]:

@@ -16,10 +16,11 @@ def dot_plot(
     alt_text: str,
     limits: tuple[Floats, Floats] | None = None,
     labels: tuple[str, ...] = (),
+    figure: str = "Estimate",
 ) -> Plot:
     """The first name is at the top, and the last has a height of 1. `labels` are written above the dots."""
     heights = np.arange(len(names), 0.0, -1)
-    series = [Series("Estimate", values, heights, Look(NAVY, "circle", 6), labels=labels)]
+    series = [Series(figure, values, heights, Look(NAVY, "circle", 6), labels=labels)]
     if limits and (known := np.isfinite(limits).all(axis=0)).any():
         lines = strokes(limits[0][known], limits[1][known], heights[known])
         series.insert(0, Series("Interval", *lines, Look(BLUE, size=2)))

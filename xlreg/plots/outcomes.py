@@ -1,22 +1,26 @@
 """The pictures of a fit to outcomes or counts. One yes or no shows little, so most of them pool rows into bands."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
 
-from xlreg.analyses.marginal_means import Contrast, contrasts, strongest_predictors
+from xlreg.analyses.marginal_means import Differences, MarginalMeans, settings_of, strongest_predictors
 from xlreg.models.generalized.binary import BinaryModel
 from xlreg.models.generalized.model import GeneralizedModel
 from xlreg.models.generalized.outcome_model import OutcomeModel
 from xlreg.models.model import Model, Quantity
 from xlreg.numerics.distributions import critical_t
 from xlreg.numerics.likelihood.adequacy import MOST_BANDS, bands
+from xlreg.numerics.multiple_comparisons import all_pairs
 from xlreg.numerics.precise import quiet
 from xlreg.plots.data import FitPlots, axis_of
+from xlreg.plots.dots import dot_plot
 from xlreg.results.plot import Axis, Floats, Plot, Series
-from xlreg.results.plot_colours import BLUE, CONFIDENCE, FITTED, GREY, GUIDE, NAVY, VERMILION, Look
+from xlreg.results.plot_colours import BLUE, CONFIDENCE, FITTED, GREY, GUIDE, LEVEL_LOOKS, VERMILION, Look
 from xlreg.wording import level_text, number, ratio_text, shortened
 
 MOST_RATIOS, MOST_BINS = 7, 40  # that one chart can show legibly
@@ -33,6 +37,16 @@ class Pooled(NamedTuple):
     observed: Floats
     predicted: Floats
     margin: Floats  # within which the model expects the gap between the two
+
+
+class Gap(NamedTuple):
+    """A gap is between two settings of a predictor, on the scale of the fit."""
+
+    name: str
+    gap: float
+    lower: float
+    upper: float
+    t: float
 
 
 class OutcomePlots(FitPlots):
@@ -91,41 +105,26 @@ class OutcomePlots(FitPlots):
     def ratios(self) -> Plot | None:
         """The strongest comparisons, from the top down, each with its interval. A probit has no ratios, but gaps."""
         model, level = self.model, level_text(self.model.options.level)
-        if not model.has_errors:
+        ranked = strongest_predictors(model)[:MOST_RATIOS] if model.has_errors else []
+        if not (every := [each for name in ranked for each in _comparisons(model, name)]):
             return None
-        every = [each for name in strongest_predictors(model)[:MOST_RATIOS] for each in contrasts(model, name)]
-        bar = sorted(np.nan_to_num(abs(each.t)) for each in every)[-MOST_RATIOS:]
-        shown = [each for each in every if np.nan_to_num(abs(each.t)) >= bar[0]][:MOST_RATIOS][::-1]
-        if not shown:
-            return None
-        places, gaps = np.arange(1.0, len(shown) + 1), np.array([(c.difference, c.lower, c.upper) for c in shown])
+        clearest = np.sort(np.argsort([-abs(each.t) for each in every], kind="stable")[:MOST_RATIOS])
+        shown = [every[at] for at in clearest]
+        values = np.array([(each.gap, each.lower, each.upper) for each in shown]).T
         if model.ratio_field:
-            values, none, label = np.exp(gaps), 1, model.ratio_field.label
-            figures, values = tuple(map(ratio_text, values[:, 0])), values.clip(1 / WIDEST_RATIO, WIDEST_RATIO)
+            values, none, figure = np.exp(values), 1.0, model.ratio_field.label
+            title, labels = f"{figure}s, with {level} intervals", tuple(map(ratio_text, values[0]))
+            values = values.clip(1 / WIDEST_RATIO, WIDEST_RATIO)
         else:
-            values, none, label = gaps, 0, f"Gap in {model.y_label}"
-            figures = tuple(number(value, 2) for value in values[:, 0])
-        ends = np.column_stack([values[:, 1:], np.full(len(shown), np.nan)]).ravel()
-        series = [
-            Series("No link", np.full(2, float(none)), np.array([0.5, len(shown) + 0.5]), GUIDE),
-            Series(f"{level} interval", np.nan_to_num(ends, nan=none), places.repeat(3) + 0 * ends, Look(BLUE, size=2)),
-            Series(label, values[:, 0], places, Look(NAVY, "square", 7), labels=figures),
-        ]
-        x = Axis.spanning(f"{label} ({none} is no link)", np.append(values, none))
+            none, figure = 0.0, f"Gap in {model.y_label}"
+            title, labels = f"{figure}, with its {level} interval", tuple(number(value, 2) for value in values[0])
+        x = Axis.spanning(f"{figure} ({none:g} is no link)", np.append(values, none))
         # A log axis shows whole powers of ten, which crowd close ratios.
         x = x._replace(is_log=bool(model.ratio_field) and x.high > 8 * x.low)
-        title = f"{label}s, with {level} intervals" if model.ratio_field else f"{label}, with its {level} interval"
-        return Plot(
-            title, x, Axis.of_levels("", tuple(map(self._label, shown))), series, f"{title}, for {model.y.name}."
-        )
-
-    def _label(self, contrast: Contrast) -> str:
-        """The fullest that fits. A long name gives way before the values do."""
-        name, other, base = contrast.name, contrast.other.text, contrast.base.text
-        values = f"{other} vs {base}"
-        if contrast.name in self.model.levels and len(name + values) + 2 > LONGEST_LABEL:
-            values = other
-        return f"{shortened(name, max(8, LONGEST_LABEL - len(values) - 2))}: {values}"
+        names, alt_text = [each.name for each in shown], f"{title}, for {model.y.name}."
+        plot = dot_plot(title, x, names, values[0], alt_text, (values[1], values[2]), labels, figure)
+        plot.series.insert(0, Series("No link", np.full(2, none), plot.y.ends, GUIDE))
+        return plot
 
     def _pooled(self, values: Floats, count: int) -> Pooled:
         model, counts = self.model, self.model.weighted_counts
@@ -182,6 +181,35 @@ class OutcomePlots(FitPlots):
         x, y = Axis.spanning("Leverage", np.append(leverage, 0)), Axis.spanning("Deviance residual", residuals)
         series = self.points(leverage, residuals, [Series("Zero", x.ends, np.zeros(2), GUIDE)])
         return Plot("Residuals against leverage", x, y, series, "Scatter plot of deviance residuals against leverage.")
+
+
+class LevelPlots(FitPlots):
+    def main(self) -> Plot:
+        """The model's `response` is the position of each row's level among its `outcome_levels`."""
+        model, axis = self.model, Axis("Predicted", 0, 1, cell_format="0%")
+        series, count = [Series("Perfect", axis.ends, axis.ends, GUIDE)], min(MOST_BANDS, max(model.n // 20, 2))
+        for code, (chances, look) in enumerate(zip(model.probabilities(model.points).T, cycle(LEVEL_LOOKS))):
+            band = bands(chances, np.ones(model.n), count)
+            predicted, seen = (
+                np.bincount(band, each) / np.bincount(band) for each in (chances, model.response == code)
+            )
+            series.append(Series(model.outcome_levels[code], predicted, seen, look._replace(size=6), in_legend=True))
+        alt_text = "The share of each level against its predicted probability, in bands of rows from low to high."
+        return Plot("Calibration: observed against predicted", axis, axis._replace(title="Observed"), series, alt_text)
+
+
+def _comparisons(model: OutcomeModel, name: str) -> Iterator[Gap]:
+    """Set each of a predictor's settings against the first. A level's limits are those of its coefficient."""
+    settings = settings_of(model, name)
+    (base, *others), later = settings, np.arange(1, len(settings))
+    marginal = MarginalMeans(model, {name: np.array(list(settings.values()))})
+    found = Differences(model, marginal.differences(later, 0 * later), all_pairs(2))
+    for other, gap, lower, upper, t in zip(others, found.values, *found.limits, found.t, strict=True):
+        pair = f"{other} vs {base}"
+        if name in model.levels and len(name + pair) + 2 > LONGEST_LABEL:
+            pair = other
+        if np.isfinite(gap):  # a long name gives way before the values do
+            yield Gap(f"{shortened(name, max(8, LONGEST_LABEL - len(pair) - 2))}: {pair}", gap, lower, upper, t)
 
 
 def _roc_plot(model: BinaryModel) -> Plot:

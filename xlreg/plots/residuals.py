@@ -10,13 +10,16 @@ from xlreg.plots.data import MOST_PREDICTORS, FitPlots, axis_of
 from xlreg.results.plot import Axis, Floats, Plot, Series
 from xlreg.results.plot_colours import FITTED, GUIDE
 from xlreg.tables.residuals import high_leverage
+from xlreg.wording import joined
 
 ZEROS = np.zeros(2)
 
 
 class ResidualPlots(FitPlots):
     def main(self) -> Plot:
-        return self.of_fit() or self.observed_against_fitted()
+        if isinstance(self.model, LeastSquaresModel) and self.model.data.absorbed:
+            return self._within(self.model)
+        return self.of_fit() or self._observed_against_fitted()
 
     @property
     def reading_note(self) -> str:
@@ -41,7 +44,19 @@ class ResidualPlots(FitPlots):
             *(self._residuals(name, *self.predictor(name)) for name in self.predictors),
         ]
 
-    def observed_against_fitted(self) -> Plot:
+    def _within(self, model: LeastSquaresModel) -> Plot:
+        """Observed against fitted would show mostly the absorbed categories, so this shows what they leave."""
+        fit, shown, label = model.fit, self.shown, model.y_label
+        one_slope = len(fit.x) == 2 and fit.model_df == 1
+        name, x = (model.names[1], fit.x[1].high) if one_slope else (f"Fitted {label}", fit.fitted)
+        x, y, ends = x[shown], fit.y.high[shown], [x[shown].argmin(), x[shown].argmax()]
+        line = Series("Fitted", x[ends], fit.fitted[shown][ends], FITTED, in_legend=True)
+        absorbed = joined(each.name for each in model.data.absorbed)
+        title = f"{label} against {name if one_slope else 'its fitted value'}, adjusted for {absorbed}"
+        axes = Axis.spanning(f"{name}, adjusted", x), Axis.spanning(f"{label}, adjusted", y)
+        return Plot(title, *axes, self.points(x, y, [line]), f"Scatter plot of {title}, with the fitted line.")
+
+    def _observed_against_fitted(self) -> Plot:
         axis, fitted = self._fitted
         observed, label = self.model.observed[self.shown], self.model.y_label
         axis = axis.including(observed)

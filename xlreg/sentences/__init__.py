@@ -12,12 +12,15 @@ from xlreg.sentences.whole_fit import intercept_sentences, opening_sentences
 
 
 @quiet
-def explain(model: Model, purpose: Purpose = EXPLAINING) -> list[str]:
-    """The fit as a whole, then each predictor or parameter, and last the gravest finding of the card."""
+def explain(model: Model, purpose: Purpose = EXPLAINING, beside_coefficients: bool = False) -> list[str]:
+    """Tell of the fit as a whole, then of each predictor or parameter, and last of the card's gravest finding.
+
+    Beside the table of coefficients, the sentences leave out the intervals that it has.
+    """
     if model.quantity is Quantity.MEASUREMENT and model.y.values.min() == model.y.values.max():
         return [f"{model.y.name} never varies, so there is nothing to explain."]
     if isinstance(model, TermsModel):
-        middle = [*predictor_sentences(model), *intercept_sentences(model)]
+        middle = [*predictor_sentences(model, beside_coefficients), *intercept_sentences(model)]
     else:
         middle = parameter_sentences(model)
     if model.quantity is Quantity.PROBABILITY:

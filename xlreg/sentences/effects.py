@@ -30,9 +30,9 @@ FLAT = 1e-6  # of the steepest step along a curve: a smaller one is rounding
 MOST_BETWEEN = 2  # levels that are named as lying between the highest and the lowest
 
 
-def effect_sentence(model: TermsModel, name: str, p: float) -> str:
+def effect_sentence(model: TermsModel, name: str, p: float, beside_coefficients: bool) -> str:
     """`p` is of all the terms that use the predictor."""
-    effect, partners = _Effect(model, name, p), partners_of(model, name)
+    effect, partners = _Effect(model, name, p, beside_coefficients), partners_of(model, name)
     if not (found := effect.sentence()):
         others = f" apart from {joined(partners)}" if partners else ""
         return f"The data cannot tell the link between {name} and {model.y.name}{others}."
@@ -42,7 +42,7 @@ def effect_sentence(model: TermsModel, name: str, p: float) -> str:
 
 
 class _Effect:
-    def __init__(self, model: TermsModel, name: str, p: float) -> None:
+    def __init__(self, model: TermsModel, name: str, p: float, beside_coefficients: bool) -> None:
         self.model, self.name, self.p = model, name, p
         self.phrases: Phrases | None = getattr(model, "phrases", None)
         self.factors = {factor for term in model.terms_of(name) for factor in term if factor.column == name}
@@ -50,6 +50,8 @@ class _Effect:
         self.is_shared = False
         self.in_percent = model.options.transform in LOGS
         self.y = model.y.name if self.in_percent else model.y_label
+        has_one_row = len(model.places_of_terms(model.terms_of(name))) == 1
+        self.is_in_table = beside_coefficients and has_one_row and not self.in_percent
 
     def sentence(self) -> str:
         model, name = self.model, self.name
@@ -89,6 +91,11 @@ class _Effect:
             self.is_shared = any(set(own).intersection(others) for others in model.dependencies.values())
         return difference
 
+    @property
+    def _evidence(self) -> str:
+        """Give the p of a sentence that has no interval."""
+        return doubt(self.p, self.model.options.level) or ("" if math.isnan(self.p) else f" ({p_text(self.p)})")
+
     def _interval_name(self, means: int = 2) -> str:
         return f"{level_text(self.model.options.level)} {'interval' if means == 2 else 'Tukey interval'}"
 
@@ -104,8 +111,8 @@ class _Effect:
             return number(abs(each), digits) if model.transform else change_text(model.y, abs(each), digits)
 
         span = " to ".join(map(size, sorted((low, high), key=abs)))
-        span = f"-{size(low)} to +{size(high)}" if low < 0 < high else span
-        limits = "" if np.isnan(low) else f" ({self._interval_name(means)} {span})"
+        span = f"from {down.format(size(low))} to {up.format(size(high))}" if low < 0 < high else span
+        limits = "" if np.isnan(low) or self.is_in_table else f" ({self._interval_name(means)} {span})"
         return (up if value >= 0 else down).format(size(value)), limits
 
     def _gap(self, opening: str, start: float, end: float, means: int = 2, than: str = "", rest: str = "") -> str:
@@ -124,7 +131,7 @@ class _Effect:
 
     def _ratio(self, interval: Array, distance: float, means: int) -> str:
         """It ends with the ratio of the table of coefficients, unless that is too near 1, or too far, to read."""
-        if not self.model.ratio_field:
+        if self.is_in_table or not self.model.ratio_field:
             return ""
         (ratio, lower, upper), slope = map(ratio_text, np.exp(interval)), interval[0] / distance
         limits = "" if np.isnan(interval[1]) else f", {self._interval_name(means)} {lower} to {upper}"
@@ -178,9 +185,8 @@ class _Effect:
             "{} for {}, against {}".format(model.outcome_levels[at], *amounts(chances[[end, start], at].tolist()))
             for at in (gainer, loser)
         )
-        evidence = doubt(self.p, model.options.level) or ("" if math.isnan(self.p) else f" ({p_text(self.p)})")
         opening = f"When {spoken(self.name)} is {texts[end]} rather than {texts[start]}"
-        return f"{opening}, {model.y.name} is {', and '.join(shifts)}{evidence}"
+        return f"{opening}, {model.y.name} is {', and '.join(shifts)}{self._evidence}"
 
     def _lines(self) -> str:
         """A slope for each stretch between the knots, except where the model holds it flat."""
@@ -228,9 +234,8 @@ class _Effect:
         first, *others = (f"{amount} at {value_text(model, name, x)}" for amount, x in amounts)
         moves = ("rises" if means[end] >= means[start] else "falls" for start, end in pairwise(turns))
         path = ", then ".join(f"{move} to {place}" for move, place in zip(moves, others, strict=True))
-        evidence = doubt(self.p, model.options.level) or ("" if math.isnan(self.p) else f" ({p_text(self.p)})")
         y = f"the {self.phrases.quantity[0].lower()}{self.phrases.quantity[1:]}" if self.phrases else model.y.name
-        return f"The link with {spoken(name)} bends: from {first}, {y} {path}{evidence}"
+        return f"The link with {spoken(name)} bends: from {first}, {y} {path}{self._evidence}"
 
     def _amounts(self, means: Sequence[float]) -> list[str]:
         if self.phrases:

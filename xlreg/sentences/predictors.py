@@ -1,34 +1,33 @@
 """Which predictors matter, and which of them get a sentence. Every one is named somewhere."""
 
 from xlreg.analyses.importance import quick_shares
-from xlreg.analyses.marginal_means import strongest_predictors
+from xlreg.analyses.marginal_means import p_of, strongest_predictors
 from xlreg.checks.collinearity import overlapping_unclear
 from xlreg.design.experiments import mixture_in
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.linear import LinearModel
 from xlreg.models.terms_model import TermsModel
-from xlreg.numerics.estimates import JointTest
 from xlreg.sentences.effects import effect_sentence
 from xlreg.wording import joined, p_text, percent
 
-ALL_TOLD, MOST_TOLD = 5, 4  # up to five predictors each have a sentence; of more, four do, the clear ones first
+ALL_TOLD, MOST_TOLD = 5, 4  # up to five predictors each have a sentence; of more, up to four clear ones do
 MOST_NAMED = 40  # in a list of the others
 VERY_CLEAR = 0.1  # of the significance level
 
 
-def predictor_sentences(model: TermsModel) -> list[str]:
+def predictor_sentences(model: TermsModel, beside_coefficients: bool) -> list[str]:
     shares = quick_shares(model) if isinstance(model, LinearModel) else {}
     estimated = {part.column for column in model.kept for part in model.design.columns[column]}
-    tests = {name: _test_of(model, name) for name in model.values if name in estimated}
-    ranked = [name for name in shares or strongest_predictors(model) if name in tests]
-    clear = [name for name in ranked if _is_clear(model, name, tests[name].p)]
+    chances = {name: p_of(model, name) for name in model.values if name in estimated}
+    ranked = [name for name in shares or strongest_predictors(model) if name in chances]
+    clear = [name for name in ranked if _is_clear(model, name, chances[name])]
     parts = mixture_in({name: model.values[name] for name in model.numeric}) if model.dependencies else model.mixture
     hidden = [name for name in _overlapping(model, ranked, clear) if name not in parts]
     single = [name for name in ranked if name not in hidden + parts]
-    told = single if len(single) <= ALL_TOLD else sorted(single, key=lambda name: name not in clear)[:MOST_TOLD]
+    told = single if len(single) <= ALL_TOLD else [name for name in single if name in clear][:MOST_TOLD]
     told = [name for name in told if model.has_errors or name in clear]
 
-    sentences = [effect_sentence(model, name, tests[name].p) for name in told]
+    sentences = [effect_sentence(model, name, chances[name], beside_coefficients) for name in told]
     if parts:
         sentences.append(f"{joined(parts)} are parts of a whole, so none can change alone. Compare blends of them.")
     if hidden:
@@ -45,14 +44,6 @@ def predictor_sentences(model: TermsModel) -> list[str]:
         most = _most(model, shares, ranked) if ranked[0] in clear and not hidden else ""
         sentences.append(f"Each comparison holds the other predictors the same.{most}")
     return [each for each in sentences if each]
-
-
-def _test_of(model: TermsModel, name: str) -> JointTest:
-    """Where a refit for each predictor would take too long, this is the test of the table of coefficients."""
-    if model.has_errors and model.can_test_each_term:
-        return model.test_of(name)
-    columns = [column for column in model.design.columns_of(model.terms_of(name)) if column in model.kept]
-    return model.coefficients.part(model.places_of(columns)).all_zero_test(model.df)
 
 
 def _is_clear(model: TermsModel, name: str, p: float) -> bool:
