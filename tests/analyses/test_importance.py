@@ -62,7 +62,7 @@ def test_sampled_orders_come_close_to_all_the_orders(monkeypatch):
     assert "2,000 random orders" in fit.importance().notes[0]
 
 
-def test_a_yes_or_no_shares_out_its_deviance(monkeypatch):
+def test_a_yes_or_no_shares_out_its_deviance():
     data = {"years": STAFF["years"], "site": STAFF["site"], "high": STAFF["pay"] + 3 * noise(90) > STAFF["pay"].mean()}
     years, site, both = (
         xlreg.fit(data, "high", model="logistic", terms=terms) for terms in ("years", "site", "years + site")
@@ -70,9 +70,16 @@ def test_a_yes_or_no_shares_out_its_deviance(monkeypatch):
     gap, whole = years.model.r_squared - site.model.r_squared, both.model.r_squared
     exact = {"years": (whole + gap) / 2, "site": (whole - gap) / 2}
     assert shares_of(both) == pytest.approx(exact)
+
+
+def test_sampled_orders_of_a_yes_or_no_are_refitted_too(monkeypatch):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(150, 7)) + rng.normal(size=(150, 1))
+    fit = xlreg.fit(x, rng.random(150) < 1 / (1 + np.exp(-3 * x[:, 0])), model="logistic")
+    exact = shares_of(fit)
     monkeypatch.setattr(limits, "IMPORTANCE_REFITS", 0)
-    assert shares_of(both) == pytest.approx(exact, abs=0.02 * whole)
-    assert "fitted log odds" in both.importance().notes[0]
+    assert shares_of(fit) == pytest.approx(exact, abs=0.02 * fit.model.r_squared)
+    assert "8 random orders" in fit.importance().notes[0]
 
 
 def test_models_stand_side_by_side_on_the_same_rows():
