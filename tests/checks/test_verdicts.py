@@ -156,7 +156,7 @@ def test_a_comparison_of_groups_is_judged_by_its_gaps():
 
 
 def test_a_hint_is_a_problem_where_it_would_make_the_intervals_too_narrow():
-    rng = np.random.default_rng([185, 40])
+    rng = np.random.default_rng([26, 40])
     columns, *_ = simulated.following(rng, 40, rng.uniform())
     model = xlreg.fit(columns, "y", terms="x")
     assert 0.02 < model.assumptions().cell("Durbin-Watson", "p") < 0.05
@@ -177,7 +177,7 @@ def test_categories_do_not_bend_but_may_need_a_product_of_three():
     y = a + b + 8 * (a * b * (c == 1)) + np.random.default_rng(0).normal(size=36) / 2
     data = {name: np.array(list("pqr"))[codes].tolist() for name, codes in zip("abc", (a, b, c), strict=True)}
     card = xlreg.fit(data, y, terms="a*b + a*c + b*c").check()
-    assert "bend" not in card.cell("Curvature", "Evidence") and "a:b:c" in card.cell("Curvature", "Advice")
+    assert "bend" not in card.cell("Curvature", "Evidence") and "a:b:c" in card.cell("Curvature", "Evidence")
 
 
 def test_an_outlier_is_named_by_its_label_too():

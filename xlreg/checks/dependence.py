@@ -33,6 +33,7 @@ from xlreg.wording import counted, joined, p_text, percent
 
 PATTERN = 0.3  # the share of the residuals' variation that matters in itself, as for a bend
 FOLLOWING = 0.8  # likewise, the correlation of neighbours
+MOST_FOLLOWING = 0.9  # to which that is raised for its bias
 FEWEST_IDS = 6  # fewer are a category that was left out of the terms on purpose
 LIKE_AN_ID = 0.3  # the correlation within a few more, which may also have been left out on purpose
 # Below about 30 clusters, 95% intervals cover too seldom, and below 10 far too seldom (Cameron and Miller, 2015).
@@ -175,7 +176,7 @@ def _within_absorbed(model: Model) -> Finding | Fault:
     fit, ids = residual_fit(model), max(model.data.absorbed, key=lambda each: len(each.levels))
     if not fit.model_df:
         return Finding(NOT_TESTED, "No term has a coefficient.")
-    slopes = fit.root[fit.kept[1:]] @ fit.basis
+    slopes = fit.combined(fit.root[fit.kept[1:]])
     p, times = slope_dependence(ids.values.astype(np.intp), slopes, fit.weighted_residuals)
     if np.isnan(p):
         return Finding(NOT_TESTED, f"There are too few levels of {ids.name}, or rows in each, to compare.")
@@ -202,8 +203,9 @@ def _from_row_to_row(model: Model) -> Finding | Fault | None:
     cure = f"If the rows are in time order, use {{}}. {sorting}" if times is None else f"Use {{}}. {advice}".rstrip()
 
     def variances(pulls: Array) -> Array:
-        """Treat each series of pulls as a first-order autoregression."""
-        both = test.size * np.vecdot(pulls[:, order][:, 1:], pulls[:, order][:, :-1])
+        """Treat each series of pulls as a first-order autoregression. A fit takes up some of the errors' drift."""
+        follows = min(test.size + (2 + 4 * test.size) / fit.df, max(test.size, MOST_FOLLOWING))
+        both = follows * np.vecdot(pulls[:, order][:, 1:], pulls[:, order][:, :-1])
         return np.asarray((1 + both) / (1 - both))
 
     size, remedies = abs(test.size) / FOLLOWING, [_newey_west(model, test.size, cure)]
