@@ -4,12 +4,14 @@ The peers are statsmodels, scikit-learn and glum. Each gives the coefficients an
 """
 
 import tracemalloc
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
 
 import xlreg
-from tests.benchmarks.timing import RACE_HEADER, RNG, race
+from tests.benchmarks.timing import RACE_HEADER, RNG, race, shown, timed
 from tests.checks.simulated_outcomes import FAULTS, SOUND, chance, false_alarms, noticed
 
 SIZES_AND_ROUNDS = {(100_000, 10): 7, (1_000_000, 20): 3}
@@ -71,6 +73,23 @@ def run(sizes_and_rounds=SIZES_AND_ROUNDS, **how):
             yield from race(job, lambda size=size, model=model: sample(*size, model), ours, peers, rounds, **how)
     for size in sizes_and_rounds:
         yield [f"Logistic, {size[0]:,} × {size[1]}", "Peak memory over the data's", f"{memory(*size):.1f}×", "", ""]
+    scale = max(sizes_and_rounds)[0] / 1_000_000
+    yield from wide(max(int(10_000 * scale), 400), max(int(300 * scale), 4))
+
+
+def wide(rows, levels):
+    """With rare events, many levels have none, so that the fit is Firth's."""
+    shop, x = RNG.integers(levels, size=rows), RNG.normal(size=(rows, 3))
+    for events, base in ("common", -1), ("rare", -3):
+        bought = RNG.random(rows) < chance(base + RNG.normal(0, 0.5, levels)[shop] + x @ [0.5, -0.3, 0])
+        lines = (f"S{k},{a:.3f},{b:.3f},{c:.3f},{y}" for k, (a, b, c), y in zip(shop, x, bought, strict=True))
+        with TemporaryDirectory() as folder:
+            (path := Path(folder, "shops.csv")).write_text("\n".join(["shop,a,b,c,bought", *lines]))
+            seconds = timed(lambda path=path: xlreg.report(path, y="bought"))[0]
+        yield [f"Logistic report, {rows:,} rows, {levels} levels, {events} events", "", shown(seconds), "", ""]
+    x = RNG.normal(size=(3 * rows // 10, 2 * levels // 3))
+    model = xlreg.fit(x, RNG.poisson(np.exp(1 + x.mean(axis=1))), model="poisson")
+    yield [f"EFFECTS of a Poisson model, {len(x):,} × {len(x.T)}", "", shown(timed(model.effects)[0]), "", ""]
 
 
 def memory(rows, columns):

@@ -11,7 +11,7 @@ from xlreg.numerics.likelihood.families import Binomial, Poisson
 from xlreg.numerics.likelihood.fit import LikelihoodFit
 from xlreg.numerics.likelihood.links import LOGIT, PROBIT
 from xlreg.numerics.likelihood.ranking import Confusion, Ranking
-from xlreg.numerics.precise import Pair
+from xlreg.numerics.precise import Pair, Sparse
 
 
 def fitted(columns, y, family=Binomial, sizes=1.0):
@@ -188,3 +188,23 @@ def test_auc_counts_a_tie_as_half():
 def test_a_probability_at_the_cutoff_predicts_an_event():
     counts = Binomial(np.array([1.0, 2]), np.array([5.0, 4]))
     assert Confusion.of(counts, np.array([0.2, 0.5 - 1e-16]), 0.5) == (2, 2, 4, 1)
+
+
+@pytest.mark.parametrize("strength", [0.1, 3])
+def test_the_deviance_without_some_columns_is_that_of_their_own_fit(strength):
+    rng = np.random.default_rng(3)
+    x = rng.normal(size=(4, 400))
+    fit = fitted(x, coin_flips(rng, strength * x[0] + x[3]))
+    rank, deviance = fit.rank_and_deviance_without([1, 2])
+    assert (rank, deviance) == (3, pytest.approx(fit.without([1, 2]).deviance, rel=1e-13))
+
+
+@pytest.mark.parametrize("base", [0, -2.5])
+def test_sparse_columns_give_the_fit_of_dense_ones(base):
+    rng = np.random.default_rng(4)
+    level, x = rng.integers(20, size=500), rng.normal(size=500)
+    dense = fitted([x + 100, *(level == np.arange(1, 20)[:, None])], coin_flips(rng, base + x))
+    sparse = dense.with_columns([*dense.x[:2], *map(Sparse, dense.x[2:])])
+    assert sparse.is_separated == bool(base) and (sparse.separated == dense.separated).all()
+    for figure in "coefficients", "leverage", "deviance":
+        np.testing.assert_allclose(getattr(sparse, figure), getattr(dense, figure), rtol=1e-8, atol=1e-9)

@@ -1,6 +1,8 @@
 """Are the groups equal? One comparison, of a fit that shares some coefficients with one that leaves them free."""
 
+import math
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,17 +54,18 @@ class GroupComparison:
         if not (self.model.has_errors and self._fitted and set(names) <= set(self._fitted[0][1].names)):
             return NO_TEST
         places = [self._fitted[0][1].names.index(name) for name in names]
-        fits = [fit for fit, brief in self._fitted if not np.isnan(brief.coefficients[places]).any()]
+        fits = [fit for fit, brief in self._fitted if not math.isnan(sum(brief.coefficients[at] for at in places))]
         if len(fits) < 2 or not any((fit.standard_errors[places] > 0).all() for fit in fits):
             return NO_TEST
         if len(self.model.data.roles.get("cluster", ())) > 1:  # the groups' errors are related in two ways at once
             return NO_TEST
-        if _share_clusters(fits):
+        if self.model.data.cluster and _share_clusters(fits):
             return _test_by_clusters(fits, places)
         if self.model.sandwich or (gain := self.model.cost_of_sharing(fits, names)) is None:
             return _test_by_errors(fits, places)
-        return deviance_test(gain, (len(fits) - 1) * len(names), *self._pooled_dispersion())
+        return deviance_test(gain, (len(fits) - 1) * len(names), *self._pooled_dispersion)
 
+    @cached_property
     def _pooled_dispersion(self) -> tuple[float, float]:
         """The dispersion within all the groups, and its df."""
         if self._fitted[0][0].df == np.inf:

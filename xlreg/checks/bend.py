@@ -75,7 +75,7 @@ def _in_terms(model: TermsModel, fit: Fit) -> Iterator[Bend]:
         test = tests.gain_test(fit, shares[best], 1)
         yield Bend(f"adding {term_label(list(powers)[best])}", test, tries, columns[[best]])
     if not model.data.absorbed:
-        fitted = model.fitted if isinstance(model, LeastSquaresModel) else model.estimate(fit.x).values
+        fitted = model.fitted if isinstance(model, LeastSquaresModel) else model.sum_at(fit.x)
         square = tests.unit_range(fitted, fit.intercept)[None] ** 2
         yield Bend("a curve in the fitted values", tests.reset(fit, fitted), columns=square)
 

@@ -167,7 +167,7 @@ def narrowness(model: Model, variances: Callable[[Array], Array], between: str) 
     step = 1 + sum(map(len, families)) // MOST_PULLS  # a long family is judged by some of its figures
     if not (places := sorted({at for family in families for at in family[::step] if at in roots})):
         return Change()
-    pulls = np.array([roots[at] for at in places]) @ fit.basis
+    pulls = fit.combined(np.array([roots[at] for at in places]))
     changes = {
         at: Change(np.log(ratio) / np.log(WIDER), WIDEN.format(names[at], number(ratio, 2)))
         for at, ratio in zip(places, np.sqrt(variances(pulls / lengths(pulls)[:, None])), strict=True)

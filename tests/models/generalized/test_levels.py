@@ -142,3 +142,10 @@ def test_the_page_offers_a_rating_its_model_and_then_reports(task):
     report = page.show(page.change(view["chosen"], view["choices"][0]["options"])["chosen"])["report"]
     headlines = {"explain": "Of 300 cases", "predict": "Predicted y for 1 new row", "compare": "y is higher for west"}
     assert report["headline"].startswith(headlines[task])
+
+
+def test_proportional_odds_is_not_tested_on_clusters():
+    rng = np.random.default_rng(0)
+    data = {"x": rng.normal(size=120), "firm": np.arange(120) // 3, "y": rng.integers(1, 4, 120)}
+    card = xlreg.fit(data, "y", model="ordinal", cluster="firm").check()
+    assert card.cell("Proportional odds", "Result") == "Not tested"

@@ -17,7 +17,7 @@ from xlreg.models.generalized.outcome_model import OutcomeModel
 from xlreg.models.generalized.separation import separation_cause
 from xlreg.models.model import Brief, Source
 from xlreg.models.prediction import Prediction
-from xlreg.numerics.estimates import Estimates, JointTest, Uncertainty
+from xlreg.numerics.estimates import Estimates, JointTest, Uncertainty, deviance_test
 from xlreg.numerics.least_squares.measures import information_criterion
 from xlreg.numerics.likelihood.firth import FirthProfile
 from xlreg.numerics.likelihood.fit import LikelihoodFit, NoConvergence
@@ -170,18 +170,22 @@ class GeneralizedModel(OutcomeModel):
         return self._test(self.null_fit, self.fit)
 
     @cached_property
-    def _tests(self) -> dict[tuple[frozenset[Term], frozenset[Term]], JointTest]:
-        """Each costs a fit or two, and the table of effects, the sentences and the card ask for the same ones."""
+    def _smaller_fits(self) -> dict[frozenset[Term], tuple[int, float]]:
+        """Each costs a fit, and the table of effects, the sentences and the card ask for the same ones."""
         return {}
 
+    def _rank_and_deviance_without(self, terms: Sequence[Term]) -> tuple[int, float]:
+        if (key := frozenset(terms)) not in self._smaller_fits:
+            with self.converging():
+                self._smaller_fits[key] = self.fit.rank_and_deviance_without(self.design.columns_of(terms))
+        return self._smaller_fits[key]
+
     def test_terms(self, terms: Sequence[Term], absent: Sequence[Term] = ()) -> JointTest:
-        key = frozenset(terms), frozenset(absent)
-        if key not in self._tests:
-            smaller, larger = (
-                self.without_columns(self.design.columns_of(each)) for each in ([*terms, *absent], absent)
-            )
-            self._tests[key] = self._test(smaller, larger)
-        return self._tests[key]
+        lacking = [*terms, *absent], absent
+        if self.sandwich:
+            return self._test(*(self.without_columns(self.design.columns_of(each)) for each in lacking))
+        (fewer, worse), (more, better) = map(self._rank_and_deviance_without, lacking)
+        return deviance_test(worse - better if more > fewer else 0, more - fewer, self.dispersion, self.df)
 
     def test_against(self, smaller: Self) -> JointTest | None:
         if smaller.fit.rank >= self.fit.rank:
@@ -213,8 +217,11 @@ class GeneralizedModel(OutcomeModel):
         eta, coordinates = self.estimated.at(columns)
         return Estimates(eta, self.inference.covariance_root(coordinates))
 
+    def sum_at(self, columns: Sequence[Pair]) -> Array:
+        return self.estimated.eta_at(columns)
+
     def fitted_at(self, points: Points) -> Array:
-        return self.estimated.at(self.design.matrix(points))[0] + self.log_exposure(points)
+        return self.sum_at(self.design.matrix(points)) + self.log_exposure(points)
 
     @quiet
     def predict(self, points: Points) -> Prediction:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlreg.numerics.estimates import Estimates
-from xlreg.numerics.likelihood.basis import inverse_root
+from xlreg.numerics.likelihood.basis import Basis, inverse_root
 from xlreg.numerics.likelihood.families import Counts
 from xlreg.numerics.likelihood.newton import MOST_HALVINGS, MOST_STEPS, Point, climb
 from xlreg.numerics.precise import Array, Pair, quiet
@@ -24,33 +24,29 @@ NUDGE = 1e-4  # in eta, for a derivative that only steers the search
 
 
 class Place(NamedTuple):
-    """Some coefficients, with coordinates in which the information there is the identity."""
+    """A place is some coefficients, with coordinates in which the information there is the identity."""
 
+    basis: Basis
     counts: Counts
     position: Array
     eta: Array
     root: Array  # from those coordinates to the position's
-    columns: Array  # in those coordinates
-    deviance: float = np.nan  # less the log of the information's determinant, up to a constant
+    deviance: float  # less the log of the information's determinant, up to a constant
 
     def moved(self, step: Array) -> "Place | None":
         """It gives None where the information is lost."""
-        eta = self.eta + step @ self.columns
-        if (whitening := whitening_of(self.columns, self.counts, eta)) is None:
+        change = self.root @ step
+        eta = self.eta + self.basis.combined(change)
+        if (root := information_root(self.basis, self.counts, eta)) is None:
             return None
-        root = self.root @ whitening
         deviance = self.counts.deviances(eta).sum() + 2 * np.log(root.diagonal()).sum()
-        return Place(self.counts, self.position + self.root @ step, eta, root, whitening.T @ self.columns, deviance)
+        return Place(self.basis, self.counts, self.position + change, eta, root, deviance)
 
-    @property
-    def leverage(self) -> Array:
-        return np.asarray(self.counts.scores(self.eta)[1] * np.einsum("ij,ij->j", self.columns, self.columns))
-
-    @property
-    def gradient(self) -> Array:
-        """The slope of the penalised log-likelihood."""
-        scores, slopes = self.counts.scores(self.eta)[0], self.counts.information_slopes(self.eta)
-        return self.columns @ (scores + self.leverage * slopes / 2)
+    def gradient(self) -> tuple[Array, Array]:
+        """Return the slope of the penalised log-likelihood, and each row's leverage."""
+        scores, information = self.counts.scores(self.eta)
+        leverage = information * self.basis.row_products(self.root, self.root)
+        return self.basis.totals(scores + leverage * self.counts.information_slopes(self.eta) / 2) @ self.root, leverage
 
 
 @quiet
@@ -58,7 +54,7 @@ def firth(x: Sequence[Pair], counts: Counts, intercept: bool) -> Point | None:
     """It gives None if the search fails."""
     if (start := _start(x, counts, intercept)) is None:
         return None
-    near = Place(counts, start.position, start.eta, start.root, start.basis.combined(start.root.T))
+    near = Place(start.basis, counts, start.position, start.basis.combined(start.position), start.root, np.nan)
     best = _best(near.moved(0 * start.position), LAST_STEP)
     return Point(start.basis, best.position, best.eta, 0 * best.position, best.root, converged=True) if best else None
 
@@ -86,7 +82,8 @@ class FirthProfile:
     def __init__(self, estimates: Estimates, counts: Counts, eta: Array, coordinates: Array, dispersion: float) -> None:
         """The estimates' root is in the fit's coordinates, times the root of the dispersion."""
         self.estimates, self.scale, zeros = estimates, dispersion**0.5, np.zeros(len(coordinates))
-        self.top = Place(counts, zeros, eta, np.eye(len(zeros)), coordinates, counts.deviances(eta).sum())
+        basis = Basis(list(map(Pair, coordinates)), len(eta))
+        self.top = Place(basis, counts, zeros, eta, np.eye(len(zeros)), counts.deviances(eta).sum())
 
     @property
     @quiet
@@ -114,7 +111,7 @@ class FirthProfile:
                 return np.nan
             place, reached, along = found, self._distance(found), row @ found.root
             short, beyond = (value, beyond) if reached < distance else (short, value)
-            step = float((reached - distance) * reached * (along @ along) / (place.gradient @ along))
+            step = float((reached - distance) * reached * (along @ along) / (place.gradient()[0] @ along))
             if abs(reached - distance) < LAST_PROFILE_STEP:
                 return value + step
             value = (
@@ -130,7 +127,7 @@ class FirthProfile:
                 break
             along = row @ place.root
             step = along * (value - row @ place.position) / (along @ along)
-            share = min(1.0, LONGEST_MOVE / np.abs(step @ place.columns).max())
+            share = min(1.0, LONGEST_MOVE / np.abs(place.basis.combined(place.root @ step)).max())
             place = _best(place.moved(share * step), LAST_PROFILE_STEP, row)
             if share == 1:
                 return place
@@ -146,34 +143,32 @@ def _start(x: Sequence[Pair], counts: Counts, intercept: bool) -> Point | None:
         if not last:
             return None
         point = last[0]
-        columns = point.basis.combined(point.root.T)
-        leverage = padded.scores(point.eta)[1] * np.einsum("ij,ij->j", columns, columns)
-    return point and point._replace(eta=point.basis.combined(point.position))
+        leverage = padded.scores(point.eta)[1] * point.basis.row_products(point.root, point.root)
+    return point
 
 
-def whitening_of(columns: Array, counts: Counts, eta: Array) -> Array | None:
-    """What turns these columns into those whose information is the identity."""
-    scaled = columns * np.sqrt(counts.scores(eta)[1])
-    return inverse_root(scaled @ scaled.T, most_inflation=1e12)
+def information_root(basis: Basis, counts: Counts, eta: Array) -> Array | None:
+    return inverse_root(basis.products(counts.scores(eta)[1]), most_inflation=1e12)
 
 
 def _newton_step(place: Place, held: Array | None) -> Array:
     """It is at right angles to `held`."""
-    counts, eta, columns = place.counts, place.eta, place.columns
+    basis, counts, eta, root = place.basis, place.counts, place.eta, place.root
+    gradient, leverage = place.gradient()
     first = counts.information_slopes(eta)
     second = first**2 + (counts.information_slopes(eta + NUDGE) - counts.information_slopes(eta - NUDGE)) / (2 * NUDGE)
-    slopes, bends = counts.scores(eta)[1] * first, counts.curvatures(eta)[1] - place.leverage * second / 2
+    slopes, bends = counts.scores(eta)[1] * first, counts.curvatures(eta)[1] - leverage * second / 2
 
     def free(vector: Array) -> Array:
         return vector if held is None else vector - held * (held @ vector) / (held @ held)
 
     def curvature(direction: Array) -> Array:
-        move = direction @ columns
-        change = (columns * (slopes * move)) @ columns.T  # in the information
-        through_others = slopes * np.einsum("ij,ij->j", change @ columns, columns)
-        return free(columns @ (bends * move + through_others / 2))
+        move = basis.combined(root @ direction)
+        change = root.T @ basis.products(slopes * move) @ root  # in the information
+        through_others = slopes * basis.row_products(root, root @ change)
+        return free(basis.totals(bends * move + through_others / 2) @ root)
 
-    return _conjugate_gradients(curvature, free(place.gradient))
+    return _conjugate_gradients(curvature, free(gradient))
 
 
 def _conjugate_gradients(times: Callable[[Array], Array], gradient: Array) -> Array:

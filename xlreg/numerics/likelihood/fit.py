@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.numerics.likelihood.families import Counts
-from xlreg.numerics.likelihood.firth import firth, whitening_of
-from xlreg.numerics.likelihood.newton import Point, climb
+from xlreg.numerics.likelihood.firth import firth, information_root
+from xlreg.numerics.likelihood.newton import Point, approach, climb
 from xlreg.numerics.likelihood.separation import separated_rows
 from xlreg.numerics.precise import Array, Pair, lengths, quiet
 from xlreg.numerics.sandwich import LEVERAGE_OF_ONE
 
 # Most fits have converged by the first of these steps, and so never pay for a look at separation.
 FIRST_LOOK, STEPS_BETWEEN_LOOKS = 9, 3
+LAST_STEP = 1e-6  # in standard errors. The deviance is then within its square of the least.
 
 
 class NoConvergence(Exception):
@@ -51,7 +52,12 @@ class LikelihoodFit:
     @cached_property
     def _rest(self) -> "LikelihoodFit | None":
         """The fit of the rows that were not proved to be separated, if some were and some were not."""
-        return None if self._proved is None or self._proved.all() else self.on_rows(np.flatnonzero(~self._proved))
+        if self._proved is None or self._proved.all():
+            return None
+        rows = np.flatnonzero(~self._proved)
+        columns = (column.part(rows) for column in self.x)
+        # A separated level leaves a column of zeros, which would send the fit the slow way.
+        return LikelihoodFit([each for each in columns if each.high.any()], self.counts.part(rows), self.intercept)
 
     @cached_property
     def separated(self) -> NDArray[np.bool_]:
@@ -76,10 +82,9 @@ class LikelihoodFit:
         if self.is_separated or self.counts.is_canonical:
             return point
         # The search followed the curvature, but as in R the covariance is the inverse of the information.
-        columns = point.basis.combined(point.root.T)
-        if (whitening := whitening_of(columns, self.counts, point.eta)) is None:
+        if (root := information_root(point.basis, self.counts, point.eta)) is None:
             raise NoConvergence
-        return point._replace(root=point.root @ whitening)
+        return point._replace(root=root)
 
     def with_estimates(self) -> "LikelihoodFit":
         """Finish the search now, so that it fails here if it is going to."""
@@ -111,12 +116,12 @@ class LikelihoodFit:
     @quiet
     def at(self, x: Sequence[Pair]) -> tuple[Array, Array]:
         """Eta at each new point, and the point's coordinates, whose length is eta's classical standard error."""
-        columns = self._point.basis.at(x).T
-        return columns @ self._point.position, columns @ self._point.root
+        points = self._point.basis.at(x)
+        return points.combined(self._point.position), points.combined(self._point.root.T).T
 
-    def breaks_dependencies(self, x: Sequence[Pair]) -> NDArray[np.bool_]:
-        """For each new point, whether a dependent column fails to follow the others, as it does in the data."""
-        return self._point.basis.breaks_dependencies(x)
+    @quiet
+    def eta_at(self, x: Sequence[Pair]) -> Array:
+        return self._point.basis.at(x).combined(self._point.position)
 
     @cached_property
     def _moments(self) -> tuple[Array, Array]:
@@ -168,11 +173,7 @@ class LikelihoodFit:
 
     @cached_property
     def eta_variances(self) -> Array:
-        found = np.empty(self.n)
-        for rows, block in self._point.basis.blocks():
-            whitened = self._point.root.T @ block
-            np.einsum("ij,ij->j", whitened, whitened, out=found[rows])
-        return found
+        return self._point.basis.row_products(self._point.root, self._point.root)
 
     @cached_property
     def leverage(self) -> Array:
@@ -187,5 +188,14 @@ class LikelihoodFit:
         gone = set(columns)
         return self.with_columns([column for at, column in enumerate(self.x) if at not in gone]) if gone else self
 
-    def on_rows(self, rows: NDArray[np.intp]) -> "LikelihoodFit":
-        return LikelihoodFit([column.part(rows) for column in self.x], self.counts.part(rows), self.intercept)
+    def rank_and_deviance_without(self, columns: Sequence[int]) -> tuple[int, float]:
+        """A fit that lacks some weak columns is near to this one, whose information then serves for every step."""
+        if columns and not (self.is_separated or self.dependencies):
+            point, held = self._point, np.linalg.qr(self.root[list(columns)].T).Q
+            along = point.root @ held
+            start, root = point.position - along @ (self.effects @ held), point.root - along @ held.T
+            for position, length in approach(point.basis, self.counts, start, root):
+                if length < LAST_STEP:
+                    return self.rank - len(columns), float(self.counts.deviances(point.basis.combined(position)).sum())
+        smaller = self.without(columns)
+        return smaller.rank, smaller.deviance

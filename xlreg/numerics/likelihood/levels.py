@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.numerics.estimates import Estimates
-from xlreg.numerics.likelihood.basis import Basis, Centred, Orthonormal
+from xlreg.numerics.likelihood.basis import Orthonormal, centred
 from xlreg.numerics.likelihood.links import LOGIT
 from xlreg.numerics.likelihood.newton import LAST_MOVE, MOST_HALVINGS, MOST_STEPS
 from xlreg.numerics.precise import Array, Pair, quiet
@@ -37,12 +37,12 @@ class LevelLikelihood(ABC):
         """The first column is all ones, and the codes run from 0."""
         self.codes, self.weights, self.totals = codes, weights, np.bincount(codes, weights)
         self.others = len(self.totals) - 1
-        basis: Basis = Centred(columns, intercept=True)
-        x = basis.at(columns)
-        if (root := basis.root(x * weights @ x.T)) is None:
+        basis = centred(columns, intercept=True)
+        if (root := basis.root(basis.products(weights))) is None:
             basis = Orthonormal(columns, True, weights)
-            x, root = basis.columns, np.eye(basis.rank)
-        self.x, self.to_coefficients, self.dependencies = root.T @ x, basis.to_coefficients @ root, basis.dependencies
+            root = np.eye(basis.rank)
+        self.x, self.to_coefficients = basis.combined(root.T), basis.to_coefficients @ root
+        self.dependencies = basis.dependencies
 
     @property
     @abstractmethod

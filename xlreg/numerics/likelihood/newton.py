@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlreg.numerics.likelihood.basis import Basis, Centred, Orthonormal
+from xlreg.numerics.least_squares.columns import square
+from xlreg.numerics.likelihood.basis import Basis, Orthonormal, centred
 from xlreg.numerics.likelihood.families import Counts
 from xlreg.numerics.precise import Array, Pair, quiet
 
@@ -80,18 +81,33 @@ def climb(
 def _evaluate(basis: Basis, counts: Counts, position: Array) -> tuple[Array, Array, Array]:
     """Eta, the score and the information, from one pass over the data."""
     eta, score, information = np.empty(basis.rows), np.zeros(basis.rank), np.zeros((basis.rank, basis.rank))
-    for rows, block in basis.blocks():
-        slopes, curvatures = counts.part(rows).curvatures(np.matmul(position, block, out=eta[rows]))
-        score += block @ slopes
-        block *= np.sqrt(curvatures, out=curvatures)
-        information += block @ block.T
+    for rows, used, block in basis.blocks():
+        eta[rows] = own = position[used] @ block
+        slopes, curvatures = counts.part(rows).curvatures(own)
+        score[used] += block @ slopes
+        scaled = block * np.sqrt(curvatures, out=curvatures)
+        information[square(used)] += scaled @ scaled.T
     return eta, score, information
 
 
 @quiet
 def _score(basis: Basis, counts: Counts, position: Array) -> Array:
-    parts = [block @ counts.part(rows).scores(position @ block)[0] for rows, block in basis.blocks()]
-    return np.asarray(np.sum(parts, axis=0))
+    score = np.zeros(basis.rank)
+    for rows, used, block in basis.blocks():
+        score[used] += block @ counts.part(rows).scores(position[used] @ block)[0]
+    return score
+
+
+def approach(
+    basis: Basis, counts: Counts, position: Array, root: Array, length: float = np.inf
+) -> Iterator[tuple[Array, float]]:
+    """Take steps with a root from elsewhere, which spares most of the work, while each is under half the one before.
+
+    It gives each position, with the length in standard errors of the step that led there.
+    """
+    while (shorter := float(np.linalg.norm(step := _score(basis, counts, position) @ root))) < length / 2:
+        position, length = position + root @ step, shorter
+        yield position, length
 
 
 def _largest_move(before: Array, after: Array) -> float:
@@ -103,25 +119,22 @@ def _largest_move(before: Array, after: Array) -> float:
 
 
 def _start(x: Sequence[Pair], counts: Counts, intercept: bool) -> tuple[Basis, Array]:
-    basis, position = Centred(x, intercept), np.zeros(len(x))
+    basis, position = centred(x, intercept), np.zeros(len(x))
     totals = replace(counts, events=counts.events.sum(keepdims=True), sizes=counts.sizes.sum(keepdims=True))
     position[0] = counts.link.eta(totals.padded(1e-3).overall) * intercept  # padded, in case all the rows are alike
     has_rows_to_spare = basis.rows >= max(MANY_ROWS, 20 * SAMPLE_STEP * len(x))
     if not (near := has_rows_to_spare and _of_sample(basis, counts, intercept, position)):
         return basis, position
-    position, length = near.position + near.step, 10 * np.sqrt(len(x))  # the sample's error is about a tenth of that
-    for _ in range(2):  # the sample's information is near enough for the first steps on all the rows
-        gap = _score(basis, counts, position) @ near.root / SAMPLE_STEP
-        if not np.linalg.norm(gap) < length / 2:
-            break
-        position, length = position + near.root @ gap, np.linalg.norm(gap)
-    return basis, position
+    # The sample's information is near enough for two steps on all the rows. The first is about 3.5 errors a column.
+    position, longest = near.position + near.step, 10 * np.sqrt(SAMPLE_STEP * len(x))
+    steps = list(islice(approach(basis, counts, position, near.root / np.sqrt(SAMPLE_STEP), longest), 2))
+    return basis, steps[-1][0] if steps else position
 
 
-def _of_sample(basis: Centred, counts: Counts, intercept: bool, position: Array) -> Point | None:
+def _of_sample(basis: Basis, counts: Counts, intercept: bool, position: Array) -> Point | None:
     """It gives None if the sample is no guide, as when it lacks a rare level."""
     rows = np.arange(0, basis.rows, SAMPLE_STEP)
-    sample = Centred([column.part(rows) for column in basis.x], intercept, basis.centres)
+    sample = basis.at([column.part(rows) for column in basis.x])
     for point in islice(climb(sample.x, counts.part(rows), intercept, (sample, position)), 10):
         if point.basis is not sample:
             return None
@@ -136,4 +149,4 @@ def _rebased(x: Sequence[Pair], counts: Counts, intercept: bool, eta: Array) -> 
     curvatures = counts.curvatures(eta)[1]
     weights = np.fmax(curvatures / curvatures.max(), LEAST_WEIGHT)
     basis = Orthonormal(x, intercept, weights)
-    return basis, basis.columns @ (weights * eta)
+    return basis, basis.totals(weights * eta)

@@ -5,6 +5,7 @@ curve or one remote row gives those too. So the combination itself is found, and
 """
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,6 @@ from xlreg.numerics.precise import Array, Pair
 
 STILL_MOVING = 0.1  # a step moves a separated row by about 1 or more, and in the end the others by nothing
 ROUNDING = 1e-7  # of eta, after it is extrapolated from the other rows
-ROWS_AT_ONCE = 4096
 
 
 def separated_rows(x: Sequence[Pair], counts: Counts, intercept: bool, move: Array) -> NDArray[np.bool_] | None:
@@ -40,9 +40,13 @@ def _undetermined(x: Sequence[Pair], intercept: bool, move: Array, free: NDArray
     if free.all():
         return move
     held, rows = np.flatnonzero(~free), np.flatnonzero(free)
-    fit, left = Fit([column.part(held) for column in x], Pair(move[held]), intercept), np.zeros(len(rows))
-    for start in range(0, len(rows) if fit.dependencies else 0, ROWS_AT_ONCE):
-        some = slice(start, start + ROWS_AT_ONCE)
-        points = [column.part(rows[some]) for column in x]
-        left[some] = (move[rows[some]] - fit.at(points)[0]) * fit.breaks_dependencies(points)
-    return left
+    # A separated level's column is all zeros in the other rows, which would send their fit the slow way.
+    is_there = [column.high[held].any() for column in x]
+    if not (used := list(compress(x, is_there))):
+        return move[rows]
+    fit = Fit([column.part(held) for column in used], Pair(move[held]), intercept)
+    points = [column.part(rows) for column in used]
+    is_open = fit.breaks_dependencies(points)
+    for column in compress(x, np.logical_not(is_there)):
+        is_open = is_open | (column.high[rows] != 0)
+    return np.asarray((move[rows] - fit.fitted_at(points)) * is_open)

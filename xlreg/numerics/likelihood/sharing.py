@@ -28,10 +28,11 @@ def score_for_sharing(whole: LikelihoodFit, groups: Sequence[LikelihoodFit], dir
     )
     counts = replace(whole.counts, events=events, sizes=exposures)
     eta, rows = whole.at([Pair(np.concatenate([g.x[at].high for g in groups])) for at in range(len(whole.x))])
-    deviance = counts.deviances(eta).sum()
+    deviance, spans = counts.deviances(eta).sum(), list(map(slice, starts, starts + sizes))
 
     def inverses(weights: Array) -> Array:
-        products = np.stack([np.add.reduceat(rows * (each * weights)[:, None], starts) for each in rows.T], 1)
+        scaled = rows * np.sqrt(weights)[:, None]
+        products = np.array([own.T @ own for own in map(scaled.__getitem__, spans)])
         return np.linalg.inv(products + RIDGE * np.eye(whole.rank)).astype(float)
 
     for _ in range(MOST_STEPS):
