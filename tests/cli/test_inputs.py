@@ -4,7 +4,7 @@ import pytest
 
 import xlreg
 from tests.files.grafting import edit_book, write_book
-from xlreg.hosts.cli.inputs import find_inputs
+from xlreg.hosts.cli.paths import find_inputs
 
 
 @pytest.fixture(autouse=True)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import openpyxl
 
-from xlreg.files.outcome import Answer, Outcome
+from xlreg.files.request import Answer, Outcome
 from xlreg.hosts.cli.summary import save_summary
 
 

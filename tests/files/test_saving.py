@@ -245,7 +245,7 @@ def test_a_lock_that_was_left_behind_is_named(book, monkeypatch):
 @either_way
 def test_the_mark_of_a_download_goes_to_the_new_file(book, flags, monkeypatch):
     """Here a stream is a file of its own, which stays under the temporary name. On NTFS it moves with its file."""
-    monkeypatch.setattr("xlreg.files.permissions.HAS_STREAMS", True)
+    monkeypatch.setattr("xlreg.files.saving.HAS_STREAMS", True)
     Path(f"{book}:Zone.Identifier").write_bytes(mark := b"[ZoneTransfer]\r\nZoneId=3\r\n")
     assert main(["report", str(book), *flags]) == 0
     assert [path.read_bytes() for path in book.parent.glob("*.tmp:Zone.Identifier")] == [mark]

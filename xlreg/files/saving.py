@@ -1,7 +1,12 @@
-"""Saving a file so that, whatever happens, its name holds either the old file or the whole new one."""
+"""Saving a file so that, whatever happens, its name holds either the old file or the whole new one.
+
+A new file is no more readable, and no more trusted, than the one that it was made from.
+"""
 
 import os
+import shutil
 import stat
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -11,11 +16,11 @@ from typing import BinaryIO
 
 from xlreg.errors import XlregError
 from xlreg.files.ooxml.archive import Entry, zip_chunks
-from xlreg.files.permissions import copy_download_mark, copy_permissions, limit_group
 from xlreg.files.seal import is_made_from, is_sealed, sealed_zip
 from xlreg.spelling import option_text
 
 PATIENCE = 20.0  # seconds to wait for another run, which holds its turn only while it reads and renames one file
+HAS_STREAMS = sys.platform == "win32"
 
 
 class ChangedMeanwhile(XlregError):
@@ -36,7 +41,7 @@ def save_new(
             mode &= original.st_mode | stat.S_IRWXU
         path.parent.mkdir(parents=True, exist_ok=True)
         with _replacing(path, mode, lambda: check_replaceable(path, origins, force)) as (file, temporary):
-            limit_group(temporary, originals)
+            _limit_group(temporary, originals)
             for source in sources:
                 copy_download_mark(source, temporary)
             file.writelines(sealed_zip(entries, path, origins))
@@ -51,7 +56,7 @@ def save_in_place(path: Path, entries: Sequence[Entry], *, as_read: bytes, comme
             raise ChangedMeanwhile(f"{path} changed while the report was being made, and was left as it is. Run again.")
 
     with _naming_failure(path), _replacing(path, 0o600, check) as (file, temporary):
-        copy_permissions(path, temporary)
+        _copy_permissions(path, temporary)
         copy_download_mark(path, temporary)
         file.writelines(zip_chunks(entries, comment))
 
@@ -127,3 +132,37 @@ def _naming_failure(path: Path) -> Iterator[None]:
             f"{path} could not be written, and nothing was changed: {error.strerror or error}."
             + (cure if isinstance(error, PermissionError) else "")
         ) from error
+
+
+def copy_download_mark(source: Path, target: Path) -> None:
+    """Windows marks a download or an attachment in a second stream of the file, by which Office blocks its macros."""
+    if HAS_STREAMS:
+        with suppress(OSError):  # most files have no mark, and a file system such as FAT can keep none
+            mark = Path(f"{source.resolve()}:Zone.Identifier").read_bytes()
+            Path(f"{target.resolve()}:Zone.Identifier").write_bytes(mark)
+
+
+def _limit_group(path: Path, originals: Sequence[os.stat_result]) -> None:
+    """A group that is not the originals' own may do only what everyone may."""
+    new = path.stat()
+    if any(original.st_gid != new.st_gid for original in originals):
+        mode = stat.S_IMODE(new.st_mode)
+        with suppress(PermissionError):  # a file system such as FAT has no modes to set
+            path.chmod(mode & (~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3))
+
+
+def _copy_permissions(original: Path, new: Path) -> None:
+    if sys.platform == "win32":
+        import win32security
+
+        access = win32security.DACL_SECURITY_INFORMATION
+        with suppress(win32security.error):  # a file system such as FAT has no access lists
+            win32security.SetFileSecurity(str(new), access, win32security.GetFileSecurity(str(original), access))
+    else:
+        status = original.stat()
+        for owner in (-1, status.st_uid):  # a member may keep the group; only root may keep another's name
+            with suppress(PermissionError):
+                os.chown(new, owner, status.st_gid)
+        with suppress(PermissionError):
+            shutil.copystat(original, new)
+        _limit_group(new, [status])

@@ -1,11 +1,12 @@
 """The commands and their flags. Those of the model and of the questions come from the tables in `options`."""
 
 import argparse
+import os
+import sys
 from pathlib import Path
 from typing import Any
 
 from xlreg.hosts.cli.command_text import REPEATED, flag
-from xlreg.hosts.cli.process import cores
 from xlreg.options import MODEL_OPTIONS, OWN_OPTIONS, QUESTIONS
 from xlreg.options.readers import Option, read_flag
 from xlreg.version import __version__
@@ -65,7 +66,8 @@ def _report(parser: argparse.ArgumentParser) -> None:
     add("--force", action="store_true", help="Replace an output that has been edited, or that another input made.")
     add("--json", action="store_true", help="Print one line of JSON for each input.")
     add("--dry-run", action="store_true", help="Fit and print, but write no file.")
-    add("--jobs", metavar="N", type=int, default=cores(), help="Inputs at once. By default one a core.")
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    add("--jobs", metavar="N", type=int, default=cores, help="Inputs at once. By default one a core.")
     _value(output, "summary", "BOOK", "Also write a workbook with a row for each input.", type=Path)
 
 

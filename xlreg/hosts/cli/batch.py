@@ -3,14 +3,13 @@
 import gc
 import sys
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, cast
 
 from xlreg.errors import XlregError
-from xlreg.files.outcome import Outcome
-from xlreg.files.request import Paths, Request
-from xlreg.hosts.cli.command_text import command_text, on_the_command_line
-from xlreg.hosts.cli.process import tuned_process
+from xlreg.files.request import Outcome, Paths, Request
+from xlreg.hosts.cli.command_text import on_the_command_line
+from xlreg.hosts.threads import use_one_thread
 from xlreg.spelling import spelled
 
 if TYPE_CHECKING:
@@ -34,6 +33,18 @@ def run_all(jobs: Sequence[Paths], request: Request, workers: int) -> Generator[
             due += 1
 
 
+@contextmanager
+def tuned_process() -> Iterator[None]:
+    """Set up a process of xlreg's own, before numpy is imported. Most of a small job's time is its start."""
+    use_one_thread()
+    gc.disable()  # searching the imported modules for garbage, as they load and at exit, is a fifth of a small job
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def explained(error: Exception) -> str:
     """Any failure as one message."""
     if isinstance(error, XlregError | OSError):
@@ -45,9 +56,9 @@ def explained(error: Exception) -> str:
 
 def _attempt(job: Paths, request: Request) -> Outcome:
     try:
-        from xlreg.files.job import run  # only a process that fits a model waits for numpy
+        from xlreg.hosts.cli.job import run  # only a process that fits a model waits for numpy
 
-        return run(job, request, command_text(request, job.input))
+        return run(job, request)
     except Exception as error:
         return Outcome(
             job.input, error=explained(error), choices=error.choices if isinstance(error, XlregError) else ()

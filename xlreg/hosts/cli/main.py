@@ -5,17 +5,16 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
+from importlib import import_module
 
 from xlreg.errors import XlregError
 from xlreg.hosts.cli.arguments import parse
-from xlreg.hosts.cli.batch import explained
+from xlreg.hosts.cli.batch import explained, tuned_process
 from xlreg.hosts.cli.command_text import on_the_command_line
-from xlreg.hosts.cli.printing import FORMATS, printable
-from xlreg.hosts.cli.process import tuned_process
-from xlreg.spelling import in_a_formula, spelled
+from xlreg.spelling import spelled
 
 SUCCESS, FAILURE, INTERRUPTED = 0, 1, 130  # argparse gives 2 for a wrong call
-
+_FOR_FILES = {"report": "report", "refresh": "refresh", "eval": "evaluate", "plan": "plan"}  # and their modules
 _NO_EXCEL_ADD_IN = """The add-in is for Excel on Windows. On this system, use one of these:
   xlreg install --calc   the extension for LibreOffice
   xlreg web              the page for a browser, and the add-in for Excel on a Mac or the web
@@ -29,108 +28,42 @@ def main(arguments: Sequence[str] | None = None) -> int:
     call = parse(arguments)
     try:
         with spelled(on_the_command_line):
-            succeeded = _COMMANDS[call.command](call)
+            succeeded = _run(call)
         sys.stdout.flush()
         return SUCCESS if succeeded else FAILURE
     except KeyboardInterrupt:
-        _complain("Stopped. No file is half written.")
+        print("xlreg: Stopped. No file is half written.", file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:  # the reader, such as head, has had enough; Python's last flush must not fail again
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FAILURE
     except Exception as error:
-        _complain(explained(error))
+        print(f"xlreg: {explained(error)}", file=sys.stderr)
         return FAILURE
 
 
-def _report(call: Namespace) -> bool:
-    with tuned_process():
-        from xlreg.hosts.cli.report import report_all
-
-        return report_all(call)
-
-
-def _refresh(call: Namespace) -> bool:
-    with tuned_process():
-        from xlreg.hosts.cli.refresh import refresh_all
-
-        return refresh_all(call)
-
-
-def _eval(call: Namespace) -> bool:
-    with tuned_process():
-        from xlreg.files.book import open_book
-        from xlreg.files.evaluate import evaluate
-
-        try:
-            book = open_book(call.book, call.encoding)
-            with spelled(in_a_formula):
-                result = evaluate(book, call.formula, call.sheet)
-        except XlregError as error:
-            raise XlregError(printable(f"{call.book}: {error}")) from error
-    if call.format == "csv" and isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    print(FORMATS[call.format](result))
-    return True
-
-
-def _plan(call: Namespace) -> bool:
-    from xlreg.hosts.cli.plan import plan
-
-    return _print_lines(plan(call))
-
-
-def _web(call: Namespace) -> bool:
-    from xlreg.hosts.browser.site import web
-
-    return _print_lines(web(call.to, call.url))
-
-
-def _install(call: Namespace) -> bool:
-    if call.calc:
-        from xlreg.hosts.calc.install import install as install_extension
-
-        return _print_lines(install_extension(call.to))
-    if sys.platform != "win32" and not call.to:
-        raise XlregError(_NO_EXCEL_ADD_IN)
-    from xlreg.hosts.excel.install import install
-
-    return _print_lines(install(call.to))
-
-
-def _uninstall(call: Namespace) -> bool:
-    if call.calc:
-        from xlreg.hosts.calc.install import uninstall
-    else:
-        from xlreg.hosts.excel.install import uninstall
-    return _print_lines(uninstall())
-
-
-def _doctor(call: Namespace) -> bool:
-    if call.calc:
-        from xlreg.hosts.calc.install import doctor
-    else:
-        from xlreg.hosts.excel.doctor import doctor
-    return _print_lines(doctor())
-
-
-_COMMANDS = {
-    "report": _report,
-    "refresh": _refresh,
-    "eval": _eval,
-    "plan": _plan,
-    "web": _web,
-    "install": _install,
-    "uninstall": _uninstall,
-    "doctor": _doctor,
-}
-
-
-def _print_lines(lines: Iterable[str]) -> bool:
-    for line in lines:
+def _run(call: Namespace) -> bool:
+    """Return whether all went well."""
+    if call.command in _FOR_FILES:
+        with tuned_process():
+            return bool(import_module(f"xlreg.hosts.cli.{_FOR_FILES[call.command]}").run(call))
+    for line in _look_after_a_host(call):
         print(line, flush=True)
     return True
 
 
-def _complain(message: str) -> None:
-    print(f"xlreg: {message}", file=sys.stderr)
+def _look_after_a_host(call: Namespace) -> Iterable[str]:
+    if call.command == "web":
+        from xlreg.hosts.browser.site import web
+
+        return web(call.to, call.url)
+    if call.calc:
+        from xlreg.hosts.calc.install import doctor, install, uninstall
+    elif call.command == "install" and sys.platform != "win32" and not call.to:
+        raise XlregError(_NO_EXCEL_ADD_IN)
+    else:
+        from xlreg.hosts.excel.doctor import doctor
+        from xlreg.hosts.excel.install import install, uninstall
+    if call.command == "install":
+        return install(call.to)
+    return uninstall() if call.command == "uninstall" else doctor()

@@ -1,8 +1,7 @@
-"""The plan command: the designs that fit an experiment, and the run sheet of one."""
+"""`xlreg plan`: the designs that fit an experiment, and the run sheet of one."""
 
 from argparse import Namespace
-from collections.abc import Iterator
-from textwrap import wrap
+from textwrap import fill
 
 from xlreg.errors import XlregError
 from xlreg.files.new_workbook import zipped
@@ -13,17 +12,17 @@ from xlreg.tasks.experiment.planning.offers import offers
 from xlreg.tasks.experiment.planning.run_sheet import run_sheet
 
 
-def plan(call: Namespace) -> Iterator[str]:
+def run(call: Namespace) -> bool:
     plans = offers(read_factors(";".join(call.factors)), call.runs, read_count("--blocks", call.blocks))
     if not 1 <= call.design <= len(plans):
         raise XlregError(f"--design must be a number from 1 to {len(plans)}. Leave it out to see the list.")
     for number, each in enumerate(plans, 1):
         if not call.output or number == call.design:
-            yield f"{number}. {each.title}"
-            yield from wrap(printable(each.description), 100, initial_indent="   ", subsequent_indent="   ")
+            print(f"{number}. {each.title}")
+            print(fill(printable(each.description), 100, initial_indent="   ", subsequent_indent="   "))
     if not call.output:
-        yield "For a run sheet, add --design 1 -o runs.xlsx"
-        return
+        print("For a run sheet, add --design 1 -o runs.xlsx")
+        return True
     if call.output.suffix.lower() != ".xlsx":
         raise XlregError("The name of the run sheet must end in .xlsx.")
     content = zipped(run_sheet(plans[call.design - 1], call.y, call.seed))
@@ -32,4 +31,5 @@ def plan(call: Namespace) -> Iterator[str]:
             file.write(content)
     except FileExistsError:
         raise XlregError(f"{call.output} exists, and may hold results. Choose another name.") from None
-    yield f"Wrote {call.output}. Fill in the results, and then run xlreg report on it with --task experiment."
+    print(f"Wrote {call.output}. Fill in the results, and then run xlreg report on it with --task experiment.")
+    return True

@@ -1,21 +1,14 @@
 """Results as text, for a terminal or for another program."""
 
-import csv
 import json
 import os
-from collections.abc import Callable, Sequence
-from io import StringIO
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from xlreg.errors import NA, Choice
-from xlreg.files.outcome import Answer, Outcome
+from xlreg.files.request import Answer, Outcome
 from xlreg.hosts.cli.command_text import flag, on_the_command_line
 
-if TYPE_CHECKING:
-    from xlreg.results.table import Rows, Value
-
 _NAMES_SHOWN, _CONVERSIONS_SHOWN, _ROWS_SHOWN = 12, 5, 24  # 24 is two years of a monthly forecast
-_STARTS_A_FORMULA = ("=", "+", "-", "@")
 
 
 def described(outcome: Outcome) -> str:
@@ -88,32 +81,3 @@ def _answered(answer: Answer) -> list[str]:
 
 def _shown(value: float | str | None) -> str:
     return f"{value:.6g}" if isinstance(value, float) else str(NA if value is None else value)
-
-
-def _as_table(result: "Value | Rows") -> str:
-    from xlreg.results.table import aligned
-
-    return aligned(result) if isinstance(result, list) else printable(str(result))
-
-
-def _as_csv(result: "Value | Rows") -> str:
-    """An apostrophe goes before text that a spreadsheet would run as a formula."""
-    text = StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        map(_harmless, row) for row in (result if isinstance(result, list) else [[result]])
-    )
-    return text.getvalue().removesuffix("\n")
-
-
-def _harmless(value: "Value") -> "Value":
-    if not isinstance(value, str):
-        return value
-    text = printable(value)
-    return f"'{text}" if text.lstrip().startswith(_STARTS_A_FORMULA) else text
-
-
-def _as_json(result: "Value | Rows") -> str:
-    return json.dumps(result, allow_nan=False, default=lambda error: None)
-
-
-FORMATS: dict[str, Callable[["Value | Rows"], str]] = {"table": _as_table, "csv": _as_csv, "json": _as_json}

@@ -7,15 +7,14 @@ from pathlib import Path
 from xlreg.errors import XlregError
 from xlreg.files.book import open_book
 from xlreg.files.ooxml.graft import TargetWorkbook
-from xlreg.files.output_names import WORKBOOKS, is_folder
 from xlreg.files.saving import save_in_place, save_new
 from xlreg.hosts.cli.batch import explained
-from xlreg.hosts.cli.inputs import expand
+from xlreg.hosts.cli.paths import WORKBOOKS, expand, is_folder
 from xlreg.hosts.cli.printing import printable
 from xlreg.refresh.reports import Refresh, refresh_reports
 
 
-def refresh_all(call: Namespace) -> bool:
+def run(call: Namespace) -> bool:
     """Whether nothing failed. One failure stops no other workbook."""
     found = (
         path for text in call.books for path in expand(text) if path == Path(text) or path.suffix.lower() in WORKBOOKS

@@ -9,18 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from xlreg.errors import XlregError
-from xlreg.files.outcome import Outcome
-from xlreg.files.output_names import plan
-from xlreg.files.request import Request
+from xlreg.files.request import Outcome, Request
 from xlreg.files.saving import check_replaceable
 from xlreg.hosts.cli.batch import run_all
-from xlreg.hosts.cli.inputs import SUFFIXES, find_inputs
+from xlreg.hosts.cli.paths import SUFFIXES, find_inputs, plan
 from xlreg.hosts.cli.printing import described, json_line, offered, printable
 from xlreg.options import MODEL_OPTIONS, QUESTIONS, model_options, read_options
 from xlreg.options.readers import read_count
 
 
-def report_all(call: Namespace) -> bool:
+def run(call: Namespace) -> bool:
     """Whether every input succeeded."""
     options, questions = _given(call, MODEL_OPTIONS), _given(call, QUESTIONS)
     asked = {"y": call.y, "x": tuple(call.x or ()), "sheet": call.sheet, "range": call.range} | options | questions

@@ -12,9 +12,9 @@ from xlreg.cells.area import Area, Cell
 from xlreg.errors import NA, XlregError
 from xlreg.files.data_copy import add_cells
 from xlreg.files.new_workbook import new_workbook
-from xlreg.files.outcome import Outcome, Record
+from xlreg.files.request import Outcome, Record
 from xlreg.files.saving import save_new
-from xlreg.hosts.cli.inputs import SUMMARY_SHEET
+from xlreg.hosts.cli.paths import SUMMARY_SHEET
 from xlreg.limits import SHEET_COLUMNS
 from xlreg.reports.xlsx.styles import HEADER, LINK, PLAIN, RESULTS, Style
 from xlreg.reports.xlsx.workbook import Settings, Sheet, Workbook

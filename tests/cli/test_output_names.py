@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from xlreg import XlregError
-from xlreg.files.output_names import plan
 from xlreg.files.request import Request
 from xlreg.hosts.cli.command_text import on_the_command_line
+from xlreg.hosts.cli.paths import plan
 from xlreg.spelling import spelled
 
 
