@@ -6,9 +6,10 @@ from openpyxl.utils.datetime import MAC_EPOCH
 
 import xlreg
 from tests.files.grafting import assert_nothing_lost, sheet_names, write_book
-from tests.needs import shared
+from tests.needs import ROOT, shared
 from xlreg import XlregError
 from xlreg.examples import CALIBRATION, DELIVERY
+from xlreg.hosts.cli.printing import described
 
 
 @pytest.fixture
@@ -107,3 +108,14 @@ def test_predictions_and_calibrations(tmp_path):
     assert outcome.predictions[0]["Fitted"] == pytest.approx(intercept + 10 * slope)
     assert outcome.calibrations[0]["Estimate"] == pytest.approx((0.5 - intercept) / slope)
     assert {outcome.predictions[0]["PI upper"], outcome.calibrations[0]["Upper"]} <= set(cells(outcome.output))
+
+
+def test_every_y_is_named(book):
+    outcome = xlreg.report(book, y="time; distance", dry_run=True)
+    assert outcome.y == "time; distance"
+    assert "y: time (Data!C1:C26), distance (Data!B1:B26)" in described(outcome)
+
+
+def test_a_figure_in_percent_says_so():
+    outcome = xlreg.report(ROOT / "workbook_templates/forecasting.xlsx", sheet="Energy", task="savings", dry_run=True)
+    assert "Share saved (%) " in described(outcome)

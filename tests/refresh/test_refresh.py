@@ -322,3 +322,22 @@ def test_the_date_of_a_change_stays_when_a_month_is_added(tmp_path, after):
     changed(path, table, "A1:C37", "A1:C38")  # as a spreadsheet extends its table
     assert refresh_file(path)[0].replaced
     assert "Jan 2025 to Jan 2026" in text_of(path)
+
+
+def test_rows_that_are_left_out_by_number_must_hold_what_they_did(tmp_path):
+    path = with_report(tmp_path, exclude="5")
+    add_rows(path, 20, 25)
+    assert refresh_file(path)[0].replaced
+    book = openpyxl.load_workbook(path)
+    book["Data"].insert_rows(2)
+    for column, value in enumerate([4, "a", 20.5], 1):
+        book["Data"].cell(2, column, value)
+    book.save(path)
+    (result,) = refresh_file(path)
+    assert result.failed and "by their numbers" in result.message
+
+
+def test_rows_that_are_left_out_by_label_may_grow_in_number(tmp_path):
+    path = with_report(tmp_path, x="dose", exclude="a")
+    add_rows(path, 20, 26)
+    assert refresh_file(path)[0].replaced and "13 rows used" in text_of(path)

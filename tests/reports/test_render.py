@@ -63,11 +63,31 @@ def delivery():
 @pytest.mark.parametrize("options", [(), ("transform", "ln", "errors", "HC3", "exclude", 5, "level", 0.9)])
 def test_each_number_is_the_formulas_own(options):
     report = Report(fitted(DELIVERY, **dict(zip(options[::2], options[1::2], strict=True))))
-    sections = {"COEF": None, "ANOVA": "ANOVA", "EFFECTS": "Effects", "UNUSUAL": "Unusual rows"}
+    sections = {"COEF": None, "ANOVA": "ANOVA", "UNUSUAL": "Unusual rows"}
     for function, heading in (sections | {"RESIDUALS": "Residuals", "STATS": "Statistics"}).items():
         spilled = filled(xlreg.call(f"REG.{function}", DELIVERY, "time", *options))
         shown = report.table(heading, spilled[0][0], len(spilled))
         assert [row[:2] if function == "STATS" else row for row in shown] == spilled
+
+
+def test_effects_tests_only_the_terms_that_no_coefficient_speaks_for(delivery):
+    model = fitted(shop(), terms="price*area + site")
+    header, *rows = filled(model.effects().rows())
+    shown = Report(model).table("Effects", "Term", 4)
+    assert shown == [header, *(row for row in rows if row[0] != "price:area")]
+    assert "Effects" not in delivery.text
+
+
+def test_the_title_counts_the_worst_findings(delivery):
+    assert filled(delivery.rows)[0][1:] == ["1 problem", "xlreg report"]
+    assert filled(Report(fitted(shop())).rows)[0][1:] == ["xlreg report"]
+
+
+def test_the_page_fits_a_small_screen_and_its_links_one_row():
+    rows = shop(levels=("a" * 60, "b" * 60, "c"))
+    sheet = Report(fitted(rows), new_x=[rows[1][:3]]).sheet
+    assert sum(sheet.column_dimensions[letter].width for letter in "ABCDEFGHIJK") <= 156
+    assert sheet["K3"].value == "About" and not any(cell.value for cell in sheet[4])
 
 
 def test_predictions_and_calibration_add_their_tables():
@@ -84,7 +104,7 @@ def test_predictions_and_calibration_add_their_tables():
 
 
 def test_the_first_screen_answers_the_question(delivery):
-    model, end = fitted(DELIVERY), delivery.row_of("Effects")
+    model, end = fitted(DELIVERY), delivery.row_of("Statistics")
     first = filled(delivery.rows[: end - 1])
     assert first[0][0] == "Regression of time on cases and distance"
     assert all(fact in first[1][0] for fact in ("Data!C1:C26", "Data!A1:A26", "25 rows used", "book.xlsx"))
@@ -99,7 +119,7 @@ def test_the_first_screen_answers_the_question(delivery):
 
 def test_each_link_leads_to_its_section(delivery):
     links = {cell.value: cell.hyperlink.location for cell in delivery.sheet[3] if cell.hyperlink}
-    assert len(links) == 10
+    assert len(links) == 9
     assert links == {title: f"'Regression'!A{delivery.row_of(title)}" for title in links}
 
 

@@ -18,6 +18,7 @@ from xlreg.reports.source import Source
 from xlreg.results import glossary
 from xlreg.results.card import OK, card_table, closing_sentence, worst
 from xlreg.results.field import Field
+from xlreg.results.formats import PERCENT
 from xlreg.results.glossary import laboratory, sections
 from xlreg.results.report import Report
 from xlreg.results.table import Table, Value, as_value
@@ -69,19 +70,20 @@ def _dated_as(book: Book, selection: Selection) -> Selection:
 def _described(path: Path, selection: Selection, study: Study, report: Report) -> Outcome:
     """A job may have put its own answer and card in the place of the model's."""
     model, data, summary = study.model, study.model.data, report.summary
+    responses = [each.y for each in study.responses if each.y] or [model.y]
     check, finding = worst(report.card)
     outcome = Outcome(
         path,
-        y=model.y.name,
+        y="; ".join(each.name for each in responses),
         x=tuple(data.predictors),
-        addresses={each.name: str(each.address) for each in [model.y, *data.predictors.values()] if each.address},
+        addresses={each.name: str(each.address) for each in [*responses, *data.predictors.values()] if each.address},
         rows_used=model.n,
         left_out={reason.text: data.rows[positions].tolist() for reason, positions in data.left_out.items()},
         converted=tuple(entry.detail for entry in data.receipt if entry.item in (Item.CONVERTED, Item.MERGED)),
         passed_over=dict(selection.passed_over),
         notes=study.notes,
         headline=summary.headline,
-        figures={field.label: _plain(as_value(value)) for field, value in summary.figures.items()},
+        figures={_figure_label(field): _plain(as_value(value)) for field, value in summary.figures.items()},
         sentences=tuple(text for text in summary.sentences if text != closing_sentence(report.card)),
         choices=tuple(each.remedy for each in report.card.values() if each.remedy and each.severity),
         card=_records(card_table(report.card)),
@@ -91,6 +93,11 @@ def _described(path: Path, selection: Selection, study: Study, report: Report) -
     )
     shows_the_fit = not study.parts and any(glossary.COEFFICIENT in table.fields for table in report.tables())
     return _with_fit(outcome, model) if shows_the_fit else outcome
+
+
+def _figure_label(field: Field) -> str:
+    """On the sheet, the number's format shows the percent sign."""
+    return f"{field.label} (%)" if field.format == PERCENT else field.label
 
 
 def _with_fit(outcome: Outcome, model: Model) -> Outcome:

@@ -46,7 +46,7 @@ class Outcome:
     output: Path | None = None  # None when no file was written
     sheet: str | None = None  # the report's, in the output
 
-    y: str | None = None
+    y: str | None = None  # several have "; " between them, as they are typed
     x: tuple[str, ...] = ()
     addresses: dict[str, str] = field(default_factory=dict)  # of y and each x
     rows_used: int = 0

@@ -3,16 +3,18 @@
 import textwrap
 from collections.abc import Iterator
 
-from xlreg.checks import EXPLAINING
+from xlreg.checks import EXPLAINING, card_of
 from xlreg.checks.verdicts import Purpose
+from xlreg.design.hierarchy import containing
 from xlreg.models.model import Model, Quantity
 from xlreg.models.terms_model import TermsModel
 from xlreg.plots import plots_of
+from xlreg.plots.data import FitPlots
 from xlreg.reports.what_if import what_if_of
 from xlreg.results import glossary
 from xlreg.results.glossary import comparisons, outcomes
 from xlreg.results.glossary import sections as titles
-from xlreg.results.report import Charts, Paragraph, RowTable, Section, Summary
+from xlreg.results.report import Charts, Paragraph, Report, RowTable, Section, Summary
 from xlreg.results.table import Table, as_value
 from xlreg.sentences import explain
 from xlreg.tables.anova import anova_table, variances_table
@@ -25,9 +27,18 @@ LONGEST_EQUATION = 220  # that the first screen has room for
 LONGEST_NOTE = 3_000  # characters that one row of a sheet can show
 
 
+def model_report(model: Model, purpose: Purpose = EXPLAINING, title: str = "") -> Report:
+    plots = plots_of(model)
+    return Report(title, _summary(model, purpose, plots), card_of(model, purpose), tuple(_sections(model, plots)))
+
+
 def summary_of(model: Model, purpose: Purpose = EXPLAINING) -> Summary:
+    return _summary(model, purpose, plots_of(model))
+
+
+def _summary(model: Model, purpose: Purpose, plots: FitPlots) -> Summary:
     """A measurement leads with its equation. Any other y leads with its first sentence, which says what counts."""
-    plots, sentences = plots_of(model), explain(model, purpose)
+    sentences = explain(model, purpose)
     headline = _shortened(model.equation()) if model.quantity is Quantity.MEASUREMENT else sentences.pop(0)
     figures = {field: as_value(value) for field, value in model.headline_figures.items()}
     plot = plots.main()
@@ -45,16 +56,15 @@ def _shortened(equation: str) -> str:
 
 
 def sections_of(model: Model) -> list[Section]:
-    return list(_sections(model))
+    return list(_sections(model, plots_of(model)))
 
 
-def _sections(model: Model) -> Iterator[Section]:
+def _sections(model: Model, plots: FitPlots) -> Iterator[Section]:
     if model.names:
         is_on_first_screen = model.quantity is Quantity.MEASUREMENT and len(model.equation()) <= LONGEST_EQUATION
         yield coefficients_section(model, with_equation=not is_on_first_screen)
-    if isinstance(model, TermsModel) and model.design.terms and model.can_test_each_term:
-        note = "Each term is tested after all that do not contain it (type II). A category counts once."
-        yield Section(titles.EFFECTS, (effects_table(model).with_notes(note),))
+    if isinstance(model, TermsModel) and model.can_test_each_term:
+        yield from _effects(model)
     if model.variances:
         yield Section(comparisons.VARIANCES, (variances_table(model),))
     if model.quantity is Quantity.PROBABILITY:
@@ -70,10 +80,17 @@ def _sections(model: Model) -> Iterator[Section]:
         yield Section(titles.UNUSUAL, (with_labels(_worst(unusual_table(model)), model),))
     if block := what_if_of(model):
         yield Section(titles.WHAT_IF, (block,))
-    plots = plots_of(model)
     if charts := tuple(plots.diagnostics()):
         yield Section(titles.PLOTS, (Paragraph(plots.reading_note, is_note=True), Charts(charts)))
     yield Section(titles.RESIDUALS, (RowTable(with_labels(residual_table(model), model)),))
+
+
+def _effects(model: TermsModel) -> Iterator[Section]:
+    """Test only the terms for which no one coefficient speaks, so that no comparison gets two figures."""
+    wholes = containing(model.design.terms)
+    if terms := [term for term in wholes if wholes[term] or len(model.places_of_terms([term])) > 1]:
+        note = "Each term is tested after all that do not contain it (type II). Any other's test is its coefficient's."
+        yield Section(titles.EFFECTS, (effects_table(model, only=terms).with_notes(note),))
 
 
 def coefficients_section(model: Model, with_equation: bool) -> Section:

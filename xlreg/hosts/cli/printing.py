@@ -14,8 +14,10 @@ _NAMES_SHOWN, _CONVERSIONS_SHOWN, _ROWS_SHOWN = 12, 5, 24  # 24 is two years of 
 def described(outcome: Outcome) -> str:
     """What was taken, what was found, and where the report went."""
     left_out = "".join(f"; {len(rows):,} left out ({reason})" for reason, rows in outcome.left_out.items())
+    y = outcome.y or ""
+    responses = [y] if y in outcome.addresses else y.split("; ")
     lines = [
-        f"y: {_named(outcome, [outcome.y] if outcome.y else [])}",
+        f"y: {_named(outcome, responses)}",
         f"x: {_named(outcome, outcome.x) or 'none'}",
         f"Rows: {outcome.rows_used:,} used{left_out}",
         *_first([f"Converted: {text}" for text in outcome.converted], _CONVERSIONS_SHOWN),

@@ -7,11 +7,12 @@ from xlreg.reports.xlsx.markup import safe_text
 from xlreg.reports.xlsx.measure import TALLEST_ROW
 from xlreg.reports.xlsx.page import Page, Piece
 from xlreg.reports.xlsx.styles import LABEL, LINK, NOTE, REMARK, RESULTS, TEXT, TINT, TITLE
-from xlreg.results.card import Card, card_lines, closing_sentence
+from xlreg.results.card import CAUTION, PROBLEM, Card, card_lines, closing_sentence
 from xlreg.results.cell_formats import figure_format
 from xlreg.results.plot_colours import GREY, INK, NAVY
 from xlreg.results.report import Report
 from xlreg.results.table import as_value
+from xlreg.wording import counted
 
 LEFT_HALF = 5  # columns
 PICTURE_HEIGHT, BETWEEN_SENTENCES = 240, 6  # points
@@ -23,8 +24,12 @@ FIGURE = HEADLINE.but(bold=False, colour=INK, wrap=False, down="top")
 
 
 def add_title(page: Page, report: Report) -> None:
-    title = Piece(report.title, TITLE.but(wrap=True), len(page.widths) - 1)
-    page.line([title, Piece(SIGNATURE, NOTE.but(across="right"))], least=30)
+    """The card may lie below the first screen, so a badge beside the title counts its worst findings."""
+    results = [finding.result for finding in report.card.values()]
+    worst = PROBLEM if PROBLEM in results else CAUTION
+    badge = [Piece(counted(results.count(worst), worst.lower()), RESULTS[worst])] if worst in results else []
+    title = Piece(report.title, TITLE.but(wrap=True), len(page.widths) - 1 - len(badge))
+    page.line([title, *badge, Piece(SIGNATURE, NOTE.but(across="right"))], least=30)
     page.text("   ·   ".join(report.facts), TEXT.but(colour=GREY))
 
 
