@@ -22,7 +22,7 @@ class WorkbookWithReport(NamedTuple):
         return ".xlsm" if self.workbook.can_hold_macros else ".xlsx"
 
     def entries(self, suffix: str) -> list[Entry]:
-        """The zip's entries, for a file whose name has this suffix."""
+        """Return the zip's entries, for a file whose name has this suffix."""
         self.workbook.set_type(suffix)
         return self.workbook.entries()
 

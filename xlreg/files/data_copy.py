@@ -37,7 +37,7 @@ def sheets_to_copy(book: Book, study: Study) -> list[Area]:
 
 
 def _only(sheet: Area, boxes: Sequence[Address], drop_hidden: bool) -> Area:
-    """The sheet, emptied outside the boxes."""
+    """Return the sheet, emptied outside the boxes."""
     rows = np.arange(sheet.top, sheet.top + sheet.height)
     wanted = ~np.isin(rows, sheet.hidden_rows if drop_hidden else [])
     columns = []
@@ -52,7 +52,7 @@ def _only(sheet: Area, boxes: Sequence[Address], drop_hidden: bool) -> Area:
 
 
 def data_workbook(sheets: Sequence[Area]) -> Workbook:
-    """The sheets' values at their own addresses."""
+    """Put the sheets' values at their own addresses."""
     book = Workbook()
     for area in sheets:
         add_cells(book, area.sheet or "Data", area)
@@ -79,7 +79,7 @@ def add_cells(book: Workbook, name: str, area: Area) -> None:
 
 
 def _format_changes(column: SheetColumn) -> list[int]:
-    """The rows at which numbers give way to dates, or dates to numbers: a block has one format for a column."""
+    """Return the rows at which numbers give way to dates, or dates to numbers: a block has one format for a column."""
     dated = np.zeros(len(column), bool)
     dated[column.places] = [type(cell) in _FORMATS for cell in column.others]
     filled = np.flatnonzero(dated | ~np.isnan(column.numbers))

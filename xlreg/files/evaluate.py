@@ -20,7 +20,7 @@ _END = Token("", Token.LITERAL)
 
 
 def evaluate(book: Book, formula: str, sheet: str | None = None, *, longest_text: int | None = None) -> Value | Rows:
-    """What the cells would show. Where that is an error, XlregError gives its cause."""
+    """Return what the cells would show. Where that is an error, XlregError gives its cause."""
     parser = _Parser(book, formula, book.sheet_name(sheet))
     if parser.token.type != Token.FUNC:
         parser.fail("a function was expected, such as REG.COEF(A1:B26, C1:C26).")
@@ -31,7 +31,7 @@ def evaluate(book: Book, formula: str, sheet: str | None = None, *, longest_text
 
 
 def _tokens(formula: str) -> list[tuple[int, Token]]:
-    """Each token that is no space, with its position in the text, counted from 1."""
+    """Return each token that is no space, with its position in the text, counted from 1."""
     if len(formula) > limits.TERMS_LENGTH:
         raise XlregError(f"The formula has {len(formula):,} characters; the limit is {limits.TERMS_LENGTH:,}.")
     body = formula.lstrip().removeprefix("=")
@@ -69,7 +69,7 @@ class _Parser:
         return f"REG.{function}", self.bracketed()
 
     def bracketed(self) -> list[Any]:
-        """The arguments of a call, or the areas of a union."""
+        """Return the arguments of a call, or the areas of a union."""
         self.depth += 1
         if self.depth > limits.TERMS_NESTING:
             self.fail(f"brackets go deeper than the limit of {limits.TERMS_NESTING}.")

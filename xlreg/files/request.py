@@ -14,7 +14,7 @@ Record: TypeAlias = dict[str, float | str | None]  # by label; None is #N/A
 
 @dataclass(frozen=True)
 class Request:
-    """The choices that hold for every input."""
+    """These choices hold for every input."""
 
     asked: dict[str, Any] = field(default_factory=dict)  # y, x, sheet, range, options and questions, as they were typed
     encoding: str | None = None
@@ -30,7 +30,7 @@ class Paths(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """The table that answers one of a report's questions."""
+    """This table answers one of a report's questions."""
 
     title: str
     rows: list[Record]

@@ -84,7 +84,7 @@ def _check_free(path: Path) -> None:
 
 @contextmanager
 def _replacing(path: Path, mode: int, check: Callable[[], None]) -> Iterator[tuple[BinaryIO, Path]]:
-    """A temporary file that takes the name, or the name that it links to, once it is whole and `check` has passed."""
+    """Yield a temporary file. Once it is whole and `check` has passed, it takes the name, or the one linked to."""
     real = Path(os.path.realpath(path))
     temporary = real.with_name(f".xlreg-{os.urandom(8).hex()}.tmp")
     try:
@@ -102,7 +102,7 @@ def _replacing(path: Path, mode: int, check: Callable[[], None]) -> Iterator[tup
 
 @contextmanager
 def _turn(path: Path) -> Iterator[None]:
-    """Keeps other runs from replacing the file between this one's check and its renaming.
+    """Keep other runs from replacing the file between this one's check and its renaming.
 
     Only one process can make a folder of a given name, on every system and on network drives too.
     """

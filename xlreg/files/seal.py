@@ -24,7 +24,7 @@ def sealed_zip(entries: Iterable[Entry], output: Path, origins: Iterable[Path]) 
 
 
 def is_sealed(path: Path) -> bool:
-    """Whether the file is as xlreg left it."""
+    """Return whether the file is as xlreg left it."""
     try:
         with path.open("rb") as file:
             body_size = file.seek(-_DIGEST_SIZE, os.SEEK_END)
@@ -36,14 +36,14 @@ def is_sealed(path: Path) -> bool:
 
 
 def is_made_from(sealed: Path, origins: Iterable[Path]) -> bool:
-    """Whether all that a sealed file was made from is among these."""
+    """Return whether all that a sealed file was made from is among these."""
     with ZipFile(sealed) as archive:
         tags = set(archive.comment[:-_DIGEST_SIZE].split())
     return bool(tags) and tags <= _tags(sealed, origins)
 
 
 def _tags(output: Path, origins: Iterable[Path]) -> set[bytes]:
-    """A tag for each way from the output to an origin, so a folder with both can be moved. A tag shows no name."""
+    """Tag the way from the output to each origin, so that a folder with both can be moved. A tag shows no name."""
     folder = output.resolve().parent
     ways = (
         os.path.relpath(real, folder) if real.drive == folder.drive else real for real in map(Path.resolve, origins)

@@ -17,12 +17,12 @@ digamma = special.digamma
 
 
 def t_p(t: Any, df: Any) -> Any:
-    """The two-sided p. With infinite df it is the normal's."""
+    """Return the two-sided p. With infinite df it is the normal's."""
     return 2 * special.stdtr(df, -np.abs(t))
 
 
 def critical_t(df: float, level: float) -> float:
-    """The t whose two-sided p is 1 - level."""
+    """Return the t whose two-sided p is 1 - level."""
     return float(critical_ts(df, level))
 
 

@@ -130,7 +130,7 @@ def _renamed(column: str, names: dict[str, str]) -> str:
 
 
 def _changed(model: Model) -> dict[str, Any]:
-    """The options that differ from the default. A formula needs factor() for the numbers that are categories here."""
+    """Return the options that differ from the default. A formula needs factor() for numbers that are categories."""
     values = {field: getattr(model.options, field.name) for field in fields(model.options)}
     changed = {field.name: value for field, value in values.items() if value != field.default}
     changed.pop("stacked", None)
@@ -147,7 +147,7 @@ def _terms(model: Model) -> list[Term]:
 
 
 def _given_columns(model: Model) -> dict[str, Variable]:
-    """The options that a formula gives as cells. Those whose text names columns of x stay text."""
+    """Return the options that a formula gives as cells. Those whose text names columns of x stay text."""
     given = {role: getattr(model.options, role, None) for role in model.data.roles}
     return {
         role: variables[0]
@@ -157,7 +157,7 @@ def _given_columns(model: Model) -> dict[str, Variable]:
 
 
 def _with_names(text: str, names: dict[str, str]) -> str:
-    """The text of an option such as absorb, with each column called by its new name."""
+    """Return the text of an option such as absorb, with each column called by its new name."""
     new = {name_key(old): name for old, name in names.items()}
     spellings = sorted({*names, *map(bracketed, names)}, key=len, reverse=True)
     pattern = rf"(?<!\w)({'|'.join(map(re.escape, spellings))})(?!\w)"

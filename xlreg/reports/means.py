@@ -13,7 +13,7 @@ MOST_PAIRED = 5  # past five levels, the letters say it in less room
 
 
 def category_tables(model: TermsModel, ranked: Sequence[str]) -> list[Table]:
-    """The means of the first few categories, and then their pairs."""
+    """Return the means of the first few categories, and then their pairs."""
     names = [name for name in ranked if 1 < len(model.levels.get(name, ())) <= MOST_LEVELS][:MOST_CATEGORIES]
     compared = [Comparison(model, name) for name in names]
     means = {each.name: each.means_table() for each in compared}
@@ -22,7 +22,7 @@ def category_tables(model: TermsModel, ranked: Sequence[str]) -> list[Table]:
 
 
 def _stacked(tables: Mapping[str, Table]) -> Table:
-    """One table for all the categories, whose column of notes goes below it."""
+    """Make one table for all the categories, whose column of notes goes below it."""
     first = next(iter(tables.values()))
     fields = [field for field in first.fields if field != glossary.NOTE]
     rows = ([f"{name}: {row[0]}", *row[1 : len(fields)]] for name, table in tables.items() for row in table.body())

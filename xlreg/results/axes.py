@@ -25,7 +25,7 @@ class Scale(NamedTuple):
 
     @property
     def label_length(self) -> int:
-        """Near enough, in characters."""
+        """Estimate it in characters."""
         first = self.number_format.partition(";")[0]
         is_fixed = "0" in first and "E" not in first
         largest = f"{max(-self.low, self.high):,.{first.partition('.')[2].count('0')}f}" + "".join(signs_of(first))
@@ -34,7 +34,7 @@ class Scale(NamedTuple):
 
 @lru_cache(maxsize=256)  # each axis is asked for several times
 def number_scale(low: float, high: float, steps: int = 10, cell_format: str | None = None) -> Scale:
-    """A round start and a round step, with labels that differ from each other."""
+    """Choose a round start and a round step, with labels that differ from each other."""
     start, end = _widened(low, high)
     step = _round_step((end - start) / steps)
     start = math.floor(start / step) * step

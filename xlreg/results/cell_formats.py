@@ -35,7 +35,7 @@ def figure_format(field: Field | None, value: Value, formats: Formats) -> str | 
 
 
 def cell_formats(table: Table, place: int, formats: Formats) -> list[str | None]:
-    """For each cell of one column of a short table. Columns in the same units line up their decimal points."""
+    """Choose a format for each cell of a short column. Columns in the same units line up their decimal points."""
     field, values = table.fields[place], table.values(place)
     row_fields = table.row_fields or [None] * len(values)
     if field.by_row:
@@ -53,7 +53,7 @@ def cell_formats(table: Table, place: int, formats: Formats) -> list[str | None]
 
 
 def long_column_format(table: Table, place: int, formats: Formats) -> str:
-    """One format for a column of any length."""
+    """Choose one format for a column of any length."""
     field = table.fields[place]
     return field.format or _dressed(
         column_format(_in_same_units(table, place), 4 if field.units else 3), field, formats

@@ -19,12 +19,11 @@ DIGITS = 9  # with a sign and separators, at most 12 characters: what a column o
 
 
 def number_format(value: float, significant: int = 5) -> str:
-    """A format for one number."""
     return shared_format([value], significant) or SCIENTIFIC
 
 
 def shared_format(values: Iterable[float], significant: int = 5) -> str | None:
-    """One format that lines up the numbers' decimal points, unless their sizes are too far apart for that."""
+    """Choose one format that lines up the numbers' decimal points, unless their sizes are too far apart for that."""
     sizes = [abs(value) for value in values if value and math.isfinite(value)]
     if all(size == int(size) for size in sizes):
         return _fixed(max(sizes, default=0), 0)
@@ -35,7 +34,7 @@ def shared_format(values: Iterable[float], significant: int = 5) -> str | None:
 
 
 def column_format(values: NDArray[np.float64], significant: int = 3) -> str:
-    """One format for a long column, with digits enough to show how its values differ."""
+    """Choose one format for a long column, with digits enough to show how its values differ."""
     finite = values[np.isfinite(values)]
     if not len(finite) or finite.min() == finite.max():
         return number_format(finite[0] if len(finite) else 0)
@@ -52,7 +51,7 @@ def ratio_format(values: Iterable[float], decimals: int) -> str | None:
 
 @lru_cache(maxsize=256)
 def signs_of(cell_format: str | None) -> tuple[str, str]:
-    """What a cell's format shows before and after a positive number, such as a currency or a percent sign."""
+    """Return what a cell's format shows before and after a positive number, such as a currency or a percent sign."""
     positive = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r'"\1"', (cell_format or "").partition(";")[0])
     pieces = re.findall(r'"([^"]*)"|\\(.)|[_*].|\[[^\]]*\]|([0#?][0#?,.]*(?:E[+-]0+)?)|(.)', positive)
     digits = [place for place, piece in enumerate(pieces) if piece[2]]
@@ -64,13 +63,13 @@ def signs_of(cell_format: str | None) -> tuple[str, str]:
 
 @lru_cache(maxsize=256)
 def is_percentage(cell_format: str | None) -> bool:
-    """Whether it shows a hundred times the number. A percent sign in quotes does not."""
+    """Return whether it shows a hundred times the number. A percent sign in quotes does not."""
     return "%" in re.sub(r'"[^"]*"|\\.', "", cell_format or "")
 
 
 @lru_cache(maxsize=256)
 def in_cell_format(plain: str, cell_format: str | None) -> str:
-    """A plain format, such as 0.000, with the signs of a cell's."""
+    """Return a plain format, such as 0.000, with the signs of a cell's."""
     if is_percentage(cell_format) and "E" not in plain:
         whole, _, decimals = plain.partition(".")
         return f"{whole}.{decimals[2:]}".removesuffix(".") + "%"

@@ -21,7 +21,7 @@ class Paragraph(NamedTuple):
 
 
 class Definitions(NamedTuple):
-    """Labels, each with a text beside it."""
+    """Each label has a text beside it."""
 
     texts: Mapping[str, str]
 
@@ -31,7 +31,7 @@ class Charts(NamedTuple):
 
 
 class RowTable(NamedTuple):
-    """A table of any length: a column of labels, arrays of numbers, and last a column of notes."""
+    """This table may have any length. It has a column of labels, arrays of numbers, and last a column of notes."""
 
     table: Table
 
@@ -47,7 +47,7 @@ class Section(NamedTuple):
 
 @dataclass(frozen=True)
 class Summary:
-    """The first screen: a picture, with the answer beside it."""
+    """The first screen has a picture, with the answer beside it."""
 
     plot: Plot
     headline: str  # usually the equation

@@ -23,7 +23,7 @@ PRINTED_ROWS = 60
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Columns under a header; the first holds the labels.
+    """A table has columns under a header, and the first holds the labels.
 
     In a column that is an array, NaN is #N/A. Empty text is a cell that does not apply.
     """
@@ -113,7 +113,7 @@ class Table:
         return as_value(self[column][labels.index(match_name(label, labels, "row"))])
 
     def body(self, part: slice = slice(None)) -> Rows:
-        """The rows below the header, as cells show them."""
+        """Return the rows below the header, as cells show them."""
         return list(map(list, zip(*(self.values(place, part) for place in range(len(self.columns))), strict=True)))
 
     def records(self) -> list[dict[Field, Value]]:
@@ -127,7 +127,7 @@ class Table:
         return max(len(value) for column in lists for value in set(column) if isinstance(value, str))
 
     def values(self, place: int, part: slice = slice(None)) -> Sequence[Value]:
-        """One column, as cells show it."""
+        """Return one column, as cells show it."""
         column = self.columns[place]
         if not isinstance(column, np.ndarray):
             return column[part]
@@ -157,7 +157,7 @@ class Table:
 
 
 def as_value(value: Any) -> Value:
-    """A plain Python value, with #N/A for an undefined number."""
+    """Return a plain Python value, with #N/A for an undefined number."""
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else NA
     plain: Value = value.item() if isinstance(value, np.generic) else value
@@ -165,13 +165,13 @@ def as_value(value: Any) -> Value:
 
 
 def padded(rows: Sequence[Sequence[Value]]) -> Rows:
-    """A rectangle, as Excel needs."""
+    """Make a rectangle, as Excel needs."""
     width = max(map(len, rows))
     return [[*row, *[""] * (width - len(row))] for row in rows]
 
 
 def stacked(parts: Iterable[Table | str]) -> Rows:
-    """Tables and sentences, one below the other, with an empty row between."""
+    """Put tables and sentences, one below the other, with an empty row between."""
     rows: Rows = []
     for part in parts:
         table, sentences = ([], [part]) if isinstance(part, str) else (part.rows(), list(part.notes))
@@ -188,7 +188,7 @@ def shown(value: Value) -> str:
 
 
 def aligned(rows: Rows) -> str:
-    """Rows for a terminal: numbers to the right, text to the left. A sentence alone in its row widens no column."""
+    """Lay out rows for a terminal, with numbers to the right. A sentence alone in its row widens no column."""
     texts = [[shown(value) for value in row] for row in rows]
     tabular = [row for row in texts if any(row[1:])] or texts
     widths = [max(map(len, column)) for column in zip(*tabular, strict=True)]

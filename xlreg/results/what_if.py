@@ -11,14 +11,14 @@ from xlreg.errors import CellError
 
 
 class Formula(NamedTuple):
-    """The only way to a live formula: text is text, whatever it starts with."""
+    """Only this makes a live formula: text is text, whatever it starts with."""
 
     text: str  # without the =
     value: float | str | bool | CellError  # stored beside it, for readers that do not calculate
 
 
 class Strip(NamedTuple):
-    """Cells in one column of the working."""
+    """A strip is a run of cells in one column of the working."""
 
     column: int
     top: int
@@ -32,13 +32,13 @@ class Strip(NamedTuple):
 
 
 class Working(Protocol):
-    """The place on the sheet for the numbers and steps that formulas refer to."""
+    """The working holds the numbers and steps that formulas refer to."""
 
     def add(self, name: str, contents: Sequence[float | str | Formula] | NDArray[Any]) -> Strip: ...
 
 
 class Entry(NamedTuple):
-    """One value for the reader to type."""
+    """An entry is one value for the reader to type."""
 
     name: str
     start: float | str

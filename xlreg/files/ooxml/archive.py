@@ -26,7 +26,7 @@ _NO_HEADER = -15  # a zip holds the bare stream
 
 
 class Entry(NamedTuple):
-    """A part of a zip, compressed."""
+    """An entry is a part of a zip, still compressed."""
 
     info: ZipInfo
     chunks: list[bytes | memoryview]
@@ -46,7 +46,7 @@ def deflated(name: str, chunks: Iterable[bytes]) -> Entry:
 
 
 def copied(content: bytes, info: ZipInfo) -> Entry:
-    """An entry of the zip whose bytes are `content`."""
+    """Return an entry of the zip whose bytes are `content`."""
     name = info.header_offset + _LOCAL_HEADER.size
     header = content[max(info.header_offset, 0) : name].ljust(_LOCAL_HEADER.size)
     mark, name_size, extra_size = _LOCAL_HEADER.unpack(header)
@@ -59,7 +59,7 @@ def copied(content: bytes, info: ZipInfo) -> Entry:
 
 
 def inflated(entry: Entry, size: int) -> Iterator[bytes]:
-    """A part's bytes, at most `size` at a time. The checksum is tested at the end."""
+    """Yield a part's bytes, at most `size` at a time. The checksum is tested at the end."""
     checksum = total = 0
     (stored,) = entry.chunks
     for chunk in _inflate(stored, size) if entry.info.compress_type == ZIP_DEFLATED else _pieces(stored, size):
@@ -84,7 +84,7 @@ def _inflate(stored: bytes | memoryview, size: int) -> Iterator[bytes]:
 
 
 def zip_chunks(entries: Iterable[Entry], comment: bytes = b"") -> list[bytes | memoryview]:
-    """A whole zip file. The comment is its last bytes."""
+    """Return the bytes of a whole zip file, which end with the comment. The comment is its last bytes."""
     chunks: list[bytes | memoryview] = []
     directory, offset = [], 0
     for info, own in entries:
@@ -96,12 +96,12 @@ def zip_chunks(entries: Iterable[Entry], comment: bytes = b"") -> list[bytes | m
 
 
 def _name(info: ZipInfo) -> bytes:
-    """The bytes that the name was read from, even if their writer did not flag them as UTF-8."""
+    """Return the bytes that the name was read from, even if their writer did not flag them as UTF-8."""
     return info.orig_filename.encode("utf-8" if info.flag_bits & _UTF8_NAME else "cp437")
 
 
 def _headers(info: ZipInfo, offset: int) -> tuple[bytes, bytes]:
-    """The header before an entry, and the one in the directory."""
+    """Return the header before an entry, and the one in the directory."""
     name, (year, month, day, hour, minute, second) = _name(info), info.date_time
     unpacked, stored, version, local_extra, extra = info.file_size, info.compress_size, _PLAIN_VERSION, b"", b""
     if max(unpacked, stored, offset) > LARGEST_PLAIN:
@@ -119,7 +119,7 @@ def _headers(info: ZipInfo, offset: int) -> tuple[bytes, bytes]:
 
 
 def _end(count: int, size: int, offset: int, comment_size: int) -> bytes:
-    """The records that say where the directory is."""
+    """Return the records that say where the directory is."""
     zip64 = b""
     if count > _MOST_PLAIN_ENTRIES or offset > LARGEST_PLAIN:
         versions = _ZIP64_VERSION, _ZIP64_VERSION

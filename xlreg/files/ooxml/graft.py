@@ -43,7 +43,7 @@ _BEFORE_NAMES = ("sheets", "functionGroups", "externalReferences")  # in the wor
 
 
 class TargetWorkbook:
-    """A workbook that takes new sheets. Its own come first and stay selected, so no index shifts."""
+    """This workbook takes new sheets. Its own come first and stay selected, so no index shifts."""
 
     def __init__(self, parts: ZippedParts) -> None:
         self._parts = parts
@@ -163,7 +163,7 @@ class TargetWorkbook:
             )
 
     def _open_styles(self) -> tuple[str, MergedStyles]:
-        """The workbook's own part, or else a new one."""
+        """Open the workbook's own part, or else a new one."""
         (part, *_) = self._parts.related(self._parts.workbook, "styles") or [self._link_styles()]
         if self._parts.find(part):
             own = self._parts.read(part)
@@ -231,7 +231,7 @@ class TargetWorkbook:
         entry.set("r:id", self._link("worksheet", part))
 
     def _add_names(self, sheet: Sheet) -> None:
-        """The print area and the filtered cells. A workbook keeps them as names of that sheet."""
+        """Add the print area and the filtered cells. A workbook keeps them as names of that sheet."""
         for name, cells, hidden in ("Print_Area", sheet.print_area, "0"), ("_FilterDatabase", sheet.filtered, "1"):
             if cells:
                 names, position = (
@@ -248,12 +248,12 @@ def relationships_xml(*links: dict[str, str]) -> str:
 
 
 def _declarations(types: Element) -> dict[str, Element]:
-    """The elements that give content types, by the part's name or the extension that each is for."""
+    """Return the elements that give content types, by the part's name or the extension that each is for."""
     return {(entry.get("PartName") or entry.get("Extension", "")).lower(): entry for entry in children(types)}
 
 
 def _declared_by(declarations: dict[str, Element], part: str) -> str:
-    """A part's own name if that is declared, or else its extension."""
+    """Return a part's own name if that is declared, or else its extension."""
     return own if (own := f"/{part.lower()}") in declarations else own.rpartition(".")[2]
 
 

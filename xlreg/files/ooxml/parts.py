@@ -43,18 +43,18 @@ def naming_damage() -> Iterator[None]:
 
 
 def relationships_name(part: str) -> str:
-    """The part that holds the relationships of this one. The package's own are those of ""."""
+    """Return the part that holds the relationships of this one. The package's own are those of ""."""
     folder, name = posixpath.split(part)
     return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
 def relationship_id(element: Element) -> str:
-    """An element's r:id, with whichever prefix."""
+    """Return an element's r:id, with whichever prefix."""
     return next((value for name, value in element.items() if name.endswith(":id")), "")
 
 
 class ZippedParts:
-    """The parts of a file, by name. Each is unpacked only when it is read."""
+    """The parts of a file are found by name. Each is unpacked only when it is read."""
 
     def __init__(self, content: bytes) -> None:
         with naming_damage(), ZipFile(BytesIO(content)) as archive:
@@ -70,7 +70,7 @@ class ZippedParts:
         self._relationships: dict[str, list[Relationship]] = {}
 
     def find(self, part: str) -> str | None:
-        """A part's name as the workbook spells it."""
+        """Return a part's name as the workbook spells it."""
         return part if part in self.entries else self._names.get(_key(part))
 
     def chunks(self, part: str) -> Iterator[bytes]:
@@ -94,7 +94,7 @@ class ZippedParts:
         return self.document(part).root
 
     def relationships(self, part: str) -> list[Relationship]:
-        """The part's relationships that point into the package."""
+        """Return the part's relationships that point into the package."""
         if part not in self._relationships:
             name = self.find(relationships_name(part))
             self._relationships[part] = [
@@ -108,7 +108,7 @@ class ZippedParts:
         return [link.target for link in self.relationships(part) if link.kind == kind]
 
     def reached_from(self, start: str, avoiding: Iterable[str] = ()) -> set[str]:
-        """The part and every one that its links lead to, by way of none of those to avoid."""
+        """Return the part and every one that its links lead to, by way of none of those to avoid."""
         seen, waiting = set(avoiding), [start]
         reached = set()
         while waiting:
@@ -120,14 +120,13 @@ class ZippedParts:
 
     @cached_property
     def sheets(self) -> dict[str, str]:
-        """The part of each sheet, by the sheet's name, in the order of the tabs."""
+        """Return the part of each sheet, by the sheet's name, in the order of the tabs."""
         targets = {link.id: link.target for link in self.relationships(self.workbook)}
         listed = self.xml(self.workbook).iterfind("{*}sheets/{*}sheet")
         return {sheet.get("name", ""): targets.get(relationship_id(sheet), "") for sheet in listed}
 
     @cached_property
     def workbook(self) -> str:
-        """The name of the workbook part."""
         for part in [*self.related("", "officeDocument"), "xl/workbook.xml"]:
             if name := self.find(part):
                 return name

@@ -71,7 +71,7 @@ def _rows(sheet: Sheet, styles: MergedStyles) -> Iterator[bytes]:
 
 
 def _after_the_cells(sheet: Sheet, styles: MergedStyles, links: list[Part | str]) -> Iterator[str]:
-    """Adds to `links` whatever the XML refers to."""
+    """Whatever the XML refers to is added to `links`."""
 
     def linked(target: Part | str) -> dict[str, str]:
         links.append(target)

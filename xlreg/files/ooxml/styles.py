@@ -27,7 +27,7 @@ _ARIAL_DIGIT = 0.556
 
 
 class MergedStyles(dict[Style, int]):
-    """The id of each cell style. One that the workbook lacks is appended, so all its own keep their ids.
+    """This gives the id of each cell style. One that the workbook lacks is appended, so all its own keep their ids.
 
     A part's counts may lie, so its entries are known by their real positions.
     """
@@ -139,7 +139,7 @@ def _colour(colour: str, tag: str = "color") -> str:
 
 
 def _default_digit(fonts: list[Element]) -> int:
-    """The unit of a workbook's column widths: a digit of its first font."""
+    """Return the unit of a workbook's column widths: a digit of its first font."""
     font = {local_name(part): part.get("val", "") for first in fonts[:1] for part in first.iterfind(".//{*}*")}
     return _digit_pixels(font.get("name", "") if fonts else TYPEFACE, float(font.get("sz") or NORMAL.size))
 

@@ -19,7 +19,7 @@ _IN_ATTRIBUTE = str.maketrans(_TEXT_ESCAPES | {'"': "&quot;", "\n": "&#10;", "\t
 
 class Document:
     def __init__(self, xml: bytes) -> None:
-        """Raises ExpatError for anything but well-formed XML with no DOCTYPE."""
+        """Anything but well-formed XML with no DOCTYPE raises ExpatError."""
         builder, parser = TreeBuilder(insert_comments=True, insert_pis=True), expat.ParserCreate()
         parser.StartElementHandler = lambda name, attributes: builder.start(_tag(name), attributes)
         parser.EndElementHandler = builder.end
@@ -33,7 +33,6 @@ class Document:
 
     @property
     def namespace(self) -> str:
-        """The root's."""
         return self.root.get(f"xmlns:{prefix_of(self.root)}".removesuffix(":"), "")
 
     def serialized(self) -> bytes:
@@ -45,7 +44,7 @@ def local_name(element: Element) -> str:
 
 
 def children(parent: Element) -> list[Element]:
-    """The element's children, without comments."""
+    """Return the element's children, without comments."""
     return [child for child in parent if isinstance(child.tag, str)]
 
 
@@ -55,7 +54,7 @@ def add(parent: Element, name: str, /, **attributes: str) -> Element:
 
 
 def placed_child(parent: Element, name: str, after: Container[str]) -> Element:
-    """The child of that name. One that is missing is made, behind the last of those that must come before it."""
+    """Return the child of that name. One that is missing is made, behind the last of those that must come before it."""
     child = parent.find(f"{{*}}{name}")
     if child is None:
         earlier = [each for each in children(parent) if local_name(each) in after]
@@ -66,7 +65,7 @@ def placed_child(parent: Element, name: str, after: Container[str]) -> Element:
 
 
 def element_text(element: Element) -> str:
-    """The element's XML, without the white space that follows it."""
+    """Return the element's XML, without the white space that follows it."""
     return _text(element).rstrip()
 
 

@@ -19,7 +19,7 @@ _MOST_WORKERS = 60  # Windows cannot wait on many more pipes
 
 
 def run_all(jobs: Sequence[Paths], request: Request, workers: int) -> Generator[Outcome, None, None]:
-    """The outcomes, in the order of the jobs."""
+    """Yield the outcomes, in the order of the jobs."""
     if len(jobs) < 2:
         yield from (_attempt(job, request) for job in jobs)
         return
@@ -46,7 +46,7 @@ def tuned_process() -> Iterator[None]:
 
 
 def explained(error: Exception) -> str:
-    """Any failure as one message."""
+    """Word any failure as one message."""
     if isinstance(error, XlregError | OSError):
         return str(error)
     if isinstance(error, MemoryError):
@@ -105,7 +105,7 @@ def _in_workers(jobs: Sequence[Paths], request: Request, workers: int) -> Iterat
 
 
 def _serve(pipe: "Connection[Outcome, Paths]", request: Request) -> None:
-    """A worker's life. It ends when the parent closes the pipe, or dies."""
+    """This is a worker's life. It ends when the parent closes the pipe, or dies."""
     sys.unraisablehook = _unless_interrupted
     with tuned_process(), spelled(on_the_command_line), suppress(EOFError, OSError, KeyboardInterrupt):
         while True:

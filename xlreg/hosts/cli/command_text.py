@@ -26,7 +26,7 @@ def on_the_command_line(name: str, value: Setting) -> str:
 
 
 def command_text(request: Request, path: Path) -> str:
-    """The command that makes this report again; it names no folder. Empty if no command could give the options."""
+    """Return the command that makes this report again, if any could. It names no folder."""
     data = dict.fromkeys(("y", "x", "sheet", "range")) | {"encoding": request.encoding}  # these come first
     words = ["xlreg", "report", _word(f"./{path.name}" if path.name.startswith("-") else path.name)]
     for name, given in (data | request.asked).items():
@@ -39,7 +39,7 @@ def command_text(request: Request, path: Path) -> str:
 
 
 def _word(text: str) -> str:
-    """Double quotes where they are safe, because Windows' command prompt knows no others."""
+    """Use double quotes where they are safe, because Windows' command prompt knows no others."""
     if re.fullmatch(r"[\w./:+-]+", text):
         return text
     return shlex.quote(text) if _ACTIVE_IN_DOUBLE_QUOTES.search(text) else f'"{text}"'

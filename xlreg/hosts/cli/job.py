@@ -33,7 +33,7 @@ def report(
     dry_run: bool = False,
     **options: Any,
 ) -> Outcome:
-    """Fit one file's data and save the report, as `xlreg report` does. Raises XlregError where that would fail.
+    """Fit one file's data and save the report, as `xlreg report` does. It raises XlregError where that would fail.
 
     `options` are the model's, such as terms and level, and the questions, such as predict and ahead.
     """

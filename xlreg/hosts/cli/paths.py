@@ -66,7 +66,7 @@ def _sheet_names(path: Path) -> list[str]:
 
 
 def plan(inputs: Sequence[Path], request: Request, output: str | None, summary: Path | None = None) -> list[Paths]:
-    """`output` is a workbook's name, or a folder's. Raises XlregError for choices that do not go together."""
+    """`output` is a workbook's name, or a folder's. It raises XlregError for choices that do not go together."""
     originals = [*inputs, *filter(None, [request.into])]
     to, in_place, summarise = map(option_text, ("output", "in_place", "summary"))
     if summary and summary.suffix.lower() != ".xlsx":
@@ -120,5 +120,5 @@ def _is_anothers(output: Path, source: Path) -> bool:
 
 
 def _file_key(path: Path) -> str:
-    """What the names of one file share, even where the file system ignores case and the form of accents."""
+    """Return what the names of one file share, even where the file system ignores case and the form of accents."""
     return unicodedata.normalize("NFC", os.path.realpath(path)).casefold()

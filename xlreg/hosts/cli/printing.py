@@ -12,7 +12,7 @@ _NAMES_SHOWN, _CONVERSIONS_SHOWN, _ROWS_SHOWN = 12, 5, 24  # 24 is two years of 
 
 
 def described(outcome: Outcome) -> str:
-    """What was taken, what was found, and where the report went."""
+    """Say what was taken, what was found, and where the report went."""
     left_out = "".join(f"; {len(rows):,} left out ({reason})" for reason, rows in outcome.left_out.items())
     y = outcome.y or ""
     responses = [y] if y in outcome.addresses else y.split("; ")
@@ -35,7 +35,7 @@ def described(outcome: Outcome) -> str:
 
 
 def offered(choices: Sequence[Choice]) -> list[str]:
-    """Each cure as flags to paste."""
+    """Spell each cure as flags to paste."""
     flags = [" ".join(on_the_command_line(*pair) for pair in choice.options.items()) for choice in choices]
     return [printable(f"{choice.label}:  {text}") for choice, text in zip(choices, flags, strict=True)]
 
@@ -72,7 +72,7 @@ def _first(texts: list[str], most: int) -> list[str]:
 
 
 def _answered(answer: Answer) -> list[str]:
-    """A small table. A batch's parent process prints it, and must not wait for numpy."""
+    """Lay out a small table. A batch's parent process prints it, and must not wait for numpy."""
     shown = answer.rows[:_ROWS_SHOWN]
     columns = [[label, *(_shown(row[label]) for row in shown)] for label in next(iter(shown), ())]
     columns = [[text.ljust(max(map(len, column))) for text in column] for column in columns if any(column[1:])]

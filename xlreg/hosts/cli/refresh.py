@@ -15,7 +15,7 @@ from xlreg.refresh.reports import Refresh, refresh_reports
 
 
 def run(call: Namespace) -> bool:
-    """Whether nothing failed. One failure stops no other workbook."""
+    """Return whether nothing failed. One failure stops no other workbook."""
     found = (
         path for text in call.books for path in expand(text) if path == Path(text) or path.suffix.lower() in WORKBOOKS
     )

@@ -19,7 +19,7 @@ from xlreg.options.readers import read_count
 
 
 def run(call: Namespace) -> bool:
-    """Whether every input succeeded."""
+    """Return whether every input succeeded."""
     options, questions = _given(call, MODEL_OPTIONS), _given(call, QUESTIONS)
     asked = {"y": call.y, "x": tuple(call.x or ()), "sheet": call.sheet, "range": call.range} | options | questions
     request = Request(asked, call.encoding, call.into, call.in_place, call.force, call.dry_run)

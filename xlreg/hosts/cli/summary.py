@@ -110,7 +110,7 @@ def _style(column: _Column, value: Cell) -> Style:
 
 
 def _link(sheet: Sheet, row: int, report: Path, report_sheet: str, summary: Path) -> None:
-    """Relative where it can be, so that the links survive when the folder is moved or sent."""
+    """The link is relative where it can be, so that it survives when the folder is moved or sent."""
     report, folder = report.resolve(), summary.resolve().parent
     relative = report.drive == folder.drive
     target = _escaped(Path(os.path.relpath(report, folder)).as_posix()) if relative else report.as_uri()

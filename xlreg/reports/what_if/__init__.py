@@ -39,7 +39,7 @@ def what_if_of(model: Model) -> WhatIf | None:
 
 
 def _layout(model: Model, has_scatter: bool) -> tuple[str, tuple[str, ...], str]:
-    """The subject, the name of each line of results, and their number format."""
+    """Return the subject, the name of each line of results, and their number format."""
     if model.quantity is Quantity.COUNT:
         return model.y.name, ("Expected count",), column_format(model.means, significant=4)
     if model.quantity is Quantity.PROBABILITY:

@@ -19,7 +19,7 @@ NUDGE = 1e-5  # for a central difference, whose error is then about 1e-10
 
 
 class Formulas:
-    """Fills the working. `entries` are the cells in which the reader types each predictor."""
+    """Making this fills the working. `entries` are the cells in which the reader types each predictor."""
 
     def __init__(self, model: "CurveModel", entries: Mapping[str, str], start: Points, working: Working) -> None:
         self.model, self.start, self.working = model, start, working

@@ -21,7 +21,7 @@ MOST_COEFFICIENTS = 400  # for the intervals, whose working grows as the square
 
 
 def distances(model: TermsModel) -> Array:
-    """x' inv(X'WX) x for each row."""
+    """Return x' inv(X'WX) x for each row."""
     fit = model.column_fit
     return fit.leverage if fit.weights is None else fit.leverage / fit.weights
 
@@ -37,7 +37,7 @@ def _centred(model: TermsModel) -> tuple[Mapping[str, Coding], TermsModel]:
 
 
 class Formulas:
-    """Fills the working. `entries` are the cells in which the reader types each predictor."""
+    """Making this fills the working. `entries` are the cells in which the reader types each predictor."""
 
     def __init__(self, model: TermsModel, entries: Mapping[str, str], start: Points, working: Working) -> None:
         self.model, self.entries, self.start, self.working = model, entries, start, working
@@ -87,7 +87,7 @@ class Formulas:
         self._indicators |= {level: f"({chosen}={place})*1" for place, level in enumerate(levels)}
 
     def _add_terms(self, middles: Array) -> tuple[Strip, Array]:
-        """The columns that have coefficients, at the reader's point. An entry that is no number gives #N/A."""
+        """Add the columns that have coefficients, at the reader's point. An entry that is no number gives #N/A."""
         design, kept = self.form.design, self.form.kept
         codings = {name: self.codings.get(name, Coding(0.0)) for name in self.model.numeric}
         numbers = {
@@ -116,7 +116,7 @@ class Formulas:
         return self.working.add("Terms", list(map(Formula, texts, values.tolist()))), values
 
     def _times(self, name: str, numbers: Array) -> Formula:
-        """The terms times these numbers, which are stored without the zeros at their end."""
+        """Return the terms times these numbers, which are stored without the zeros at their end."""
         count = 1 + np.flatnonzero(numbers).max(initial=0)
         stored = self.working.add(name, numbers[:count])
         text = f"SUMPRODUCT({stored.cells()},{self._terms.cells(stop=count)})"

@@ -107,7 +107,7 @@ def _with_level_names(plot: Plot) -> Plot:
 
 
 def _short_names(names: Sequence[str], most: int) -> tuple[str, ...]:
-    """Cut at the end or, where that would make two alike, in the middle."""
+    """Cut the names at the end or, where that would make two alike, in the middle."""
     short = tuple(_one_line(name, most) for name in names)
     if len(set(short)) == len(set(names)):
         return short

@@ -46,7 +46,7 @@ def add_links(page: Page, row: int) -> None:
 
 
 def add_summary(page: Page, report: Report) -> Placed:
-    """Returns the picture, in the room to its left."""
+    """Return the picture, placed in the room to the left of the answer."""
     summary, top, left, span = report.summary, page.row, LEFT_HALF + 1, len(page.widths) - LEFT_HALF
     page.line([Piece(summary.headline, HEADLINE, span)], left, least=27)
     if figures := {field: as_value(value) for field, value in summary.figures.items()}:

@@ -12,7 +12,7 @@ MARGIN = 1.04  # Excel draws text a little wider on screen than on paper
 
 @cache
 def _ems(letter: str) -> float:
-    """Roughly a letter's width in Calibri."""
+    """Return roughly a letter's width in Calibri."""
     for letters, width in (" ijlI.,:;'", 0.24), ("frtJ()[]-!", 0.33), ("cszx", 0.42), ("mwMW%@…", 0.82):
         if letter in letters:
             return width
@@ -23,13 +23,13 @@ def _ems(letter: str) -> float:
 
 @lru_cache(maxsize=1024)
 def text_width(text: str, style: Style) -> float:
-    """The width of a column that holds the text on one line."""
+    """Return the width of a column that holds the text on one line."""
     return _letters(text, style) + _padding(style)
 
 
 @lru_cache(maxsize=2048)
 def text_height(text: str, style: Style, width: float) -> float:
-    """The height of a row that shows all the text, in points."""
+    """Return the height of a row that shows all the text, in points."""
     room = width - _padding(style)
     lines = sum(_lines(part, style, room) for part in text.split("\n")) if style.wrap else 1
     return min(TALLEST_ROW, 0.75 * round((lines * style.size * 1.3 + 3) / 0.75))  # whole pixels

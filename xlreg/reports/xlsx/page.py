@@ -56,7 +56,7 @@ class Page:
         return sum(self.heights.get(row, ROW_HEIGHT) for row in range(top, self.row))
 
     def text(self, text: str, style: Style = TEXT) -> None:
-        """A paragraph across the page."""
+        """Write a paragraph across the page."""
         self.line([Piece(text, style, len(self.widths))])
 
     def notes(self, notes: Iterable[str]) -> None:
@@ -89,7 +89,7 @@ class Page:
         self.sheet.page_tops = tops[: pages - 1]
 
     def _page_tops(self) -> list[int]:
-        """The first rows of the pages after page one, as far as any could be printed."""
+        """Return the first rows of the pages after page one, as far as any could be printed."""
         room = PAPER_SHAPES[self.sheet.settings.paper] * sum(self.widths) * POINTS_PER_CHARACTER
         tops: list[int] = []
         used = 0.0
@@ -108,7 +108,7 @@ class Page:
 
 
 class SheetWorking:
-    """The rows at the foot of a report, which hold the numbers behind its charts and its what-if block.
+    """The rows at the foot of a report hold the numbers behind its charts and its what-if block.
 
     They are on the report's own sheet so that they go wherever it is copied. They are not printed, but neither are they
     hidden: what a report holds, its reader can see. When the page's columns are full, a further band begins.

@@ -34,7 +34,7 @@ FURTHER_SHEET_ROWS = limits.SHEET_ROWS - 2
 
 
 def render(report: Report, name: str, taken: Iterable[str] = ()) -> Workbook:
-    """The report sheet, called `name`. Tables too long for it go on in sheets called "NAME (...)", unless `taken`."""
+    """Lay out the sheet `name`. Tables too long for it go on in sheets called "NAME (...)", unless `taken`."""
     return _ReportSheet(report, name, taken).laid_out()
 
 
@@ -107,7 +107,7 @@ class _ReportSheet:
                 self.what_ifs.append(WhatIfCells(page, block))
 
     def _leave_room_for(self, plots: tuple[Plot, ...], least_rows: int) -> None:
-        """Two abreast."""
+        """They go two abreast."""
         page = self.page
         halves = (1, front.LEFT_HALF), (front.LEFT_HALF + 1, len(page.widths))
         for first in range(0, len(plots), 2):
@@ -132,7 +132,7 @@ class _ReportSheet:
             self.page.sheet.link(self.page.row - 1, 1, page.name)
 
     def _add_working(self) -> int:
-        """Returns the row that is kept for the recipe."""
+        """Return the row that is kept for the recipe."""
         page = self.page
         page.line([Piece("Working", HEADING, len(page.widths))], least=33)
         page.notes(["These rows hold what Refresh, the charts and the what-if block draw on."])

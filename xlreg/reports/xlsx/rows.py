@@ -34,7 +34,7 @@ def text_xml(text: str) -> str:
 
 
 def cell_xml(content: Content, attributes: str) -> str:
-    """One <c> element. Empty text is an empty cell, and dates count from 1900."""
+    """Write one <c> element. Empty text is an empty cell, and dates count from 1900."""
     if isinstance(content, Formula):
         kind, stored = _stored(content.value)
         return f"<c{attributes}{kind}><f>{escaped(content.text)}</f><v>{stored}</v></c>"
@@ -47,12 +47,12 @@ def cell_xml(content: Content, attributes: str) -> str:
 
 
 def height_xml(height: float | None) -> str:
-    """The attributes of a row with a height of its own."""
+    """Return the attributes of a row with a height of its own."""
     return f' ht="{height:g}" customHeight="1"' if height else ""
 
 
 def _stored(value: float | str | date | time | timedelta | CellError) -> tuple[str, str]:
-    """The type attribute and the text of a cell's <v>."""
+    """Return the type attribute and the text of a cell's <v>."""
     if isinstance(value, float):
         return ("", float.__repr__(value)) if math.isfinite(value) else _stored(NA)
     if isinstance(value, bool):
@@ -67,7 +67,7 @@ def _stored(value: float | str | date | time | timedelta | CellError) -> tuple[s
 
 
 class LongColumns(NamedTuple):
-    """Columns too long to be written a cell at a time. They start in column A, and have their rows to themselves."""
+    """These columns are too long to write a cell at a time. They start at A, and have their rows to themselves."""
 
     top: int
     columns: Sequence[Contents]  # some may be shorter than others
@@ -81,7 +81,7 @@ class LongColumns(NamedTuple):
         return max(map(len, self.columns))
 
     def xml(self, style_ids: Mapping[Style, int]) -> Iterator[bytes]:
-        """The <row> elements, some thousands at a time."""
+        """Yield the <row> elements, some thousands at a time."""
         step = max(ROWS_AT_ONCE, CELLS_AT_ONCE // len(self.columns))
         for start in range(0, self.height, step):
             yield self._rows(start, min(start + step, self.height), style_ids)
@@ -103,7 +103,7 @@ class LongColumns(NamedTuple):
 
 
 def _fields(column: Contents, attributes: str, blank: NDArray[np.bool_]) -> tuple[bytes, list[bytes]]:
-    """A pattern for one column's cells, and what fills it in each row."""
+    """Return a pattern for one column's cells, and what fills it in each row."""
     empty = cell_xml(None, attributes).encode()
     padding = [empty] * (len(blank) - len(column))
     if not (isinstance(column, np.ndarray) and column.dtype.kind in "fi"):

@@ -16,7 +16,7 @@ REMARK_IN_ROWS = PLAIN.but(colour=GREY, indent=1, wrap=True)
 
 
 def add_table(page: Page, table: Table, formats: Formats) -> None:
-    """A table short enough for each row to be fitted to its text. Text columns share the room that numbers leave."""
+    """Add a short table, with each row fitted to its text. Text columns share the room that numbers leave."""
     if rows := table.body():
         header, cells = table.header, list(zip(*rows, strict=True))
         for number, places in enumerate(_bands(len(cells), len(page.widths))):
@@ -33,7 +33,7 @@ def add_table(page: Page, table: Table, formats: Formats) -> None:
 
 
 def add_long_table(page: Page, table: Table, part: slice, formats: Formats) -> None:
-    """Any number of rows. Only one with a long note is taller than the rest."""
+    """Add any number of rows. Only one with a long note is taller than the rest."""
     columns = [column[part] for column in table.columns]
     styles = [
         REMARK_IN_ROWS
@@ -61,7 +61,7 @@ def _fitted_notes(notes: Column, widths: Sequence[float]) -> tuple[Style, dict[i
 
 
 def _bands(count: int, most: int) -> list[list[int]]:
-    """The columns of each band. A table wider than the page goes on below, with its labels again."""
+    """Return the columns of each band. A table wider than the page goes on below, with its labels again."""
     bands = max(1, math.ceil((count - 1) / (most - 1)))
     size = math.ceil((count - 1) / bands)
     return [[0, *range(1, count)[band * size : (band + 1) * size]] for band in range(bands)]

@@ -13,7 +13,7 @@ VALUE, LOW, HIGH, COMMENT = 2, 4, 6, 8  # the columns B, D, F and H, each merged
 
 
 class WhatIfCells:
-    """Lays out the block at once. Its formulas follow in `connect`, when the working rows have their place."""
+    """The block is laid out at once. Its formulas follow in `connect`, when the working rows have their place."""
 
     def __init__(self, page: Page, block: WhatIf) -> None:
         self.page, self.block = page, block

@@ -16,7 +16,7 @@ LONGEST_SHEET_NAME = 31
 
 
 class Part(NamedTuple):
-    """One file of a workbook's zip, before it has a name there."""
+    """A part is one file of a workbook's zip, before it has a name there."""
 
     kind: str  # worksheet, drawing, chart or table
     xml: Iterable[bytes]  # a piece at a time, since a sheet may have a million rows
@@ -24,7 +24,7 @@ class Part(NamedTuple):
 
 
 def link_id(position: int) -> str:
-    """What a part's XML calls the link at this position, from 0."""
+    """Return what a part's XML calls the link at this position, from 0."""
     return f"rId{position + 1}"
 
 
@@ -36,7 +36,7 @@ class Link(NamedTuple):
 
 
 class Highlight(NamedTuple):
-    """A cell whose text turns bold, in this colour, while a formula is true."""
+    """The cell's text turns bold, in this colour, while the condition is true."""
 
     cell: str
     condition: str
@@ -44,7 +44,7 @@ class Highlight(NamedTuple):
 
 
 class Settings(NamedTuple):
-    """How a sheet is shown and printed."""
+    """These say how a sheet is shown and printed."""
 
     grid_lines: bool = True
     row_height: float | None = None  # without one, rows fit their text
