@@ -20,10 +20,21 @@ from xlreg.functions import CATALOGUE
 from xlreg.hosts.excel import install
 from xlreg.hosts.excel.build import FORM, PROJECT_PART, RIBBON_PART, build
 from xlreg.hosts.excel.doctor import doctor
-from xlreg.hosts.excel.modules import RESERVED, modules, parameters
+from xlreg.hosts.excel.modules import modules, parameters
 
 SOURCES = modules(install.server_command(), install.dll_folder())
 ODD_PATH = 'C:\\Users\\Zoë O\'Neil\\统计 𝛽\\"): Shell ("calc\n' + "é" * 300
+
+# The reserved identifiers of MS-VBAL. One of them as a parameter would keep the whole add-in from compiling.
+RESERVED = re.compile(
+    "abs|addressof|and|any|array|as|attribute|boolean|byref|byte|byval|call|case|circle|close|const|currency|date|debug|"
+    "decimal|declare|dim|do|doevents|double|each|else|elseif|empty|end|endif|enum|eqv|erase|event|exit|false|fix|for|"
+    "friend|function|get|global|gosub|goto|if|imp|implements|in|input|int|integer|is|lbound|len|let|like|lock|long|loop|"
+    "lset|me|mod|new|next|not|nothing|null|on|open|option|optional|or|paramarray|preserve|print|private|pset|public|put|"
+    "raiseevent|redim|rem|resume|return|rset|scale|seek|select|set|sgn|shared|single|spc|static|stop|string|sub|tab|"
+    "then|to|true|type|typeof|ubound|unlock|until|variant|wend|while|with|withevents|write|xor",
+    re.IGNORECASE,
+)
 
 
 def part(addin, name):

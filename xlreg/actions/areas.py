@@ -65,7 +65,6 @@ def as_date(serial: Cell, date1904: bool) -> Cell:
 
 
 def as_rows(result: Any) -> list[list[Any]]:
-    """A function's result may be one value."""
     return result if isinstance(result, list) else [[result]]
 
 

@@ -14,7 +14,7 @@ _under_way: dict[str, tuple[Steps[None], Spelling]] = {}  # several formulas may
 
 
 def begin(action: Steps[None], spelling: Spelling) -> tuple[str, Step[Any]]:
-    """The key by which the host goes on with the action, and its first step."""
+    """Return the key by which the host goes on with the action, and its first step."""
     key = uuid4().hex
     _under_way[key] = action, spelling
     return key, proceed(key, DONE, None)
@@ -42,7 +42,7 @@ def proceed(key: str, ending: str, outcome: Any) -> Step[Any]:
 def translated(
     action: Steps[T], perform: Callable[[Step[Any]], Steps[Any]] = Step.__iter__, spelling: Spelling | None = None
 ) -> Steps[T]:
-    """The action, with each step replaced by the steps of `perform`, which returns its reply.
+    """Replace each step of the action by the steps of `perform`, which returns its reply.
 
     So a host can keep its quirks in Python, and define steps of its own. To leave a step as it is, `perform` returns
     `(yield from step)`. Part of an action gets a `spelling` of its own here, as other actions run between its steps.

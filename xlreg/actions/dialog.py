@@ -131,7 +131,7 @@ class Dialog:
 
 
 def _changed(page: Page, texts: Sequence[str]) -> Typed:
-    """The boxes that the user has changed. Another x leaves y as it is shown, unless x now names it."""
+    """Return the boxes that the user has changed. Another x leaves y as it is shown, unless x now names it."""
     typed = {field.name: text for field, text in zip(page.fields, texts, strict=True)}
     changed = {field.name: typed[field.name] for field in page.fields if typed[field.name] != field.value}
     keeps_y = "x" in changed and "y" in typed and typed["y"] not in listed_names(typed["x"])
@@ -139,7 +139,7 @@ def _changed(page: Page, texts: Sequence[str]) -> Typed:
 
 
 def _surprise(seen: Typed, again: Page) -> str:
-    """The label of an input that would now hold something that the user has not seen, as x does after a change of y."""
+    """Name an input that would now hold something that the user has not seen, as x does after a change of y."""
     for field in again.fields:
         if {*listed_names(field.value)} - {"none", *listed_names(seen.get(field.name, ""))}:
             return f"“{field.label}”"

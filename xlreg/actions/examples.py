@@ -17,7 +17,7 @@ _CALL_AS_X = re.compile(r"=REG\.\w+\((REG\.\w+\([^()]*\))")
 
 
 def examples() -> dict[str, str]:
-    """The title of each, by its name, in the order of a menu."""
+    """Return the title of each, by its name, in the order of a menu."""
     paths = _folder().glob("[!~.]*.xlsx")  # ~ and . mark an editor's lock files
     titles = {path.stem: _title(path) for path in paths if not path.stem.endswith("-report")}  # a report on an example
     return dict(sorted(titles.items(), key=lambda pair: pair[1].casefold()))

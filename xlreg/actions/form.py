@@ -55,7 +55,7 @@ class Page:
 
 @dataclass(frozen=True)
 class Filled:
-    """A form as the user left it: by one of its buttons, or to pick cells for a field of the page in view."""
+    """The user left a form by one of its buttons, or to pick cells for a field of the page in view."""
 
     page: int
     texts: Sequence[Sequence[str]]  # of each page's fields
@@ -64,7 +64,7 @@ class Filled:
 
 
 class Form(Question[Filled]):
-    """A message, a list of pages with one of them in view, and buttons. Enter presses the first; a host adds Cancel."""
+    """Show a message, pages with one of them in view, and buttons. Enter presses the first; a host adds Cancel."""
 
     title: str
     message: str = ""
@@ -74,7 +74,7 @@ class Form(Question[Filled]):
 
 
 class Pick(Step[list[Address] | None]):
-    """The cells that the user points to with the mouse, or None."""
+    """Give the cells that the user points to with the mouse, or None."""
 
     book: str
     prompt: str
@@ -89,7 +89,7 @@ def label_for(name: str) -> str:
 
 
 def option_fields(options: Mapping[str, Option], values: Mapping[str, str]) -> list[Field]:
-    """A field for each option, section by section."""
+    """Return a field for each option, section by section."""
     sections = {name: section for section, names in SECTIONS.items() for name in names if name in options}
     sections |= {name: OTHER for name in options if name not in sections}
     return [field_for(name, options[name], values.get(name, ""), section=section) for name, section in sections.items()]

@@ -56,12 +56,12 @@ def with_book(opening: Step[str], work: Callable[[str], Steps[T]], save: bool = 
 
 
 def cell_of(cells: Address, down: int = 0, across: int = 0) -> Address:
-    """One cell, counted from the first."""
+    """Return one cell, counted from the first."""
     row, column = cells.top + down, cells.left + across
     return Address(row, column, row, column, cells.sheet)
 
 
 def cells_for(result: Any, first: Address) -> Address:
-    """The cells that a function's result fills."""
+    """Return the cells that a function's result fills."""
     rows = as_rows(result)
     return first._replace(bottom=first.top + len(rows) - 1, right=first.left + len(rows[0]) - 1)

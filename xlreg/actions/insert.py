@@ -82,7 +82,7 @@ def _own(function: Function) -> list[str]:
 
 
 def _written(host: Host, book: OpenBook, function: Function, asked: Typed) -> Written:
-    """What was typed or found, as a formula would have it, less the options that are at their default."""
+    """Return what was typed or found, as a formula would have it, less the options that are at their default."""
     written: Written = {}
     for argument in function.arguments:
         if argument.name in asked:
@@ -118,7 +118,7 @@ def _rows_or_text(text: str) -> Argument:
 
 
 def _found(host: Host, book: OpenBook, function: Function, selection: Selection, written: Written) -> Written:
-    """x and y, the cells of each column that was named, and any option that must be set for them to read the same."""
+    """Return x and y, the cells of each named column, and any option that they need in order to read the same."""
     assert isinstance(selection.y, Range)
     options, y, predictors = selection.options, _addresses(selection.y), _addresses(selection.x)
     found: Written = {"y": y}
@@ -153,7 +153,7 @@ def _read(book: OpenBook, places: Sequence[Address]) -> Range:
 
 
 def _reads_alone(book: OpenBook, selection: Selection) -> bool:
-    """Whether the predictors need no other column, such as one that labels a total, or is named in the terms."""
+    """Tell whether the predictors need no other column, such as one that labels a total, or is named in the terms."""
     assert isinstance(selection.y, Range)
     if not (selection.x.areas and selection.x.beside):
         return True
@@ -165,7 +165,7 @@ def _reads_alone(book: OpenBook, selection: Selection) -> bool:
 
 
 def _joined(places: Sequence[Address]) -> list[Address]:
-    """The same columns from left to right, with neighbours as one range."""
+    """Return the same columns from left to right, with neighbours as one range."""
     numbered = enumerate(sorted(_column_numbers(places)))
     runs = ([number for _, number in run] for _, run in groupby(numbered, lambda pair: pair[1] - pair[0]))
     return [places[0]._replace(left=run[0], right=run[-1]) for run in runs]
@@ -206,7 +206,7 @@ def _result(host: Host, book: OpenBook, function: Function, written: Written) ->
 
 
 def _split(function: Function, given: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
-    """The function's own arguments, in their order, and the options."""
+    """Return the function's own arguments, in their order, and the options."""
     own = _own(function)
     arguments = [given.get(name) for name in own]
     while arguments and own[len(arguments) - 1] not in given:
@@ -221,7 +221,7 @@ def _seen_from(formula: Address, argument: Argument) -> Argument:
 
 
 def _room(book: OpenBook, first: Address, result: Any) -> Steps[Address]:
-    """Empty cells for the result. The user may have the first replaced, with any array that starts there."""
+    """Find empty cells for the result. The user may have the first replaced, with any array that starts there."""
     cells, old = cells_for(result, first), (yield from FilledBy(book.name, first))
     if cells.bottom > limits.SHEET_ROWS or cells.right > limits.SHEET_COLUMNS:
         raise XlregError(f"The result, of {cells.height:,} rows and {cells.width:,} columns, would run off the sheet.")

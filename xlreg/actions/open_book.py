@@ -70,11 +70,11 @@ class OpenBook:
         return places
 
     def text_of(self, places: Sequence[Address]) -> str:
-        """The inverse of `addresses`."""
+        """This is the inverse of `addresses`."""
         return ",".join(str(cells.on(None) if cells.sheet == self.home else cells) for cells in places)
 
     def in_excels_spelling(self, text: str) -> str:
-        """Data!A1 for Calc's $Data.A1, if the workbook has such a sheet."""
+        """Write Data!A1 for Calc's $Data.A1, if the workbook has such a sheet."""
 
         def respelt(found: re.Match[str]) -> str:
             return f"{found[1]}!" if split_sheet(f"{found[1]}!")[0] in self.sheet_names else found[0]
@@ -96,7 +96,7 @@ def at_the_cursor() -> Steps[tuple[OpenBook, Surroundings]]:
 
 
 def data_at(book: OpenBook, around: Surroundings) -> Steps[dict[str, str]]:
-    """The choices that say where the data is: what is selected, or else the table that the cursor is in."""
+    """Return the choices that say where the data is: what is selected, or else the table that the cursor is in."""
     *x, last = around.selection
     given = {"sheet": book.sheet_name(None)}
     if x:

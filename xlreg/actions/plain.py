@@ -40,7 +40,7 @@ def plain(value: Any) -> Any:
 
 
 def typed(kind: Any, value: Any) -> Any:
-    """The inverse of `plain`. Fields that have a default may be left out."""
+    """This is the inverse of `plain`. Fields that have a default may be left out."""
     origin, parts = get_origin(kind), get_args(kind)
     if value is None or kind is NoneType:
         return None

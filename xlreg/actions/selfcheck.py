@@ -75,7 +75,7 @@ def _cases(host: Host, data: Book) -> Cases:
 
 
 def _formulas(host: Host, name: str) -> Iterator[str]:
-    """The function's example, the same with a union of areas, and a call with no arguments."""
+    """Return the function's example, the same with a union of areas, and a call with no arguments."""
     example = CATALOGUE[name].example
     yield example
     if host.takes_unions and (union := re.sub(r"\(A1:([B-Z]26)", r"((A1:A26,B1:\1)", example, count=1)) != example:

@@ -8,24 +8,10 @@ import re
 from pathlib import Path
 from uuid import uuid4
 
+from xlreg.actions import steps
 from xlreg.actions.dialog import confirm
 from xlreg.actions.host import active_book, with_book
-from xlreg.actions.steps import (
-    AskFile,
-    Book,
-    Columns,
-    DeleteName,
-    Enter,
-    FilledBy,
-    Formulas,
-    Names,
-    Open,
-    SaveCopy,
-    Steps,
-    Tell,
-    Values,
-    Write,
-)
+from xlreg.actions.steps import Book, Columns, Steps
 from xlreg.cells.address import Address
 from xlreg.errors import XlregError
 from xlreg.files.permissions import copy_download_mark
@@ -38,25 +24,25 @@ Holder = Address | str  # what holds a formula: a cell, or a defined name
 def enter_again() -> Steps[None]:
     book = (yield from active_book()).name
     formulas: dict[Address, str] = {}
-    for formula in (yield from Formulas(book)):
+    for formula in (yield from steps.Formulas(book)):
         if calls_xlreg(formula.text):
-            formulas.setdefault((yield from FilledBy(book, formula.cell)), respelled(formula.text))
+            formulas.setdefault((yield from steps.FilledBy(book, formula.cell)), respelled(formula.text))
     failures = []
     for cells, text in formulas.items():
         try:
-            yield from Enter(book, cells, text)
+            yield from steps.Enter(book, cells, text)
         except XlregError as error:
             failures.append(f"{cells}: {error}")
     done = f"REG formulas entered again: {len(formulas) - len(failures):,}."
     if failures:
         raise XlregError(f"{done} Left as they were: {len(failures):,}. The first is {failures[0]}")
-    yield from Tell(done if formulas else f"{book} has no REG formulas.")
+    yield from steps.Tell(done if formulas else f"{book} has no REG formulas.")
 
 
 def enter_again_if_any() -> Steps[None]:
     """This is for a workbook that has just been opened, whose user has pressed nothing."""
     book = (yield from active_book()).name
-    if any(calls_xlreg(formula.text) for formula in (yield from Formulas(book))):
+    if any(calls_xlreg(formula.text) for formula in (yield from steps.Formulas(book))):
         yield from enter_again()
 
 
@@ -77,19 +63,20 @@ def save_values() -> Steps[None]:
 
     draft = target.with_name(f"xlreg-{uuid4().hex[:8]}{target.suffix}")  # beside it, so that links keep their paths
     try:
-        yield from SaveCopy(book.name, str(draft))
-        count = yield from with_book(Open(str(draft)), _replace_formulas, save=True)
+        yield from steps.SaveCopy(book.name, str(draft))
+        count = yield from with_book(steps.Open(str(draft)), _replace_formulas, save=True)
         copy_download_mark(Path(book.path), draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
-    yield from Tell(f"Saved {target}\n\nFormulas replaced by their values: {count:,}. This workbook is unchanged.")
+    done = f"Formulas replaced by their values: {count:,}. This workbook is unchanged."
+    yield from steps.Tell(f"Saved {target}\n\n{done}")
 
 
 def _ask_for_target(book: Book) -> Steps[Path]:
     if not book.suffix:
         raise XlregError(f"Save {book.name} as a workbook first.")
-    typed = yield from AskFile(f"{Path(book.name).stem}-values{book.suffix}")
+    typed = yield from steps.AskFile(f"{Path(book.name).stem}-values{book.suffix}")
     target = Path(typed if typed.lower().endswith(book.suffix) else typed + book.suffix)  # a copy keeps its type
     # By name too, because a workbook in OneDrive is known by its web address, and not by its path.
     own_names = {book.name.casefold(), Path(book.path).name.casefold()}
@@ -99,23 +86,23 @@ def _ask_for_target(book: Book) -> Steps[Path]:
 
 
 def _replace_formulas(book: str) -> Steps[int]:
-    formulas: dict[Holder, str] = {formula.cell: formula.text for formula in (yield from Formulas(book))}
-    formulas.update((yield from Names(book)).items())
+    formulas: dict[Holder, str] = {formula.cell: formula.text for formula in (yield from steps.Formulas(book))}
+    formulas.update((yield from steps.Names(book)).items())
     dependents = _dependents(formulas)
 
     blocks: dict[Address, Columns] = {}
     for cell in (holder for holder in dependents if isinstance(holder, Address)):
-        if (cells := (yield from FilledBy(book, cell))) not in blocks:
-            blocks[cells] = yield from Values(book, cells)
+        if (cells := (yield from steps.FilledBy(book, cell))) not in blocks:
+            blocks[cells] = yield from steps.Values(book, cells)
     for cells, columns in blocks.items():  # only now, as each change could break a formula that is not yet read
-        yield from Write(book, cells, columns)
+        yield from steps.Write(book, cells, columns)
     for name in (holder for holder in dependents if isinstance(holder, str)):
-        yield from DeleteName(book, name)
+        yield from steps.DeleteName(book, name)
     return len(blocks)
 
 
 def _dependents(formulas: dict[Holder, str]) -> list[Holder]:
-    """The cells and defined names that call xlreg, or that use such a name, or such a cell's spill, as F2# does."""
+    """Find the cells and defined names that call xlreg, or use such a name, or such a cell's spill, as F2# does."""
     waiting = {holder: _words(text) for holder, text in formulas.items()}
     found, dependents = [holder for holder, text in formulas.items() if calls_xlreg(text)], []
     while found:

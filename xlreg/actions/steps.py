@@ -37,7 +37,7 @@ class Cancelled(Exception):
 
 
 class Question(Step[T]):
-    """A step that the user may cancel. The host then replies None."""
+    """The user may cancel such a step. The host then replies None."""
 
     def __iter__(self) -> Steps[T]:
         reply: T | None = yield self
@@ -47,7 +47,7 @@ class Question(Step[T]):
 
 
 class Done(Step[None]):
-    """The end of every action. The host shows `failure`, if there is one, and sends no reply."""
+    """This is the end of every action. The host shows `failure`, if there is one, and sends no reply."""
 
     failure: str = ""
 
@@ -60,7 +60,7 @@ class Tell(Step[None]):
 
 
 class AskFile(Question[str]):
-    """The path of a file to save. The action itself asks before it replaces one."""
+    """Ask for the path of a file to save. The action itself asks before it replaces one."""
 
     proposed_name: str
 
@@ -80,7 +80,7 @@ class Book:
 
 
 class About(Step[str]):
-    """The spreadsheet's name and version."""
+    """Give the spreadsheet's name and version."""
 
 
 class ActiveBook(Step[Book | None]):
@@ -112,7 +112,7 @@ class DeleteSheet(Step[None]):
 
 
 class Snapshot(Step[bytes]):
-    """The workbook as it is now, as a file: an xlsx one, if the host can choose."""
+    """Give the workbook as it is now, as a file: an xlsx one, if the host can choose."""
 
     book: str
 
@@ -125,7 +125,7 @@ class NewBook(Step[str]):
 
 
 class Scratch(Step[str]):
-    """A workbook to work in until Close. A host that can reach only one may add the sheets there, and remove them."""
+    """Open a workbook to work in until Close. A host that can reach only one may add the sheets there for a time."""
 
     xlsx: bytes
 
@@ -163,14 +163,14 @@ class Selected(Step[Surroundings | None]):
 
 
 class Read(Step[Area]):
-    """The cells as a formula would get them. Whole columns may end where the sheet's contents do."""
+    """Give the cells as a formula would get them. Whole columns may end where the sheet's contents do."""
 
     book: str
     cells: Address
 
 
 class Values(Step[Columns]):
-    """Just what the cells hold: None for an empty cell, but not for a formula that shows empty text."""
+    """Give just what the cells hold: None for an empty cell, but not for a formula that shows empty text."""
 
     book: str
     cells: Address
@@ -206,7 +206,7 @@ class Enter(Step[None]):
 
 
 class FilledBy(Step[Address]):
-    """All the cells of the array or spill that `cell` is in; else that cell alone."""
+    """Give all the cells of the array or spill that `cell` is in; else that cell alone."""
 
     book: str
     cell: Address
@@ -219,13 +219,13 @@ class Formula:
 
 
 class Formulas(Step[list[Formula]]):
-    """Every formula of the workbook. That of an array may be given for its first cell, or for each."""
+    """Give every formula of the workbook. That of an array may be given for its first cell, or for each."""
 
     book: str
 
 
 class Names(Step[dict[str, str]]):
-    """Each defined name, with the formula that it stands for."""
+    """Give each defined name, with the formula that it stands for."""
 
     book: str
 

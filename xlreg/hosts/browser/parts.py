@@ -41,7 +41,7 @@ NOT_IN_A_BROWSER = re.compile(r"xlreg/(hosts/(?!__init__|browser/(__init__|engin
 
 
 def home() -> Path:
-    """The folder in the cache. Its name follows from this file and the compiler, so a new pin starts afresh."""
+    """Return the folder in the cache. Its name follows from this file and the compiler, so a new pin starts afresh."""
     cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
     recipe = {name: (HERE / name).read_bytes() for name in ("parts.py", "compile.mjs")}
     return Path(cache, "xlreg", f"web-{_digest(recipe)}")

@@ -12,9 +12,7 @@ from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-FEW = 64  # values that take less time one by one than as an array, as measured
 # With these residual df, F is chi-square over its df to every digit, wherever the tail is not 0.
 ENDLESS_DF, ENDLESS_F = 1e25, 1e12
 FAR_Z = 37.0  # the normal tail nears the smallest float here
@@ -25,34 +23,32 @@ STIRLING_FROM = 10  # from here those terms give every digit
 
 
 def fdtrc(df: Any, residual_df: Any, f: Any) -> Any:
-    """The upper tail of F."""
+    """Return the upper tail of F."""
     residual_df = np.minimum(residual_df, ENDLESS_DF)
     f = np.where(residual_df == ENDLESS_DF, np.minimum(f, ENDLESS_F), f)
-    if np.size(f) > FEW and np.ndim(df) == np.ndim(residual_df) == 0 and 0 < df < math.inf and residual_df > 0:
-        return _f_tails(f, float(df), float(residual_df))
     return _each(_f_tail, f, df, residual_df)
 
 
 def chdtrc(df: Any, statistic: Any) -> Any:
-    """The upper tail of chi-square."""
+    """Return the upper tail of chi-square."""
     with np.errstate(all="ignore"):
         return fdtrc(df, math.inf, np.divide(statistic, df))
 
 
 def stdtr(df: Any, t: Any) -> Any:
-    """The lower tail of t."""
+    """Return the lower tail of t."""
     with np.errstate(over="ignore"):
         beyond = fdtrc(1, df, np.square(t, dtype=float)) / 2
     return np.where(np.greater(t, 0), 1 - beyond, beyond)[()]
 
 
 def stdtrit(df: Any, share: Any) -> Any:
-    """The quantile of t."""
+    """Return the quantile of t."""
     return _each(_t_quantile, df, share)
 
 
 def ndtr(z: Any) -> Any:
-    """The lower tail of the normal."""
+    """Return the lower tail of the normal."""
     return _each(math.erfc, np.multiply(z, -math.sqrt(0.5))) / 2
 
 
@@ -69,7 +65,7 @@ def log_ndtr(z: Any) -> Any:
 
 
 def ndtri(share: Any) -> Any:
-    """The quantile of the normal."""
+    """Return the quantile of the normal."""
     share = np.asarray(share, float)
     inside = (share > 0) & (share < 1)
     quantiles = _each(NormalDist().inv_cdf, np.where(inside, share, 0.5))
@@ -77,12 +73,12 @@ def ndtri(share: Any) -> Any:
 
 
 def gammaln(x: Any) -> Any:
-    """The logarithm of the gamma function, from 0 up."""
+    """Return the logarithm of the gamma function, from 0 up."""
     return _each(math.lgamma, np.where(np.less_equal(x, 0), math.inf, x))
 
 
 def digamma(x: Any) -> Any:
-    """The slope of `gammaln`, above 0. It is that of Stirling's series further up, less the steps between."""
+    """Return the slope of `gammaln`, above 0. It is that of Stirling's series further up, less the steps between."""
     x = np.asarray(x, float)
     far = x + STIRLING_FROM
     series = np.polyval(np.multiply(STIRLING_SERIES, np.arange(2 * len(STIRLING_SERIES) - 1, 0, -2)), far**-2) / far**2
@@ -118,42 +114,28 @@ def _f_tail(f: float, df: float, residual_df: float) -> float:
     if not SMALLEST_F < f < LARGEST_F:
         return f if math.isnan(f) else float(f <= SMALLEST_F)
     a, b = residual_df / 2, df / 2
-    return float(_tail(f, a, b, math) if f > _turning_point(a, b) else 1 - _tail(1 / f, b, a, math))
+    turning_point = a / (a + 1) * (b + 1) / b  # above it the fraction converges quickly, and below it the other tail's
+    return _tail(f, a, b) if f > turning_point else 1 - _tail(1 / f, b, a)
 
 
-def _f_tails(f: NDArray[np.float64], df: float, residual_df: float) -> NDArray[np.float64]:
-    a, b = residual_df / 2, df / 2
-    tails = np.where(np.isnan(f), f, f <= SMALLEST_F)
-    inside, far = (f > SMALLEST_F) & (f < LARGEST_F), f > _turning_point(a, b)
-    tails[inside & far] = _tail(f[inside & far], a, b, np)
-    tails[inside & ~far] = 1 - _tail(1 / f[inside & ~far], b, a, np)
-    return tails
-
-
-def _log_density_of_log_f(f: Any, a: float, b: float, maths: Any = math) -> Any:
-    """The logarithm of x^a (1 - x)^b / B(a, b), at x = a / (a + b f).
+def _log_density_of_log_f(f: float, a: float, b: float) -> float:
+    """Return the logarithm of x^a (1 - x)^b / B(a, b), at x = a / (a + b f).
 
     It is measured from its peak, at f = 1, so that the huge logarithms of many degrees of freedom never cancel.
     """
     peak = math.log(a / (a + b) * b / math.tau) / 2 + _stirling_error(a + b) - _stirling_error(a) - _stirling_error(b)
-    return peak - a * maths.log1p(b / (a + b) * (f - 1)) - b * maths.log1p(a / (a + b) * ((1 - f) / f))
+    return peak - a * math.log1p(b / (a + b) * (f - 1)) - b * math.log1p(a / (a + b) * ((1 - f) / f))
 
 
-def _turning_point(a: float, b: float) -> float:
-    """Above this f the fraction converges quickly. Below it, that of the other tail does."""
-    return a / (a + 1) * (b + 1) / b
-
-
-def _tail(f: Any, a: float, b: float, maths: Any) -> Any:
-    """I_x(a, b), by Lentz's method."""
+def _tail(f: float, a: float, b: float) -> float:
+    """Compute I_x(a, b) by Lentz's method."""
     spread = a / (a + b) + b / (a + b) * f
     x, y = a / (a + b) / spread, b / (a + b) * f / spread  # y is 1 - x, with all its digits
     lead, x_squared, y_and_one = a * b / (a + b) * ((f - 1) / spread) + 1, x * x, y + 1
-    anywhere = bool if maths is math else np.any
     # The first denominator may be 0, so the method starts at the second.
     m, first_numerator = 1.0, a / (a + 1) * (a + b) / (a + 1) * (b - 1) * x_squared
     fraction = c = 1 + (b - 1) / (a + 1) * x + (a + 1) / (a + 3) * (lead + y_and_one)
-    d: Any = 0.0
+    d = 0.0
     while True:
         m += 1
         below = a + 2 * m - 1
@@ -164,12 +146,12 @@ def _tail(f: Any, a: float, b: float, maths: Any) -> Any:
         c = denominator + numerator / c
         factor = c * d
         fraction = fraction * factor
-        if not anywhere(abs(factor - 1) > SETTLED):
-            return maths.exp(_log_density_of_log_f(f, a, b, maths)) / (a / (a + 1) * lead + first_numerator / fraction)
+        if not abs(factor - 1) > SETTLED:
+            return math.exp(_log_density_of_log_f(f, a, b)) / (a / (a + 1) * lead + first_numerator / fraction)
 
 
 def _stirling_error(x: float) -> float:
-    """What Stirling's formula leaves of ln Gamma(x)."""
+    """Return what Stirling's formula leaves of ln Gamma(x)."""
     if x < STIRLING_FROM:
         return math.log(math.gamma(x) * math.exp(x) / x**x * math.sqrt(x / math.tau))
     total = 0.0

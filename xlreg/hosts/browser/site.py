@@ -60,7 +60,7 @@ def web(to: str | PathLike[str] | None = None, url: str | None = None) -> Iterat
 
 
 def site_files() -> dict[str, Path | bytes]:
-    """Every file of the site, by its path there."""
+    """Return every file of the site, by its path there."""
     index = _index()
     files: dict[str, Path | bytes] = {
         path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*.*") if path.suffix != ".ts"
@@ -88,7 +88,7 @@ def write(files: dict[str, Path | bytes], folder: Path) -> None:
 
 
 def _index() -> dict[str, Any]:
-    """What the pages show before Python has started. static/generated.d.ts has its type."""
+    """Return what the pages show before Python has started. static/generated.d.ts has its type."""
     return {
         "examples": page_examples(),
         "closedLists": [name for name, option in (OWN_OPTIONS | REPORT_OPTIONS).items() if _is_closed_list(option)],
@@ -112,7 +112,7 @@ def page_examples() -> list[dict[str, Any]]:
 
 
 def _is_closed_list(option: Option) -> bool:
-    """Whether it takes nothing but its suggestions. Every other option that has some takes this text."""
+    """Tell whether it takes nothing but its suggestions. Every other option that has some takes this text."""
     try:
         option.read("", "0.75")
     except XlregError:

@@ -35,7 +35,7 @@ _DESCRIPTION = f"""<?xml version="1.0" encoding="UTF-8"?>
 
 
 def build(command: Sequence[str]) -> bytes:
-    """The extension that starts xlreg with `command`. The same inputs give the same bytes."""
+    """Return the extension that starts xlreg with `command`. The same inputs give the same bytes."""
     registered = {
         "functions.idl": _interface(),
         "components.py": f"from {PACKAGE}.components import g_ImplementationHelper\n",

@@ -24,9 +24,6 @@ def proceed(key: str, ending: str, outcome: Any) -> dict[str, Any]:
     return _encoded(conversation.proceed(key, ending, outcome))
 
 
-REQUESTS: dict[str, Any] = {"begin": begin, "proceed": proceed, "spell": calc_formula}
-
-
 def _encoded(step: Step[Any]) -> dict[str, Any]:
     return plain.encode(Done(with_semicolons(step.failure)) if isinstance(step, Done) else step)
 

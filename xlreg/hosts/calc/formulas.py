@@ -51,7 +51,7 @@ def shown(result: Any) -> Any:
 
 
 def _names_hidden(sent: Any) -> bool:
-    """Whether it is the name of the option `hidden`, or a range of options that holds it."""
+    """Tell whether it is the name of the option `hidden`, or a range of options that holds it."""
     if isinstance(sent, dict):
         (top, rest), *others = sent["columns"]
         return len(others) == 1 and any(map(_names_hidden, [top, *rest[:100]]))

@@ -73,7 +73,13 @@ def doctor() -> Iterator[str]:
         raise XlregError(f"The extension in {office.profile} was made by another xlreg or Python. {AGAIN}")
     yield f"OK  Extension: {office.profile}"
     _check_python()
-    _check_server()
+    engine = Engine(server_command(), xlreg.__version__)
+    try:
+        engine.ask("version")
+    except EngineError as error:
+        raise XlregError(f"{error.cause} Install xlreg again.") from error
+    finally:
+        engine.end()
     yield f"OK  Python: {sys.executable}"
     if office.is_open:
         yield "LibreOffice is open, so no formula was tried from here. In Calc, choose Regression > Self-check."
@@ -138,16 +144,6 @@ def _is_current(office: LibreOffice) -> bool:
             (folder / name).exists() and (folder / name).read_bytes() == archive.read(name)
             for name in archive.namelist()
         )
-
-
-def _check_server() -> None:
-    engine = Engine(server_command(), xlreg.__version__)
-    try:
-        engine.ask("version")
-    except EngineError as error:
-        raise XlregError(f"{error.cause} Install xlreg again.") from error
-    finally:
-        engine.end()
 
 
 def _check_formula(office: LibreOffice) -> None:

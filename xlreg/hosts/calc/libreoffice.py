@@ -11,7 +11,6 @@ from typing import NamedTuple
 from xlreg.errors import XlregError
 
 SECONDS = 180  # a first start makes the profile, which on a slow disk takes up to a minute
-DOWNLOAD = "Install it from libreoffice.org or from your system's packages"
 
 
 class LibreOffice(NamedTuple):
@@ -56,8 +55,8 @@ def find() -> LibreOffice:
         if (folder / "unopkg").exists() or (folder / "unopkg.com").exists():
             return LibreOffice(folder, _profile())
     raise XlregError(
-        f"LibreOffice was not found. {DOWNLOAD}, or put the folder of its soffice on the PATH. "
-        "A Flatpak or a Snap will not do, as it cannot start this Python."
+        "LibreOffice was not found. Install it from libreoffice.org or from your system's packages, or put the folder "
+        "of its soffice on the PATH. A Flatpak or a Snap will not do, as it cannot start this Python."
     )
 
 

@@ -9,6 +9,7 @@ import traceback
 from typing import Any
 
 from xlreg.hosts.calc.extension.engine import PROTOCOL
+from xlreg.hosts.calc.syntax import calc_formula
 from xlreg.hosts.threads import use_one_thread
 from xlreg.version import __version__
 
@@ -22,9 +23,11 @@ def respond(kind: str, *arguments: Any) -> Any:
         return tuple(formulas.answer(*arguments))
     if kind == "join":
         return formulas.options_to_join(*arguments)
+    if kind == "spell":
+        return calc_formula(*arguments)
     from xlreg.hosts.calc import commands  # brings the report's libraries, which formulas do without
 
-    return commands.REQUESTS[kind](*arguments)
+    return commands.begin(*arguments) if kind == "begin" else commands.proceed(*arguments)
 
 
 def serve() -> None:

@@ -34,7 +34,7 @@ def calc_formula(formula: str) -> str:
 
 
 def with_semicolons(text: str) -> str:
-    """A sentence, with those in the REG formulas that it shows."""
+    """Put semicolons in the REG formulas that a sentence shows."""
 
     def respelt(call: re.Match[str]) -> str:
         return re.sub(rf"{_TEXT}|,", lambda token: ";" if token[0] == "," else token[0], call[0])

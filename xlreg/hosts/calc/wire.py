@@ -94,7 +94,7 @@ def _placed(area: Area, place: Sent) -> Area:
 
 
 def _hidden(first: int, count: int, visible: Iterable[tuple[int, int]]) -> list[int]:
-    """The worksheet's numbers, from 1, for the rows or columns that no visible span covers."""
+    """Return the worksheet's numbers, from 1, for the rows or columns that no visible span covers."""
     hidden: list[int] = []
     end = first + count
     for start, last in visible:

@@ -39,7 +39,7 @@ PICTURES = {
 
 
 def build(command: str, dll_folder: Path) -> bytes:
-    """The add-in that starts Python with `command`, through the xlwings DLL in `dll_folder`."""
+    """Return the add-in that starts Python with `command`, through the xlwings DLL in `dll_folder`."""
     parts = _parts_with_vba(modules(command, dll_folder))
     parts[RIBBON_PART] = _ribbon()
     _append(
@@ -91,7 +91,7 @@ def _append(parts: dict[str, bytes], name: str, parent: str, xml: str) -> None:
 
 
 def _argument_help() -> str:
-    """What Application.MacroOptions would store, for the Function Wizard."""
+    """Return what Application.MacroOptions would store, for the Function Wizard."""
     names = []
     for function in CATALOGUE.values():
         helps = [

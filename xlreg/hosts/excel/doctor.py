@@ -89,7 +89,7 @@ class Server:
         self._activate(END)
 
     def _activate(self, mode: int) -> int:
-        """Gives the pointer that the DLL leaves in a VARIANT: to the server or, after a failure, to the cause."""
+        """Return the pointer that the DLL leaves in a VARIANT: to the server or, after a failure, to the cause."""
         variant = ctypes.create_string_buffer(24)
         failed = self._dll.XLPyDLLActivateAuto(variant, self._command.encode("mbcs"), mode)
         pointer = ctypes.c_void_p.from_buffer(variant, 8).value or 0

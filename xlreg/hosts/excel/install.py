@@ -59,7 +59,6 @@ def installed_path() -> Path:
 
 
 def addin() -> bytes:
-    """The add-in for this Python."""
     return build(server_command(), dll_folder())
 
 

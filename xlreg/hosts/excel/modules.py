@@ -12,21 +12,11 @@ from xlreg.version import __version__
 
 HELP_LENGTH = 255  # the most that the Function Wizard takes
 TWIN_PREFIX = "REG_"
-
-# The reserved identifiers of MS-VBAL. One of them as a parameter would keep the whole add-in from compiling.
-RESERVED = re.compile(
-    "abs|addressof|and|any|array|as|attribute|boolean|byref|byte|byval|call|case|circle|close|const|currency|date|debug|"
-    "decimal|declare|dim|do|doevents|double|each|else|elseif|empty|end|endif|enum|eqv|erase|event|exit|false|fix|for|"
-    "friend|function|get|global|gosub|goto|if|imp|implements|in|input|int|integer|is|lbound|len|let|like|lock|long|loop|"
-    "lset|me|mod|new|next|not|nothing|null|on|open|option|optional|or|paramarray|preserve|print|private|pset|public|put|"
-    "raiseevent|redim|rem|resume|return|rset|scale|seek|select|set|sgn|shared|single|spc|static|stop|string|sub|tab|"
-    "then|to|true|type|typeof|ubound|unlock|until|variant|wend|while|with|withevents|write|xor",
-    re.IGNORECASE,
-)
+RESERVED = ("function",)  # of the arguments' names, those that VBA keeps for itself. A test has its whole list.
 
 
 def modules(command: str, dll_folder: Path) -> dict[str, str]:
-    """Each module's source, by its file's name: .bas for a standard module, and .cls for a class."""
+    """Return each module's source, by its file's name: .bas for a standard module, and .cls for a class."""
     written = {path.name: path.read_text("ascii") for path in sorted(Path(__file__).with_name("vba").iterdir())}
     return written | {
         "Dll.cls": written["Dll.cls"].replace("{xlwings}", version("xlwings")),
@@ -40,11 +30,11 @@ def modules(command: str, dll_folder: Path) -> dict[str, str]:
 def parameters(function: Function) -> dict[str, str]:
     """Return the names of a wrapper's parameters, with their help."""
     helps = buttons.parameters(function).items()
-    return {f"the_{name}" if RESERVED.fullmatch(name) else name: text[:HELP_LENGTH] for name, text in helps}
+    return {f"the_{name}" if name in RESERVED else name: text[:HELP_LENGTH] for name, text in helps}
 
 
 def literal(text: str) -> str:
-    """A VBA expression for the text. It is all ASCII, so it means the same in every code page."""
+    """Return a VBA expression for the text. It is all ASCII, so it means the same in every code page."""
     units = "".join(map(chr, memoryview(text.encode("utf-16-le")).cast("H")))
     pieces = re.findall(r"([ -~]+)|(.)", units, re.DOTALL)
     return " & ".join(_quoted(plain) if plain else f"ChrW({ord(other)})" for plain, other in pieces) or '""'
@@ -82,6 +72,6 @@ Public Const MOST_CELLS As Long = {limits.SHEET_CELLS}
 
 
 def _text_function(name: str, text: str) -> str:
-    """A piece at a time, because a line of VBA ends at 1,023 characters."""
+    """Write a piece at a time, because a line of VBA ends at 1,023 characters."""
     lines = (f"    {name} = {name} & {literal(text[start : start + 30])}\n" for start in range(0, len(text), 30))
     return f"\nPublic Function {name}() As String\n{''.join(lines)}End Function\n"

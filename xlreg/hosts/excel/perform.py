@@ -35,7 +35,7 @@ ITEM_MARK = "\x1f"  # between the items of a list, as COM takes no ragged matrix
 
 
 class Order(Step[Any]):
-    """One case of `Performed` in Steps.cls. The reply is whatever COM makes of its result."""
+    """This is one case of `Performed` in Steps.cls. The reply is whatever COM makes of its result."""
 
     name: str
     arguments: tuple[Any, ...]
@@ -52,7 +52,7 @@ def external(book: str, cells: Address) -> str:
 
 
 def internal(book: str, text: str) -> Address:
-    """The inverse of `external`. The sheet of another workbook keeps that workbook's name, as it does in a formula."""
+    """This undoes `external`. The sheet of another workbook keeps that workbook's name, as it does in a formula."""
     sheet, _, corners = text.rpartition("!")
     sheet = sheet[1:-1].replace("''", "'") if sheet.startswith("'") else sheet
     top, left, bottom, right, _ = cast(Address, parse_address(corners))
@@ -61,7 +61,7 @@ def internal(book: str, text: str) -> Address:
 
 @contextmanager
 def temporary(xlsx: bytes, title: str = "") -> Iterator[str]:
-    """The workbook as a file. Excel cannot open two of one name, so by default it has a name of its own."""
+    """Put the workbook in a file. Excel cannot open two of one name, so by default it has a name of its own."""
     with TemporaryDirectory(prefix="xlreg-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, f"{title or 'xlreg-' + uuid4().hex[:8]}.xlsx")
         path.write_bytes(xlsx)

@@ -18,7 +18,7 @@ ERRORS = {number: CellError(text) for text, number in ERROR_NUMBERS.items()}
 
 
 def unpacked(sent: Any) -> Range | Cell:
-    """One argument. An omitted one is None."""
+    """An omitted argument is None."""
     if not isinstance(sent, tuple):
         return _cell(sent)
     kind, content = sent
@@ -34,7 +34,7 @@ def columns(flat: Sequence[Any]) -> list[list[Cell]]:
 
 
 def packed(result: Any) -> list[Any]:
-    """A value or rows, with the places of the errors. The count comes first so that COM takes this for no matrix."""
+    """Add the places of the errors to a result. The count comes first so that COM takes this for no matrix."""
     grid = [list(row) for row in as_rows(result)]
     places = []
     for r, row in enumerate(grid):

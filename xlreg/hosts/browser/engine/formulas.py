@@ -17,7 +17,7 @@ from xlreg.cells.references import split_sheet
 from xlreg.errors import NA, NUM, VALUE, CellError, XlregError
 from xlreg.functions import CATALOGUE, compute
 from xlreg.hosts.browser.engine import references
-from xlreg.hosts.browser.engine.steps import Answer, Arguments, FormulaOf, HasEmptyCell, Reference
+from xlreg.hosts.browser.engine.office import Answer, Arguments, FormulaOf, HasEmptyCell, Reference
 from xlreg.spelling import option_text
 
 RETURNABLE = (NA, NUM, VALUE, CellError("#DIV/0!"), CellError("#NULL!"))  # Excel takes no other error from an add-in
@@ -90,7 +90,7 @@ def _has_zero(cells: SentCells) -> bool:
 
 
 def _is_full(written: list[list[Token]], names: references.Names, sheet: str) -> Steps[bool]:
-    """Whether a computed argument is known to come from no empty cell."""
+    """Tell whether a computed argument is known to come from no empty cell."""
     sources = references.references_in([token for argument in written for token in argument], names)
     if not written or sources is None:
         return False

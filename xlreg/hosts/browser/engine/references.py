@@ -42,7 +42,7 @@ def may_use_names(tokens: list[Token]) -> bool:
 
 
 def expanded(tokens: list[Token], names: Names) -> list[list[Token]]:
-    """These tokens, then those of each defined name that they lead to, on whichever sheet it is defined."""
+    """Return these tokens, then those of each defined name that they lead to, on whichever sheet it is defined."""
     waiting, found = dict(names), [tokens]
     for formula in found:
         used = {_key(token.value) for token in formula if token.subtype in (Token.RANGE, Token.OPEN)}
@@ -57,7 +57,7 @@ def has_union(formulas: list[list[Token]]) -> bool:
 
 
 def written_for(function: str, position: int, formulas: list[list[Token]]) -> list[list[Token]]:
-    """The argument at this position, from each call of the function: one cell may call it twice.
+    """Return the argument at this position, from each call of the function: one cell may call it twice.
 
     There are none if it may use a variable, which could stand for anything.
     """
@@ -68,7 +68,7 @@ def written_for(function: str, position: int, formulas: list[list[Token]]) -> li
 
 
 def references_in(argument: list[Token], names: Names) -> list[str] | None:
-    """The cells that an argument is made from; None if they cannot all be known."""
+    """Return the cells that an argument is made from; None if they cannot all be known."""
     tokens = [token for formula in expanded(argument, names) for token in formula]
     if any(token.value.upper().endswith(_FINDERS) for token in tokens if token.type == Token.FUNC):
         return None
@@ -77,7 +77,7 @@ def references_in(argument: list[Token], names: Names) -> list[str] | None:
 
 
 def calls(tokens: list[Token]) -> Iterator[Call]:
-    """Each pair of brackets, innermost first. Only that of a REG function has a `function`."""
+    """Return each pair of brackets, innermost first. Only that of a REG function has a `function`."""
     inside: list[Call] = []
     for token in tokens:
         if token.subtype == Token.CLOSE and inside:

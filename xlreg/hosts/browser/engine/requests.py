@@ -13,7 +13,7 @@ from xlreg.spelling import in_a_formula
 
 
 def respond(name: str, parameters: str, file: Any = None) -> tuple[str, bytes | None]:
-    """JSON with a value or a failure, and any file that goes with it. `file` is a JavaScript array of bytes."""
+    """Return JSON with a value or a failure, and any file with it. `file` is a JavaScript array of bytes."""
     try:
         given = json.loads(parameters, parse_int=float) | ({"content": file.to_bytes()} if file else {})
         value = _request(name)(**given)

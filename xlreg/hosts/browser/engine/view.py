@@ -47,7 +47,7 @@ def report_view(report: Report) -> View:
 
 
 def _verdict(card: Card) -> tuple[str, str]:
-    """The worst result, as a key for its colour and in a few words."""
+    """Return the worst result, as a key for its colour and in a few words."""
     for result in (PROBLEM, CAUTION):
         if count := sum(finding.result is result for finding in card.values()):
             return result.name, counted(count, result.lower())
@@ -122,7 +122,9 @@ def _axis(axis: Axis, report: Report) -> View:
     else:
         span = math.log(high / low, step) if axis.is_log else (high - low) / step
         steps = range(int(span + 1e-9) + 1)
-        places = [low * step**count if axis.is_log else _rounded(low + count * step, step) for count in steps]
+        places = [low * step**count if axis.is_log else low + count * step for count in steps]
+        if not axis.is_log:  # steps of 0.1 from -0.3 miss zero by a hair
+            places = [0.0 if abs(place) < step * 1e-9 else place for place in places]
         ticks = [(place, number_text(place, number_format, report.date1904)) for place in places]  # type: ignore[misc]
     return {
         "title": axis.title,
@@ -133,11 +135,6 @@ def _axis(axis: Axis, report: Report) -> View:
         "epoch": number_text(0, DATE, report.date1904) if axis.is_date else "",  # the day that dates count from
         "ticks": ticks,
     }
-
-
-def _rounded(place: float, step: float) -> float:
-    """Steps of 0.1 from -0.3 miss zero by a hair."""
-    return 0.0 if abs(place) < step * 1e-9 else place
 
 
 def _series(series: Series) -> View:

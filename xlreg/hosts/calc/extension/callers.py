@@ -7,7 +7,7 @@ Its cells give the room that the result has. No other formula's result is read h
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any, Sequence
+from typing import Any, NamedTuple, Sequence
 
 from . import cells, formula_text
 from .formulas import Formula
@@ -18,13 +18,16 @@ ANYTHING = ("anything",)  # what an expression may turn out to be
 
 
 class Argument:
-    """One argument of one call, as it is written."""
+    """This is one argument of one call, as it is written."""
 
     def __init__(self, workbook: Workbook, text: str, formula: Formula) -> None:
         self.workbook, self.text = workbook, formula_text.unbracketed(text)
         self.constant = formula_text.constant(self.text)
-        is_plain = not self.text or self.constant is not None
-        self.box = None if is_plain else find(workbook, self.text, formula.box)
+        self._beside = formula.box
+
+    @cached_property
+    def box(self) -> Box | None:
+        return find(self.workbook, self.text, self._beside) if self.text and self.constant is None else None
 
     @cached_property
     def cells(self) -> Any:
@@ -32,7 +35,7 @@ class Argument:
         return self.workbook.cells(self.workbook.trimmed(self.box))
 
     def expected(self, as_cells: bool, closely: bool) -> Any:
-        """What Calc would hand over for it, as one of the keys of `_keys`."""
+        """Return what Calc would hand over for it, as one of the keys of `_keys`."""
         if not self.box:
             return None if not self.text else ANYTHING if self.constant is None else _as_shown(self.constant)
         if as_cells:
@@ -56,21 +59,14 @@ class Argument:
         return (("logical", "", *everywhere),) if self.constant is None and formula_text.is_logical(self.text) else ()
 
 
-class Caller:
-    """One call in a formula."""
-
-    def __init__(self, workbook: Workbook, formula: Formula, call: formula_text.Call) -> None:
-        self.workbook, self.formula, self.call = workbook, formula, call
-        self._arguments: dict[int, Argument] = {}
-
-    def argument(self, position: int) -> Argument:
-        if position not in self._arguments:
-            self._arguments[position] = Argument(self.workbook, self.call.arguments[position], self.formula)
-        return self._arguments[position]
+class Caller(NamedTuple):
+    formula: Formula
+    call: formula_text.Call
+    arguments: list[Argument]
 
 
 class Suspects:
-    """The calls that agree with the first so many arguments. A column of 1,000 formulas is sorted out only once."""
+    """These calls agree with the first so many arguments. A column of 1,000 formulas is sorted out only once."""
 
     def __init__(self, callers: list[Caller], position: int = 0) -> None:
         self.callers, self._position = callers, position
@@ -82,7 +78,7 @@ class Suspects:
     def given(self, value: Any) -> Suspects:
         """Keep those that also agree with the next argument."""
         if not self._by_key:
-            arguments = [caller.argument(self._position) for caller in self.callers]
+            arguments = [caller.arguments[self._position] for caller in self.callers]
             self._closely = len({argument.box for argument in arguments}) > 1
             for caller, argument in zip(self.callers, arguments):
                 self._by_key.setdefault(argument.expected(isinstance(value, Box), self._closely), []).append(caller)
@@ -92,9 +88,9 @@ class Suspects:
         return self._narrowed[keys]
 
     def facts(self, position: int) -> dict[str, Any]:
-        """What may be so of an argument. Where the suspects differ, wire.py judges whether that matters."""
+        """Return what may be so of an argument. Where the suspects differ, wire.py judges whether that matters."""
         if position not in self._facts:
-            arguments = {(it.box or it.text): it for it in (caller.argument(position) for caller in self.callers)}
+            arguments = {(it.box or it.text): it for it in (caller.arguments[position] for caller in self.callers)}
             only = next(iter(arguments.values())) if len(arguments) == 1 else None
             self._facts[position] = {
                 "possible_formats": {argument.formats for argument in arguments.values()},
@@ -105,26 +101,27 @@ class Suspects:
 
     @cached_property
     def rooms(self) -> dict[Room | None, set[Formula]]:
-        """Their formulas, by the room that each has."""
+        """Return their formulas, by the room that each has."""
         rooms: dict[Room | None, set[Formula]] = {}
-        for formula, call in ((caller.formula, caller.call) for caller in self.callers):
+        for formula, call, _ in self.callers:
             rooms.setdefault(room_of(formula.text, formula.box.shape, call), set()).add(formula)
         return rooms
 
     def is_blank(self, position: int) -> bool | None:
-        answers = {caller.argument(position).is_blank for caller in self.callers}
+        answers = {caller.arguments[position].is_blank for caller in self.callers}
         return answers.pop() if len(answers) == 1 else None
 
 
 class Callers:
-    """The REG calls of a workbook as it is now."""
+    """It holds the REG calls of a workbook as it is now."""
 
     def __init__(self, workbook: Workbook, formulas: Sequence[Formula]) -> None:
         self.workbook = workbook
         found: dict[tuple[str, int], list[Caller]] = {}
         for formula in formulas:
             for call in formula_text.calls(formula.text):
-                found.setdefault((call.name, _count(call.arguments, "")), []).append(Caller(workbook, formula, call))
+                caller = Caller(formula, call, [Argument(workbook, text, formula) for text in call.arguments])
+                found.setdefault((call.name, _count(call.arguments, "")), []).append(caller)
         self._suspects = {key: Suspects(callers) for key, callers in found.items()}
 
     def suspects(self, name: str, arguments: Sequence[Any]) -> Suspects:
@@ -157,7 +154,7 @@ def _as_shown(constant: str | float) -> str | float:
 
 
 def _first_rows(rows: tuple[Any, ...], shape: tuple[int, int]) -> tuple[Any, ...]:
-    """Enough to tell most ranges apart. One blank cell comes as 0, and whole columns go on with blanks."""
+    """Return enough to tell most ranges apart. One blank cell comes as 0, and whole columns go on with blanks."""
     if shape == (1, 1):
         return (rows[0][0] or 0.0,)
     return tuple(cell for row in rows[:100] for cell in row[:100] if cell != "")

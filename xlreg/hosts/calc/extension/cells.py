@@ -31,7 +31,7 @@ def read(workbook: Workbook, box: Box, cells: Any = None) -> dict[str, Any]:
 
 
 def contents(workbook: Workbook, box: Box, cells: Any) -> dict[str, Any]:
-    """The columns, and the row, the column and the code of each error, for which they hold None."""
+    """Return the columns, and the row, the column and the code of each error, for which they hold None."""
     columns = packed(cells.getDataArray())
     has_errors = any(top is None or (isinstance(rest, list) and None in rest) for top, rest in columns)
     sheet = workbook.sheets[box.sheet]
@@ -45,7 +45,7 @@ def contents(workbook: Workbook, box: Box, cells: Any) -> dict[str, Any]:
 
 
 def packed(rows: Sequence[Sequence[Any]]) -> list[tuple[Any, Any]]:
-    """Each column's top cell, and the rest: as bytes if they are all numbers, which crosses many times as fast."""
+    """Return each column's top cell and the rest, which if all numbers cross many times as fast as bytes."""
     cells, width, columns = list(chain.from_iterable(rows)), len(rows[0]), []
     for position, top in enumerate(rows[0]):
         rest: Any = cells[position + width :: width]
@@ -56,7 +56,7 @@ def packed(rows: Sequence[Sequence[Any]]) -> list[tuple[Any, Any]]:
 
 
 def formats(workbook: Workbook, box: Box, cells: Any) -> tuple[Any, ...]:
-    """Those that are not General: what each makes of a number, its code, and its rectangle within the cells."""
+    """Return those that are not General: what each makes of a number, its code, and its rectangle within the cells."""
     found = []
     alike = cells.getUniqueCellFormatRanges()
     for group in map(alike.getByIndex, range(alike.getCount())):

@@ -83,7 +83,7 @@ def answer(upkeep: Upkeep, name: str, arguments: Sequence[Any]) -> tuple[Any, ..
         rows, need = [(error_value(BAD_VALUE),)], Need((1, 1), True)
     else:
         need = Need((len(rows), len(rows[0])), has_failed)
-        upkeep.note_result(suspects, need, is_in_doubt)
+        upkeep.note_result(workbook, suspects, need, is_in_doubt)
         if minds_hidden_rows:
             upkeep.watch_hidden_rows(workbook, name)
     return fitted(rows, need, list(suspects.rooms))
@@ -94,7 +94,7 @@ def _is_cells(value: Any) -> bool:
 
 
 def _described(workbook: Workbook, suspects: Suspects, position: int, value: Any) -> Any:
-    """An argument that Calc gave as bare values, with what its formula tells."""
+    """Return an argument that Calc gave as bare values, with what its formula tells."""
     if value is None or isinstance(value, str):
         return value
     if value == 0 and (is_blank := suspects.is_blank(position)) is not False:

@@ -50,7 +50,7 @@ def ask_file(document: Any, proposed_name: str) -> str | None:
 
 
 def show(document: Any, title: str, width: int, height: int, chosen: int, controls: Sequence[Any]) -> Any:
-    """The step Window of xlreg/actions/window.py. A dialog's pages count from 1, and page 0 is always in view."""
+    """Perform Window, of xlreg/actions/window.py. A dialog's pages count from 1, and page 0 is always in view."""
     dialog, model = service("awt.UnoControlDialog"), service("awt.UnoControlDialogModel")
     model.Title, model.Width, model.Height, model.Step = title, width, height, chosen + 1
     dialog.setModel(model)
@@ -108,7 +108,7 @@ def _model_of(
 
 
 class _On(Base, XActionListener, XItemListener):
-    """Does something when a control is pressed, or chosen from."""
+    """It does something when a control is pressed, or chosen from."""
 
     def __init__(self, work: Callable[[], None]) -> None:
         self._work = work

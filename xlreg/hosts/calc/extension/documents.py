@@ -46,7 +46,7 @@ def load(path: str, **options: Any) -> Any:
 
 
 def new_from(xlsx: str, **options: Any) -> Any:
-    """A workbook that has no file yet. `xlsx` is a file's content, in base64."""
+    """Return a workbook that has no file yet. `xlsx` is a file's content, in base64."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "xlreg.xlsx")
         path.write_bytes(b64decode(xlsx))
@@ -68,7 +68,7 @@ def _respell_shown_formulas(sheet: Any) -> None:
 
 
 def why_no_sheets(document: Any) -> str:
-    """Why a report cannot go in this workbook; empty if it can."""
+    """Tell why a report cannot go in this workbook; empty if it can."""
     if document.isReadonly() or document.isProtected():
         return "it is read-only" if document.isReadonly() else "its structure is protected"
     if document.getURL() and _filter(document) not in SUFFIXES:
@@ -103,7 +103,7 @@ def add_sheets(document: Any, xlsx: str) -> None:
 
 
 def _same_page_style(source: Any, name: str, document: Any) -> str:
-    """An imported sheet loses the style by which it prints. Gives the name of a copy, which reports share."""
+    """An imported sheet loses the style by which it prints. Return the name of a copy, which reports share."""
     original = source.getStyleFamilies().getByName("PageStyles").getByName(name)
     if not original.ScaleToPagesX:  # it has no settings of its own
         return "Default"

@@ -126,7 +126,7 @@ class Engine:
             self._deadline = float("inf")
 
     def _cause(self) -> str:
-        """The last line that the process wrote, which for a Python error is the error."""
+        """Return the last line that the process wrote, which for a Python error is the error."""
         assert self._log
         self._log.seek(0)
         lines = self._log.read().decode(errors="replace").strip().splitlines()

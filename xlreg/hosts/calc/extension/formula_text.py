@@ -25,7 +25,7 @@ class Call(NamedTuple):
 
 @lru_cache(4096)
 def calls(formula: str) -> list[Call]:
-    """Every call in the formula, the innermost first."""
+    """Return every call in the formula, the innermost first."""
     found = []
     unclosed: list[tuple[int, list[int]]] = []  # where each starts, and where its arguments do
     for token in _TOKEN.finditer(formula):
@@ -41,13 +41,13 @@ def calls(formula: str) -> list[Call]:
 
 
 def whole_call(expression: str) -> Call | None:
-    """The call that is all of the expression, if there is one."""
+    """Return the call that is all of the expression, if there is one."""
     expression = expression.strip()
     return next((call for call in calls(expression)[-1:] if (call.start, call.end) == (0, len(expression))), None)
 
 
 def around(formula: str, call: Call) -> list[str]:
-    """The names of the calls that this one is within."""
+    """Return the names of the calls that this one is within."""
     return [other.name for other in calls(formula) if other.start < call.start and call.end < other.end]
 
 
@@ -57,21 +57,21 @@ def unbracketed(expression: str) -> str:
 
 
 def constant(expression: str) -> str | float | None:
-    """The text or the number that is typed there; None for anything else."""
+    """Return the text or the number that is typed there; None for anything else."""
     if re.fullmatch(r'"(?:[^"]|"")*"', expression):
         return expression[1:-1].replace('""', '"')
     return float(expression) if re.fullmatch(r"-?[\d.]+(E[+-]?\d+)?", expression) else None
 
 
 def may_be_cells(expression: str) -> bool:
-    """Whether it may stand for a cell, and so for a blank one, as INDEX(A:A;3) does and A3+1 does not."""
+    """Tell whether it may stand for a cell, and so for a blank one, as INDEX(A:A;3) does and A3+1 does not."""
     if call := whole_call(expression):
         return call.name in _GIVES_CELLS
     return expression[:1] != "{" and not re.search(r"[-+*/^&%<>=]", _outermost(expression).lstrip("+"))
 
 
 def is_logical(expression: str) -> bool:
-    """Whether its ones and zeros stand for TRUE and FALSE, which Calc does not tell apart."""
+    """Tell whether its ones and zeros stand for TRUE and FALSE, which Calc does not tell apart."""
     call = whole_call(expression)
     if call and call.name == "IF":
         return all(map(is_logical, call.arguments[1:]))

@@ -19,7 +19,7 @@ class Formula(NamedTuple):
 
 
 def formulas_in(workbook: Workbook, parts: Sequence[Box], holding: str = "") -> Iterator[Formula]:
-    """The formulas that have `holding` in their text, in capitals or not. An array comes once."""
+    """Return the formulas that have `holding` in their text, in capitals or not. An array comes once."""
     arrays: dict[str, list[Box]] = {}
     for part in parts:
         is_tall = part.shape[0] > 30
@@ -46,13 +46,13 @@ def all_formulas(workbook: Workbook, holding: str = "") -> list[Formula]:
 
 
 def failing_formulas(workbook: Workbook) -> Iterator[Formula]:
-    """The REG formulas that show an error."""
+    """Return the REG formulas that show an error."""
     parts = [part for at, sheet in enumerate(workbook.sheets) for part in boxes(sheet.queryFormulaCells(ERRORS), at)]
     return formulas_in(workbook, parts, "REG.")
 
 
 def formula_at(workbook: Workbook, box: Box) -> Formula | None:
-    """The one that fills its first cell."""
+    """Return the one that fills its first cell."""
     return next(formulas_in(workbook, workbook.filled(box.first, FORMULAS)), None)
 
 
@@ -61,13 +61,13 @@ def is_there(workbook: Workbook, formula: Formula) -> bool:
 
 
 def shows_trouble(workbook: Workbook, formula: Formula) -> bool:
-    """An error, or the mark of a table that has no room."""
+    """Trouble is an error, or the mark of a table that has no room."""
     value = workbook.cells(formula.box.first).getDataArray()[0][0]
     return value is None or str(value).startswith(NO_ROOM)
 
 
 def obstacle(workbook: Workbook, old: Box, new: Box) -> str:
-    """Why a formula that fills `old` cannot fill `new`; empty if it can."""
+    """Tell why a formula that fills `old` cannot fill `new`; empty if it can."""
     try:
         cells = workbook.cells(new)
     except IndexOutOfBoundsException:

@@ -57,13 +57,13 @@ class _Callback(Base, XCallback):
 
 
 def soon(work: Callable[[], None]) -> Callable[[], None]:
-    """What has `work` done once Calc has finished what it is doing. Until then, no cell may be changed."""
+    """Return what has `work` done once Calc has finished what it is doing. Until then, no cell may be changed."""
     queue, callback = service("awt.AsyncCallback"), _Callback(work)
     return lambda: queue.addCallback(callback, None)
 
 
 class Bars:
-    """Bars above a document's sheet, one for each topic. Each thing is said once, and stays until it is closed."""
+    """Each topic has a bar above the sheet. Each thing is said once, and stays until it is closed."""
 
     def __init__(self, document: Any) -> None:
         self._document = document

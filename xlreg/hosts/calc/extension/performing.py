@@ -32,7 +32,7 @@ def address_of(workbook: Workbook, box: Box) -> Address:
 
 
 class Refusal(Exception):
-    """A step that cannot be performed. The message is for the user."""
+    """A step cannot be performed. The message is for the user."""
 
 
 class Performer:
@@ -224,7 +224,7 @@ class Performer:
         names.removeByName(own)
 
     def _names(self, book: str) -> dict[str, tuple[Any, str]]:
-        """Each with the list that holds it, and its name there."""
+        """Give each with the list that holds it, and its name there."""
         workbook = Workbook(self._documents[book])
         lists = {f"{name}!": sheet.NamedRanges for name, sheet in zip(workbook.sheet_names, workbook.sheets)}
         lists[""] = workbook.document.NamedRanges
@@ -250,7 +250,7 @@ class Run:
         self._go_on(step)
 
     def _go_on(self, step: dict[str, Any]) -> None:
-        """Up to the end, or until the user is to pick cells."""
+        """Go on to the end, or until the user is to pick cells."""
         while (kind := step.pop("step")) != "Done":
             if kind == "Pick":
                 dialogs.Picking(self._document, step["prompt"], self._picked)

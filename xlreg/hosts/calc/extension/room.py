@@ -17,14 +17,14 @@ Shape = Tuple[int, int]  # the height and the width
 
 
 class Need(NamedTuple):
-    """The room that a call's result needs."""
+    """This is the room that a call's result needs."""
 
     shape: Shape
     has_failed: bool
 
 
 class Room(NamedTuple):
-    """The room that a formula has to show a call's result."""
+    """This is the room that a formula has to show a call's result."""
 
     shape: Shape
     is_bare: bool  # the formula is that call, and no more
@@ -53,7 +53,7 @@ def room_of(formula: str, shape: Shape, call: formula_text.Call) -> Room | None:
 
 
 def fitted(rows: Sequence[tuple[Any, ...]], need: Need, rooms: Sequence[Room | None]) -> tuple[Any, ...]:
-    """What to give a caller that has one of these rooms. No part of a table may pass for the whole."""
+    """Return what to give a caller that has one of these rooms. No part of a table may pass for the whole."""
     known = [room for room in rooms if room]
     if not known or len(known) < len(rooms):
         return tuple(rows)

@@ -14,7 +14,7 @@ from .cells import read
 from .engine import EngineError
 from .formulas import Formula
 from .office import ENGINE, FUNCTIONS
-from .workbook import ERRORS, Box, Workbook, boxes
+from .workbook import ERRORS, Workbook, boxes
 
 BAD_ARGUMENTS = 504
 
@@ -41,7 +41,8 @@ def _cause(workbook: Workbook, formula: Formula, call: formula_text.Call) -> str
         argument = Argument(workbook, text, formula)
         if len(formula_text.pieces(text)) > 1:
             return f'{parameter} is in several pieces. Give one range that holds them all, and choose with "terms".'
-        if parameter == "x" and text and not argument.box and not _is_unknown_cells(argument):
+        may_be_cells = argument.box or (argument.constant is None and formula_text.may_be_cells(argument.text))
+        if parameter == "x" and text and not may_be_cells:
             if text.upper().startswith("REG."):
                 return f"x must be a range of cells. Enter ={text} in empty cells, and give those cells as x."
             return 'x must be a range of cells. Put it in cells, or use an option such as "terms"; "ln(x)".'
@@ -52,10 +53,6 @@ def _cause(workbook: Workbook, formula: Formula, call: formula_text.Call) -> str
                     f'write IFNA({text};"") and press Ctrl+Shift+Enter.'
                 )
     return ""
-
-
-def _is_unknown_cells(argument: Argument) -> bool:
-    return argument.constant is None and formula_text.may_be_cells(argument.text)
 
 
 def has_union(formula: Formula) -> bool:
@@ -87,15 +84,13 @@ def _joined_arguments(workbook: Workbook, formula: Formula, call: formula_text.C
         options = ENGINE.ask("join", call.name, *sent)
     except EngineError:
         return None
-    return None if options is None else [_address(workbook, span, formula.box), *call.arguments[1:], *options]
+    address = str(workbook.cells(span).AbsoluteName)
+    if span.sheet == formula.box.sheet:
+        address = address.rpartition(".")[2]
+    return None if options is None else [address, *call.arguments[1:], *options]
 
 
 def _sent(workbook: Workbook, argument: Argument) -> Any:
     if argument.box:
         return read(workbook, argument.box)
     return {"TRUE()": True, "FALSE()": False}.get(argument.text, argument.constant)
-
-
-def _address(workbook: Workbook, box: Box, beside: Box) -> str:
-    name = str(workbook.cells(box).AbsoluteName)
-    return name.rpartition(".")[2] if box.sheet == beside.sheet else name

@@ -14,21 +14,10 @@ from typing import Any, Iterable, Iterator, Sequence
 from com.sun.star.util import XChangesListener, XModifyListener
 from unohelper import Base
 
+from . import formulas
 from .callers import Callers, Suspects
 from .formula_text import own_spelling
-from .formulas import (
-    Formula,
-    all_formulas,
-    calculating_at_once,
-    enter,
-    failing_formulas,
-    formulas_in,
-    is_locked,
-    is_there,
-    obstacle,
-    shows_trouble,
-    unnoticed,
-)
+from .formulas import Formula, all_formulas, is_there, obstacle, shows_trouble
 from .office import CALL, FUNCTIONS, Bars, logged, soon
 from .room import Need, Shape, size_text
 from .turned_away import explanation, has_union, joined
@@ -37,10 +26,6 @@ from .workbook import FORMULAS, Box, Workbook
 MOST_ENTRIES = 3  # of one formula after one change. Data from RAND() would otherwise keep a table changing for ever.
 
 _KEPT: dict[str, Upkeep] = {}
-
-
-def is_kept(document: Any) -> bool:
-    return document.getPropertyValue("RuntimeUID") in _KEPT
 
 
 def upkeep_of(document: Any) -> Upkeep:
@@ -88,18 +73,18 @@ class Upkeep(Base, XModifyListener):
         self._callers = Callers(workbook, all_formulas(workbook, "REG."))
         return workbook, self._callers.suspects(name, given)
 
-    def note_result(self, suspects: Suspects, need: Need, is_in_doubt: bool) -> None:
+    def note_result(self, workbook: Workbook, suspects: Suspects, need: Need, is_in_doubt: bool) -> None:
         self._is_answering = True
         if not self._failed:
             self._failure = ""
-        if self._entering and suspects.callers and suspects.callers[0].workbook is self._entering.workbook:
+        if self._entering and workbook is self._entering.workbook:
             for own in filter(None, suspects.rooms):
                 self._right_shape = own.right_shape(need)
             return
-        for room, formulas in suspects.rooms.items():
+        for room, having in suspects.rooms.items():
             is_misfit = room and room.right_shape(need) != room.shape
             if is_misfit or (is_in_doubt and len(suspects.callers) > 1):
-                self._due |= formulas
+                self._due |= having
 
     def note_failure(self, suspects: Suspects, cause: str) -> None:
         self._failure, self._is_answering = cause, False
@@ -132,16 +117,16 @@ class Upkeep(Base, XModifyListener):
         if not self._depth and self._key in _KEPT and self._document.getCurrentController():  # else it is still loading
             self.settle()
 
-    def settle(self, formulas: Iterable[Formula] = ()) -> None:
+    def settle(self, again: Iterable[Formula] = ()) -> None:
         self._depth += 1
         try:
             workbook, has_changed, self._has_changed = Workbook(self._document), self._has_changed, False
-            self._due.update(formulas)
-            failing = list(failing_formulas(workbook)) if has_changed else []
+            self._due.update(again)
+            failing = list(formulas.failing_formulas(workbook)) if has_changed else []
             if has_changed:
                 self._after_change(workbook, failing)
             while due := self._take_due():
-                with unnoticed(self._document), calculating_at_once(self._document):
+                with formulas.unnoticed(self._document), formulas.calculating_at_once(self._document):
                     for formula in due:
                         self._refit(workbook, formula)
             self._bars.show("python", self._failure)
@@ -170,7 +155,7 @@ class Upkeep(Base, XModifyListener):
         if self._visible and self._visible != (visible := _visible(workbook)):
             minding = [each for each in all_formulas(workbook, "REG.") if any(it in each.text for it in self._minding)]
             self._visible = visible
-            if any(is_locked(workbook, each.box) for each in minding):
+            if any(formulas.is_locked(workbook, each.box) for each in minding):
                 self._document.calculateAll()
             else:
                 self._due.update(minding)
@@ -182,24 +167,17 @@ class Upkeep(Base, XModifyListener):
         self._entries[first] += 1
         if self._entries[first] > MOST_ENTRIES or not is_there(workbook, old):
             return
-        formula, place = (
-            joined(workbook, old._replace(text=own_spelling(old.text, CALL, FUNCTIONS))),
-            workbook.name(first),
-        )
+        formula = joined(workbook, old._replace(text=own_spelling(old.text, CALL, FUNCTIONS)))
+        place = workbook.name(first)
         if not self._enter(workbook, old, formula):
-            self._blocked[old] = (
-                old.box,
-                f"Unprotect the sheet, so that the formula at {place} can be brought up to date.",
-            )
+            cure = f"Unprotect the sheet, so that the formula at {place} can be brought up to date."
+            self._blocked[old] = old.box, cure
         elif (shape := self._right_shape) and shape != formula.box.shape:
             resized = Formula(formula.box.resized(*shape), formula.text, True)
             why = obstacle(workbook, formula.box, resized.box)
             if why or not self._enter(workbook, formula, resized):
-                self._blocked[formula] = (
-                    resized.box,
-                    f"The result at {place} needs {size_text(shape)}, but "
-                    f"{why or 'some of them are protected'}. Make room, or move the formula.",
-                )
+                cause = f"The result at {place} needs {size_text(shape)}, but {why or 'some of them are protected'}."
+                self._blocked[formula] = resized.box, f"{cause} Make room, or move the formula."
 
     def _enter(self, workbook: Workbook, old: Formula, new: Formula) -> bool:
         cell = workbook.cell(old.box)
@@ -207,7 +185,7 @@ class Upkeep(Base, XModifyListener):
         self._due.discard(old)
         self._entering, self._right_shape = Callers(Workbook(self._document), [new]), None
         try:
-            is_entered = enter(workbook, old, new)
+            is_entered = formulas.enter(workbook, old, new)
             cell.getError()
             return is_entered
         finally:
@@ -232,8 +210,8 @@ def on_opening(document: Any) -> None:
 
 def on_showing(document: Any) -> None:
     """Its bars have had to wait for a window."""
-    if is_kept(document):
-        upkeep_of(document).modified(None)
+    if upkeep := _KEPT.get(document.getPropertyValue("RuntimeUID")):
+        upkeep.modified(None)
 
 
 class _FirstFormula(Base, XChangesListener):
@@ -248,7 +226,7 @@ class _FirstFormula(Base, XChangesListener):
         for change in event.Changes:
             if change.Accessor == "cell-change":
                 parts = workbook.filled(Box.of(change.ReplacedElement.getRangeAddress()), FORMULAS)
-                if any(formulas_in(workbook, parts, "REG.")):
+                if any(formulas.formulas_in(workbook, parts, "REG.")):
                     upkeep_of(self._document).modified(None)
                     self._document.removeChangesListener(self)
                     return

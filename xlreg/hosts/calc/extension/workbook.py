@@ -22,7 +22,7 @@ _KNOWN: dict[str, Box] = {}
 
 
 class Box(NamedTuple):
-    """A rectangle as Calc counts: from 0, with both ends included, on the sheet with that index."""
+    """This is a rectangle as Calc counts: from 0, with both ends included, on the sheet with that index."""
 
     sheet: int
     top: int
@@ -50,7 +50,7 @@ class Box(NamedTuple):
 
 
 class DatabaseRange(NamedTuple):
-    """What Excel calls a table, and Calc a database range."""
+    """This is what Excel calls a table, and Calc a database range."""
 
     box: Box
     has_header: bool
@@ -110,11 +110,11 @@ class Workbook:
         return [self.cell(table.box._replace(left=column)).getString() for column in columns]
 
     def filled(self, box: Box, flags: int = CONTENTS) -> list[Box]:
-        """The parts that hold something. No formula is calculated for this."""
+        """Return the parts that hold something. No formula is calculated for this."""
         return boxes(self.cells(box).queryContentCells(flags), box.sheet, box.left)
 
     def visible(self, sheet: int) -> tuple[Spans, Spans]:
-        """The rows and the columns. Asked for both at once, Calc takes minutes over a long filtered list."""
+        """Return the rows and the columns. Asked for both at once, Calc takes minutes over a long filtered list."""
         if sheet not in self._visible:
             last_row, last_column = self.last_cell
             strips = (self.cells(Box(sheet, 0, column, last_row, column)) for column in range(last_column + 1))
@@ -134,7 +134,7 @@ class Workbook:
         return Box.of(cursor.getRangeAddress())
 
     def array_at(self, box: Box) -> Box:
-        """All the cells of the array formula that its first cell is in; else that cell."""
+        """Return all the cells of the array formula that its first cell is in; else that cell."""
         cursor = self.sheets[box.sheet].createCursorByRange(self.cells(box.first))
         cursor.collapseToCurrentArray()
         return Box.of(cursor.getRangeAddress())

@@ -58,7 +58,7 @@ def changed(chosen: Chosen, change: Chosen) -> Chosen:
 
 
 def terms_for(data: Dataset, x: list[str]) -> str:
-    """The terms that need no other columns than these, and a plain one for each column that is new."""
+    """Return the terms that need no other columns than these, and a plain one for each column that is new."""
     assert data.y
     kept: list[Term] = [term for term in data.terms if columns_read([term]) <= {*x, data.y.name}]
     return terms_source([*kept, *((Factor(name),) for name in x if name not in columns_read(data.terms))])

@@ -1,20 +1,24 @@
-"""What xlreg makes of the open file, before any fit. Much of it is known even where something was refused."""
+"""The open file, and what xlreg makes of it before any fit. Much of that is known even where something was refused."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from xlreg import limits
 from xlreg.cells.address import Address, column_letters
-from xlreg.cells.area import Area, Range
+from xlreg.cells.area import Area, Cell, Range
 from xlreg.cells.contents import cell_text
-from xlreg.cells.references import split_sheet
+from xlreg.cells.references import parse_address, split_sheet
+from xlreg.cells.sheet_column import SheetColumn
 from xlreg.errors import XlregError
+from xlreg.files.book import Book
 from xlreg.finding.selection import Selection
 from xlreg.finding.table import areas_of, columns_in
 from xlreg.finding.which_table import tables_in, whole_table
 from xlreg.hosts.browser.engine.page.choices import Chosen, asked
-from xlreg.hosts.browser.engine.page.source import OpenFile
 from xlreg.language.terms import columns_read
 from xlreg.options import TASKS, Options
 from xlreg.reading.dataset import Dataset
@@ -23,6 +27,37 @@ from xlreg.tasks.offers import likeliest_task, offer
 from xlreg.tasks.run import read, select
 
 TABLE_CHOICES = ("sheet", "range", "y", "x", "header", "decimal", "dates", "totals", "exclude", "terms")
+
+
+class OpenFile(Book):
+    def __init__(self, name: str, content: bytes, encoding: str | None = None) -> None:
+        super().__init__(name, content, encoding, limits.BROWSER_CELLS)
+        self.encoding, self._own_parts = encoding, self.parts
+        self.mended: Area | None = None
+
+    def sheet(self, name: str) -> Area:
+        return self.mended if self.mended and self.mended.sheet == self.sheet_name(name) else super().sheet(name)
+
+    def mend(self, sheet: str | None, texts: Mapping[str, str]) -> None:
+        """`texts` has all the cells that differ from the file. A report on those must not join the file's own."""
+        self.mended, self.parts = None, None if texts else self._own_parts
+        if not texts:
+            return
+        area = self.sheet(self.sheet_name(sheet))
+        columns = list(area.columns)
+        for address, text in texts.items():
+            place = parse_address(address)
+            assert place
+            at, row = place.left - (area.left or 1), place.top - area.top
+            column, cell = SheetColumn.of(columns[at]), SheetColumn.of([_cell(text.strip(), area.decimal)])
+            columns[at] = SheetColumn.stacked([column.part(0, row), cell, column.part(row + 1, area.height)])
+        self.mended = replace(area, columns=columns)
+
+
+def _cell(text: str, decimal: str | None) -> Cell:
+    """A plain number with the file's own decimal mark is a number. The cell rules get all else as text."""
+    is_plain = re.fullmatch(rf"-?(0|[1-9][0-9]{{0,14}})([{decimal or '.'}][0-9]+)?", text)
+    return float(text.replace(",", ".")) if is_plain else text or None
 
 
 class TableColumn(NamedTuple):
@@ -51,7 +86,7 @@ class Reading:
 
     @cached_property
     def selection(self) -> Selection | None:
-        """The task's own or, if that was refused, a plain regression's, which still tells of the table."""
+        """Return the task's own or, if that was refused, a plain regression's, which still tells of the table."""
         if self.offer.selection:
             return self.offer.selection
         plain = {name: value for name, value in self.asked.items() if name in TABLE_CHOICES}
@@ -67,7 +102,7 @@ class Reading:
 
     @cached_property
     def columns_of_terms(self) -> list[str] | None:
-        """The names of the predictors, if the user has given terms and they can be read."""
+        """Return the names of the predictors, if the user has given terms and they can be read."""
         if "terms" not in self.chosen or not (self.data and self.data.y):
             return None
         names = columns_read(self.data.terms) - {self.data.y.name}
@@ -87,7 +122,7 @@ class Reading:
 
     @cached_property
     def used(self) -> list[tuple[str, Area]]:
-        """The cells of the sheets that have a role, each with the name of its option."""
+        """Return the cells of the sheets that have a role, each with the name of its option."""
         if not (selection := self.selection):
             return []
         given = {"y": selection.y, "x": selection.x, **vars(selection.options), **vars(selection.questions)}
@@ -96,7 +131,7 @@ class Reading:
 
     @property
     def y(self) -> Area | None:
-        """The first of its areas, if it is on a sheet."""
+        """Return the first of its areas, if it is on a sheet."""
         return next((area for name, area in self.used if name == "y"), None)
 
     @cached_property
@@ -136,5 +171,5 @@ def _runs_across(area: Area) -> bool:
 
 
 def _extent(area: Area) -> tuple[object, ...]:
-    """What the columns of one table have in common."""
+    """Return what the columns of one table have in common."""
     return (area.sheet, "across", area.left, area.width) if _runs_across(area) else (area.sheet, area.top, area.height)

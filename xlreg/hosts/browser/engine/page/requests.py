@@ -10,9 +10,8 @@ from xlreg.errors import XlregError
 from xlreg.files.readers.workbooks import is_workbook
 from xlreg.hosts.browser.engine.page.choices import MENDED, Chosen, changed, exclude_with_row_toggled, terms_for
 from xlreg.hosts.browser.engine.page.controls import MORE_OPTIONS, more_controls, task_controls
-from xlreg.hosts.browser.engine.page.reading import Reading
+from xlreg.hosts.browser.engine.page.reading import OpenFile, Reading
 from xlreg.hosts.browser.engine.page.sheet import row_labels, sheet_view, with_rows_left_out
-from xlreg.hosts.browser.engine.page.source import OpenFile
 from xlreg.hosts.browser.engine.view import View, choice_view, report_view
 from xlreg.options import TASKS
 from xlreg.reports.source import Source
@@ -64,7 +63,7 @@ class Page:
         return {"chosen": changed(chosen, change)}
 
     def show(self, chosen: Chosen, fits: bool = True, first_row: float = 0) -> View:
-        """All that the page draws. After a refusal there are still the controls and the data."""
+        """Return all that the page draws. After a refusal there are still the controls and the data."""
         view: View = {"report": None, "labels": {}, "formula": "", "notes": [], "failure": "", "choices": []}
         self.refused = ()
         try:
@@ -145,7 +144,7 @@ class Page:
         return bool(selection and selection.options.replicates)
 
     def _as_shown(self, chosen: Chosen, name: str) -> Chosen:
-        """The columns that xlreg proposed for y or x, as a choice that stands."""
+        """Return the columns that xlreg proposed for y or x, as a choice that stands."""
         picked = {each["name"]: each.get("picked") for each in task_controls(self._read(chosen))}.get(name)
         return {name: picked} if picked else {}
 

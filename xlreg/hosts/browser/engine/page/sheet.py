@@ -94,7 +94,7 @@ def _shown_columns(sheet: Area, wanted: Collection[Address]) -> list[int]:
 
 
 def _cells(sheet: Area, row: int, columns: list[int], classes: dict[str, list[Address]]) -> list[tuple[str, str]]:
-    """The text of each, and its classes."""
+    """Return the text of each, and its classes."""
     in_row = [(name, box) for name, boxes in classes.items() for box in boxes if box.top <= row <= box.bottom]
     cells = []
     for left in columns:
@@ -107,7 +107,7 @@ def _cells(sheet: Area, row: int, columns: list[int], classes: dict[str, list[Ad
 
 
 def _notes(reading: Reading, numbers: range) -> dict[int, str]:
-    """For each of these rows that is a row of the data, why it is left out, if it is."""
+    """For each of these rows that is a row of the data, tell why it is left out, if it is."""
     y, data = reading.y, reading.data
     if data and y and not data.across:
         (positions,) = ((numbers.start <= data.rows) & (data.rows < numbers.stop)).nonzero()
@@ -124,7 +124,7 @@ def _notes(reading: Reading, numbers: range) -> dict[int, str]:
 
 
 def row_labels(report: Report, data: Dataset) -> dict[int, str]:
-    """The names that the sheet has for the rows that are plotted, such as each car's model."""
+    """Return the names that the sheet has for the rows that are plotted, such as each car's model."""
     blocks = [*report.summary.below, *(block for section in report.sections for block in section.blocks)]
     plots = [report.summary.plot, *(plot for block in blocks if isinstance(block, Charts) for plot in block.plots)]
     drawn = [series.rows for plot in plots for series in plot.series if series.rows is not None]
@@ -153,7 +153,7 @@ def with_rows_left_out(plot: Plot, reading: Reading) -> Plot:
 
 
 def _cells_on_axis(reading: Reading, role: str, rows: Any, drawn: Floats, wanted: Any) -> Iterator[Floats]:
-    """The wanted rows of each column whose numbers are the ones drawn. On a log axis, a zero is drawn elsewhere."""
+    """Yield the wanted rows of each column whose numbers are drawn. On a log axis, a zero is drawn elsewhere."""
     for area in (area for name, area in reading.used if name == role):
         if area.top <= min(rows.min(), wanted.min()) and max(rows.max(), wanted.max()) < area.top + area.height:
             for numbers in (SheetColumn.of(cells).numbers for cells in area.columns):

@@ -1,4 +1,4 @@
-// The steps of a button that touch the workbook. xlreg/actions/steps.py and engine/steps.py say what each must do.
+// The steps of a button that touch the workbook. xlreg/actions/steps.py and engine/office.py say what each must do.
 import { addressOf, columnsOf, definedNames, described, located, PLACE, rangeAt, valuesAt } from "./cells.js";
 import { inExcel, inTime } from "./requests.js";
 

@@ -1,14 +1,12 @@
 """The steps that only Office.js performs, beside those of xlreg.actions.steps. addin/steps.js is the other end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from xlreg.actions.areas import SentCells
-from xlreg.actions.steps import Columns, Step, Steps, Values
+from xlreg.actions.steps import Step
 from xlreg.cells.address import Address
-
-POLL_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
@@ -25,13 +23,13 @@ class FormulaOf(Step[str]):
 
 
 class Arguments(Step[list[SentCells | None]]):
-    """What Excel sent, with what the sheet knows of each argument whose reference is right. None is one left out."""
+    """Give what Excel sent, with what the sheet knows of each argument whose reference is right. None is omitted."""
 
     references: Sequence[Reference | None]
 
 
 class HasEmptyCell(Step[bool]):
-    """Among those that the sheet's contents reach."""
+    """Only the cells that the sheet's contents reach count."""
 
     reference: Reference
 
@@ -75,12 +73,3 @@ class DrawChart(Step[None]):
 
 class ShowReport(Step[None]):
     report: Any  # from view.report_view
-
-
-def values_when(cells: Address, is_ready: Callable[[Columns], bool], seconds: float) -> Steps[Columns]:
-    """What the cells show once it is ready, or else when the time is up. Excel does not say when a formula is done."""
-    for _ in range(round(seconds / POLL_SECONDS)):
-        if is_ready(columns := (yield from Values("", cells))):
-            break
-        yield from Wait(POLL_SECONDS)
-    return columns
