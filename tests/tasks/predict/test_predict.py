@@ -105,3 +105,16 @@ def test_the_card_offers_ridge_for_an_overlap():
     a, b, c, error = np.random.default_rng(1).normal(size=(4, 40))
     finding = findings(xlreg.fit(sheet(a=a, twin=a + b / 30, c=c, y=a + c + error), "y"))["Collinearity"]
     assert finding.severity and '"shrink", "ridge"' in finding.advice
+
+
+def test_the_column_that_is_empty_in_the_last_rows_is_predicted_wherever_it_stands(saved):
+    first = xlreg.report(saved([[row[0], row[-1], *row[1:-1]] for row in orders()]), task="predict", dry_run=True)
+    assert predicted(first) == pytest.approx(predicted(xlreg.report(saved(orders()), task="predict")))
+
+
+def test_scattered_gaps_in_one_other_column_leave_y_in_doubt(saved):
+    rows = [[*row[:1], None if at % 9 == 5 else row[1], *row[2:]] for at, row in enumerate(orders()[:-3])]
+    with pytest.raises(xlreg.XlregError) as caught:
+        xlreg.report(saved(rows), task="predict")
+    assert [choice.options for choice in caught.value.choices] == [{"y": "a"}, {"y": "y"}]
+    assert xlreg.report(saved(orders()[:-3]), task="predict").headline == "Predicting y"
