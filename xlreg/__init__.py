@@ -10,10 +10,10 @@ __all__ = ["CellError", "XlregError", "__version__", "call", "fit", "report"]
 
 if TYPE_CHECKING:
     from xlreg.api import call, fit
-    from xlreg.hosts.cli.from_python import report
+    from xlreg.hosts.cli.job import report
 
 # Loaded on first use, so that `xlreg --help` imports nothing heavy.
-_HOMES = {"call": "xlreg.api", "fit": "xlreg.api", "report": "xlreg.hosts.cli.from_python"}
+_HOMES = {"call": "xlreg.api", "fit": "xlreg.api", "report": "xlreg.hosts.cli.job"}
 
 
 def __getattr__(name: str) -> Any:

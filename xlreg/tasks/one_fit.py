@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from xlreg.checks import card_of
 from xlreg.models.model import Model
 from xlreg.numerics.precise import quiet
-from xlreg.reports.sections import sections_of, summary_of
+from xlreg.reports.sections import model_report
 from xlreg.results.report import Report
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import jobs_for
@@ -30,8 +29,8 @@ def report_of(study: Study) -> Report:
 
 
 def _model_report(study: Study) -> Report:
-    model, purpose = study.model, jobs_for(study.questions)[-1].purpose
-    return Report(_title(model), summary_of(model, purpose), card_of(model, purpose), tuple(sections_of(model)))
+    purpose = jobs_for(study.questions)[-1].purpose._replace(between=study.questions.between or "")
+    return model_report(study.model, purpose, _title(study.model))
 
 
 def _title(model: Model) -> str:
