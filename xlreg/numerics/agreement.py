@@ -23,7 +23,7 @@ class Interval(NamedTuple):
 
 @quiet
 def deming(x: Array, y: Array, ratio: float, level: float) -> tuple[Interval, ...]:
-    """The slope and the intercept, with Linnet's jackknife limits. `ratio` is y's error variance over x's."""
+    """Return the slope and intercept, with Linnet's jackknife limits. `ratio` is y's error variance over x's."""
     n, dx, dy = len(x), x - x.mean(), y - y.mean()
     unit = unit_scale(np.abs([dx, dy]).max())
     # The first of each is from all the rows, and the others are without one row.
@@ -40,7 +40,7 @@ def deming(x: Array, y: Array, ratio: float, level: float) -> tuple[Interval, ..
 
 @quiet
 def passing_bablok(x: Array, y: Array, level: float) -> tuple[Interval, ...]:
-    """The shifted median of the slopes between all pairs of rows, and its intercept (Passing and Bablok, 1983)."""
+    """The slope is the shifted median of those between all pairs of rows (Passing and Bablok, 1983)."""
     n, rounding = len(x), 1e-14 * np.abs([x, y]).max()
 
     def slopes_from(row: int) -> Array:
@@ -54,7 +54,7 @@ def passing_bablok(x: Array, y: Array, level: float) -> tuple[Interval, ...]:
     count, shift = len(slopes), int(np.searchsorted(slopes, -1))
 
     def ranked(rank: int) -> float:
-        """Counting from 1."""
+        """The ranks count from 1."""
         return float(slopes[rank + shift - 1]) if rank > 0 and rank + shift <= count else np.nan
 
     def intercept(slope: float) -> float:
@@ -71,7 +71,7 @@ def passing_bablok(x: Array, y: Array, level: float) -> tuple[Interval, ...]:
 
 
 def bland_altman(differences: Array, level: float) -> tuple[Interval, ...]:
-    """The mean difference and the limits of agreement, whose intervals reach further out than in (Zou, 2013)."""
+    """Return the bias and the limits of agreement, whose intervals reach further out than in (Zou, 2013)."""
     n, mean, deviation = len(differences), differences.mean(), differences.std(ddof=1)
     z, tails = critical_t(np.inf, level), np.array([1 - level, 1 + level]) / 2
     squares = find_roots(

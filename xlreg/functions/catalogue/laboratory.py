@@ -4,11 +4,7 @@ from typing import Any
 
 from xlreg.cells.arrays import as_range
 from xlreg.functions.cache import Fitter, cells_or_name
-from xlreg.functions.registry import (
-    CALIBRATION,
-    LINE,
-    function,
-)
+from xlreg.functions.registry import CALIBRATION, LINE, function
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.linear import LinearModel
 from xlreg.models.model import Model

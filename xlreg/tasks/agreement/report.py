@@ -1,6 +1,5 @@
 """A comparison of two methods: it leads with one against the other, and with their differences."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -38,10 +37,6 @@ def _model(study: Study) -> LinearModel:
     return study.model
 
 
-def _answer(study: Study) -> Mapping[Field, Table]:
-    return {laboratory.AGREEMENT: agreement_table(_model(study), study.questions.ratio)}
-
-
 def _report(study: Study) -> Report:
     model, table = _model(study), study.answers[laboratory.AGREEMENT]
     (first,), second, plots = model.values, model.y.name, Plots(model, np.empty(0, np.intp))
@@ -64,9 +59,8 @@ def _report(study: Study) -> Report:
     )
     figures = {field: table.cell(field) for field in FIGURES}
     summary = Summary(_lines(plots, table), headline, figures, sentences, (Charts((_differences(plots, table),)),))
-    return Report(
-        f"Agreement of {second} with {first}", summary, card, (Section(laboratory.AGREEMENT, (with_meanings(table),)),)
-    )
+    section = Section(laboratory.AGREEMENT, (with_meanings(table),))
+    return Report(f"Agreement of {second} with {first}", summary, card, (section,))
 
 
 def _interval(table: Table, row: Field) -> tuple[float, ...]:
@@ -75,7 +69,7 @@ def _interval(table: Table, row: Field) -> tuple[float, ...]:
 
 
 def _differences(plots: Plots, table: Table) -> Plot:
-    """Bland and Altman's plot."""
+    """This is Bland and Altman's plot."""
     model, (name,) = plots.model, plots.model.values
     x = plots.predictor(name)[1]
     means, differences = (x + plots.y) / 2, plots.y - x
@@ -150,4 +144,8 @@ def _formula(study: Study) -> str:
     return formula(study.model, "AGREEMENT", ratio=None if ratio == 1 else ratio)
 
 
-JOB = Job(answer=_answer, start=_report, formula=_formula)
+JOB = Job(
+    answer=lambda study: {laboratory.AGREEMENT: agreement_table(_model(study), study.questions.ratio)},
+    start=_report,
+    formula=_formula,
+)

@@ -7,19 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xlreg import limits
+from xlreg.cells import vocabulary as words
 from xlreg.cells.area import Area, Range
 from xlreg.cells.contents import Kind
 from xlreg.cells.sheet_column import crop
-from xlreg.cells.vocabulary import (
-    AMOUNT_HEADER,
-    MEAN_HEADER,
-    NO_RESPONSE_HEADER,
-    NOMINAL_HEADER,
-    REPEAT_HEADER,
-    RESPONSE_HEADER,
-    RUN_HEADER,
-    UNKNOWNS_HEADER,
-)
 from xlreg.errors import Choice, XlregError, name_key, quoted
 from xlreg.finding.book import Book
 from xlreg.finding.find import Asked, find
@@ -35,7 +26,7 @@ from xlreg.wording import joined
 
 
 class Listing(NamedTuple):
-    """A table, as its headers describe it."""
+    """A listing is a table, as its headers describe it."""
 
     area: Area
     columns: list[Column]
@@ -49,9 +40,13 @@ class Listing(NamedTuple):
 
     @property
     def measured(self) -> list[Column]:
-        """The columns that could be amounts or readings."""
+        """List the columns that could be amounts or readings."""
         numeric = (column for column in self.columns if column.scan.present & Kind.VALUES)
         return [column for column in numeric if not (names_samples(column) or is_dilution(column))]
+
+    @property
+    def readings(self) -> list[Column]:
+        return [column for column in self.measured if not _is_aside(column)]
 
     @property
     def amount(self) -> Column | None:
@@ -59,46 +54,42 @@ class Listing(NamedTuple):
 
 
 def _is_amount(column: Column) -> bool:
-    return bool(AMOUNT_HEADER.fullmatch(column.header) and not RESPONSE_HEADER.fullmatch(column.header))
+    return bool(words.AMOUNT_HEADER.fullmatch(column.header) and not words.RESPONSE_HEADER.fullmatch(column.header))
 
 
 def _is_aside(column: Column) -> bool:
-    """Worked out from the readings, or a fact about the sample."""
-    return _is_amount(column) or any(
-        words.fullmatch(column.header) for words in (MEAN_HEADER, NO_RESPONSE_HEADER, NOMINAL_HEADER)
-    )
+    """Such a column is worked out from the readings, or is a fact about the sample."""
+    asides = words.MEAN_HEADER, words.NO_RESPONSE_HEADER, words.NOMINAL_HEADER
+    return _is_amount(column) or any(each.fullmatch(column.header) for each in asides)
+
+
+def _is_reading(column: Column) -> bool:
+    return bool(words.RESPONSE_HEADER.fullmatch(column.header) or words.REPEAT_HEADER.fullmatch(column.header))
 
 
 def _is_like(column: Column, others: Sequence[Column]) -> bool:
-    """Whether it holds the same kind of reading as one of the others."""
-    return bool(column.header) and any(
-        stem(column.header) == stem(other.header)
-        or all(
-            RESPONSE_HEADER.fullmatch(each.header) or REPEAT_HEADER.fullmatch(each.header) for each in (column, other)
-        )
-        for other in others
-    )
+    """It is if it holds the same kind of reading as one of the others."""
+    has_stem = bool(column.header) and stem(column.header) in {stem(other.header) for other in others}
+    return has_stem or (_is_reading(column) and any(map(_is_reading, others)))
 
 
 def _holds_samples(table: Listing, standards: Listing) -> bool:
     """It has only readings such as the standards have, and it lacks their amounts or calls its rows samples."""
-    readings = [column for column in table.measured if not _is_aside(column)]
+    readings = table.readings
     if overlap(table.area, standards.area) or not readings:
         return False
-    has_amounts = table.amount and not NOMINAL_HEADER.fullmatch(table.amount.header)
-    is_named = [bool(UNKNOWNS_HEADER.fullmatch(each.columns[0].header)) for each in (table, standards)]
+    has_amounts = table.amount and not words.NOMINAL_HEADER.fullmatch(table.amount.header)
+    is_named = [bool(words.UNKNOWNS_HEADER.fullmatch(each.columns[0].header)) for each in (table, standards)]
+    could_be_x = [column for column in standards.measured if _is_amount(column) or not _is_aside(column)]
     return (
         all(_is_like(column, standards.measured) for column in readings)
-        and any(
-            not _is_like(column, readings) and (_is_amount(column) or not _is_aside(column))
-            for column in standards.measured
-        )
+        and any(not _is_like(column, readings) for column in could_be_x)
         and (is_named == [True, False] or not (has_amounts or is_named == [False, True]))
     )
 
 
 def pairs_in(book: Book, asked: Asked) -> list[tuple[Listing, Listing]]:
-    """Each table of standards that has a table of samples, with that table, which may be on any sheet."""
+    """List each table of standards that has a table of samples, with that table, which may be on any sheet."""
     sheets = [name for name in book.visible_sheets if book.sheet(name).height <= limits.SEARCHED_ROWS]
     if len(tables := plain_tables(book, sheets, Options())) < 2:
         return []
@@ -107,7 +98,7 @@ def pairs_in(book: Book, asked: Asked) -> list[tuple[Listing, Listing]]:
 
 
 def _candidates(book: Book, asked: Asked) -> list[Listing]:
-    """The tables that could be the standards."""
+    """List the tables that could be the standards."""
     if asked.get("range"):
         tables = [whole_table(book.range(asked["range"], asked.get("sheet")).areas[0], Options())]
     else:
@@ -141,11 +132,8 @@ def list_selection(book: Book, asked: Asked) -> Selection:
         samples = Listing.of(found["calibrate"].areas[0]) if found else None
     if standards and not asked.keys() & {"x", "y", "terms"}:
         found |= _roles(standards, samples)
-    if (
-        standards
-        and not asked.keys() & {"group", "terms"}
-        and (group := _group(standards, samples, found | dict(asked)))
-    ):
+    may_group = not asked.keys() & {"group", "terms"}
+    if standards and may_group and (group := _group(standards, samples, found | dict(asked))):
         found["group"] = group
         notes.append(f"Each {quoted(group)} has a curve of its own.")
     selection = find(book, found | dict(asked))
@@ -165,12 +153,10 @@ def _only(pairs: Sequence[tuple[Listing, Listing]]) -> tuple[Listing, Listing]:
 
 def _roles(standards: Listing, samples: Listing | None) -> dict[str, Any]:
     """The amount is x and the readings are y, in whichever order they stand."""
-    known = [column for column in samples.measured if not _is_aside(column)] if samples else []
-    rest = [column for column in standards.measured if not _is_aside(column)]
-    readings = [
-        column for column in rest if stem(column.header) in {stem(each.header) for each in known if each.header}
-    ]
-    readings = readings or [column for column in rest if RESPONSE_HEADER.fullmatch(column.header)]
+    known, rest = samples.readings if samples else [], standards.readings
+    stems = {stem(column.header) for column in known if column.header}
+    readings = [column for column in rest if stem(column.header) in stems]
+    readings = readings or [column for column in rest if words.RESPONSE_HEADER.fullmatch(column.header)]
     others = [column for column in rest if column not in readings]
     amount = standards.amount or (others[0] if len(others) == 1 and known else None)
     if not amount or len({stem(column.header) for column in readings}) != 1:
@@ -180,7 +166,7 @@ def _roles(standards: Listing, samples: Listing | None) -> dict[str, Any]:
 
 
 def _group(standards: Listing, samples: Listing | None, asked: Asked) -> str | None:
-    """A column such as Plate, which tells several sets of standards apart. Samples must then say which is theirs."""
+    """A column such as Plate tells several sets of standards apart. Samples must then say which is theirs."""
     theirs = {name_key(column.header): column for column in samples.columns if column.header} if samples else {}
     for column in standards.columns:
         levels, other = set(column.scan.levels[1]), theirs.get(name_key(column.header))
@@ -188,7 +174,7 @@ def _group(standards: Listing, samples: Listing | None, asked: Asked) -> str | N
             continue
         if other and (named := set(other.scan.levels[1])) and named <= levels:
             return column.name
-        if RUN_HEADER.fullmatch(column.header) and column.name != asked.get("x"):
+        if words.RUN_HEADER.fullmatch(column.header) and column.name != asked.get("x"):
             if other or not asked.get("calibrate"):
                 return column.name
             raise XlregError(
@@ -203,17 +189,14 @@ def _group(standards: Listing, samples: Listing | None, asked: Asked) -> str | N
 def _unknown_rows(table: Listing) -> dict[str, Any]:
     """The samples may stand among the standards, as the rows that have a reading and no amount."""
     amount = table.amount or table.measured[0]
-    readings = [column for column in table.measured if column is not amount and not _is_aside(column)]
+    readings = [column for column in table.readings if column is not amount]
     has_reading = np.any([~column.scan.where(Kind.EMPTY) for column in readings], axis=0)
     (rows,) = np.nonzero(amount.scan.where(Kind.MISSING) & has_reading)
     if not (len(rows) and table.area.names):
         return {}
     kept = [column for column in table.columns if column is not amount]
-    cells = Area(
-        [[column.cells[row] for row in rows.tolist()] for column in kept],
-        names=[column.name for column in kept],
-        decimal=table.area.decimal,
-    )
+    columns = [[column.cells[row] for row in rows.tolist()] for column in kept]
+    cells = Area(columns, names=[column.name for column in kept], decimal=table.area.decimal)
     found: dict[str, Any] = {"calibrate": Range((cells,))}
     if rows[0] + len(rows) == table.area.height:  # without them, an ND among the samples is no fault in the standards
         found["range"] = str(crop(table.area, range(rows[0]), range(table.area.width)).address)

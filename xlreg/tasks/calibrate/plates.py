@@ -74,9 +74,8 @@ def plate_selection(book: Book, asked: Asked, grids: Sequence[Grid]) -> Selectio
     grids = [grid for grid in grids if not any(overlap(grid.wells, area) for area in given)]
     plate = plate or _only([grid for grid in grids if not grid.is_map], "plate")
     if not plate:
-        raise XlregError(
-            f"No plate was found below the numbers 1 to 12, or to 24. Give its cells as {option_text('plate')}."
-        )
+        cure = f"Give its cells as {option_text('plate')}."
+        raise XlregError(f"No plate was found below the numbers 1 to 12, or to 24. {cure}")
     options = Options(**read_options(pair for pair in asked.items() if pair[0] in MODEL_OPTIONS))
     own = {name: asked[name] for name in ("task", "band") if name in asked}
     questions = Questions(**read_options(own.items(), QUESTIONS), plate=plate)
@@ -88,11 +87,8 @@ def plate_selection(book: Book, asked: Asked, grids: Sequence[Grid]) -> Selectio
     if not layout:
         raise _no_map(plate, [grid for grid in grids if not grid.cells])
     wells = read_wells(plate, layout, options)
-    found = [
-        f"The {name} is at {cells.areas[0].address}."
-        for name, cells in (("plate", plate), ("map", layout))
-        if name not in asked
-    ]
+    grids_used = {"plate": plate, "map": layout}
+    found = [f"The {name} is at {cells.areas[0].address}." for name, cells in grids_used.items() if name not in asked]
     return _of_wells(wells, options, replace(questions, map=layout, calibrate=sample_cells(wells)), found)
 
 

@@ -16,7 +16,7 @@ MOST_PLOTTED = 384
 
 
 def with_samples(plot: Plot, curve: ResponseCurve, samples: Table | None) -> Plot:
-    """Each at its estimate, on the curve. One that lies far beyond the standards is left to the table."""
+    """Each is at its estimate, on the curve. One that lies far beyond the standards is left to the table."""
     plot = _straight(plot, curve)
     if not samples:
         return plot

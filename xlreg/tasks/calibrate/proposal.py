@@ -1,6 +1,5 @@
 """The usual model of a calibration: a line or a 4PL, with the weights that read the standards back best."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -26,7 +25,7 @@ FEWEST_LEVELS = 5  # for a 4PL
 
 
 class Trial(NamedTuple):
-    """A model, judged on the standards other than the blanks."""
+    """A trial is a model, judged on the standards other than the blanks."""
 
     options: Options
     errors: float  # the sum of the standards' relative errors
@@ -36,11 +35,7 @@ class Trial(NamedTuple):
 
 def propose(selection: Selection, data: Dataset) -> Selection | None:
     options, questions = selection.options, selection.questions
-    if (
-        not (questions.task or questions.map)
-        or questions.band == "confidence"
-        or (questions.plate and not questions.map)
-    ):
+    if questions.band == "confidence" or not (questions.map if questions.plate else questions.task):
         return None
     x, *others = data.predictors.values()
     if others or x.levels or x.is_date or x.values.min() < 0 or options.model not in (None, "linear"):
@@ -52,28 +47,22 @@ def propose(selection: Selection, data: Dataset) -> Selection | None:
         best = curve if curve and (not best or curve.misfit < best.misfit - CLEAR_BEND) else best
     if not best or best.options == options:
         return None
-    changes = {
-        name: value for name in ("curve", "weights") if (value := getattr(best.options, name)) != getattr(options, name)
-    }
-    given = " and ".join(option_text(name, value) for name, value in changes.items())
+    chosen = {"curve": best.options.curve, "weights": best.options.weights}
+    changes = {name: value for name, value in chosen.items() if value != getattr(options, name)}
+    given = " and ".join(option_text(name, str(value)) for name, value in changes.items())
     return proposing(selection, f"The standards read back best with {given}.", **changes)
 
 
 def _best_weighted(data: Dataset, options: Options) -> Trial | None:
-    trials = list(_trials(data, options))
+    trials, is_weighted = [], options.weights is not None or options.transform is not None
+    for rule in [options.weights] if is_weighted else ON_A_CURVE if options.curve else ON_A_LINE:
+        with suppress(XlregError):  # such as a negative reading under 1/y
+            if trial := _judged(data, replace(options, weights=rule)):
+                trials.append(trial)
     likely = [trial for trial in trials if trial.misfit <= min(each.misfit for each in trials) + BELIEVABLE]
     best = min(likely, key=lambda trial: trial.errors, default=None)
     is_plain = best and likely[0].options == options and CLEARLY_BETTER * likely[0].errors <= best.errors + 1e-9
     return likely[0] if is_plain else best
-
-
-def _trials(data: Dataset, options: Options) -> Iterator[Trial]:
-    """The fit with no further weights comes first."""
-    is_weighted = options.weights is not None or options.transform is not None
-    for rule in [options.weights] if is_weighted else ON_A_CURVE if options.curve else ON_A_LINE:
-        with suppress(XlregError):  # such as a negative reading under 1/y
-            if trial := _judged(data, replace(options, weights=rule)):
-                yield trial
 
 
 @quiet

@@ -2,34 +2,36 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from xlreg.cells.area import Range
 from xlreg.cells.sheet_column import SheetColumn
 from xlreg.checks.verdicts import Purpose
-from xlreg.language.formula import Constants, argument_text, formula_text
+from xlreg.language.formula import Constants, Nested, formula_text
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model
 from xlreg.models.wording import value_text, y_text
 from xlreg.options import Options, Questions
+from xlreg.plots.data import axis_of
 from xlreg.reports.formula import formula
 from xlreg.results import glossary
-from xlreg.results.card import OK, Finding, closing_sentence
-from xlreg.results.field import Field
+from xlreg.results.card import NOT_TESTED, OK, Finding, closing_sentence
+from xlreg.results.field import Field, named
 from xlreg.results.glossary import curves, diagnosis, laboratory
 from xlreg.results.glossary import sections as titles
-from xlreg.results.report import MOST_SHORT_ROWS, Block, Paragraph, Report, Section
+from xlreg.results.plot import Axis, Plot, Series
+from xlreg.results.plot_colours import LEVEL_LOOKS
+from xlreg.results.report import MOST_SHORT_ROWS, Block, Paragraph, Report, Section, Summary
 from xlreg.results.table import Table, Value
 from xlreg.spelling import option_text
-from xlreg.tasks.calibrate.empty_map import empty_map_report
+from xlreg.tasks.calibrate.plates import SHAPES
 from xlreg.tasks.calibrate.plots import with_samples
 from xlreg.tasks.calibrate.proposal import CLEARLY_BETTER, propose
 from xlreg.tasks.calibrate.response_curve import ResponseCurve
 from xlreg.tasks.calibrate.samples import samples_table
 from xlreg.tasks.calibrate.standards import Recovery, standards_table, weightings_table
-from xlreg.tasks.calibrate.wells import read_wells
+from xlreg.tasks.calibrate.wells import ROW_LETTERS, read_wells, without_labels
 from xlreg.tasks.explain.report import JOB as EXPLAIN
 from xlreg.tasks.study import Study
 from xlreg.tasks.task import Job
@@ -38,6 +40,11 @@ from xlreg.wording import interval_text, level_text, number
 MOST_LEADING = 384  # samples on the first page: a whole plate
 MOST_TOLD = 3
 UNEVEN = "The scatter is uneven, so the limits and the samples' intervals are not to be trusted."
+HOW_TO_MAP = (
+    "In each well that was used, type a standard's amount as a number, Blank, or a sample's name.",
+    "Wells of one name are replicates, and S8 1:10 is the sample S8 diluted ten times.",
+    "Then make the report again.",
+)
 
 
 def _answer(study: Study) -> Mapping[Field, Table]:
@@ -48,7 +55,7 @@ def _answer(study: Study) -> Mapping[Field, Table]:
 
 def _revise(report: Report, study: Study) -> Report:
     if study.questions.plate and not study.questions.map:
-        return empty_map_report(study)
+        return _empty_map_report(study.model, study.questions.plate)
     model, samples = study.model, study.answers.get(titles.CALIBRATION)
     curve = ResponseCurve(model, "CALIBRATE")
     subject = "a plate" if study.questions.plate else f"{curve.name} from {model.y.name}"
@@ -64,18 +71,30 @@ def _revise(report: Report, study: Study) -> Report:
     return report if laboratory.CONCENTRATION in report.summary.figures else _with_results(report, samples)
 
 
+def _empty_map_report(model: Model, plate: Range) -> Report:
+    """The report on a plate that has no map yet brings an empty one."""
+    grid, (top, left) = without_labels(plate, "plate")
+    width = min(width for width, height in SHAPES.items() if width >= left + grid.width and height >= top + grid.height)
+    fields = [laboratory.MAP, *(named(str(number)) for number in range(1, width + 1))]
+    form = Table.of_rows(fields, ([letter] for letter in ROW_LETTERS[: SHAPES[width]]), HOW_TO_MAP)
+    ((name, columns),), readings = model.values.items(), model.y.values
+    points = [Series("Wells", columns, readings, LEVEL_LOOKS[0])]
+    plot = Plot("The readings", Axis.spanning(name, columns), axis_of(model.y, readings), points, "Readings by column.")
+    summary = Summary(plot, "An empty map is on the next sheet", {}, HOW_TO_MAP)
+    card = {laboratory.RECOVERY_CHECK: Finding(NOT_TESTED, "There are no standards until the map is filled in.")}
+    return Report("A map for the plate", summary, card, (), forms={"map": form})
+
+
 def _with_results(report: Report, samples: Table | None) -> Report:
-    """Below the picture. Only a list that is too long for that gets a section."""
+    """They go below the picture. Only a list that is too long for that gets a section."""
     if not samples:
         note = f"There are no samples to read. To read some, give {option_text('calibrate')}."
         return report.with_summary(replace(report.summary, below=(*report.summary.below, Paragraph(note, True))))
     results, others = _results(samples), report.without(titles.CALIBRATION).sections
     if len(results) > MOST_LEADING:
         more = f"These are the first {MOST_LEADING} of {len(results):,} samples. Calibration, below, has them all."
-        results, others = (
-            results.first(MOST_LEADING).with_notes(more),
-            (Section(titles.CALIBRATION, (results,)), *others),
-        )
+        others = (Section(titles.CALIBRATION, (results,)), *others)
+        results = results.first(MOST_LEADING).with_notes(more)
     return replace(report, summary=replace(report.summary, below=(results, *report.summary.below)), sections=others)
 
 
@@ -108,17 +127,15 @@ def _with_crossings(report: Report, curve: ResponseCurve, samples: Table) -> Rep
         span = f"between {lower} and {upper}" if lower and upper else f"from {lower}" if lower else f"up to {upper}"
         band = f" Its {level} confidence band holds that value {span}." if lower or upper else ""
         if at:
-            sentences.append(
-                f"The fitted {model.y.name} is {y_text(model, response)} where {curve.name} is {at}.{band}"
-            )
+            fitted = f"The fitted {model.y.name} is {y_text(model, response)}"
+            sentences.append(f"{fitted} where {curve.name} is {at}.{band}")
     if len(rows) == 1 and rows[0, 0] == 0 and rows[0, 1] < 0 <= curve.least:
         amount, upper, lower = -rows[0, 1:]
         interval = f" ({interval_text(model.options.level, number(lower), number(upper))})" if lower < upper else ""
         figures = {laboratory.CONCENTRATION: amount, laboratory.LOWER_X: lower, laboratory.UPPER_X: upper}
-        how = (
-            f"By standard addition: {summary.headline} reaches 0 that far below no addition, in units of {curve.name}."
-        )
-        headline, sentences = f"The sample's concentration is {number(amount)}{interval}", [how]
+        how = f"By standard addition: {summary.headline} reaches 0 that far below no addition"
+        headline = f"The sample's concentration is {number(amount)}{interval}"
+        sentences = [f"{how}, in units of {curve.name}."]
         summary = replace(summary, headline=headline, figures={field: float(each) for field, each in figures.items()})
     return report.with_summary(replace(summary, sentences=(*sentences, closing_sentence(report.card))))
 
@@ -135,16 +152,9 @@ def _with_standards(report: Report, model: LeastSquaresModel, curve: ResponseCur
         card[laboratory.RECOVERY_CHECK] = recovery.finding
         cure = spread.advice or _cure_for_high_limits(curve, recovery.finding)
         weighted = f", weighted by {model.options.weights}" if isinstance(model.options.weights, str) else ""
-        sentences = [
-            f"{summary.headline}{weighted}.",
-            recovery.sentence,
-            "" if was_weighed else _better_weighting(model, weightings),
-        ]
-        if cure:
-            sentences.append(f"{UNEVEN} {cure}")
-        summary = replace(
-            summary, headline=recovery.verdict, sentences=(*filter(None, sentences), closing_sentence(card))
-        )
+        better = "" if was_weighed else _better_weighting(model, weightings)
+        told = filter(None, [f"{summary.headline}{weighted}.", recovery.sentence, better, cure and f"{UNEVEN} {cure}"])
+        summary = replace(summary, headline=recovery.verdict, sentences=(*told, closing_sentence(card)))
     if curve.measures_amounts:
         summary = replace(summary, figures={glossary.R_SQUARED: model.r_squared, **curve.limits})
     sections = Section(laboratory.STANDARDS, tuple(blocks)), *report.sections
@@ -180,10 +190,8 @@ def _better_weighting(model: LeastSquaresModel, weightings: Table) -> str:
 
 def _row(study: Study) -> Mapping[Field, Value]:
     model, curve = study.model, ResponseCurve(study.model, "CALIBRATE")
-    figures: dict[Field, Value] = {
-        glossary.R_SQUARED: model.r_squared,
-        **(curve.limits if curve.measures_amounts else {}),
-    }
+    limits = curve.limits if curve.measures_amounts else {}
+    figures: dict[Field, Value] = {glossary.R_SQUARED: model.r_squared, **limits}
     if isinstance(model, LeastSquaresModel) and curve.least >= 0:
         recovery = Recovery(model)
         figures[laboratory.LEVELS_PASSED] = f"{recovery.passed} of {recovery.count}"
@@ -201,15 +209,12 @@ def _formula(study: Study) -> str:
         return _plate_formula(model, questions.plate, questions.map, bool(questions.calibrate))
     if not (samples := questions.calibrate):
         return formula(model, "STANDARDS")
-    area = samples.areas[0]
-    band: dict[str, Any] = {"band": questions.band} if questions.band != "prediction" else {}
+    area, given = samples.areas[0], None
     if area.names and not area.header_rows:  # they were picked out of the standards' table
-        rows = [
-            ["" if cell is None else cell for cell in row]
-            for row in zip(*map(SheetColumn.of, area.columns), strict=True)
-        ]
-        return formula(model, "CALIBRATE", Constants([area.names, *rows]), **band)
-    return formula(model, "CALIBRATE", samples, **band)
+        rows = zip(*map(SheetColumn.of, area.columns), strict=True)
+        given = Constants([area.names, *(["" if cell is None else cell for cell in row] for row in rows)])
+    band = None if questions.band == "prediction" else questions.band
+    return formula(model, "CALIBRATE", given or samples, band=band)
 
 
 def _plate_formula(model: Model, plate: Range, layout: Range | None, has_samples: bool) -> str:
@@ -217,10 +222,10 @@ def _plate_formula(model: Model, plate: Range, layout: Range | None, has_samples
     places = [cells.areas[0].address if cells else None for cells in (plate, layout)]
     if not all(places) or any(isinstance(value, Range) for value in options.values()):
         return ""
-    wells = formula_text("PLATE", places, {}).removeprefix("=")
-    pairs = [part for pair in ({"terms": laboratory.STANDARD.label} | options).items() for part in pair]
-    arguments = wells, argument_text(model.y.name), *([wells] if has_samples else []), *map(argument_text, pairs)
-    return f"=REG.{'CALIBRATE' if has_samples else 'STANDARDS'}({', '.join(arguments)})"
+    wells, typed = Nested(formula_text("PLATE", places, {})), {"terms": laboratory.STANDARD.label} | options
+    if has_samples:
+        return formula_text("CALIBRATE", [wells, model.y.name, wells], typed)
+    return formula_text("STANDARDS", [wells, model.y.name], typed)
 
 
 JOB = Job(

@@ -8,13 +8,15 @@ import numpy as np
 
 from xlreg.errors import XlregError
 from xlreg.models.least_squares import LeastSquaresModel
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import quiet
 from xlreg.options import WEIGHT_RULES
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION, OK, PROBLEM, Finding
+from xlreg.results.field import Field
 from xlreg.results.glossary import laboratory
-from xlreg.results.table import Table
+from xlreg.results.table import Column, Table
 from xlreg.tasks.calibrate.response_curve import ResponseCurve
+from xlreg.tasks.calibrate.samples import shown_where
 from xlreg.wording import joined
 
 # ICH M10's limits for chromatography and for binding assays: percent, for the lowest standard and for the others.
@@ -24,8 +26,9 @@ SHARE_TO_PASS = 0.75  # of the levels
 
 @quiet
 def standards_table(model: LeastSquaresModel) -> Table:
-    """A line for each input row, then the limits of detection and quantitation."""
-    curve, x, read_back = _read_back(model)
+    """It has a line for each input row, and then the limits of detection and quantitation."""
+    curve = ResponseCurve(model, "STANDARDS")
+    x, read_back = curve.x, curve.read(model.observed).estimates
     numbers = {
         laboratory.STANDARD: x,
         glossary.RESPONSE: model.y.values,
@@ -40,30 +43,24 @@ def standards_table(model: LeastSquaresModel) -> Table:
 @quiet
 def levels_table(model: LeastSquaresModel) -> Table:
     """A blank has no recovery, and a single standard no %RSD."""
-    _, x, read_back = _read_back(model)
-    levels, level, counts = np.unique(x, return_inverse=True, return_counts=True)
+    curve = ResponseCurve(model, "STANDARDS")
+    read_back = curve.read(model.observed).estimates
+    levels, level, counts = np.unique(curve.x, return_inverse=True, return_counts=True)
     means = np.bincount(level, read_back) / counts
     deviations = np.sqrt(np.bincount(level, (read_back - means[level]) ** 2) / (counts - 1))
-    figures = zip(
-        levels.tolist(), counts.tolist(), (np.bincount(level, model.y.values) / counts), means, deviations, strict=True
-    )
-    return Table.of_records(
-        [
-            {
-                laboratory.STANDARD: standard,
-                laboratory.REPLICATES: count,
-                laboratory.MEAN_RESPONSE: response,
-                laboratory.MEAN_READ_BACK: mean,
-                laboratory.RECOVERY: 100 * mean / standard if standard else "",
-                laboratory.RSD: 100 * deviation / abs(mean) if standard and count > 1 else "",
-            }
-            for standard, count, response, mean, deviation in figures
-        ]
-    )
+    columns: dict[Field, Column] = {
+        laboratory.STANDARD: levels,
+        laboratory.REPLICATES: counts,
+        laboratory.MEAN_RESPONSE: np.bincount(level, model.y.values) / counts,
+        laboratory.MEAN_READ_BACK: means,
+        laboratory.RECOVERY: shown_where(levels != 0, 100 * means / levels),
+        laboratory.RSD: shown_where((levels != 0) & (counts > 1), 100 * deviations / np.abs(means)),
+    }
+    return Table.of_rows([*columns], zip(*columns.values(), strict=True))
 
 
 class Recovery:
-    """Whether each level of the standards reads back within the customary limits."""
+    """Each level of the standards should read back within the customary limits."""
 
     def __init__(self, model: LeastSquaresModel) -> None:
         self.levels = levels_table(model)
@@ -72,6 +69,7 @@ class Recovery:
         self._rows = [row for row in zip(*columns, strict=True) if row[0]]  # a blank has no recovery
         self.faults = list(self._faults())
         self.count, self.passed = len(self._rows), len(self._rows) - len(self.faults)
+        self.passes = self.passed >= SHARE_TO_PASS * self.count
 
     def _faults(self) -> Iterator[str]:
         for place, (standard, recovery, spread) in enumerate(self._rows):
@@ -84,26 +82,18 @@ class Recovery:
                 yield f"{name} has a %RSD of {spread:.1f}"
 
     @property
-    def passes(self) -> bool:
-        return self.passed >= SHARE_TO_PASS * self.count
-
-    @property
     def verdict(self) -> str:
-        if not self.faults:
-            return f"The curve passes at all {self.count} levels of the standards"
-        if self.passes:
-            return f"The curve passes at {self.passed} of the {self.count} levels of the standards"
-        return f"The curve fails at {len(self.faults)} of the {self.count} levels of the standards"
+        if not self.passes:
+            return f"The curve fails at {len(self.faults)} of the {self.count} levels of the standards"
+        share = f"{self.passed} of the" if self.faults else "all"
+        return f"The curve passes at {share} {self.count} levels of the standards"
 
     @property
     def sentence(self) -> str:
         recoveries, spreads = ([row[at] for row in self._rows if isinstance(row[at], float)] for at in (1, 2))
-        if not recoveries:
-            return ""
+        span = f"{min(recoveries, default=0):.1f}% to {max(recoveries, default=0):.1f}%"
         precision = f", and the largest %RSD is {max(spreads):.1f}" if spreads else ""
-        return (
-            f"The standards read back at {min(recoveries):.1f}% to {max(recoveries):.1f}% of their values{precision}."
-        )
+        return f"The standards read back at {span} of their values{precision}." if recoveries else ""
 
     @property
     def finding(self) -> Finding:
@@ -134,8 +124,3 @@ def weightings_table(model: LeastSquaresModel) -> Table:
         records.append({laboratory.WEIGHTING: rule or "none", **figures, glossary.NOTE: note})
     records.sort(key=lambda record: np.nan_to_num(round(record[laboratory.SUM_OF_ERRORS], 6), nan=np.inf))
     return Table.of_records(records, ["The best is first. Each is judged on the same standards, without the blanks."])
-
-
-def _read_back(model: LeastSquaresModel) -> tuple[ResponseCurve, Array, Array]:
-    curve = ResponseCurve(model, "STANDARDS")
-    return curve, curve.x, curve.read(model.observed).estimates

@@ -1,24 +1,33 @@
-"""How a calibration is asked for."""
+"""How a calibration is asked for. Every report loads this, so the rest is loaded only when needed."""
 
 from collections.abc import Callable
 
+from xlreg import limits
+from xlreg.cells.vocabulary import AMOUNT_HEADER, UNKNOWNS_HEADER
 from xlreg.finding.book import Book
 from xlreg.finding.find import Asked
 from xlreg.finding.selection import Selection
-from xlreg.tasks.calibrate.lists import list_selection, pairs_in
-from xlreg.tasks.calibrate.plates import grids_in, plate_selection
+from xlreg.tasks.curve.task import has_a_header
 from xlreg.tasks.task import Task
 
 
 def _find(book: Book, asked: Asked) -> Selection:
+    from xlreg.tasks.calibrate.lists import list_selection
+    from xlreg.tasks.calibrate.plates import grids_in, plate_selection
+
     is_named = bool(asked.keys() & {"plate", "map"})
     grids = grids_in(book, asked) if is_named or not asked.keys() & {"x", "y", "range", "calibrate"} else []
     return plate_selection(book, asked, grids) if is_named or grids else list_selection(book, asked)
 
 
 def _recognises(book: Book, asked: Asked) -> bool:
-    if asked.keys() & {"x", "y", "range"}:
+    sheets = map(book.sheet, book.visible_sheets)
+    has_room = any(area.width > 12 and area.height <= limits.SEARCHED_ROWS for area in sheets)  # for a plate
+    if asked.keys() & {"x", "y", "range"} or not (has_room or has_a_header(book, AMOUNT_HEADER, UNKNOWNS_HEADER)):
         return False
+    from xlreg.tasks.calibrate.lists import pairs_in
+    from xlreg.tasks.calibrate.plates import grids_in
+
     has_plate = any(grid.has_letters for grid in grids_in(book, asked))
     return has_plate or any(standards.amount for standards, _ in pairs_in(book, asked))
 

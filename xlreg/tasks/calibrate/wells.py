@@ -44,9 +44,8 @@ def read_wells(readings: Range, layout: Range | None, options: Options = Options
     With no map, every well is taken for a sample.
     """
     values, corner = without_labels(readings, "plate")
-    names, other_corner = (
-        without_labels(layout, "map") if layout else (Area([["?"] * values.height] * values.width), corner)
-    )
+    unnamed = Area([["?"] * values.height] * values.width)
+    names, other_corner = without_labels(layout, "map") if layout else (unnamed, corner)
     if (values.height, values.width) != (names.height, names.width):
         raise XlregError(
             f"The plate has {values.height} rows of {values.width} wells, and its map has {names.height} of "
@@ -79,7 +78,7 @@ def _well(label: str, text: str, amount: float, reading: float | str) -> Well:
 
 
 def _read(grid: Area, options: Options) -> tuple[list[Cell], list[float]]:
-    """The cells and their numbers. They are read as one column, so that the whole grid settles the decimal mark."""
+    """Return the cells and their numbers. They are read as one column, so that all settle the decimal mark."""
     cells = [cell for column in grid.columns for cell in SheetColumn.of(column)]
     (column,) = columns_of(Area([cells], decimal=grid.decimal))
     return cells, numbers_among(column, Context(options, [column], False)).tolist()
@@ -114,7 +113,7 @@ def wells_table(wells: Sequence[Well]) -> Table:
 
 
 def sample_cells(wells: Sequence[Well]) -> Range | None:
-    """A row for each name at each dilution, with its replicates side by side."""
+    """Make a row for each name at each dilution, with its replicates side by side."""
     samples: dict[tuple[str, float], list[Cell]] = {}
     for well in wells:
         if well.is_sample:
@@ -128,7 +127,7 @@ def sample_cells(wells: Sequence[Well]) -> Range | None:
 
 
 def samples_in_table(cells: Range) -> Range | None:
-    """The samples, if these cells are a table that PLATE gave."""
+    """Return the samples, if these cells are a table that PLATE gave."""
     area = cells.areas[0]
     if area.width != len(FIELDS) or not area.height:
         return None

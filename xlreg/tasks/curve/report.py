@@ -25,11 +25,11 @@ from xlreg.spelling import option_text
 from xlreg.tasks.curve.sharing import SharedCurve, SharedCurves, potency_table, shared_names
 from xlreg.tasks.explain.report import JOB as EXPLAIN
 from xlreg.tasks.explain.report import MOST_CURVES
-from xlreg.tasks.groups import split
+from xlreg.tasks.groups import one_below_another, split
 from xlreg.tasks.run import read
-from xlreg.tasks.study import Study
+from xlreg.tasks.study import Study, once_for_a_study
 from xlreg.tasks.task import Job, proposing
-from xlreg.wording import interval_text, joined, number, p_text
+from xlreg.wording import earned_digits, interval_text, joined, number, p_text
 
 MOST_TRIED = 4  # groups on which the named curves are tried
 MOST_TOLD = 4  # groups that get a sentence
@@ -79,7 +79,7 @@ def _main_text(model: Model) -> str:
     (field, value), (_, lower), (_, upper) = _main_figures(model).items()
     if not (isinstance(value, float) and isinstance(lower, float) and isinstance(upper, float)):
         return ""
-    digits = int(np.clip(np.log10(abs(value) / (upper - lower) + 1) + 2.5, 3, 6)) if lower < upper else 6
+    digits = earned_digits(value, upper - lower) if lower < upper else 6
     interval = interval_text(model.options.level, number(lower, digits), number(upper, digits))
     return f"{field.label} is {number(value, digits)} ({interval})"
 
@@ -95,9 +95,7 @@ def _revise(report: Report, study: Study) -> Report:
         headline = text or f"The data does not pin down {name}"
         summary = replace(summary, headline=headline, sentences=tuple(sentences), figures=model.figures)
     blocks = next(section.blocks for section in report.sections if section.title == titles.COEFFICIENTS)
-    below = [
-        block for block in summary.below if not (isinstance(block, Table) and glossary.COEFFICIENT in block.fields)
-    ]
+    below = [each for each in summary.below if not (isinstance(each, Table) and glossary.COEFFICIENT in each.fields)]
     return report.without(titles.COEFFICIENTS).with_summary(replace(summary, below=(*blocks, *below)))
 
 
@@ -108,19 +106,24 @@ def _row(model: Model) -> dict[Field, Value]:
     return _main_figures(model) | others
 
 
+@once_for_a_study
+def _shared(study: Study) -> SharedCurves:
+    return SharedCurves(study.model, study.questions.share or "")
+
+
 def _answer_groups(study: Study) -> Mapping[Field, Table]:
     if not study.questions.share:
         return EXPLAIN.answer_groups(study)
-    groups = SharedCurves(study.model, study.questions.share)
+    groups = _shared(study)
     fits = dict(zip(groups.labels, groups.curves, strict=True))
     records = [{glossary.GROUP: label, glossary.OBSERVATIONS: fit.n, **_row(fit)} for label, fit in fits.items()]
     tests = groups_table(study.model, groups=groups)
     chances = {field: p for field, p in tests.records()[-1].items() if field in records[0]}
     note = f"The groups share {joined(groups.names)}, whose p is from curves that do not."
-    parameters = [[label, *row] for label, fit in fits.items() for row in _parameters(fit).body()]
+    parameters = [(label, _parameters(fit)) for label, fit in fits.items()]
     answers = {
         titles.GROUPS: Table.of_records([*records, chances | {glossary.GROUP: glossary.GROUPS_EQUAL}], [note]),
-        curves.PARAMETERS: Table.of_rows([glossary.GROUP, *_parameters(groups.curves[0]).fields], parameters),
+        curves.PARAMETERS: one_below_another(glossary.GROUP, parameters),
     }
     return answers | ({curves.POTENCY: potency_table(groups)} if groups.are_parallel and len(fits) > 1 else {})
 
@@ -129,16 +132,13 @@ def _revise_groups(report: Report, study: Study) -> Report:
     report = EXPLAIN.revise_groups(report, study)
     fits = {part.label: part.study.model for part in study.parts if part.study}
     if study.questions.share:
-        groups = SharedCurves(study.model, study.questions.share)
+        groups = _shared(study)
         fits, report = dict(zip(groups.labels, groups.curves, strict=True)), _as_shared(report, study, groups)
     texts = [f"{label}: {text}." for label, fit in fits.items() if len(fits) <= MOST_TOLD and (text := _main_text(fit))]
-    first = next(iter(fits.values()))
-    group = study.model.data.group
+    first, group, summary = next(iter(fits.values())), study.model.data.group, report.summary
     headline = f"{first.names[_reported(first)[0]]} for each {group.name if group else 'column'}"
     headline = next(_potencies(study), headline) if len(fits) == 2 else headline
-    return report.with_summary(
-        replace(report.summary, headline=headline, sentences=(*texts, *report.summary.sentences))
-    )
+    return report.with_summary(replace(summary, headline=headline, sentences=(*texts, *summary.sentences)))
 
 
 def _as_shared(report: Report, study: Study, groups: SharedCurves) -> Report:

@@ -3,20 +3,28 @@
 from contextlib import suppress
 
 from xlreg import limits
-from xlreg.cells.vocabulary import CURVE_X_HEADER, DOSE_HEADER
+from xlreg.cells.vocabulary import CURVE_X_HEADER, DOSE_HEADER, Words
 from xlreg.errors import XlregError
 from xlreg.finding.book import Book
-from xlreg.finding.curves import find_along
 from xlreg.finding.find import Asked, find_curves
 from xlreg.finding.selection import Selection
 from xlreg.language.equation import is_curve_name
 from xlreg.tasks.task import Task
 
-HEADER_ROWS = 20  # in which a word for a dose is looked for, before any table is
+HEADER_ROWS = 20  # at the top of each sheet, in which a header is looked for
+
+
+def has_a_header(book: Book, *patterns: Words) -> bool:
+    """This rules out most workbooks at once, before any table is looked for."""
+    sheets = (area for area in map(book.sheet, book.visible_sheets) if area.height <= limits.SEARCHED_ROWS)
+    cells = (cell for area in sheets for column in area.columns for cell in column[:HEADER_ROWS])
+    return any(each.fullmatch(cell[:100]) for cell in cells if isinstance(cell, str) for each in patterns)
 
 
 def _find(book: Book, asked: Asked) -> Selection:
     """An equation names its own columns, so only its group is looked for."""
+    from xlreg.finding.curves import find_along  # which other reports need not load
+
     if not isinstance(curve := asked.get("curve"), str) or is_curve_name(curve):
         return find_along(book, asked, CURVE_X_HEADER)
     with suppress(XlregError):
@@ -27,11 +35,11 @@ def _find(book: Book, asked: Asked) -> Selection:
 
 
 def _recognises(book: Book, asked: Asked) -> bool:
-    """Doses that span a wide range in a few steps, as a dilution series does."""
-    sheets = (area for area in map(book.sheet, book.visible_sheets) if area.height <= limits.SEARCHED_ROWS)
-    cells = (cell for area in sheets for column in area.columns for cell in column[:HEADER_ROWS])
-    if asked.get("curve") or not any(isinstance(cell, str) and DOSE_HEADER.fullmatch(cell[:100]) for cell in cells):
+    """The doses must span a wide range in a few steps, as a dilution series does."""
+    if asked.get("curve") or not has_a_header(book, DOSE_HEADER):
         return False
+    from xlreg.finding.curves import find_along
+
     try:
         selection = find_along(book, {**asked, "hidden": "keep"}, DOSE_HEADER)
         data = selection.read()[0]

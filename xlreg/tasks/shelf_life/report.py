@@ -1,6 +1,6 @@
 """A shelf life: it leads with how long, which batch sets it, and each batch drawn against the limit."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle
 
@@ -18,10 +18,9 @@ from xlreg.results.glossary import sections as titles
 from xlreg.results.plot import Axis, Plot, Series
 from xlreg.results.plot_colours import FITTED, LEVEL_LOOKS, VERMILION, Look
 from xlreg.results.report import Report, Summary
-from xlreg.results.table import Table
 from xlreg.spelling import option_text
 from xlreg.tasks.shelf_life.stability import ONE_LINE, ONE_SLOPE, POOLING_P, SHELF_LIFE, Stability, batch_of
-from xlreg.tasks.study import Study
+from xlreg.tasks.study import Study, once_for_a_study
 from xlreg.tasks.task import Job
 from xlreg.wording import level_text, number, p_text
 
@@ -29,21 +28,13 @@ LIMIT = Field("limit", "Limit", units=Units.Y)
 MOST_DRAWN = 12  # batches
 
 
+@once_for_a_study
 def _stability(study: Study) -> Stability:
     if study.questions.limit is None:
         raise XlregError(f"A shelf life needs the specification's limit. Give it as in {option_text('limit', 95)}.")
     if not isinstance(study.model, LinearModel):
         raise XlregError(f"A shelf life comes from straight lines, and this is {study.model.kind}.")
     return Stability(study.model, study.questions.limit)
-
-
-def _settle(study: Study) -> Study:
-    """The report shows the model that the tests allowed."""
-    return replace(study, model=_stability(study).model)
-
-
-def _answer(study: Study) -> Mapping[Field, Table]:
-    return {SHELF_LIFE: _stability(study).table()}
 
 
 def _revise(report: Report, study: Study) -> Report:
@@ -55,12 +46,9 @@ def _revise(report: Report, study: Study) -> Report:
     elif stability.batch and stability.pooling != ONE_LINE:
         headline += f", set by {stability.batch.name} {stability.labels[np.nanargmin(stability.lives)]}"
     sentences = (*_pooling(stability), *_meaning(stability, limit), closing_sentence(report.card))
-    summary = Summary(
-        _plot(stability), headline, {SHELF_LIFE: life, LIMIT: stability.limit}, sentences, (study.answers[SHELF_LIFE],)
-    )
-    return replace(
-        report.without(titles.WHAT_IF, titles.EFFECTS), title=f"Shelf life by {study.model.y.name}", summary=summary
-    )
+    figures, title = {SHELF_LIFE: life, LIMIT: stability.limit}, f"Shelf life by {study.model.y.name}"
+    summary = Summary(_plot(stability), headline, figures, sentences, (study.answers[SHELF_LIFE],))
+    return replace(report.without(titles.WHAT_IF, titles.EFFECTS), title=title, summary=summary)
 
 
 def _unit(stability: Stability) -> str:
@@ -100,14 +88,12 @@ def _meaning(stability: Stability, limit: str) -> Iterator[str]:
 
 
 def _plot(stability: Stability) -> Plot:
-    """Each batch's points and line, and the bound of the batch that sets the shelf life."""
+    """Draw each batch's points and line, and the bound of the batch that sets the shelf life."""
     model, batch, life = stability.model, stability.batch, stability.shortest
     plots, last = Plots(model, np.empty(0, np.intp)), model.ranges[stability.time][1]
     times = np.linspace(0, float(np.clip(1.1 * np.nan_to_num(life), last, 3 * last)), 25)
-    x, codes = (
-        model.values[stability.time][plots.shown],
-        batch.values[plots.shown] if batch else np.zeros(len(plots.shown)),
-    )
+    x = model.values[stability.time][plots.shown]
+    codes = batch.values[plots.shown] if batch else np.zeros(len(x))
 
     def drawn(code: int) -> list[np.ndarray]:
         return list(map(model.back, stability.mean_and_bound(times, np.full(len(times), float(code)))))
@@ -134,8 +120,8 @@ def _formula(study: Study) -> str:
 
 
 JOB = Job(
-    settle=_settle,
-    answer=_answer,
+    settle=lambda study: replace(study, model=_stability(study).model),  # the one that the tests allowed
+    answer=lambda study: {SHELF_LIFE: _stability(study).table()},
     revise=_revise,
     formula=_formula,
     takes_groups=lambda data: batch_of(data) is data.group,

@@ -8,14 +8,15 @@ import numpy as np
 from xlreg.errors import FitError, XlregError, quoted
 from xlreg.language.terms import Factor
 from xlreg.models.linear import LinearModel
-from xlreg.numerics import calibration
 from xlreg.numerics.distributions import critical_t
 from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.roots import find_roots
 from xlreg.reading.dataset import Dataset, Variable
 from xlreg.results.field import Field, Units, named
 from xlreg.results.table import Table
 
 POOLING_P = 0.25  # at which ICH Q1E tests whether batches differ
+FURTHEST = 1e9  # times the length of the study: a limit that is not met by then is never met
 ONE_LINE, ONE_SLOPE, SEPARATE = "one line", "one slope", "separate lines"
 
 BATCH = Field("batch", "Batch")
@@ -39,9 +40,8 @@ class Stability:
         model.refuse("SHELFLIFE", reason, "intercept", "through", "coded", "absorb")
         data, self.batch, self.limit = model.data, batch_of(model.data), limit
         times = {name: each for name, each in data.predictors.items() if not (self.batch and name == self.batch.name)}
-        self.line = LinearModel(
-            replace(data, predictors=times, terms=tuple((Factor(name),) for name in times)), model.options
-        )
+        terms = tuple((Factor(name),) for name in times)
+        self.line = LinearModel(replace(data, predictors=times, terms=terms), model.options)
         self.time = self.line.only_predictor("SHELFLIFE")
         if any(factor != Factor(factor.column) for term in data.terms for factor in term):
             raise XlregError(f"For SHELFLIFE, terms may only name the time: {reason}.")
@@ -75,7 +75,7 @@ class Stability:
 
     @cached_property
     def is_upper(self) -> bool:
-        """Whether the limit is a most, as for an impurity: so it is if the batches start below it."""
+        """The limit is a most, as for an impurity, if the batches start below it."""
         times = self.line.values[self.time]
         start = self.line.observed[times == times.min()].mean()
         return bool(start < self.scaled_limit or (start == self.scaled_limit and self.line.coefficients.values[1] > 0))
@@ -94,8 +94,8 @@ class Stability:
         def excess(times: Array, which: np.ndarray) -> Array:
             return (self.mean_and_bound(times, codes[which])[1] - self.scaled_limit) * (1 if self.is_upper else -1)
 
-        starts = np.zeros(len(codes))
-        found = calibration.limit(excess, starts, self.line.ranges[self.time][1])
+        starts = np.zeros(len(codes))  # the bound is convex in time, so from inside it meets the limit at most once
+        found = find_roots(excess, starts, starts + FURTHEST * self.line.ranges[self.time][1], 0)
         return np.where(excess(starts, np.arange(len(codes))) >= 0, 0, found)
 
     @property
@@ -105,13 +105,10 @@ class Stability:
     def table(self) -> Table:
         codes, last = np.arange(float(len(self.labels))), self.line.ranges[self.time][1]
         starts, ends = (self.mean_and_bound(np.full(len(codes), time), codes)[0] for time in (0.0, last))
-        rows: list[list[object]] = list(
-            map(list, zip(self.labels, starts, (ends - starts) / last, self.lives, strict=True))
-        )
-        rows = [*rows, [ALL_BATCHES, "", "", self.shortest]] if self.batch else [[ALL_BATCHES, *rows[0][1:]]]
-        return Table.of_rows([BATCH, named("Intercept"), named("Slope"), SHELF_LIFE], rows).with_notes(
-            self.model.scale_note
-        )
+        rows: list[tuple[object, ...]] = [*zip(self.labels, starts, (ends - starts) / last, self.lives, strict=True)]
+        rows = [*rows, (ALL_BATCHES, "", "", self.shortest)] if self.batch else [(ALL_BATCHES, *rows[0][1:])]
+        fields = [BATCH, named("Intercept"), named("Slope"), SHELF_LIFE]
+        return Table.of_rows(fields, rows).with_notes(self.model.scale_note)
 
 
 def _p(larger: LinearModel, smaller: LinearModel) -> float:

@@ -2,7 +2,6 @@
 
 from xlreg.cells.vocabulary import BATCH_HEADER, TIME_HEADER
 from xlreg.finding.book import Book
-from xlreg.finding.curves import find_along
 from xlreg.finding.find import Asked, find
 from xlreg.finding.selection import Selection
 from xlreg.reading.dataset import Dataset
@@ -11,6 +10,8 @@ from xlreg.tasks.task import Task
 
 def _find(book: Book, asked: Asked) -> Selection:
     """Where the group is a product or a site, each has batches of its own."""
+    from xlreg.finding.curves import find_along  # which other reports need not load
+
     selection = find_along(book, asked, TIME_HEADER)
     times, others = (
         [name for area in areas for name in area.names or ()] for areas in (selection.x.areas, selection.x.beside)
@@ -22,7 +23,7 @@ def _find(book: Book, asked: Asked) -> Selection:
 
 
 def _suits(selection: Selection, data: Dataset) -> bool:
-    """Batches that are measured at times from zero on, and nothing else."""
+    """The table must have batches, measured at times from zero on, and nothing else."""
     times = [each for each in data.predictors.values() if TIME_HEADER.fullmatch(each.name) and not each.levels]
     batches = [name for name in data.predictors if BATCH_HEADER.fullmatch(name)]
     return len(data.predictors) == 2 and bool(batches and times and times[0].values.min() == 0)

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from xlreg.reports.xlsx.measure import text_width
-from xlreg.reports.xlsx.settings import Settings
 from xlreg.reports.xlsx.styles import HEADER, INPUT, NOTE, NUMBER
-from xlreg.reports.xlsx.workbook import Workbook
+from xlreg.reports.xlsx.workbook import Settings, Workbook
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import comparisons
