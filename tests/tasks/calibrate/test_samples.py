@@ -170,3 +170,9 @@ def test_a_plain_fan_is_not_blamed_on_its_widest_row():
     assert "(equal spread)" in model.explain()[-1]
     assert "goes away" not in model.check().cell("Equal spread", "Evidence")
     assert "weights=" in model.check().cell("Equal spread", "What to do")
+
+
+def test_a_model_with_no_limit_of_detection_reads_its_samples():
+    x = np.repeat([0.0, 1, 2, 5, 10], 2)
+    table = xlreg.fit(x, 3 * x + [0.1, -0.1] * 5, model="robust").calibrate(12.0)
+    assert table["Estimate"][0] == pytest.approx(4, rel=0.01)

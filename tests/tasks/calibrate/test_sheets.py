@@ -222,6 +222,8 @@ def test_each_sample_is_read_from_its_own_plate(saved, plates):
     )
     for asked in ({}, {"task": None, "calibrate": "Sheet2!A1:C3"}):
         assert results(path, **asked) == pytest.approx({"P": 4, "Q": 2})
+    slopes = [row[3] for row in evaluate(open_book(path), report(path).formula, "Sheet")[1:3]]
+    assert slopes == pytest.approx([10, 20])
     with pytest.raises(XlregError, match="in 2 sets") as refused:
         report(path, calibrate=45.0, sheet="Sheet")
     assert results(path, calibrate=45.0, sheet="Sheet", **refused.value.choices[0].options) == {1: pytest.approx(3)}
@@ -257,7 +259,8 @@ def test_the_task_proposes_the_model_that_made_the_standards(saved, mean, scatte
     x = np.repeat([1.0, 2, 5, 10, 20, 50, 100], 3)
     y = mean(x) + scatter(mean(x)) * np.random.default_rng(0).normal(size=len(x))
     book = open_book(saved([["Conc", "Area"], *zip(x.tolist(), y.tolist(), strict=True)]))
-    for asked, expected in (({"task": "calibrate"}, proposed), ({"calibrate": 1.0}, {})):
+    unasked = proposed if "curve" in proposed else {}  # samples alone change only a line that fails
+    for asked, expected in (({"task": "calibrate"}, proposed), ({"calibrate": 1.0}, unasked)):
         options = vars(fit_study(select(book, asked)).model.options)
         assert {name: options[name] for name in ("curve", "weights") if options[name]} == expected
 
@@ -267,3 +270,15 @@ def test_a_standard_addition_leads_with_the_concentration(saved):
     assert report(path, calibrate=0.0, band="confidence").summary.headline.startswith(
         "The sample's concentration is 4 (95%"
     )
+
+
+def test_one_sample_on_a_sheet_of_its_own_is_found(saved):
+    assert results(saved(STANDARDS, SAMPLES[:2])) == pytest.approx({"P": 2.5})
+
+
+def test_standards_of_any_name_above_their_samples_are_no_comparison_of_methods(saved):
+    rows = [[f"Std {x}", x, x + miss] for x in (1, 3, 5, 10, 15, 20) for miss in (-0.2, -0.1, 0.1, 0.2)]
+    book = open_book(saved([["Standard", "Lactate", "Reading"], *rows, [], [], ["Sample", "Reading"], *SAMPLES[1:]]))
+    assert [offers.likeliest_task(book, asked) for asked in ({}, {"range": "A1:C25"})] == ["calibrate"] * 2
+    alone = open_book(saved([["Lactate", "Reading"], *(row[1:] for row in rows)]))
+    assert offers.likeliest_task(alone, {}) == "explain"

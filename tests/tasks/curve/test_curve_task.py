@@ -10,6 +10,7 @@ from xlreg.errors import NA, XlregError
 from xlreg.reports.source import Source
 from xlreg.results.glossary import curves
 from xlreg.tasks.compose import compose
+from xlreg.tasks.offers import likeliest_task
 from xlreg.tasks.run import fit_study, select
 
 DOSES = np.tile(np.geomspace(0.03, 100, 8), 4)
@@ -138,3 +139,32 @@ def test_the_time_and_the_group_are_found_among_other_columns():
 
 def test_an_equation_is_fitted_to_each_group_too():
     assert report(assay(), curve="a*Dose/(b + Dose)").summary.headline == "a for each Lot"
+
+
+def test_a_drug_falls_to_nothing_in_two_phases_and_not_to_a_plateau_in_one():
+    """These are two subjects of Kwan and others (1976), as in R's Indometh."""
+    levels = [1.5, 0.94, 0.78, 0.48, 0.37, 0.19, 0.12, 0.11, 0.08, 0.07, 0.05]
+    levels += [2.72, 1.49, 1.16, 0.8, 0.8, 0.39, 0.22, 0.12, 0.11, 0.08, 0.08]
+    times = np.tile([0.25, 0.5, 0.75, 1, 1.25, 2, 3, 4, 5, 6, 8], 2)
+    rows = sheet(Subject=np.repeat([*"ab"], 11), time=times, conc=levels)
+    options = fit_study(select(CellsAtHand(as_range(rows).areas[0]), {"task": "curve"})).model.options
+    assert (options.curve, options.fix) == ("two-phase decay", "Plateau = 0")
+
+
+@pytest.mark.parametrize(("y", "task"), [("rate", "curve"), ("density", "explain")])
+def test_rates_at_a_series_of_concentrations_preselect_the_task(y, task):
+    rows = sheet(conc=DOSES, **{y: four(DOSES, 0, 100, 2, 1) + IS_TEST}, state=LOTS)
+    assert likeliest_task(CellsAtHand(as_range(rows).areas[0]), {}) == task
+
+
+def test_a_group_of_controls_alone_rules_out_no_curve():
+    rows = [*assay(), *([dose, "Blank", 5.0 + dose] for dose in (0.03, 0.03, 0.1, 0.1))]
+    assert report(rows).summary.headline == "EC50 for each Lot"
+
+
+def test_counts_out_of_trials_are_led_to_their_ed50():
+    rows = sheet(Dose=[1, 2, 3, 4, 5], Dead=[1, 3, 5, 7, 9], Total=[10] * 5)
+    asked = {"x": "Dose", "y": "Dead", "trials": "Total"}
+    with pytest.raises(XlregError, match="ED50") as refused:
+        report(rows, **asked)
+    assert report(rows, **asked, **refused.value.choices[0].options).summary.below[0]["Result"][0] == pytest.approx(3)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.cells.vocabulary import AMOUNT_HEADER, DOSE_HEADER, ENZYME_HEADER
+from xlreg.cells.vocabulary import AMOUNT_HEADER, DOSE_HEADER, ENZYME_HEADER, TIME_HEADER
 from xlreg.errors import XlregError, name_key, quoted
 from xlreg.language.curves import NAMED
 from xlreg.language.terms import Factor
@@ -20,31 +20,33 @@ from xlreg.spelling import option_text
 
 SUGGESTED = [name for name in NAMED if name != "5PL"]  # the slowest to fit, and seldom far better than the 4PL
 OF_DOSES = ("michaelis-menten", "4PL", "log 4PL")  # an EC50 or a Km is seldom wanted of a time
+DECAYS = ("decay", "two-phase decay")
 CLEARLY_BETTER = 10  # in BIC: very strong evidence (Kass and Raftery, 1995)
 
 
 def suitable_curves(model: LeastSquaresModel, names: Iterable[str] = NAMED) -> Iterator[CurveModel]:
     """Fit them to the data of a model that has one predictor."""
-    return filter(_suits, _fitted(model.data, model.options, names, is_trial=True))
+    # A search for one nonlinear parameter is cheap enough to finish.
+    fits = (_fitted(model.data, replace(model.options, curve=name), len(NAMED[name].grids) > 1) for name in names)
+    return filter(_suits, filter(None, fits))
 
 
-def _fitted(data: Dataset, options: Options, names: Iterable[str], is_trial: bool = False) -> Iterator[CurveModel]:
+def _fitted(data: Dataset, options: Options, is_trial: bool = False) -> CurveModel | None:
     ((column, x),) = data.predictors.items()
-    for name in names:
-        if name == "log 4PL" and not (dose_from_log(column) or x.values.max() <= 0):
-            continue  # ten to the power of a time or a temperature is no EC50
-        curve = CurveModel(replace(data, terms=((Factor(column),),)), replace(options, curve=name))
-        try:
-            curve.asked = replace(curve.asked, is_trial=is_trial and len(NAMED[name].grids) > 1)  # the rest are cheap
-            curve.require_fit()
-        except XlregError:  # such as a negative dose, or too few rows
-            continue
-        yield curve
+    if options.curve == "log 4PL" and not (dose_from_log(column) or x.values.max() <= 0):
+        return None  # ten to the power of a time or a temperature is no EC50
+    curve = CurveModel(replace(data, terms=((Factor(column),),)), options)
+    try:
+        curve.asked = replace(curve.asked, is_trial=is_trial)
+        curve.require_fit()
+    except XlregError:  # such as a negative dose, or too few rows
+        return None
+    return curve
 
 
 @quiet
-def likeliest_curve(groups: Sequence[Dataset], options: Options, needed: Collection[str] = ()) -> str:
-    """Name the curve that predicts these groups best, by AICc, among those that have the `needed` parameters.
+def likeliest_curve(groups: Sequence[Dataset], options: Options, needed: Collection[str] = ()) -> Options:
+    """Choose the named curve that predicts these groups best, by AICc, among those that have the `needed` parameters.
 
     The curve that the field would use for such headers stays unless another is clearly better. So does one whose
     features the data shows, against one whose features it does not.
@@ -52,29 +54,36 @@ def likeliest_curve(groups: Sequence[Dataset], options: Options, needed: Collect
     plain = CurveModel(groups[0], replace(options, curve=SUGGESTED[0], start=None, fix=None))
     column, wanted = plain.only_predictor("The task curve"), set(map(name_key, needed))
     check_predictors(plain)
-    fits: dict[str, list[CurveModel]] = {}
-    for curve in (curve for data in groups for curve in _fitted(data, options, SUGGESTED)):
-        if wanted <= set(map(name_key, curve.names)):
-            fits.setdefault(curve.asked.name, []).append(curve)
-    if not fits:
+    dose_curve = _dose_curve(column, plain.y.name, plain.values[column])
+    candidates = [replace(options, curve=name) for name in SUGGESTED]
+    usual = [each for each in candidates if each.curve == dose_curve]
+    if TIME_HEADER.fullmatch(column) and AMOUNT_HEADER.fullmatch(plain.y.name) and not options.fix:
+        usual = [replace(options, curve=name, fix="Plateau = 0") for name in DECAYS]  # a drug is cleared in the end
+        candidates += usual
+
+    def score(candidate: Options) -> tuple[int, float]:
+        fitted = filter(None, (_fitted(data, candidate) for data in groups))
+        if not (fits := [each for each in fitted if wanted <= set(map(name_key, each.names))]):
+            return 0, np.inf
+        rows, count = sum(each.n for each in fits), 1 + sum(len(each.asked.free) for each in fits)
+        squares = sum(max(each.deviance, 1e-24 * float(each.total_length) ** 2) for each in fits)
+        spare = rows if candidate in usual else rows - count - 1  # few rows are no evidence against the usual curve
+        aicc = rows * np.log(squares) + 2 * count * rows / spare if rows > count + 1 else 1e9 * count
+        is_unlikely = candidate.curve == "broken line" or (candidate.curve in OF_DOSES and not dose_curve)
+        is_unlikely |= any(np.isnan(each.reached.values).any() for each in fits)  # what falls has no doubling time
+        doubts = (candidate not in usual) + np.mean([not _suits(each) for each in fits]) + is_unlikely
+        return -len(fits), float(aicc + CLEARLY_BETTER * doubts)
+
+    scores = list(map(score, candidates))
+    if not min(scores)[0]:
         raise XlregError(
             f"No named curve fits {quoted(plain.y.name)} against {quoted(column)}. Choose other columns with "
             f"{option_text('y')} and {option_text('x')}, or give {option_text('curve')} an equation."
         )
-    usual = _usual_curve(column, plain.y.name, plain.values[column])
-
-    def score(name: str) -> tuple[int, float]:
-        rows, count = sum(each.n for each in fits[name]), 1 + sum(len(each.asked.free) for each in fits[name])
-        squares = sum(max(each.deviance, 1e-24 * float(each.total_length) ** 2) for each in fits[name])
-        aicc = rows * np.log(squares) + 2 * count * rows / (rows - count - 1) if rows > count + 1 else 1e9 * count
-        is_unlikely = name == "broken line" or (name in OF_DOSES and not usual)
-        doubts = (name != usual) + np.mean([not _suits(each) for each in fits[name]]) + is_unlikely
-        return -len(fits[name]), float(aicc + CLEARLY_BETTER * doubts)
-
-    return min(fits, key=score)
+    return candidates[scores.index(min(scores))]
 
 
-def _usual_curve(x: str, y: str, values: Array) -> str:
+def _dose_curve(x: str, y: str, values: Array) -> str:
     if dose_from_log(x) or values.max() <= 0:
         return "log 4PL"
     if ENZYME_HEADER.fullmatch(x) or (AMOUNT_HEADER.fullmatch(x) and ENZYME_HEADER.fullmatch(y)):

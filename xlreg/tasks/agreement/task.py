@@ -10,7 +10,7 @@ from xlreg.reading.dataset import Dataset
 from xlreg.tasks.task import Task
 from xlreg.wording import joined
 
-FEWEST_VALUES = 5
+FEWEST_VALUES = 8  # of each column. Standards have fewer.
 CLOSE = 0.4  # the typical gap between two methods, as a share of a sample's typical distance from the middle
 
 
@@ -28,7 +28,7 @@ def _suits(selection: Selection, data: Dataset) -> bool:
         return False
     (first,) = data.predictors.values()
     y = data.y.values
-    is_measured = not first.levels and len(np.unique(y)) > FEWEST_VALUES
+    is_measured = not first.levels and min(len(np.unique(each)) for each in (y, first.values)) > FEWEST_VALUES
     return is_measured and bool(np.median(np.abs(y - first.values)) < CLOSE * np.median(np.abs(y - np.median(y))))
 
 

@@ -33,8 +33,10 @@ class Listing(NamedTuple):
 
     @classmethod
     def of(cls, area: Area) -> "Listing":
+        # One sample is too few rows to have been read as a table, and would seem to run across.
+        is_one_row = area.height == 2 and not area.names and all(isinstance(each[0], str) for each in area.columns)
         try:
-            return cls(area, columns_in(area, Options()))
+            return cls(area, columns_in(area, Options(header=is_one_row or None)))
         except XlregError:  # such as a table that runs across, which is then no standards and no samples
             return cls(area, [])
 
@@ -47,6 +49,10 @@ class Listing(NamedTuple):
     @property
     def readings(self) -> list[Column]:
         return [column for column in self.measured if not _is_aside(column)]
+
+    @property
+    def is_of_samples(self) -> bool:
+        return bool(words.UNKNOWNS_HEADER.fullmatch(self.columns[0].header))
 
     @property
     def amount(self) -> Column | None:
@@ -79,7 +85,7 @@ def _holds_samples(table: Listing, standards: Listing) -> bool:
     if overlap(table.area, standards.area) or not readings:
         return False
     has_amounts = table.amount and not words.NOMINAL_HEADER.fullmatch(table.amount.header)
-    is_named = [bool(words.UNKNOWNS_HEADER.fullmatch(each.columns[0].header)) for each in (table, standards)]
+    is_named = [table.is_of_samples, standards.is_of_samples]
     could_be_x = [column for column in standards.measured if _is_amount(column) or not _is_aside(column)]
     return (
         all(_is_like(column, standards.measured) for column in readings)

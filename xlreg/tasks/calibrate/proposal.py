@@ -20,7 +20,7 @@ ON_A_LINE, ON_A_CURVE = (None, "1/x", "1/x^2"), (None, "1/y", "1/y^2")
 CLEARLY_BETTER = 0.8  # a weighting must take a fifth off the errors
 # In twice the log likelihood. Any weights can bend a fit to its lowest standard, so the scatter must bear them out.
 BELIEVABLE, CLEAR_BEND = 2, 10
-CLOSE_ENOUGH = 0.05  # a line will do if every level reads back within this share
+CLOSE_ENOUGH, FAR_OFF = 0.05, 0.2  # the largest relative error of a level: with which a line will do, and fails
 FEWEST_LEVELS = 5  # for a 4PL
 
 
@@ -35,17 +35,18 @@ class Trial(NamedTuple):
 
 def propose(selection: Selection, data: Dataset) -> Selection | None:
     options, questions = selection.options, selection.questions
-    if questions.band == "confidence" or not (questions.map if questions.plate else questions.task):
+    if questions.band == "confidence" or (questions.plate and not questions.map):
         return None
     x, *others = data.predictors.values()
     if others or x.levels or x.is_date or x.values.min() < 0 or options.model not in (None, "linear"):
         return None
-    best = _best_weighted(data, options)
+    is_chosen = questions.task or questions.plate  # samples alone ask for a plain line, unless no line will do
+    best, allowed = _best_weighted(data, options), CLOSE_ENOUGH if is_chosen else FAR_OFF
     is_shaped = options.curve or options.terms or options.model or options.through is not None or not options.intercept
-    if not is_shaped and len(np.unique(x.values)) >= FEWEST_LEVELS and not (best and best.worst_level < CLOSE_ENOUGH):
+    if not is_shaped and len(np.unique(x.values)) >= FEWEST_LEVELS and not (best and best.worst_level < allowed):
         curve = _best_weighted(data, replace(options, curve="4PL"))
         best = curve if curve and (not best or curve.misfit < best.misfit - CLEAR_BEND) else best
-    if not best or best.options == options:
+    if not best or best.options == options or not (is_chosen or best.options.curve != options.curve):
         return None
     chosen = {"curve": best.options.curve, "weights": best.options.weights}
     changes = {name: value for name, value in chosen.items() if value != getattr(options, name)}

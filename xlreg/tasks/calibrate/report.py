@@ -89,7 +89,7 @@ def _with_results(report: Report, samples: Table | None) -> Report:
     """They go below the picture. Only a list that is too long for that gets a section."""
     if not samples:
         note = f"There are no samples to read. To read some, give {option_text('calibrate')}."
-        return report.with_summary(replace(report.summary, below=(*report.summary.below, Paragraph(note, True))))
+        return report.with_summary(replace(report.summary, sentences=(note, *report.summary.sentences)))
     results, others = _results(samples), report.without(titles.CALIBRATION).sections
     if len(results) > MOST_LEADING:
         more = f"These are the first {MOST_LEADING} of {len(results):,} samples. Calibration, below, has them all."
@@ -236,4 +236,5 @@ JOB = Job(
     formula=_formula,
     row=_row,
     revise_groups=_revise_groups,
+    formula_groups=EXPLAIN.formula_groups,  # which gives each group's curve
 )

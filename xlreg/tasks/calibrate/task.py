@@ -23,13 +23,13 @@ def _find(book: Book, asked: Asked) -> Selection:
 def _recognises(book: Book, asked: Asked) -> bool:
     sheets = map(book.sheet, book.visible_sheets)
     has_room = any(area.width > 12 and area.height <= limits.SEARCHED_ROWS for area in sheets)  # for a plate
-    if asked.keys() & {"x", "y", "range"} or not (has_room or has_a_header(book, AMOUNT_HEADER, UNKNOWNS_HEADER)):
+    if asked.keys() & {"x", "y"} or not (has_room or has_a_header(book, AMOUNT_HEADER, UNKNOWNS_HEADER)):
         return False
     from xlreg.tasks.calibrate.lists import pairs_in
     from xlreg.tasks.calibrate.plates import grids_in
 
-    has_plate = any(grid.has_letters for grid in grids_in(book, asked))
-    return has_plate or any(standards.amount for standards, _ in pairs_in(book, asked))
+    has_plate = "range" not in asked and any(grid.has_letters for grid in grids_in(book, asked))
+    return has_plate or any(standards.amount or samples.is_of_samples for standards, samples in pairs_in(book, asked))
 
 
 def _label(text: str, of_plate: bool) -> Callable[[Selection | None], str]:

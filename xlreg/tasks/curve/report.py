@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from xlreg.analyses.many_fits import groups_table
-from xlreg.errors import XlregError
+from xlreg.errors import Choice, XlregError
 from xlreg.finding.selection import Selection
 from xlreg.models.curve.model import CurveModel
 from xlreg.models.curve.suitable import likeliest_curve
@@ -38,13 +38,24 @@ MOST_TOLD = 4  # groups that get a sentence
 def _propose(selection: Selection, data: Dataset) -> Selection | None:
     if selection.questions.share and not selection.questions.group:
         raise XlregError(f"share needs groups to share among. Give {option_text('group')}.")
+    if selection.options.trials:
+        choice = Choice("Find the dose that affects half", {"task": "calibrate", "calibrate": 0.5})
+        cure = " and ".join(option_text(*pair) for pair in choice.options.items())
+        raise XlregError(f"Counts out of trials take a logistic model. For its ED50, give {cure}.", [choice])
     if selection.options.curve:
         return None
     groups = list(split(read(selection)[0]).values()) if selection.questions.group else [data]
-    groups = sorted((each for each in groups if each.used.any()), key=lambda each: -each.used.sum())[:MOST_TRIED]
-    name = likeliest_curve(groups, selection.options, shared_names(selection.questions.share or ""))
+    groups.sort(key=_doses, reverse=True)
+    groups = [each for each in groups[:MOST_TRIED] if 2 * _doses(each) > _doses(groups[0])] or groups[:1]
+    best = likeliest_curve(groups, selection.options, shared_names(selection.questions.share or ""))
+    name = best.curve if best.fix == selection.options.fix else f"{best.curve} with {best.fix}"
     note = f"Of the named curves, {name} predicts best. For another, give {option_text('curve')}."
-    return proposing(selection, note, curve=name)
+    return proposing(selection, note, curve=best.curve, fix=best.fix)
+
+
+def _doses(data: Dataset) -> int:
+    """A group with far fewer values of x than another, such as one of controls, must not rule out a curve."""
+    return max((len(np.unique(x.values)) for x in data.predictors.values()), default=0)
 
 
 def _meant(model: Model) -> list[str]:

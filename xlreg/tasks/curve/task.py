@@ -1,9 +1,11 @@
 """How a curve is asked for."""
 
 from contextlib import suppress
+from itertools import islice
 
 from xlreg import limits
-from xlreg.cells.vocabulary import CURVE_X_HEADER, DOSE_HEADER, Words
+from xlreg.cells.sheet_column import SheetColumn
+from xlreg.cells.vocabulary import AMOUNT_HEADER, CURVE_X_HEADER, DOSE_HEADER, ENZYME_HEADER, Words
 from xlreg.errors import XlregError
 from xlreg.finding.book import Book
 from xlreg.finding.find import Asked, find_curves
@@ -11,13 +13,14 @@ from xlreg.finding.selection import Selection
 from xlreg.language.equation import is_curve_name
 from xlreg.tasks.task import Task
 
-HEADER_ROWS = 20  # at the top of each sheet, in which a header is looked for
+MOST_TEXTS = 30  # different ones in each column, among which a header is looked for
 
 
 def has_a_header(book: Book, *patterns: Words) -> bool:
     """This rules out most workbooks at once, before any table is looked for."""
     sheets = (area for area in map(book.sheet, book.visible_sheets) if area.height <= limits.SEARCHED_ROWS)
-    cells = (cell for area in sheets for column in area.columns for cell in column[:HEADER_ROWS])
+    columns = (dict.fromkeys(SheetColumn.of(column).others) for area in sheets for column in area.columns)
+    cells = (cell for column in columns for cell in islice(column, MOST_TEXTS))
     return any(each.fullmatch(cell[:100]) for cell in cells if isinstance(cell, str) for each in patterns)
 
 
@@ -36,7 +39,7 @@ def _find(book: Book, asked: Asked) -> Selection:
 
 def _recognises(book: Book, asked: Asked) -> bool:
     """The doses must span a wide range in a few steps, as a dilution series does."""
-    if asked.get("curve") or not has_a_header(book, DOSE_HEADER):
+    if asked.get("curve") or not has_a_header(book, DOSE_HEADER, ENZYME_HEADER):
         return False
     from xlreg.finding.curves import find_along
 
@@ -46,7 +49,8 @@ def _recognises(book: Book, asked: Asked) -> bool:
     except XlregError:
         return False
     x, *others = data.predictors.values()
-    if others or not (DOSE_HEADER.fullmatch(x.name) and data.y and len(set(data.y.values.tolist())) > 2):
+    is_kinetic = data.y and AMOUNT_HEADER.fullmatch(x.name) and ENZYME_HEADER.fullmatch(data.y.name)
+    if others or not ((is_kinetic or DOSE_HEADER.fullmatch(x.name)) and data.y and len({*data.y.values.tolist()}) > 2):
         return False
     doses = sorted(set(x.values.tolist()) - {0})
     return 5 <= len(doses) <= 24 and doses[-1] >= 30 * doses[0] > 0

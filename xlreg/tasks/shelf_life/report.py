@@ -44,7 +44,8 @@ def _revise(report: Report, study: Study) -> Report:
     if np.isnan(life):
         headline = f"No shelf life ends: {study.model.y.name} moves away from {limit}"
     elif stability.batch and stability.pooling != ONE_LINE:
-        headline += f", set by {stability.batch.name} {stability.labels[np.nanargmin(stability.lives)]}"
+        label = stability.labels[np.nanargmin(stability.lives)]  # a header such as Batch 8 needs no other name
+        headline += f", set by {label}" if study.model.options.stacked else f", set by {stability.batch.name} {label}"
     sentences = (*_pooling(stability), *_meaning(stability, limit), closing_sentence(report.card))
     figures, title = {SHELF_LIFE: life, LIMIT: stability.limit}, f"Shelf life by {study.model.y.name}"
     summary = Summary(_plot(stability), headline, figures, sentences, (study.answers[SHELF_LIFE],))
