@@ -26,6 +26,10 @@ OPTIONS = {
     "absorb": {"absorb": "firm"},
     "random": {"random": "firm"},
     "robust": {"model": "robust"},
+    "lasso": {"shrink": "lasso"},
+    "negative binomial": {"model": "negative binomial"},
+    "ordinal": {"model": "ordinal"},
+    "multinomial": {"model": "multinomial"},
 }
 ONE_PREDICTOR = {
     "SHELFLIFE",
@@ -60,9 +64,15 @@ def table(rows, model):
     """With a y that suits the model, then five groups, and where the model needs one, a firm for every ten rows."""
     y = np.array([row[-1] for row in rows])
     score = (y - y.mean()) / y.std()
-    y = {"logistic": RNG.binomial(1, 1 / (1 + np.exp(-score))), "Poisson": RNG.poisson(np.exp(1 + score / 2))}.get(
-        model, y
-    )
+    rating = np.digitize(score + RNG.logistic(size=len(y)), [-0.7, 0.7])
+    outcomes = {
+        "logistic": RNG.binomial(1, 1 / (1 + np.exp(-score))),
+        "Poisson": RNG.poisson(np.exp(1 + score / 2)),
+        "negative binomial": RNG.negative_binomial(3, 3 / (3 + np.exp(1 + score / 2))),
+        "ordinal": rating,
+        "multinomial": rating,
+    }
+    y = outcomes.get(model, y)
     cells = [[*(f"v{column}" for column in range(len(rows[0]) - 1)), "y", "group"]]
     cells += [[*rows[at][:-1], value, f"Team {'ABCDE'[at % 5]}"] for at, value in enumerate(y.tolist())]
     if model not in ("absorb", "random"):
