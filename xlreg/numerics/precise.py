@@ -4,6 +4,7 @@ A number is a pair, high + low, whose low part holds what rounding took from the
 substitute: on Windows it is an ordinary float.
 """
 
+import math
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -115,6 +116,18 @@ def matmul(a: Pair, b: Pair) -> Pair:
     return Pair(*two_sum(total, first_error + second_error + (a1 @ b3 + a2 @ (b2 + b3) + a3 @ b.rounded)))
 
 
+def rounded_product(a: Array, b: Pair) -> Array:
+    """Return a b, found to about 78 bits as `gram` is, in half the time of `matmul`."""
+    a1, b1 = _head(a), _head(b.high.T).T
+    return a1 @ b1 + (a1 @ _plus(b.high - b1, b.low) + (a - a1) @ b.high)
+
+
+def row_sums(a: Pair) -> Array:
+    """Add up each row, with only one rounding."""
+    parts = a.high if a.low is None else np.concatenate([a.high, a.low], axis=1)
+    return np.array(list(map(math.fsum, parts.tolist())))
+
+
 def as_typed(*columns: Array) -> list[Pair]:
     """The decimals that were typed, in each column that is all short decimals: 0.1, not the float nearest to it."""
     if not columns or not 0 < len(columns[0]) <= TYPED_ROWS:
@@ -128,14 +141,12 @@ def as_typed(*columns: Array) -> list[Pair]:
 @quiet
 def _as_typed(values: Array) -> list[Pair]:
     places = 14 - np.floor(np.log10(np.abs(values).max(axis=1, keepdims=True)))
-    unit = _POWERS_OF_TEN[np.fmin(np.fmax(places, 0), len(_POWERS_OF_TEN) - 1).astype(np.intp)]
+    unit = _POWERS_OF_TEN.take(places.astype(np.intp), mode="clip")  # any unit suits zeros, and none suits NaN
     scaled, error = two_product(values, unit)
     digits = np.rint(scaled)
     low = (digits - scaled - error) / unit
-    typed = (digits / unit == values).all(axis=1) & (np.abs(low).max(axis=1) > 0)
-    return [
-        Pair(*pair) if is_typed else Pair(pair[0]) for *pair, is_typed in zip(values, low, typed.tolist(), strict=True)
-    ]
+    typed = (digits / unit == values).all(axis=1) & low.any(axis=1)
+    return [Pair(values[at], low[at] if is_typed else None) for at, is_typed in enumerate(typed.tolist())]
 
 
 def lengths(rows: Array) -> Array:

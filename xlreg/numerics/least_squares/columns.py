@@ -131,19 +131,19 @@ class Columns(Matrix):
         return values if self.root_weights is None else values * self.root_weights[piece.rows]
 
     def gram(self) -> Pair:
-        weights = self.root_weights
+        if self.n <= self.step and not self.sparse:
+            return self._gram_of(self.piece(slice(None))).tidied()
         high, low = np.zeros((2, self.width, self.width))
-        for rows, used, piece in self.pieces():
-            at = square(used)
-            products = precise.gram(piece if weights is None else precise.multiply(piece, Pair(weights[rows])))
-            total = precise.add(Pair(high[at], low[at]), products)
+        for piece in self.pieces():
+            at = square(piece.used)
+            total = precise.add(Pair(high[at], low[at]), self._gram_of(piece))
             high[at], low[at] = total.high, total.low
         return Pair(high, low).tidied()
 
-    def unshifted_lengths(self, gram: Array) -> Array:
-        """They are right to within a factor of 3, which is near enough."""
-        lengths: Array = np.sqrt(gram.diagonal())
-        return lengths + np.abs(self.shift * self.scale) * lengths.item(0)
+    def _gram_of(self, piece: Piece) -> Pair:
+        if self.root_weights is None:
+            return precise.gram(piece.values)
+        return precise.gram(precise.multiply(piece.values, Pair(self.root_weights[piece.rows])))
 
     def transformed(self, matrix: Array) -> "Columns":
         high, low = np.empty((2, len(matrix), self.n))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from xlreg.numerics import precise
 from xlreg.numerics.least_squares.columns import Columns, Matrix, Places, extremes, qr_triangle, square
-from xlreg.numerics.least_squares.solver import solve
+from xlreg.numerics.least_squares.solver import Solution
 from xlreg.numerics.precise import Array, Pair, lengths, quiet
 from xlreg.numerics.recentring import Recentring
 from xlreg.numerics.sandwich import LEVERAGE_OF_ONE, cluster_sums
@@ -42,33 +42,30 @@ class Fit:
         self.least, self.most = ends or extremes(pairs)  # of each column, y last
         if intercept and self.least[-1] == self.most[-1]:
             pairs[-1] = Pair(y.high)  # or the rounding of a constant such as 0.1 would be all that there is to explain
-        self._solution = solve(Columns.spanning(pairs, self.least, self.most, intercept, self.root_weights))
+        self._solution = Solution(Columns.spanning(pairs, self.least, self.most, intercept, self.root_weights))
         self._shift, self._scale = self._solution.columns.shift, self._solution.columns.scale
 
         self.kept, self.dependencies = self._solution.kept, self._solution.dependencies()
         self.n, self.rank = len(y.high), len(self.kept)
         self.df, self.model_df = self.n - self.rank - absorbed_df, self.rank - intercept
-        self.effects = self._solution.factors.effects / self._scale[-1]  # y's coordinates in `basis`, y being shifted
+        self.effects = self._solution.effects / self._scale[-1]  # y's coordinates in `basis`, y being shifted
         self.model_length = np.hypot.reduce(self.effects[int(intercept) :], initial=0.0)
-        self.exact = self.df == 0 or self._residuals_are_rounding()
-        self.residual_length = np.float64(0 if self.exact else self._solution.factors.residual_length / self._scale[-1])
+        self.exact = self.df == 0 or self._solution.is_exact
+        self.residual_length = np.float64(0 if self.exact else self._solution.residual_length / self._scale[-1])
         self.total_length = np.hypot(self.model_length, self.residual_length)
         self.s = self.residual_length / np.sqrt(self.df)
-
-    def _residuals_are_rounding(self) -> bool:
-        solution = self._solution
-        cancelled = np.abs(solution.factors.transform.high[-1]) @ solution.columns.unshifted_lengths(solution.gram)
-        return bool(solution.factors.residual_length <= min(1e-15 * cancelled, 1e-11 * solution.gram[-1, -1] ** 0.5))
 
     @cached_property
     def _unshifted(self) -> Array:
         """T for the scaled columns before their shift. Only the intercept's column differs."""
-        transform = self._solution.factors.transform
-        unshifted = transform.rounded.copy()
+        transform = self._solution.transform
+        unshifted = transform.rounded
         if self._solution.columns.is_shifted:
             origin = -self._shift * self._scale
             origin[0] = self._scale[0]
-            unshifted[:, :1] = precise.matmul(transform, Pair(origin[:, None])).high / self._scale[0]
+            (moved,) = origin.nonzero()
+            parts = precise.multiply(transform.part(np.s_[:, moved]), Pair(origin[moved]))
+            unshifted[:, 0] = precise.row_sums(parts) / self._scale[0]
         return unshifted
 
     @cached_property
@@ -82,9 +79,12 @@ class Fit:
     @cached_property
     def centred_root(self) -> Array:
         """The same as `root`, for the columns of x as they were given."""
-        root: Array = (self._unshifted[:-1, :-1] * self._scale[:-1]).T
-        root[list(self.dependencies)] = np.nan
-        return root
+        return self._without_dependent((self._unshifted[:-1, :-1] * self._scale[:-1]).T)
+
+    def _without_dependent(self, values: Array) -> Array:
+        for column in self.dependencies:
+            values[column] = np.nan
+        return values
 
     @cached_property
     def coefficients(self) -> Array:
@@ -96,17 +96,16 @@ class Fit:
         """The same as `coefficients`, for the columns of x as they were given."""
         scaled = -self._unshifted[-1, :-1]
         noise = 1e-20 * lengths(self._unshifted[:-1, :-1].T) * self._solution.gram[-1, -1] ** 0.5
-        coefficients: Array = np.where(np.abs(scaled) <= noise, 0.0, scaled) * (self._scale[:-1] / self._scale[-1])
-        coefficients[list(self.dependencies)] = np.nan
-        return coefficients
+        scaled[np.abs(scaled) <= noise] = 0
+        return self._without_dependent(scaled * (self._scale[:-1] / self._scale[-1]))
 
     def at(self, x: Sequence[Pair]) -> tuple[Array, Array]:
         """Return each new point's fitted value, and its coordinates, whose squared length is x' inv(X'WX) x."""
-        image = self._image(self._solution.factors.transform, x)
+        image = self._image(self._solution.transform, x)
         return 0.0 - image[-1] / self._scale[-1], image[:-1].T  # the residual of a y of zero is minus the fitted value
 
     def fitted_at(self, x: Sequence[Pair]) -> Array:
-        return np.asarray(0.0 - self._image(self._solution.factors.transform.part(np.s_[-1:]), x)[0] / self._scale[-1])
+        return np.asarray(0.0 - self._image(self._solution.transform.part(np.s_[-1:]), x)[0] / self._scale[-1])
 
     def breaks_dependencies(self, x: Sequence[Pair]) -> NDArray[np.bool_]:
         """Tell whether, at each new point, a dependent column fails to follow the others as it does in the data."""
@@ -246,7 +245,7 @@ class Fit:
     @cached_property
     def compressed(self) -> Array:
         """The columns, y last, as rank + 1 numbers each, on which any smaller model has the same sums of squares."""
-        coordinates = self._solution.compressed()
+        coordinates = np.pad(self._solution.coordinates(), ((0, 1), (0, 0)))
         coordinates[:, -1] = [*self.effects, self.residual_length]
         return coordinates.T
 
