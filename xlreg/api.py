@@ -18,6 +18,8 @@ from xlreg.sentences import explain
 from xlreg.spelling import in_python, spelled
 
 EXCEL_TEXT = 255  # Excel can turn a longer text in an array into #VALUE!
+# The last three choose their own model, as they do in a formula.
+METHODS = [name.lower() for name, each in functions.CATALOGUE.items() if each.needs] + ["ahead", "optimum", "validate"]
 
 
 def call(name: str, *arguments: Any) -> Value | Rows:
@@ -41,40 +43,13 @@ class Regression:
         with spelled(in_python):
             return explain(self.model)
 
-    def optimum(self, goal: str | float) -> Table:
-        """The settings that give the highest y, the lowest, or a target, within the region of the data."""
-        from xlreg.tasks.experiment.optimum.formula import table_of
-
-        with spelled(in_python):
-            return table_of([self.model], goal)
-
-    def ahead(self, periods: int | None = None, *, group: Any = None) -> Table:
-        """Forecasts, with their intervals, for so many more periods or for the rows at the foot whose y is empty."""
-        return self._anew("AHEAD", periods=periods, group=group)
-
-    def validate(self, test: Any = None, *, group: Any = None) -> Table:
-        """The errors on rows that were kept from the fit: the last so many, the marked ones, or ten folds."""
-        return self._anew("VALIDATE", test=test, group=group)
-
-    @quiet
-    def _anew(self, name: str, **given: Any) -> Table:
-        """This is for a function that chooses its own model, as it does in a formula."""
-        function = functions.CATALOGUE[name]
-        with spelled(in_python):
-            read = {
-                key: (ARGUMENTS | OWN_OPTIONS)[key].read(key, each) for key, each in given.items() if each is not None
-            }
-            table: Table = function.run(fit=Fitter(*self._inputs, function), **read)
-            return table
-
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        function = functions.CATALOGUE.get(name.upper())
-        if not (function and function.needs and name.islower()):
+        if name not in METHODS:
             raise AttributeError(f"A model has no method {name!r}.")
-        return MethodType(_method(function.name), self)
+        return MethodType(_method(name), self)
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *(name.lower() for name, each in functions.CATALOGUE.items() if each.needs)]
+        return [*super().__dir__(), *METHODS]
 
     def __repr__(self) -> str:
         return f"<xlreg model: {self.model.equation()}>"
@@ -82,20 +57,25 @@ class Regression:
 
 @cache
 def _method(name: str) -> Callable[..., Any]:
-    """A function of the catalogue, as a method of Regression."""
-    function = functions.CATALOGUE[name]
+    """Make a function of the catalogue into a method of Regression."""
+    function = functions.CATALOGUE[name.upper()]
     own = [option for option in function.options if option in OWN_OPTIONS]
     parameters = [argument.name for argument in function.arguments[2:]] + own
+    required = [argument.name for argument in function.arguments if not argument.optional]
 
     @quiet
     def method(self: Regression, /, *given: Any, **named: Any) -> Any:
         if len(given) > len(parameters) or named.keys() - parameters[len(given) :]:
-            raise TypeError(f"{name.lower()}() takes {', '.join(parameters) or 'no arguments'}.")
-        assert function.needs
+            raise TypeError(f"{name}() takes {', '.join(parameters) or 'no arguments'}.")
         with spelled(in_python):
-            values = (dict(zip(parameters, given, strict=False)) | named).items()
-            read = {key: (ARGUMENTS | OWN_OPTIONS)[key].read(key, value) for key, value in values}
-            return function.run(model=function.accepted(self.model, function.needs), **read)
+            read = {
+                key: (ARGUMENTS | OWN_OPTIONS)[key].read(key, value)
+                for key, value in (dict(zip(parameters, given, strict=False)) | named).items()
+                if value is not None or key in required
+            }
+            if function.needs:
+                return function.run(model=function.accepted(self.model, function.needs), **read)
+            return function.run(fit=Fitter(*self._inputs, function), **read)
 
     method.__doc__ = function.summary
     return method

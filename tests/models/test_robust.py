@@ -79,3 +79,10 @@ def test_refusals(rows, limit, message, monkeypatch):
     monkeypatch.setattr(limits, limit, 2)
     with pytest.raises(XlregError, match=message):
         xlreg.fit(*spoilt(rows, 1), model="robust")
+
+
+def test_a_rule_of_weights_gives_the_what_if_block_the_scatter_of_a_new_point():
+    x = np.arange(1.0, 31)
+    model = xlreg.fit({"x": x}, 2 * x + x * np.sin(x) / 10, model="robust", weights="1/x^2").model
+    assert model.scatter_formula({"x": "B2"}, "B3") == f"{model.s!r}*IF((B2)^2>0,SQRT((B2)^2),NA())"
+    assert model.predict({"x": np.array([7.0])}).scatter == pytest.approx(7 * model.s)

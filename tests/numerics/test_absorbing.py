@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from xlreg.numerics import absorbing
-from xlreg.numerics.absorbing import Absorber, count_sets, is_nested
+from xlreg.numerics.least_squares import absorbing
+from xlreg.numerics.least_squares.absorbing import Absorber, count_sets, is_nested
 
 
 def codes(values):

@@ -10,8 +10,8 @@ import numpy as np
 
 from xlreg.language.terms import Factor, Term
 from xlreg.numerics import precise
+from xlreg.numerics.least_squares.fit import Recentring
 from xlreg.numerics.precise import Array, Pair
-from xlreg.numerics.recentring import Recentring
 
 Other = TypeVar("Other")  # a part of a column that is no Factor
 

@@ -15,8 +15,8 @@ from xlreg.design.experiments import planned_settings
 from xlreg.errors import XlregError, match_name, quoted
 from xlreg.language.terms import HINGES, SHIFT, Factor, Term, distinct, term_label
 from xlreg.numerics import precise
+from xlreg.numerics.least_squares.fit import Recentring
 from xlreg.numerics.precise import Array, Pair, Sparse, quiet
-from xlreg.numerics.recentring import Recentring
 from xlreg.options import Options
 from xlreg.reading.dataset import Dataset, Variable
 from xlreg.spelling import option_text

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -23,6 +24,7 @@ Points: TypeAlias = Mapping[str, Array]  # a value, or a category's code, for ea
 
 LARGEST = 1e290  # leaves room to split a number for extra precision
 LARGEST_WEIGHT = 1e150  # so that a weight can be squared
+MOST_LEVELS_IN_A_FORMULA = 30  # Excel allows 8,192 characters
 
 
 class Observations:
@@ -80,6 +82,22 @@ class Observations:
         else:
             return np.ones_like(y)
         return np.where((weights > 0) & np.isfinite(weights), weights, np.nan)
+
+    def weighted_scatter_formula(self, s: float, entries: Mapping[str, str], fitted: str) -> str:
+        """Write s over the root of `weights_at` as a worksheet formula."""
+        if not (rule := self.weight_rule):
+            return repr(s) if self.weights is None else "NA()"
+        value = self.transform.back_formula(fitted) if rule.variable is self.y else entries[rule.variable.name]
+        if not rule.by_replicates:
+            return f"{s!r}*IF(({value})^{rule.power}>0,SQRT(({value})^{rule.power}),NA())"
+        levels, sizes = (each.tolist() for each in self.replicate_scatter[:2])
+        if len(levels) > MOST_LEVELS_IN_A_FORMULA:
+            return "NA()"
+        stretches = (
+            f"+({(t - r) / (b - a)!r})*(MEDIAN({a!r},{value},{b!r})-({a!r}))"
+            for (a, r), (b, t) in pairwise(zip(levels, sizes, strict=True))
+        )
+        return f"{s!r}*({sizes[0]!r}{''.join(stretches)})"
 
     def _by_rule(self, rule: WeightRule, values: Array) -> Array:
         """Between two levels, the scatter of replicates is read along a straight line."""
@@ -186,15 +204,16 @@ class Observations:
 def data_on_rows(data: Dataset, positions: NDArray[np.intp]) -> Dataset:
     """Some of the rows used, as a data set of their own. Categories keep their codes, so points serve both."""
 
-    def part(variable: Variable) -> Variable:
-        return replace(variable.at(positions), values=variable.values[positions], levels=variable.levels)
+    def on_rows(variable: Variable) -> Variable:
+        part = variable.at(positions)
+        return replace(part, values=variable.values[positions], levels=variable.levels) if variable.levels else part
 
     return Dataset(
-        y=data.y and part(data.y),
-        predictors={name: part(variable) for name, variable in data.predictors.items()},
+        y=data.y and on_rows(data.y),
+        predictors={name: on_rows(variable) for name, variable in data.predictors.items()},
         terms=data.terms,
         rows=data.used_rows[positions],
         used=np.ones(len(positions), bool),
-        roles={role: tuple(map(part, variables)) for role, variables in data.roles.items()},
+        roles={role: tuple(map(on_rows, variables)) for role, variables in data.roles.items()},
         date1904=data.date1904,
     )

@@ -3,9 +3,9 @@
 import hashlib
 import pickle
 from collections import OrderedDict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 from xlreg import limits
 from xlreg.cells.area import Range
@@ -60,8 +60,7 @@ def cells_or_name(value: Any) -> Range | str | None:
 MODELS = ModelCache(limits.CACHE_BYTES)
 
 
-@dataclass(frozen=True)
-class Fitter:
+class Fitter(NamedTuple):
     """A formula's data and options. Calling it gives the model, with any changes."""
 
     x: Range | None

@@ -8,8 +8,7 @@ from typing import Any
 from xlreg.cells.arrays import as_range
 from xlreg.errors import XlregError, name_key, quoted
 from xlreg.functions.cache import Fitter, cells_or_name
-from xlreg.functions.help import find, help_rows
-from xlreg.functions.registry import ARGUMENTS, OPTION_PAIRS, Function
+from xlreg.functions.registry import ARGUMENTS, OPTION_PAIRS, Function, find
 from xlreg.numerics.precise import quiet
 from xlreg.options import MODEL_OPTIONS, OWN_OPTIONS, Options, read_options
 from xlreg.options.readers import single
@@ -36,17 +35,13 @@ def compute(name: str, *arguments: Any, longest_text: int | None = None) -> Valu
     while given and given[-1] is None:
         given.pop()
     if not given and (function.options or not all(argument.optional for argument in function.arguments)):
-        return help_rows(name)
+        return function.help_rows()
     values, options = _bound(function, given)
     labels = options.pop("labels", True)
     if function.takes_data:
         model_options = Options(**{key: options.pop(key) for key in MODEL_OPTIONS if key in options})
-        fit = Fitter(
-            as_range(values.pop("x")) if "x" in values else None,
-            cells_or_name(values.pop("y", None)),
-            model_options,
-            function,
-        )
+        x = as_range(values.pop("x")) if "x" in values else None
+        fit = Fitter(x, cells_or_name(values.pop("y", None)), model_options, function)
         values |= {"model": fit.of_kind(function.needs)} if function.needs else {"fit": fit}
     result = function.run(**values, **options)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from xlreg.cells.contents import cell_text
-from xlreg.errors import XlregError
+from xlreg.errors import XlregError, match_name, name_key
 from xlreg.models.model import Lacking, Model
 from xlreg.options import DESIGNS, MODEL_OPTIONS, OWN_OPTIONS, QUESTIONS
 from xlreg.options.readers import (
@@ -20,6 +20,7 @@ from xlreg.options.readers import (
     read_text,
     single,
 )
+from xlreg.results.table import Rows, padded
 from xlreg.results.thresholds import USUAL_CUTOFF
 
 Body = TypeVar("Body", bound=Callable[..., Any])
@@ -47,12 +48,8 @@ class Argument(NamedTuple):
     optional: bool = False
 
 
-def _text(name: str, value: Any) -> str:
-    return read_text(name, single(value))
-
-
-def _cells(_name: str, value: Any) -> Any:
-    return value
+def _cells(help: str) -> Option:
+    return Option(help, lambda _, value: value, takes_cells=True)
 
 
 def _one(read: Callable[[str, Any], Any]) -> Callable[[str, Any], Any]:
@@ -60,34 +57,30 @@ def _one(read: Callable[[str, Any], Any]) -> Callable[[str, Any], Any]:
 
 
 ARGUMENTS = {
-    "x": Option(
-        "The predictors: one or more columns, with or without headers. x comes first.", _cells, takes_cells=True
+    "x": _cells("The predictors: one or more columns, with or without headers. x comes first."),
+    "y": _cells("The response: a column, or the name of a column of x."),
+    "new_x": _cells("The new points, one in each row. Columns match by header, else by position."),
+    "new_y": _cells("The responses. Each row holds one sample's replicates."),
+    "name": Option(
+        'A row of REG.STATS, such as "R-squared", or a cell of REG.COEF, such as "p of cases".', _one(read_text)
     ),
-    "y": Option("The response: a column, or the name of a column of x.", _cells, takes_cells=True),
-    "new_x": Option(
-        "The new points, one in each row. Columns match by header, else by position.", _cells, takes_cells=True
-    ),
-    "new_y": Option("The responses. Each row holds one sample's replicates.", _cells, takes_cells=True),
-    "name": Option('A row of REG.STATS, such as "R-squared", or a cell of REG.COEF, such as "p of cases".', _text),
-    "function": Option('A function, such as "ANOVA". Leave it out to list them all.', _text),
-    "text": Option('Equations about the coefficients, such as "a = 1" or "Intercept = 0; a - b = 0".', _text),
-    "terms_1": Option('The terms of the first model, such as "a".', _text),
-    "terms_2": Option('The terms of the second model, such as "a + b".', _text),
-    "group": Option("The group of each row: a column, or the name of a column of x.", _cells, takes_cells=True),
-    "batch": Option("The batch of each row: a column, or the name of a column of x.", _cells, takes_cells=True),
+    "function": Option('A function, such as "ANOVA". Leave it out to list them all.', _one(read_text)),
+    "text": Option('Equations about the coefficients, such as "a = 1" or "Intercept = 0; a - b = 0".', _one(read_text)),
+    "terms_1": Option('The terms of the first model, such as "a".', _one(read_text)),
+    "terms_2": Option('The terms of the second model, such as "a + b".', _one(read_text)),
+    "group": _cells("The group of each row: a column, or the name of a column of x."),
+    "batch": _cells("The batch of each row: a column, or the name of a column of x."),
     "limit": Option("The specification's limit: a least for what falls, or a most for what rises.", _one(read_number)),
     "reference": Option(
         "The group to compare with. By default it is one called Standard or Reference, or else the first.",
         lambda _, value: cell_text(single(value)),
     ),
-    "readings": Option("A plate's readings, with or without their row letters and numbers.", _cells, takes_cells=True),
-    "map": Option(
-        "For each well: a standard's amount, Blank, a sample's name such as S8 or S8 1:10, or nothing.",
-        _cells,
-        takes_cells=True,
-    ),
+    "readings": _cells("A plate's readings, with or without their row letters and numbers."),
+    "map": _cells("For each well: a standard's amount, Blank, a sample's name such as S8 or S8 1:10, or nothing."),
     "window": Option("The number of rows in each window.", _one(read_count)),
-    "curve": Option('A curve\'s name, such as "4PL" or "decay", or an equation, such as "a*EXP(-k*x) + c".', _text),
+    "curve": Option(
+        'A curve\'s name, such as "4PL" or "decay", or an equation, such as "a*EXP(-k*x) + c".', _one(read_text)
+    ),
     "cutoff": Option(
         f"The probability from which a row counts as an event: {USUAL_CUTOFF} by default.", _one(read_number)
     ),
@@ -97,12 +90,10 @@ ARGUMENTS = {
         takes_cells=True,
     ),
     "periods": Option("How many periods to forecast. Leave it out for the empty rows at the foot.", _one(read_count)),
-    "category": Option('The category whose levels are compared, or a product such as "wool:tension".', _text),
-    "list": Option("The terms of each model, one in each cell.", _cells, takes_cells=True),
-    "factors": Option(
-        'A row for each factor, of name, low and high; or text such as "Temp: 150 to 200; Catalyst: A or B".',
-        _cells,
-        takes_cells=True,
+    "category": Option('The category whose levels are compared, or a product such as "wool:tension".', _one(read_text)),
+    "list": _cells("The terms of each model, one in each cell."),
+    "factors": _cells(
+        'A row for each factor, of name, low and high; or text such as "Temp: 150 to 200; Catalyst: A or B".'
     ),
     "kind": Option(f"The design: {', '.join(DESIGNS)}.", _one(choice(*DESIGNS)), DESIGNS),
     "cells": Option(
@@ -139,6 +130,15 @@ class Function:
     def usage(self) -> str:
         names = [f"[{each.name}]" if each.optional else each.name for each in self.arguments]
         return f"REG.{self.name}({', '.join([*names, '[option, value]...'] if self.options else names)})"
+
+    def help_rows(self) -> Rows:
+        rows: Rows = [[f"REG.{self.name}", f"{self.summary} {self.details}".strip()], ["Usage", self.usage]]
+        rows += [["Example", self.example], ["Arguments"]]
+        rows += [[argument.name, argument.help] for argument in self.arguments]
+        if self.options:
+            rows += [["Options", "Pairs of a name and a value, or one range with a pair in each row."]]
+            rows += [[option, described.help] for option, described in self.options.items()]
+        return padded(rows)
 
     def accepted(self, model: Model, needs: type[Kind]) -> Kind:
         """The one place that refuses a model for which a function has no meaning."""
@@ -193,3 +193,9 @@ def function(
         return body
 
     return register
+
+
+def find(name: str) -> Function:
+    """Find a function by any of its spellings: ANOVA, REG.ANOVA or REG_ANOVA."""
+    bare = name_key(name).removeprefix("=").removeprefix("reg.").removeprefix("reg_")
+    return CATALOGUE[match_name(bare.upper(), CATALOGUE, "function")]

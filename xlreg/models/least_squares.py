@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -27,8 +26,6 @@ from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import diagnosis
 from xlreg.results.table import Value
-
-MOST_LEVELS_IN_A_FORMULA = 30  # Excel allows 8,192 characters
 
 
 class LeastSquaresModel(Model):
@@ -94,10 +91,6 @@ class LeastSquaresModel(Model):
         return float(self.fit.residual_length) * float(self.fit.residual_length)
 
     @property
-    def s_field(self) -> Field:
-        return glossary.S if self.weights is None else glossary.WEIGHTED_S
-
-    @property
     def figures(self) -> dict[Field, Value]:
         return {glossary.R_SQUARED: self.r_squared, self.s_field: self.s}
 
@@ -107,7 +100,7 @@ class LeastSquaresModel(Model):
 
     @property
     def leading_statistics(self) -> dict[Field, Value]:
-        """The model's own kinds of R-squared."""
+        """These are the model's own kinds of R-squared."""
         return {glossary.R_SQUARED: self.r_squared}
 
     @property
@@ -165,20 +158,7 @@ class LeastSquaresModel(Model):
         )
 
     def scatter_formula(self, entries: Mapping[str, str], fitted: str) -> str:
-        rule, s = self.weight_rule, repr(self.inference.s)
-        if rule is None:
-            return s if self.weights is None else "NA()"
-        value = self.back_formula(fitted) if rule.variable is self.y else entries[rule.variable.name]
-        if not rule.by_replicates:
-            return f"{s}*IF(({value})^{rule.power}>0,SQRT(({value})^{rule.power}),NA())"
-        levels, sizes = (each.tolist() for each in self.replicate_scatter[:2])
-        if len(levels) > MOST_LEVELS_IN_A_FORMULA:
-            return "NA()"
-        stretches = (
-            f"+({(t - r) / (b - a)!r})*(MEDIAN({a!r},{value},{b!r})-({a!r}))"
-            for (a, r), (b, t) in pairwise(zip(levels, sizes, strict=True))
-        )
-        return f"{s}*({sizes[0]!r}{''.join(stretches)})"
+        return self.weighted_scatter_formula(self.inference.s, entries, fitted)
 
     @cached_property
     def repeated_points(self) -> NDArray[np.intp] | None:
@@ -192,6 +172,13 @@ class LeastSquaresTerms(LeastSquaresModel, TermsModel):
     def design_coefficients(self) -> Estimates:
         return Estimates(self.fit.centred_coefficients, self.inference.covariance_root(self.fit.centred_root))
 
+    @cached_property
+    def fitted(self) -> Array:
+        return self.observed - self.fit.residuals
+
+    def sum_at(self, columns: Sequence[Pair]) -> Array:
+        return self.fit.fitted_at(columns) + self.offset
+
     def estimate(self, columns: Sequence[Pair]) -> Estimates:
         fitted, coordinates = self.fit.at(columns)
         return Estimates(fitted + self.offset, self.inference.covariance_root(coordinates))
@@ -199,6 +186,10 @@ class LeastSquaresTerms(LeastSquaresModel, TermsModel):
     @property
     def overall(self) -> JointTest:
         return self.inference.overall
+
+    @property
+    def null_deviance(self) -> float:
+        return float(self.total_length) * float(self.total_length)
 
     def test_terms(self, terms: Sequence[Term], absent: Sequence[Term] = ()) -> JointTest:
         return self.inference.test_columns(self.design.columns_of(terms), self.design.columns_of(absent))

@@ -7,7 +7,6 @@ import numpy as np
 
 from xlreg.design.observations import LARGEST, Points
 from xlreg.models.least_squares import LeastSquaresTerms
-from xlreg.models.model import Source
 from xlreg.models.prediction import Prediction
 from xlreg.numerics import precise
 from xlreg.numerics.estimates import JointTest
@@ -69,12 +68,8 @@ class LinearModel(LeastSquaresTerms):
         constant = self.fit.coordinates(self.fit.weighted(np.ones(self.n)))
         return np.asarray(np.linalg.qr(constant[:, None], mode="complete").Q.T[1:])
 
-    @cached_property
-    def fitted(self) -> Array:
-        return self.fit.fitted + self.offset if self.offset else self.fit.fitted
-
     def fitted_at(self, points: Points) -> Array:
-        return self.fit.fitted_at(self.design.matrix(points)) + self.offset
+        return self.sum_at(self.design.matrix(points))
 
     def predict(self, points: Points) -> Prediction:
         fitted, coordinates = self.fit.at(self.design.matrix(points))
@@ -84,15 +79,6 @@ class LinearModel(LeastSquaresTerms):
     def signed_r(self) -> float:
         """The correlation, in a model with one slope."""
         return float(np.copysign(self.r_squared**0.5, self.fit.coefficients[-1]))
-
-    @property
-    def sources(self) -> list[Source]:
-        total = float(self.total_length) * float(self.total_length)
-        return [
-            Source(glossary.MODEL, self.overall.df, self.overall.gain, self.overall),
-            Source(glossary.RESIDUAL, self.residual_df, self.deviance),
-            Source(glossary.TOTAL, self.residual_df + self.overall.df, total),
-        ]
 
     @property
     def leading_statistics(self) -> dict[Field, Value]:
@@ -112,8 +98,7 @@ class LinearModel(LeastSquaresTerms):
 
     @property
     def further_figures(self) -> dict[Field, Value]:
-        explained, _, total = self.sources
-        return super().further_figures | {glossary.MODEL_SS: explained.deviance, glossary.TOTAL_SS: total.deviance}
+        return super().further_figures | {glossary.MODEL_SS: self.overall.gain, glossary.TOTAL_SS: self.null_deviance}
 
     @property
     def slope_figures(self) -> dict[Field, Array]:

@@ -1,12 +1,12 @@
 """What every fitted model offers. The tables, checks, sentences, plots and reports know no more of it than this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,8 @@ from xlreg.results.card import Card
 from xlreg.results.field import Field
 from xlreg.results.glossary.outcomes import DEVIANCE
 from xlreg.results.table import Value
+
+Result = TypeVar("Result")
 
 
 class Quantity(Enum):
@@ -133,9 +135,20 @@ class Model(Observations, ABC):
         return None
 
     @property
+    def null_deviance(self) -> float | None:
+        """It is the deviance of a model with no predictors. With it and `overall`, a model has an ANOVA."""
+        return None
+
+    @property
     def sources(self) -> list[Source]:
-        """The rows of its ANOVA."""
-        return []
+        """These are the rows of its ANOVA."""
+        if (total := self.null_deviance) is None or not (overall := self.overall):
+            return []
+        return [
+            Source(glossary.MODEL, overall.df, overall.gain, overall),
+            Source(glossary.RESIDUAL, self.residual_df, self.deviance),
+            Source(glossary.TOTAL, self.residual_df + overall.df, total),
+        ]
 
     @property
     def variances(self) -> list[tuple[str, float, float]]:
@@ -237,6 +250,10 @@ class Model(Observations, ABC):
     def dispersion(self) -> float:
         """What a fall in the deviance is measured against: S squared, or 1 where the likelihood sets the scatter."""
         return 1.0
+
+    @property
+    def s_field(self) -> Field:
+        return glossary.S if self.weights is None else glossary.WEIGHTED_S
 
     def require_fit(self) -> Estimates:
         """Fit the model now, so that one that cannot be fitted is refused."""
@@ -366,13 +383,8 @@ class Model(Observations, ABC):
 
     def group_fits(self, members: Sequence[NDArray[np.intp]]) -> Sequence[Self | None]:
         """The model in each of these sets of rows, with coefficients that can be compared; None where it fails."""
-        fits: list[Self | None] = [None] * len(members)
-        for place, positions in enumerate(members):
-            with suppress(XlregError):
-                fit = self.in_group(positions)
-                fit.require_fit()
-                fits[place] = fit
-        return fits
+        fits = (_attempt(self.in_group, positions) for positions in members)
+        return [fit if fit and _attempt(type(self).require_fit, fit) else None for fit in fits]
 
     def in_group(self, positions: NDArray[np.intp]) -> Self:
         part = self.on_rows(positions)
@@ -394,10 +406,10 @@ class Model(Observations, ABC):
     @classmethod
     def briefs(cls, models: Sequence[Self]) -> list[Brief | None]:
         """The fits of many responses on the same predictors; None where one fails."""
+        return [_attempt(cls.brief, model) for model in models]
 
-        def attempt(model: Self) -> Brief | None:
-            with suppress(XlregError):
-                return model.brief()
-            return None
 
-        return list(map(attempt, models))
+def _attempt(job: Callable[[Any], Result], subject: Any) -> Result | None:
+    with suppress(XlregError):
+        return job(subject)
+    return None

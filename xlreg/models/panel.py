@@ -15,11 +15,10 @@ from xlreg.errors import FitError, XlregError
 from xlreg.models.least_squares import LeastSquaresTerms
 from xlreg.models.model import Source
 from xlreg.models.prediction import Prediction
-from xlreg.numerics.absorbing import Absorber, is_nested
 from xlreg.numerics.estimates import Estimates
+from xlreg.numerics.least_squares.absorbing import Absorber, WithinFit, is_nested
 from xlreg.numerics.least_squares.inference import Inference
 from xlreg.numerics.least_squares.measures import Measures
-from xlreg.numerics.least_squares.within import WithinFit
 from xlreg.numerics.precise import Array, Pair, lengths, quiet
 from xlreg.reading.dataset import Cause, Reason
 from xlreg.results import glossary
@@ -64,7 +63,7 @@ class PanelModel(LeastSquaresTerms):
     def column_fit(self) -> WithinFit:
         x = self.design.matrix(self.values, [Pair(self.values[name]) for name in self.numeric])
         self.require_finite(x, range(1, len(x)))
-        return WithinFit.of(self.absorber, x[1:], self.observed, self.design.recentring)
+        return WithinFit(self.absorber, x[1:], self.observed, self.design.recentring)
 
     @cached_property
     def fit(self) -> WithinFit:
@@ -96,10 +95,6 @@ class PanelModel(LeastSquaresTerms):
         """The intercept is the average of the absorbed effects. Nobody tests that, so it has no error."""
         values, root = super().coefficients
         return Estimates(values, np.vstack([np.nan * root[:1], root[1:]]))
-
-    @cached_property
-    def fitted(self) -> Array:
-        return self.observed - self.fit.residuals
 
     @property
     def within_r_squared(self) -> float:
@@ -152,21 +147,15 @@ class PanelModel(LeastSquaresTerms):
 
     def on_rows(self, positions: NDArray[np.intp]) -> Self:
         part = super().on_rows(positions)
-        return type(self)(
-            part.data.with_role("absorb", *(each.at(positions) for each in self.data.absorbed)), self.options
-        )
+        absorbed = (each.at(positions) for each in self.data.absorbed)
+        return type(self)(part.data.with_role("absorb", *absorbed), self.options)
 
     def only_predictor(self, job: str) -> str:
         raise XlregError(f"{job} has no meaning for {self.kind}: each level has its own line.")
 
-    def dependency_notes(self) -> list[str]:
-        def causes(others: list[int]) -> str:
-            return joined([*(self.names[other] for other in others if other), f"the absorbed {self.absorbed_names}"])
-
-        return [
-            f"{self.names[each]} is determined exactly by {causes(others)}, so it has no coefficient."
-            for each, others in self.dependencies.items()
-        ]
+    def cause_of_dependency(self, others: list[int]) -> str:
+        causes = [*(self.names[other] for other in others if other), f"the absorbed {self.absorbed_names}"]
+        return f"is determined exactly by {joined(causes)}"
 
     @cached_property
     def repeated_points(self) -> None:
@@ -179,13 +168,9 @@ class PanelModel(LeastSquaresTerms):
     @property
     def sources(self) -> list[Source]:
         """The categories come first, and then what the terms add to them."""
-        total, within = (float(length) * float(length) for length in (self.total_length, self.fit.total_length))
-        return [
-            Source(ABSORBED, self.absorber.rank - 1, max(total - within, 0)),
-            Source(glossary.MODEL, self.overall.df, self.overall.gain, self.overall),
-            Source(glossary.RESIDUAL, self.residual_df, self.deviance),
-            Source(glossary.TOTAL, self.n - 1, total),
-        ]
+        *terms, total = super().sources
+        absorbed = total.deviance - float(self.fit.total_length) * float(self.fit.total_length)
+        return [Source(ABSORBED, self.absorber.rank - 1, max(absorbed, 0)), *terms, total._replace(df=self.n - 1)]
 
     @property
     def leading_statistics(self) -> dict[Field, Value]:

@@ -11,8 +11,6 @@ from xlreg.models.prediction import Prediction
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import Estimates, JointTest
 from xlreg.numerics.precise import Array
-from xlreg.results import glossary
-from xlreg.results.field import Field
 
 
 class ScatteredTerms(TermsModel):
@@ -27,10 +25,6 @@ class ScatteredTerms(TermsModel):
     @abstractmethod
     def s(self) -> float:
         """The scatter of the residuals."""
-
-    @property
-    def s_field(self) -> Field:
-        return glossary.S if self.weights is None else glossary.WEIGHTED_S
 
     @property
     def weighted_y(self) -> Array:
@@ -49,9 +43,12 @@ class ScatteredTerms(TermsModel):
         """The standard deviation of one new y."""
         return self.s / np.sqrt(self.weights_at(points, self.back(fitted)))
 
+    def fitted_at(self, points: Points) -> Array:
+        return self.sum_at(self.design.matrix(points))
+
     def predict(self, points: Points) -> Prediction:
         estimates = self.estimate(self.design.matrix(points))
         return Prediction(estimates, self.critical_t, self.scatter_at(points, estimates.values))
 
     def scatter_formula(self, entries: Mapping[str, str], fitted: str) -> str:
-        return repr(self.s) if self.weights is None else "NA()"
+        return self.weighted_scatter_formula(self.s, entries, fitted)

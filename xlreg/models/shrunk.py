@@ -91,7 +91,7 @@ class ShrunkModel(TermsModel):
 
     @cached_property
     def eta(self) -> Array:
-        return self.estimate(self.columns).values
+        return self.sum_at(self.columns)
 
     @property
     def slope_count(self) -> int:
@@ -160,7 +160,7 @@ class ShrunkOutcomeModel(ShrunkModel, OutcomeModel):
         return np.asarray(information.clip(1e-14 * information.max()))
 
     def predict(self, points: Points) -> Prediction:
-        eta = self.estimate(self.design.matrix(points)).values
+        eta = self.sum_at(self.design.matrix(points))
         return Prediction(Estimates.without_errors(eta + self.log_exposure(points)), np.nan)
 
     @property

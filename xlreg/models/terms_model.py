@@ -160,15 +160,15 @@ class TermsModel(Model):
         return self.column_fit.breaks_dependencies(self.design.matrix(points))
 
     def dependency_notes(self) -> list[str]:
-        def cause(others: list[int]) -> str:
-            if not others or (self.design.intercept and others == [0]):
-                return "does not vary"
-            return f"is determined exactly by {joined(self.design.names[other] for other in others)}"
-
         return [
-            f"{self.design.names[each]} {cause(others)}, so it has no coefficient."
+            f"{self.design.names[each]} {self.cause_of_dependency(others)}, so it has no coefficient."
             for each, others in self.dependencies.items()
         ]
+
+    def cause_of_dependency(self, others: list[int]) -> str:
+        if not others or (self.design.intercept and others == [0]):
+            return "does not vary"
+        return f"is determined exactly by {joined(self.design.names[other] for other in others)}"
 
     def only_predictor(self, job: str) -> str:
         if self.levels.keys() & self.numeric:

@@ -8,12 +8,7 @@ from xlreg.analyses.stepwise import stepwise_table
 from xlreg.analyses.subsets import subsets_table
 from xlreg.errors import XlregError
 from xlreg.functions.cache import Fitter
-from xlreg.functions.registry import (
-    CHOOSING,
-    LINE,
-    PLANE,
-    function,
-)
+from xlreg.functions.registry import CHOOSING, LINE, PLANE, function
 from xlreg.language.terms import terms_source
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.linear import LinearModel

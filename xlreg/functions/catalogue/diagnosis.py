@@ -3,11 +3,7 @@
 from xlreg import sentences
 from xlreg.analyses.assumptions import assumptions_table
 from xlreg.checks import card_of
-from xlreg.functions.registry import (
-    DIAGNOSIS,
-    PLANE,
-    function,
-)
+from xlreg.functions.registry import DIAGNOSIS, PLANE, function
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel

@@ -5,12 +5,7 @@ from typing import Any
 from xlreg.analyses.many_fits import groups_table, responses_table
 from xlreg.analyses.rolling import rolling_table
 from xlreg.functions.cache import Fitter, cells_or_name
-from xlreg.functions.registry import (
-    LINE,
-    MANY_FITS,
-    PLANE,
-    function,
-)
+from xlreg.functions.registry import LINE, MANY_FITS, PLANE, function
 from xlreg.models.kinds import model_of
 from xlreg.models.linear import LinearModel
 from xlreg.reading.rules import read_responses

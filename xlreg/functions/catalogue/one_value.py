@@ -3,12 +3,7 @@
 from typing import Any
 
 from xlreg.functions.catalogue.tables import predict
-from xlreg.functions.registry import (
-    LINE,
-    ONE_VALUE,
-    PLANE,
-    function,
-)
+from xlreg.functions.registry import LINE, ONE_VALUE, PLANE, function
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.linear import LinearModel
 from xlreg.models.model import Model

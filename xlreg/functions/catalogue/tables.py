@@ -7,19 +7,14 @@ from xlreg.analyses.fitted import fitted_column
 from xlreg.analyses.predictions import prediction_table
 from xlreg.cells.area import Range
 from xlreg.cells.arrays import as_points
-from xlreg.functions.help import help_rows, overview
-from xlreg.functions.registry import (
-    LINE,
-    PLANE,
-    TABLES,
-    function,
-)
+from xlreg.functions.registry import CATALOGUE, LINE, PLANE, TABLES, find, function
 from xlreg.models.least_squares import LeastSquaresModel, press_figures
 from xlreg.models.linear import LinearModel
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.reading.receipt import Item
 from xlreg.results.field import named
+from xlreg.results.glossary import choosing
 from xlreg.results.table import Rows, Table, stacked
 from xlreg.tables.anova import anova_table
 from xlreg.tables.coefficients import coefficient_table, vif_table
@@ -115,7 +110,10 @@ def data(model: Model) -> Table:
 @function(TABLES, '"ANOVA"')
 def help(function: str | None = None) -> Table | Rows:
     """The list of functions, or the help for one."""
-    return help_rows(function) if function else overview()
+    if function:
+        return find(function).help_rows()
+    rows = [(f"REG.{each.name}", each.usage, each.summary) for each in CATALOGUE.values()]
+    return Table.of_rows([choosing.FUNCTION, choosing.USAGE, choosing.GIVES], rows)
 
 
 @function(TABLES, "A1:C26, 1")

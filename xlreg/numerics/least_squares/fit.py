@@ -1,7 +1,8 @@
 """One least squares fit: the few primitives from which every statistic follows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +11,30 @@ from xlreg.numerics import precise
 from xlreg.numerics.least_squares.columns import Columns, Matrix, Places, extremes, qr_triangle, square
 from xlreg.numerics.least_squares.solver import Solution
 from xlreg.numerics.precise import Array, Pair, lengths, quiet
-from xlreg.numerics.recentring import Recentring
 from xlreg.numerics.sandwich import LEVERAGE_OF_ONE, cluster_sums
+
+
+class Recentring(NamedTuple):
+    """Powers of dates and years cancel beyond any precision, so they are fitted about a centre and translated back.
+
+    Z = X to_original and X = Z to_centred, where Z has the centred columns and X those that were asked for.
+    """
+
+    to_original: Array
+    to_centred: Array
+
+    @quiet
+    def original(self, centred: Array, dependencies: Mapping[int, Sequence[int]]) -> Array:
+        """The coefficients of X from those of Z, or the rows of a root of their covariance."""
+        dropped = list(dependencies)
+        kept = np.setdiff1d(np.arange(len(centred)), dropped)
+        mixing, unknown = self.to_original[:, kept], np.isnan(centred[kept])
+        original = np.where((mixing != 0) @ unknown, np.nan, mixing @ np.where(unknown, 0, centred[kept]))
+        for column, others in dependencies.items():
+            if self.to_original[column, kept].any():  # its share would belong to the columns that determine it
+                original[list(others)] = np.nan
+        original[dropped] = np.nan
+        return original
 
 
 class Fit:
