@@ -23,23 +23,23 @@ METHODS = [name.lower() for name, each in functions.CATALOGUE.items() if each.ne
 
 
 def call(name: str, *arguments: Any) -> Value | Rows:
-    """What Excel's cells would show for a formula: a value, or a list of rows. A failure is an Excel error."""
+    """Return what Excel's cells would show for a formula: a value, or a list of rows. A failure is an Excel error."""
     return functions.call(name, *arguments, longest_text=EXCEL_TEXT)
 
 
 class Regression:
-    """A fitted model. Each REG function of one model is a method of it, in small letters."""
+    """Each REG function of one model is a method of this fitted model, in small letters."""
 
     def __init__(self, x: Range | None, y: Range | str, options: Options) -> None:
         self.model, self._inputs = read_model(x, y, options), (x, y, options)
 
     def receipt(self) -> Table:
-        """What REG.DATA gives."""
+        """Return what REG.DATA gives."""
         table: Table = self.data()
         return table
 
     def explain(self) -> list[str]:
-        """The fit in a few plain sentences."""
+        """Return the fit in a few plain sentences."""
         with spelled(in_python):
             return explain(self.model)
 

@@ -31,20 +31,20 @@ class Coding(NamedTuple):
 
 
 def coded(least: float, most: float) -> Coding:
-    """A coding from -1 to 1. Rounding to 15 digits gives 0.3, and not 0.30000000000000004."""
+    """Return a coding from -1 to 1. Rounding to 15 digits gives 0.3, and not 0.30000000000000004."""
     places = 14 - math.floor(math.log10(max(-least, most) or 1))
     centre, scale = (round(float(value), places) for value in (least / 2 + most / 2, most / 2 - least / 2))
     return Coding(centre, scale or 1.0)
 
 
 def centred(least: float, most: float) -> Coding:
-    """A coding about a round number near the middle, which an equation can show."""
+    """Return a coding about a round number near the middle, which an equation can show."""
     half = most / 2 - least / 2
     return Coding(float(round(least + half, 1 - math.floor(math.log10(half)))) if half else least)
 
 
 def movable(terms: Sequence[Term], intercept: bool) -> set[str]:
-    """The predictors whose every power has the next lower one beside it, so that their zero is immaterial."""
+    """Return the predictors whose every power has the next lower one beside it, so that their zero is immaterial."""
     present = {frozenset(term) for term in ((*terms, ()) if intercept else terms)}
 
     def has_lower_power(term: Term, factor: Factor) -> bool:
@@ -56,7 +56,7 @@ def movable(terms: Sequence[Term], intercept: bool) -> set[str]:
 
 
 def far_from_zero(terms: Sequence[Term], intercept: bool, values: Mapping[str, Array]) -> dict[str, Coding]:
-    """Centres for the numeric predictors of any power or product that would cancel too much."""
+    """Return centres for the numeric predictors of any power or product that would cancel too much."""
     products = [[factor for factor in term if factor.column in values] for term in terms]
     products = [factors for factors in products if sum(factor.power for factor in factors) > 1]
     free = movable(terms, intercept) if products else set()
@@ -76,7 +76,7 @@ def far_from_zero(terms: Sequence[Term], intercept: bool, values: Mapping[str, A
 
 
 def recentring(columns: Sequence[Sequence[Factor | Other]], centres: Mapping[str, Coding]) -> Recentring | None:
-    """The way back to the data's own zeros, by the binomial theorem. None if a lower power has no column of its own."""
+    """Find the way back to the data's own zeros, by the binomial theorem; None if a lower power has no column."""
     places = {frozenset(parts): place for place, parts in enumerate(columns)}
     matrices = np.zeros((2, len(columns), len(columns)))
     for place, parts in enumerate(columns):

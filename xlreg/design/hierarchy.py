@@ -7,7 +7,7 @@ from xlreg.language.terms import Term
 
 
 def parts_of(terms: Sequence[Term]) -> list[set[int]]:
-    """For each term, the positions of those that it contains: a and b for a:b, and x and x^2 for x^3."""
+    """List for each term the positions of those that it contains: a and b for a:b, and x and x^2 for x^3."""
     return [_parts(whole, terms) if len(whole) > 1 or whole[0].power > 1 else set() for whole in terms]
 
 
@@ -22,7 +22,7 @@ def _parts(whole: Term, terms: Sequence[Term]) -> set[int]:
 
 
 def containing(terms: Sequence[Term]) -> dict[Term, list[Term]]:
-    """For each term, those that contain it."""
+    """List for each term those that contain it."""
     found: dict[Term, list[Term]] = {term: [] for term in terms}
     for whole, parts in zip(terms, parts_of(terms), strict=True):
         for place in parts:

@@ -28,7 +28,7 @@ MOST_DENSE = 32  # columns of one term. With more, each is nearly all zeros.
 
 @dataclass(frozen=True)
 class Level:
-    """1 where a column has this level, else 0."""
+    """Its column is 1 where a variable has this level, else 0."""
 
     column: str
     name: str
@@ -83,7 +83,6 @@ class Design:
 
     @cached_property
     def numeric(self) -> list[str]:
-        """The predictors that are used as numbers."""
         used = {factor.column for term in self.terms for factor in term if not self.is_category(factor)}
         return [name for name in self.variables if name in used]
 
@@ -94,7 +93,7 @@ class Design:
         return [column for term in terms for column in self.term_columns[term]]
 
     def displaced_terms(self, dependencies: Mapping[int, list[int]]) -> set[Term]:
-        """The terms that took the place of a category's level, though they are narrower than it and no part of it."""
+        """Find the terms that displaced a category's level, though they are narrower than it and no part of it."""
         owners = {column: term for term, columns in self.term_columns.items() for column in columns}
 
         def width(term: Term) -> tuple[int, bool]:
@@ -110,7 +109,7 @@ class Design:
 
     @quiet
     def matrix(self, values: Mapping[str, Array], typed: Sequence[Pair] = ()) -> list[Pair]:
-        """The columns at these points; not finite where a value is missing or outside a function's domain.
+        """Return the columns at these points; not finite where a value is missing or outside a function's domain.
 
         Powers and products keep their rounding errors: without them a polynomial such as NIST's Filip loses half its
         digits before the solver sees it. `typed` has the numeric columns as typed, if the caller has them already.
@@ -162,7 +161,7 @@ class Design:
         return [reference, *levels.values()]
 
     def _choices(self, has_baseline: bool) -> list[list[list[Part]]]:
-        """For each factor of each term, the parts that it may stand for.
+        """List, for each factor of each term, the parts that it may stand for.
 
         R's rule: a category goes without its reference level when the rest of its term is in the model too.
         """
@@ -180,7 +179,7 @@ class Design:
 
 
 class _Parts(dict[Part, Pair]):
-    """The values of each part at some points, computed once."""
+    """It holds the values of each part at some points, computed once."""
 
     def __init__(self, columns: Mapping[str, Array], known: Iterable[tuple[Part, Pair]]) -> None:
         super().__init__(known)
@@ -207,7 +206,7 @@ class _Parts(dict[Part, Pair]):
 
 
 def value_text(variable: Variable, value: float, date1904: bool) -> str:
-    """The value as text that tells it from any other value of the variable."""
+    """Return the value as text that tells it from any other value of the variable."""
     if variable.levels:
         return variable.levels[int(value)]
     return date_text(value, date1904) if variable.is_date else repr(float(value)).removesuffix(".0")

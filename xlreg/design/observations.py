@@ -40,7 +40,6 @@ class Observations:
 
     @cached_property
     def numeric(self) -> list[str]:
-        """The predictors that are used as numbers."""
         return [name for name, variable in self.data.predictors.items() if not variable.levels]
 
     @cached_property
@@ -49,12 +48,12 @@ class Observations:
 
     @property
     def y_label(self) -> str:
-        """What is fitted, such as ln(sales)."""
+        """Return what is fitted, such as ln(sales)."""
         return self.transform.label(self.y.name)
 
     @cached_property
     def observed(self) -> Array:
-        """y after any transform."""
+        """Return y after any transform."""
         observed = self.transform.forward(self.y.values)
         self.require(np.abs(observed) < LARGEST, self.y_label, [self.y])
         return observed
@@ -74,7 +73,7 @@ class Observations:
 
     @quiet
     def weights_at(self, points: Points, y: Array) -> Array:
-        """The weights of new points, whose fitted y is in its own units. An unknown weight is NaN."""
+        """Return the weights of new points, whose fitted y is in its own units. An unknown weight is NaN."""
         if rule := self.weight_rule:
             weights = self._by_rule(rule, y if rule.variable is self.y else points[rule.variable.name])
         elif self.data.weights:  # only rows of the table, such as those that test the model, bring their own
@@ -111,7 +110,7 @@ class Observations:
 
     @property
     def most_df(self) -> float:
-        """The most df that a test may have. Weights from the same rows leave fewer than the residuals have."""
+        """Return the most df that a test may have. Weights from the same rows leave fewer than the residuals have."""
         return self.replicate_scatter.df if self.weight_rule and self.weight_rule.by_replicates else np.inf
 
     def _checked(self, weights: Array, source: Variable) -> Array:
@@ -121,7 +120,7 @@ class Observations:
 
     @cached_property
     def sandwich(self) -> Sandwich | None:
-        """How robust errors are to be found, if they are asked for."""
+        """Tell how robust errors are to be found, if they are asked for."""
         if (self.options.lags or 0) >= self.n:
             raise XlregError(f"lags must be below the number of rows, which is {self.n}.")
         if ways := self.data.roles.get("cluster"):
@@ -152,11 +151,11 @@ class Observations:
         return f"These figures are on the scale of {self.y_label}." if self.transform else ""
 
     def with_fixed_weights(self) -> Dataset:
-        """The data with its weights as a column, so that a rule such as 1/x outlasts a change of predictors."""
+        """Return the data with its weights as a column, so that a rule such as 1/x outlasts a change of predictors."""
         return self.data if self.weights is None else self.data.with_role("weights", Variable("weights", self.weights))
 
     def lined_up(self, values: Array) -> Array:
-        """The values, with NaN for each row that was left out."""
+        """Return the values, with NaN for each row that was left out."""
         if len(values) == len(self.data.rows):
             return values
         spread = np.full(len(self.data.rows), np.nan)
@@ -202,7 +201,7 @@ class Observations:
 
 
 def data_on_rows(data: Dataset, positions: NDArray[np.intp]) -> Dataset:
-    """Some of the rows used, as a data set of their own. Categories keep their codes, so points serve both."""
+    """Return some of the rows used, as a data set of their own. Categories keep their codes, so points serve both."""
 
     def on_rows(variable: Variable) -> Variable:
         part = variable.at(positions)

@@ -22,13 +22,13 @@ class Transform:
 
     @quiet
     def forward(self, y: Array) -> Array:
-        """The transformed y, which is not finite where y is outside the domain."""
+        """Return the transformed y, which is not finite where y is outside the domain."""
         if isinstance(self.kind, float):
             return np.where(y > 0, np.expm1(self.kind * np.log(y)) / self.kind, np.nan)
         return {"ln": np.log, "log10": np.log10, "sqrt": np.sqrt}[self.kind](y) if self.kind else y
 
     def back_formula(self, z: str) -> str:
-        """`back`, as a worksheet formula."""
+        """Write `back` as a worksheet formula."""
         if isinstance(self.kind, float):
             return f"MAX(1+({self.kind!r})*({z}),0)^(1/({self.kind!r}))"
         return {None: z, "ln": f"EXP({z})", "log10": f"10^({z})", "sqrt": f"MAX({z},0)^2"}[self.kind]

@@ -58,7 +58,7 @@ def _blanks_read_zero(x: Array, y: Array) -> bool:
 
 
 class Scatter(NamedTuple):
-    """The standard deviation of y at each level of x, and the degrees of freedom that weights from it can bear."""
+    """It has the SD of y at each level of x, and the degrees of freedom that weights from it can bear."""
 
     levels: Array
     sizes: Array
@@ -83,7 +83,7 @@ def replicate_scatter(x: Variable, y: Array) -> Scatter:
 
 
 def _variance_trend(means: Array, squares: np.ndarray, spare: np.ndarray) -> Array:
-    """The mean of many shapes, each counted by its likelihood.
+    """Return the mean of many shapes, each counted by its likelihood.
 
     In each, the variance is a floor plus a part that follows y, or how far y has travelled along x, or the square
     of either. Or it is one over such a sum.

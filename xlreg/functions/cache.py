@@ -46,7 +46,7 @@ class ModelCache:
 
 
 def _full_size(model: Model) -> int:
-    """A generous estimate of what it holds once every table has been asked for."""
+    """Return a generous estimate of what it holds once every table has been asked for."""
     columns = len(model.names) + len(model.data.predictors)
     return 100_000 + 8 * (len(model.data.rows) * (3 * columns + 24) + 10 * len(model.names) ** 2)
 
@@ -61,7 +61,7 @@ MODELS = ModelCache(limits.CACHE_BYTES)
 
 
 class Fitter(NamedTuple):
-    """A formula's data and options. Calling it gives the model, with any changes."""
+    """It holds a formula's data and options. Calling it gives the model, with any changes."""
 
     x: Range | None
     y: Range | str | None

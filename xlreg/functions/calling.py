@@ -16,7 +16,7 @@ from xlreg.results.table import Rows, Table, Value, as_value
 
 
 def call(name: str, *arguments: Any, longest_text: int | None = None) -> Value | Rows:
-    """What the cells would show for a formula: a value, or a list of rows. A failure is an Excel error.
+    """Return what the cells would show for a formula: a value, or a list of rows. A failure is an Excel error.
 
     For a host whose cells hold only so much, a longer text goes on in the rows below.
     """
@@ -30,7 +30,7 @@ def call(name: str, *arguments: Any, longest_text: int | None = None) -> Value |
 
 @quiet
 def compute(name: str, *arguments: Any, longest_text: int | None = None) -> Value | Rows:
-    """The same as `call`, but a failure is raised, with its cause."""
+    """Do the same as `call`, but raise a failure, with its cause."""
     function, given = find(name), list(arguments)
     while given and given[-1] is None:
         given.pop()
@@ -76,14 +76,14 @@ def _bound(function: Function, given: list[Any]) -> tuple[dict[str, Any], dict[s
 
 
 def _starts_options(function: Function, given: list[Any]) -> bool:
-    """Whether the next argument is an option's name with a value to follow, or a range of options."""
+    """Tell whether the next argument is an option's name with a value to follow, or a range of options."""
     first = given[0] if given else None
     rows = [(single(first), None)] if isinstance(single(first), str) and len(given) % 2 == 0 else _option_rows(first)
     return bool(rows and isinstance(rows[0][0], str) and name_key(rows[0][0]) in function.options)
 
 
 def _option_rows(value: Any) -> list[tuple[Any, Any]] | None:
-    """The rows of a range of two columns, less the empty ones; None for anything else."""
+    """Return the rows of a range of two columns, less the empty ones; None for anything else."""
     columns = [column for area in as_range(value).areas for column in area.columns]
     if len(columns) != 2:
         return None

@@ -141,7 +141,7 @@ class Function:
         return padded(rows)
 
     def accepted(self, model: Model, needs: type[Kind]) -> Kind:
-        """The one place that refuses a model for which a function has no meaning."""
+        """This is the one place that refuses a model for which a function has no meaning."""
         if not isinstance(model, needs):
             raise XlregError(f"REG.{self.name} has no meaning for {model.kind}. Try REG.{self.instead}.")
         if model.options.random and self.name not in NEED_NO_X:

@@ -12,7 +12,7 @@ FEWEST_DIGITS, ALL_DIGITS = 6, 17  # 17 tell any two floats apart
 
 
 def sum_text(constant: float, products: Sequence[tuple[str, Recipe]], codings: Mapping[str, Coding]) -> str:
-    """A constant, unless it is zero, and each coefficient times the parts of its column."""
+    """Write a constant, unless it is zero, and each coefficient times the parts of its column."""
     parts = ["*".join([coefficient, *(_part(part, codings) for part in recipe)]) for coefficient, recipe in products]
     first, *others = [f"{constant:.15g}", *parts] if constant else parts
     return first + "".join(f" - {part[1:]}" if part[0] == "-" else f" + {part}" for part in others)
@@ -24,7 +24,7 @@ def rounded(value: float, digits: int) -> str:
 
 @quiet
 def needed_digits(coefficients: Array, sizes: Array, tolerance: float) -> int:
-    """The fewest that move no fitted value by the tolerance, given the greatest size of each coefficient's column."""
+    """Find the fewest that move no fitted value by the tolerance, given the greatest size of each column."""
     for digits in range(FEWEST_DIGITS, ALL_DIGITS):
         if np.abs([float(rounded(value, digits)) - value for value in coefficients]) @ sizes <= tolerance:
             return digits

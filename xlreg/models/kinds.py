@@ -67,7 +67,7 @@ def kind_of(data: Dataset, options: Options) -> str:
 
 
 def proposed_kind(data: Dataset, options: Options) -> str | None:
-    """What a report fits where a formula, like LINEST, would stay with a line: a y of 0 and 1 is a yes or no."""
+    """Return what a report fits where a formula, like LINEST, would stay with a line: a y of 0 and 1 is a yes or no."""
     is_open = options.model is None and kind_of(data, options) == "linear" and options.transform is None
     if not (is_open and data.y and options.through is None):
         return None

@@ -34,7 +34,7 @@ class LeastSquaresModel(Model):
     @property
     @abstractmethod
     def fit(self) -> Fit:
-        """The fit that has the model's residuals and weights. A curve gives the fit on its gradient."""
+        """Return the fit that has the model's residuals and weights. A curve gives the fit on its gradient."""
 
     @property
     @abstractmethod
@@ -60,7 +60,6 @@ class LeastSquaresModel(Model):
 
     @property
     def total_length(self) -> np.float64:
-        """The root of the total sum of squares."""
         return self.measures.total_length
 
     @property
@@ -141,7 +140,7 @@ class LeastSquaresModel(Model):
 
     @cached_property
     def furthest(self) -> float:
-        """The largest x' inv(X'WX) x among the rows, with a little room for rounding."""
+        """Return the largest x' inv(X'WX) x among the rows, with a little room for rounding."""
         return float((self.fit.leverage / (1 if self.weights is None else self.weights)).max()) * (1 + 1e-9)
 
     @quiet
@@ -166,7 +165,7 @@ class LeastSquaresModel(Model):
 
 
 class LeastSquaresTerms(LeastSquaresModel, TermsModel):
-    """A sum of terms that is fitted by least squares. Its tests are exact, and need no refit."""
+    """It is a sum of terms that is fitted by least squares. Its tests are exact, and need no refit."""
 
     @cached_property
     def design_coefficients(self) -> Estimates:
@@ -206,6 +205,6 @@ class LeastSquaresTerms(LeastSquaresModel, TermsModel):
 
 @quiet
 def press_figures(press_length: np.float64, total_length: np.float64) -> dict[Field, Value]:
-    """How well each row is predicted from the others."""
+    """Tell how well each row is predicted from the others."""
     share = (press_length / total_length) ** 2
     return {glossary.PRESS: press_length * press_length, glossary.PREDICTED_R_SQUARED: 1 - share}

@@ -28,7 +28,7 @@ class LinearModel(LeastSquaresTerms):
     @cached_property
     @quiet
     def column_fit(self) -> Fit:
-        """The fit, even with more coefficients than rows, or nothing that varies."""
+        """It exists even with more coefficients than rows, or nothing that varies."""
         *typed, y = precise.as_typed(*(self.values[name] for name in self.numeric), self.observed)
         x, y = self.design.matrix(self.values, typed), Pair(self.observed) if self.transform else y
         if self.offset:
@@ -64,7 +64,7 @@ class LinearModel(LeastSquaresTerms):
 
     @cached_property
     def _beside_the_mean(self) -> Array:
-        """Orthonormal rows for all that the fit can explain beyond a constant."""
+        """Return orthonormal rows for all that the fit can explain beyond a constant."""
         constant = self.fit.coordinates(self.fit.weighted(np.ones(self.n)))
         return np.asarray(np.linalg.qr(constant[:, None], mode="complete").Q.T[1:])
 
@@ -77,7 +77,7 @@ class LinearModel(LeastSquaresTerms):
 
     @property
     def signed_r(self) -> float:
-        """The correlation, in a model with one slope."""
+        """Return the correlation, in a model with one slope."""
         return float(np.copysign(self.r_squared**0.5, self.fit.coefficients[-1]))
 
     @property

@@ -162,7 +162,7 @@ class MixedModel(ScatteredTerms):
 
     @cached_property
     def _shares(self) -> Array:
-        """The SD of each effect and of the residual, over all the rows."""
+        """Return the SD of each effect and of the residual, over all the rows."""
         residual = self.s * np.sqrt(1 if self.weights is None else np.mean(1 / self.weights))
         return np.array([*(self._sds(*each, None) for each in self._roots), residual])
 

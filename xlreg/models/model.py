@@ -30,7 +30,7 @@ Result = TypeVar("Result")
 
 
 class Quantity(Enum):
-    """What a model predicts."""
+    """It is what a model predicts."""
 
     MEASUREMENT = auto()
     PROBABILITY = auto()
@@ -45,7 +45,7 @@ class Lacking(XlregError):
 
 
 class Source(NamedTuple):
-    """A source of variation, as a row of the ANOVA shows it."""
+    """It is a source of variation, as a row of the ANOVA shows it."""
 
     name: Field
     df: int
@@ -54,7 +54,7 @@ class Source(NamedTuple):
 
 
 class Brief(NamedTuple):
-    """One fit among many, as a row of GROUPS or RESPONSES shows it."""
+    """It is one fit among many, as a row of GROUPS or RESPONSES shows it."""
 
     names: Sequence[str]
     coefficients: Array
@@ -85,12 +85,12 @@ class Model(Observations, ABC):
     @property
     @abstractmethod
     def names(self) -> list[str]:
-        """The names of the coefficients. A smoother may have none."""
+        """A smoother may have none."""
 
     @property
     @abstractmethod
     def coefficients(self) -> Estimates:
-        """The coefficients with their covariance. One that the data does not determine is NaN."""
+        """They come with their covariance. One that the data does not determine is NaN."""
 
     @abstractmethod
     def predict(self, points: Points) -> Prediction: ...
@@ -103,15 +103,14 @@ class Model(Observations, ABC):
 
     @property
     def r_squared(self) -> float:
-        """One less the deviance over that of a model with no predictors."""
+        """It is one less the deviance over that of a model with no predictors."""
         raise Lacking(self.kind, "R-squared")
 
     def criterion(self, name: str) -> float:
-        """The AIC, AICc or BIC."""
         raise Lacking(self.kind, name)
 
     def probabilities(self, points: Points) -> Array:
-        """The probability of each of `outcome_levels` (across) at each point (down)."""
+        """Return the probability of each of `outcome_levels` (across) at each point (down)."""
         raise Lacking(self.kind, "probability for each level")
 
     def require_errors(self) -> None:
@@ -122,7 +121,7 @@ class Model(Observations, ABC):
 
     @property
     def outcome_levels(self) -> Sequence[str]:
-        """The levels of y, where the model gives a probability for each."""
+        """Return the levels of y, where the model gives a probability for each."""
         return ()
 
     @property
@@ -131,7 +130,7 @@ class Model(Observations, ABC):
 
     @property
     def overall(self) -> JointTest | None:
-        """The test of all the predictors together."""
+        """Return the test of all the predictors together."""
         return None
 
     @property
@@ -152,28 +151,28 @@ class Model(Observations, ABC):
 
     @property
     def variances(self) -> list[tuple[str, float, float]]:
-        """Each random effect and the residual, with its standard deviation and its percentage of the variance."""
+        """Give each random effect and the residual, with its standard deviation and its percentage of the variance."""
         return []
 
     @property
     def statistics(self) -> dict[Field, Value]:
-        """The rows of REG.STATS."""
+        """Return the rows of REG.STATS."""
         return {**self.figures, glossary.OBSERVATIONS: self.n, glossary.LEFT_OUT: len(self.data.rows) - self.n}
 
     @property
     def figures(self) -> dict[Field, Value]:
-        """The one or two statistics that stand beside its coefficients, in a table of many fits."""
+        """Return the one or two statistics that stand beside its coefficients, in a table of many fits."""
         return {}
 
     @property
     def headline_figures(self) -> dict[Field, Value]:
-        """Up to three statistics for the first screen of its report."""
+        """Return up to three statistics for the first screen of its report."""
         overall = self.overall
         return self.figures | ({glossary.P.labelled("p of the model"): overall.p} if overall else {})
 
     @property
     def further_figures(self) -> dict[Field, Value]:
-        """What REG.VALUE gives beyond the statistics and the coefficients."""
+        """Return what REG.VALUE gives beyond the statistics and the coefficients."""
         return {glossary.RESIDUAL_DF: self.residual_df}
 
     @property
@@ -189,23 +188,23 @@ class Model(Observations, ABC):
 
     @property
     def fixed(self) -> Mapping[str, float]:
-        """The coefficients that were given, and not estimated."""
+        """Return the coefficients that were given, and not estimated."""
         return {}
 
     def notes_on(self, table: Field) -> list[str]:
-        """The sentences that go below one of its tables, which is named by its title in `glossary.sections`."""
+        """Return the sentences that go below one of its tables, which is named by its title in `glossary.sections`."""
         return []
 
     def dependency_notes(self) -> list[str]:
-        """A sentence for each term that has no coefficient."""
+        """Return a sentence for each term that has no coefficient."""
         return []
 
     def own_sentences(self) -> list[str]:
-        """What only this model has to say about the whole fit."""
+        """Return what only this model has to say about the whole fit."""
         return []
 
     def own_findings(self) -> Card:
-        """The lines of the card that only this model can give."""
+        """Return the lines of the card that only this model can give."""
         return {}
 
     def prediction_scores(self, positions: NDArray[np.intp], predicted: Array) -> dict[Field, float]:
@@ -213,7 +212,7 @@ class Model(Observations, ABC):
         return {}
 
     def scatter_formula(self, entries: Mapping[str, str], fitted: str) -> str | None:
-        """The standard deviation of one new y, as a worksheet formula; None for a model with no such y."""
+        """Write the standard deviation of one new y as a worksheet formula; None for a model with no such y."""
         return None
 
     def equation(self) -> str:
@@ -227,28 +226,28 @@ class Model(Observations, ABC):
 
     @property
     def df(self) -> float:
-        """The df of its tests and intervals. It is infinite where they use z and chi-square."""
+        """Return the df of its tests and intervals. It is infinite where they use z and chi-square."""
         return np.inf
 
     def df_of(self, estimates: Estimates) -> float | Array:
-        """The df of some sums of the coefficients. An array gives each its own, as Satterthwaite's method does."""
+        """Give the df of some sums of the coefficients. An array gives each its own, as Satterthwaite's method does."""
         return self.df
 
     def test_zero(self, estimates: Estimates) -> JointTest:
-        """Wald's test that some sums of the coefficients are all zero."""
+        """Test by Wald's method that some sums of the coefficients are all zero."""
         return estimates.all_zero_test(self.df, bool(self.data.cluster))
 
     def uncertainty_of(self, estimates: Estimates) -> Uncertainty:
-        """The tests and limits of some sums of the coefficients, for a model that has better ones than Wald's."""
+        """Give the tests and limits of some sums of the coefficients, for a model that has better ones than Wald's."""
         return estimates
 
     def uncertainty_note(self, count: int) -> str:
-        """A sentence on how `uncertainty_of` treats so many estimates."""
+        """Return a sentence on how `uncertainty_of` treats so many estimates."""
         return ""
 
     @property
     def dispersion(self) -> float:
-        """What a fall in the deviance is measured against: S squared, or 1 where the likelihood sets the scatter."""
+        """A fall in the deviance is measured against this: S squared, or 1 where the likelihood sets the scatter."""
         return 1.0
 
     @property
@@ -287,17 +286,17 @@ class Model(Observations, ABC):
 
     @property
     def levels(self) -> dict[str, list[Level]]:
-        """The levels of each predictor that is used as a category, the reference first."""
+        """Return the levels of each predictor that is used as a category, the reference first."""
         return {}
 
     @property
     def response(self) -> Array:
-        """y, as `back` predicts it."""
+        """It is y, as `back` predicts it."""
         return self.y.values
 
     @property
     def points(self) -> Points:
-        """The rows used, as `predict` takes them."""
+        """Return the rows used, as `predict` takes them."""
         return {**self.values, **{size.name: size.values for size in self.data.sizes}}
 
     def read_points(self, new_x: Range) -> Points:
@@ -311,14 +310,14 @@ class Model(Observations, ABC):
         return self.transform.back(fitted)
 
     def back_formula(self, fitted: str) -> str:
-        """`back`, as a worksheet formula."""
+        """Write `back` as a worksheet formula."""
         return self.transform.back_formula(fitted)
 
     def fitted_at(self, points: Points) -> Array:
         return self.predict(points).fitted
 
     def best_guesses(self, points: Points) -> Array:
-        """What it expects `response` to be. Of several levels, that is the likeliest."""
+        """Return what it expects `response` to be. Of several levels, that is the likeliest."""
         if not self.outcome_levels:
             return self.back(self.fitted_at(points))
         chances = self.probabilities(points)
@@ -330,38 +329,38 @@ class Model(Observations, ABC):
 
     @cached_property
     def fitted(self) -> Array:
-        """The fitted value of each row used, on the scale of the fit."""
+        """Return the fitted value of each row used, on the scale of the fit."""
         return self.fitted_at(self.points)
 
     @cached_property
     def means(self) -> Array:
-        """The fitted values in y's own units."""
+        """Return the fitted values in y's own units."""
         return self.back(self.fitted)
 
     @property
     def misses(self) -> Array:
-        """What each row's y has beyond its fitted value. Under a transform it is on the transformed scale."""
+        """Return what each row's y has beyond its fitted value. Under a transform it is on the transformed scale."""
         return self.observed - self.fitted
 
     @property
     def residuals(self) -> Array:
-        """The misses, each over its own scatter, up to a common factor."""
+        """Return the misses, each over its own scatter, up to a common factor."""
         return self.misses if self.weights is None else self.misses * np.sqrt(self.weights)
 
     @property
     def counted_residuals(self) -> Array:
-        """The residuals as far as the fit heeds them, which is how the checks should see them."""
+        """Return the residuals as far as the fit heeds them, which is how the checks should see them."""
         return self.residuals
 
     @cached_property
     def equation_tolerance(self) -> float:
-        """How far rounding may move a fitted value: a hundredth of the scatter, within a billionth and a
+        """Rounding may move a fitted value by a hundredth of the scatter, kept within a billionth and a
         hundred-thousandth of y's range."""
         span = np.ptp(self.observed)
         return float(np.clip(0.01 * np.abs(self.misses).mean(), 1e-9 * span, 1e-5 * span))
 
     def unsupported(self, points: Points) -> NDArray[np.bool_]:
-        """The points whose prediction rests on a coefficient that the data does not determine."""
+        """Return the points whose prediction rests on a coefficient that the data does not determine."""
         return np.zeros(len(next(iter(points.values()))), bool)
 
     @property
@@ -371,18 +370,18 @@ class Model(Observations, ABC):
     # The same model, fitted again
 
     def settled(self) -> Self:
-        """The model to show to a user, where its first fit tells of a better way to state it."""
+        """Return the model to show to a user, where its first fit tells of a better way to state it."""
         return self
 
     def with_options(self, **changes: Any) -> Self:
         return type(self)(self.data, replace(self.options, **changes))
 
     def on_rows(self, positions: NDArray[np.intp]) -> Self:
-        """The same model, fitted to some of the rows used."""
+        """Fit the same model to some of the rows used."""
         return type(self)(data_on_rows(self.data, positions), self.options)
 
     def group_fits(self, members: Sequence[NDArray[np.intp]]) -> Sequence[Self | None]:
-        """The model in each of these sets of rows, with coefficients that can be compared; None where it fails."""
+        """Fit each of these sets of rows, with coefficients that can be compared; None where it fails."""
         fits = (_attempt(self.in_group, positions) for positions in members)
         return [fit if fit and _attempt(type(self).require_fit, fit) else None for fit in fits]
 
@@ -393,7 +392,7 @@ class Model(Observations, ABC):
         return part
 
     def cost_of_sharing(self, fits: Sequence[Self], names: Sequence[str]) -> float | None:
-        """How far the total deviance of some `group_fits` rises when these coefficients are common to them all.
+        """Tell how far the total deviance of some `group_fits` rises when these coefficients are common to all.
 
         None leaves the groups to be compared by their errors alone.
         """
@@ -405,7 +404,7 @@ class Model(Observations, ABC):
 
     @classmethod
     def briefs(cls, models: Sequence[Self]) -> list[Brief | None]:
-        """The fits of many responses on the same predictors; None where one fails."""
+        """Fit many responses on the same predictors; None where one fails."""
         return [_attempt(cls.brief, model) for model in models]
 
 

@@ -85,7 +85,7 @@ class PanelModel(LeastSquaresTerms):
 
     @cached_property
     def measures(self) -> Measures:
-        """The measures of the whole model, categories included."""
+        """Return the measures of the whole model, categories included."""
         within = Measures.of(self.fit)
         whole = replace(within, total_length=self.fit.absorbed_y.spread)
         return whole.of_smaller(self.n - self.fit.df, within.residual_length)
@@ -109,7 +109,7 @@ class PanelModel(LeastSquaresTerms):
         return read_new_points(replace(self.data, predictors=absorbed | self.data.predictors), new_x, self.options)
 
     def _at(self, points: Points) -> tuple[Array, Array, list[NDArray[np.intp]]]:
-        """The fitted values and their coordinates, and the levels, if the points have them."""
+        """Return the fitted values and their coordinates, and the levels, if the points have them."""
         columns = self.design.matrix(points)
         if not all(variable.name in points for variable in self.data.absorbed):
             return *self.fit.at(columns), []

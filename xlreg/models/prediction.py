@@ -30,7 +30,7 @@ class Prediction:
         return self.estimates.errors
 
     def margin(self, replicates: Array | float = 1) -> Array:
-        """The margin for the mean of so many new values. For infinitely many, it is the confidence interval's."""
+        """Give the margin for the mean of so many new values. For infinitely many, it is the confidence interval's."""
         scatter = 0.0 if self.scatter is None else np.where(replicates == np.inf, 0, self.scatter / np.sqrt(replicates))
         return self.critical_t * np.hypot(self.standard_error, scatter)
 

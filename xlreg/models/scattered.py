@@ -24,7 +24,7 @@ class ScatteredTerms(TermsModel):
     @property
     @abstractmethod
     def s(self) -> float:
-        """The scatter of the residuals."""
+        """Return the scatter of the residuals."""
 
     @property
     def weighted_y(self) -> Array:
@@ -40,7 +40,7 @@ class ScatteredTerms(TermsModel):
         return self.test_terms(self.design.terms) if self.design.terms else None
 
     def scatter_at(self, points: Points, fitted: Array) -> Array:
-        """The standard deviation of one new y."""
+        """Return the standard deviation of one new y."""
         return self.s / np.sqrt(self.weights_at(points, self.back(fitted)))
 
     def fitted_at(self, points: Points) -> Array:

@@ -51,7 +51,7 @@ class ShrunkModel(TermsModel):
 
     @property
     def target(self) -> tuple[Array | Counts, Array]:
-        """What is fitted, and the weight of each row in the mean deviance."""
+        """Return what is fitted, and the weight of each row in the mean deviance."""
         return self.observed, np.ones(self.n) if self.weights is None else self.weights
 
     @cached_property
@@ -70,7 +70,7 @@ class ShrunkModel(TermsModel):
 
     @property
     def held_out(self) -> Array:
-        """Each row's y, as the other nine folds predict it."""
+        """Return each row's y, as the other nine folds predict it."""
         return self.back(self.folds.held_out + (self.fitted - self.eta))  # the difference is any exposure
 
     @property

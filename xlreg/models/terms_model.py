@@ -37,7 +37,7 @@ class TermsModel(Model):
     @property
     @abstractmethod
     def design_coefficients(self) -> Estimates:
-        """The coefficients of `columns`, with their covariance. They are NaN for each of `dependencies`."""
+        """Return the coefficients of `columns`, with their covariance. They are NaN for each of `dependencies`."""
 
     # The design
 
@@ -47,7 +47,7 @@ class TermsModel(Model):
 
     @cached_property
     def columns(self) -> list[Pair]:
-        """The design's columns in the rows used. Powers of a variable that is far from zero are centred."""
+        """Return the design's columns in the rows used. Powers of a variable that is far from zero are centred."""
         columns = self.design.matrix(self.values)
         parts = ((at, part) for at, recipe in enumerate(self.design.columns) for part in recipe)
         computed = (at for at, part in parts if not isinstance(part, Level) and (part.function or part.power != 1))
@@ -56,7 +56,7 @@ class TermsModel(Model):
 
     @cached_property
     def column_fit(self) -> Fit:
-        """A least squares fit on the design's columns, which tells how they overlap. Any y will do.
+        """Return a least squares fit on the design's columns, which tells how they overlap. Any y will do.
 
         It exists even with too few rows or no y.
         """
@@ -65,7 +65,6 @@ class TermsModel(Model):
 
     @property
     def working_weights(self) -> Array | None:
-        """The weights of the model's last step."""
         return self.weights
 
     @cached_property
@@ -74,7 +73,7 @@ class TermsModel(Model):
 
     @cached_property
     def mixture(self) -> list[str]:
-        """The predictors that always sum to a constant, and so stand in for an intercept that the model lacks."""
+        """Give the predictors that always sum to a constant, and so stand in for an intercept that the model lacks."""
         plain = [name for name in self.numeric if (Factor(name),) in self.design.terms]
         if self.options.intercept or self.options.coded or len(plain) < 2:
             return []
@@ -82,7 +81,7 @@ class TermsModel(Model):
 
     @property
     def offset(self) -> float:
-        """A fixed intercept."""
+        """It is a fixed intercept, or else zero."""
         return self.options.through or 0.0
 
     @property
@@ -99,7 +98,7 @@ class TermsModel(Model):
 
     @property
     def dependencies(self) -> dict[int, list[int]]:
-        """Each column that has no coefficient, with those that determine it."""
+        """Return each column that has no coefficient, with those that determine it."""
         return self.column_fit.dependencies
 
     @property
@@ -107,7 +106,7 @@ class TermsModel(Model):
         return [column for column in range(len(self.design.columns)) if column not in self.dependencies]
 
     def places_of(self, columns: Iterable[int]) -> list[int]:
-        """Where these columns' coefficients stand, for a model that has more coefficients than columns."""
+        """Tell where these columns' coefficients stand, for a model that has more coefficients than columns."""
         return list(columns)
 
     def places_of_terms(self, terms: Iterable[Term]) -> list[int]:
@@ -115,7 +114,7 @@ class TermsModel(Model):
 
     @property
     def slopes(self) -> slice:
-        """The columns other than the intercept."""
+        """Return the columns other than the intercept."""
         return slice(int(self.design.intercept), len(self.design.columns))
 
     @property
@@ -124,7 +123,7 @@ class TermsModel(Model):
 
     @cached_property
     def outermost_columns(self) -> list[int]:
-        """The columns of the terms that no other contains, which do not depend on where a variable is zero."""
+        """Return the columns of the terms that no other contains, which do not depend on where a variable is zero."""
         outermost = (term for term, wholes in containing(self.design.terms).items() if not wholes)
         return self.design.columns_of(outermost)
 
@@ -142,7 +141,7 @@ class TermsModel(Model):
             raise FitError(f"{error}{advice}", [choice] if choice else []) from None
 
     def shrinking(self, kind: str) -> tuple[str, Choice | None]:
-        """A sentence that offers the option `shrink`, and the choice of it; or nothing, if it cannot be used."""
+        """Return a sentence that offers the option `shrink`, and the choice of it; or nothing, if it cannot be used."""
         options = self.options
         is_plain = self.design.intercept and options.errors == "classical" and not (options.coded or options.cluster)
         if not (self.key in ("linear", "logistic", "poisson") and is_plain and len(self.values) > 2 and self.n > 5):
@@ -190,7 +189,7 @@ class TermsModel(Model):
 
     @cached_property
     def inflation(self) -> Array:
-        """The VIF of each column. The intercept's has no meaning."""
+        """It is the VIF of each column. The intercept's has no meaning."""
         return variance_inflation(self.column_fit)
 
     @property
@@ -198,7 +197,7 @@ class TermsModel(Model):
         return {glossary.VIF: self.inflation}
 
     def estimate(self, columns: Sequence[Pair]) -> Estimates:
-        """The sum of the terms at rows of `design.matrix`, or at averages of them."""
+        """Return the sum of the terms at rows of `design.matrix`, or at averages of them."""
         values, root = self.design_coefficients.part(self.kept)
         rows = Matrix([columns[column] for column in self.kept])
         return Estimates(rows.times(values) + self.offset, rows.times(root.T).T)
@@ -209,7 +208,7 @@ class TermsModel(Model):
         return rows.times(self.design_coefficients.values[self.kept]) + self.offset
 
     def probabilities_of(self, columns: Sequence[Pair]) -> Array:
-        """The probability of each of `outcome_levels` (across) at rows of `design.matrix`, or at averages of them."""
+        """Give the probability of each of `outcome_levels` (across) at rows of `design.matrix`, or their means."""
         raise Lacking(self.kind, "probability for each level")
 
     def predict(self, points: Points) -> Prediction:
@@ -218,7 +217,7 @@ class TermsModel(Model):
 
     @property
     def can_test_each_term(self) -> bool:
-        """Whether it can do so within the stated limits."""
+        """It can, unless that is past the stated limits."""
         return self.has_errors
 
     def test_terms(self, terms: Sequence[Term], absent: Sequence[Term] = ()) -> JointTest:
@@ -266,14 +265,14 @@ class TermsModel(Model):
         return part
 
     def with_terms(self, terms: Iterable[Term]) -> Self:
-        """Another model of the same rows, with the same weights."""
+        """Return another model of the same rows, with the same weights."""
         terms = tuple(terms)
         named = {factor.column for term in terms for factor in term}
         predictors = {name: variable for name, variable in self.data.predictors.items() if name in named}
         return type(self)(replace(self.with_fixed_weights(), terms=terms, predictors=predictors), self.options)
 
     def plainest(self) -> Self:
-        """The model with each variable just once, in its plainest form."""
+        """Return the model with each variable just once, in its plainest form."""
         mains: dict[str, Term] = {}
         for factor in sorted((factor for term in self.design.terms for factor in term), key=lambda f: abs(f.power)):
             mains.setdefault(factor.column, (factor,))
@@ -294,7 +293,7 @@ class TermsModel(Model):
         return type(self)(replace(self.data, terms=terms), self.options) if displaced else self
 
     def centred(self) -> tuple[dict[str, centring.Coding], Self]:
-        """The same model in predictors that are coded, or less their centres wherever that leaves it the same.
+        """Return the same model in predictors that are coded, or less their centres wherever that leaves it the same.
 
         Powers of a centred predictor do not cancel, so plain floats, such as a worksheet's, can evaluate this form.
         """

@@ -20,14 +20,14 @@ LEAST_DATE_STEPS = 4  # that the data must span, for a sentence to speak in that
 
 
 def change_text(variable: Variable, value: float, digits: int = 3) -> str:
-    """The size of a difference between two of its values."""
+    """Return the size of a difference between two of its values."""
     if variable.is_date:
         return f"{amount_text(value, None, digits)} days"
     return amount_text(value, variable.number_format, digits, is_change=True)
 
 
 def value_text(model: Model, name: str, value: float) -> str:
-    """A predictor's value as text. A number or a date is given to about a thousandth of its range."""
+    """Return a predictor's value as text. A number or a date is given to about a thousandth of its range."""
     variable = model.data.predictors[name]
     if name not in model.ranges:
         return model.shown(name, value)
@@ -41,14 +41,14 @@ def value_text(model: Model, name: str, value: float) -> str:
 
 
 def y_text(model: Model, value: float, digits: int = 3) -> str:
-    """A value of y, in its own units."""
+    """Return a value of y, in its own units."""
     if model.y.is_date and math.isfinite(value):
         return date_text(round(value), model.data.date1904)
     return amount_text(value, model.y.number_format, digits)
 
 
 def flag_values(model: Model, name: str) -> tuple[float, float] | None:
-    """The values for off and for on, if the predictor is 0 or 1, or no or yes."""
+    """Return the values for off and for on, if the predictor is 0 or 1, or no or yes."""
     if levels := [name_key(level) for level in model.data.predictors[name].levels]:
         offs, ons = ([code for code, level in enumerate(levels) if level in words] for words in (NO, YES))
         return (offs[0], ons[0]) if len(levels) == 2 and offs and ons else None
@@ -57,7 +57,7 @@ def flag_values(model: Model, name: str) -> tuple[float, float] | None:
 
 
 def step_of(model: Model, name: str) -> tuple[float, str]:
-    """A round step that suits a numeric predictor, with its words, such as "rise of 100 in area" or "month"."""
+    """Return a round step that suits a numeric predictor, with its words, such as "rise of 100 in area" or "month"."""
     variable, (least, most) = model.data.predictors[name], model.ranges[name]
     if isinstance(name, Derived) and name.function == "trend":
         if not name.column:
@@ -75,12 +75,12 @@ def step_of(model: Model, name: str) -> tuple[float, str]:
 
 
 def spoken(name: str) -> str:
-    """A predictor's name, with a lag put into words."""
+    """Return a predictor's name, with a lag put into words."""
     if isinstance(name, Derived) and name.function == "lag":
         return f"{name.column} {counted(name.periods, 'period')} earlier"
     return name
 
 
 def doubt(p: float, level: float) -> str:
-    """A clause to follow a finding; none for one that is significant."""
+    """Return a clause to follow a finding; none for one that is significant."""
     return f", which could be chance ({p_text(p)})" if p > 1 - level else ""

@@ -11,7 +11,7 @@ from xlreg.numerics.precise import Array, quiet
 
 
 def crossing(categories: Sequence[NDArray[np.intp]]) -> NDArray[np.intp]:
-    """A number from 0 for each combination of levels that occurs. A browser's 32 bits could not hold them all."""
+    """Number from 0 each combination of levels that occurs. A browser's 32 bits could not hold them all."""
     codes = np.zeros_like(categories[0])
     for each in categories:
         codes = np.unique_inverse(codes.astype(np.int64) * (each.max() + 1) + each).inverse_indices
@@ -52,7 +52,7 @@ class OwnSlopes(NamedTuple):
 
 @quiet
 def own_slopes(groups: NDArray[np.intp], numbers: Mapping[str, Array], residuals: Array) -> OwnSlopes:
-    """The number whose slope differs most clearly from group to group, by an F test that allows for the choice."""
+    """Find the number whose slope differs most clearly among the groups, by an F test that allows for the choice."""
     sizes, found = np.bincount(groups), []
     left = residuals - (np.bincount(groups, residuals) / sizes)[groups]
     for name, values in numbers.items():

@@ -10,8 +10,6 @@ from xlreg.numerics.precise import Array, lengths, quiet
 
 
 class JointTest(NamedTuple):
-    """A test of several coefficients at once."""
-
     df: int
     gain: float  # the fall in the deviance, which for least squares is a sum of squares
     statistic: float  # F; or the chi-square, where the residual df is infinite
@@ -78,7 +76,7 @@ class Estimates(NamedTuple):
         return Estimates(self.values[where], self.root[where])
 
     def combined(self, multipliers: Array) -> "Estimates":
-        """A sum for each row of multipliers. An unknown value spoils only the sums that use it."""
+        """Return a sum for each row of multipliers. An unknown value spoils only the sums that use it."""
         known = np.isfinite(self.values), np.isfinite(self.root).all(axis=1)
         values, root = (multipliers[:, ok] @ each[ok] for each, ok in zip(self, known, strict=True))
         for result, ok in zip((values, root), known, strict=True):
@@ -87,7 +85,7 @@ class Estimates(NamedTuple):
 
     @quiet
     def given_zero(self, others: "Estimates") -> "Estimates":
-        """What these estimates would be if some others from the same fit were held at zero."""
+        """Return what these estimates would be if some others from the same fit were held at zero."""
         if not (len(others.values) and np.isfinite(others.root).all() and np.isfinite(self.root).all()):
             return self
         errors = others.errors
@@ -96,7 +94,7 @@ class Estimates(NamedTuple):
 
     @quiet
     def all_zero_test(self, residual_df: float, is_clustered: bool = False) -> JointTest:
-        """Wald's test; undefined unless each value brings some variance of its own."""
+        """Make Wald's test, which is undefined unless each value brings some variance of its own."""
         df, errors = len(self.values), self.errors
         squares = np.nan
         if 0 < df <= self.root.shape[1] and (errors > 0).all():
@@ -108,17 +106,17 @@ class Estimates(NamedTuple):
 
 
 class Uncertainty(Protocol):
-    """The tests and limits of some estimates. `Estimates` itself has Wald's."""
+    """It gives the tests and limits of some estimates. `Estimates` itself has Wald's."""
 
     @property
     def t(self) -> Array:
-        """How far each is from zero, in the units of t."""
+        """Tell how far each is from zero, in the units of t."""
 
     def limits(self, critical: float | Array) -> tuple[Array, Array]: ...
 
 
 class RowInfluence(Protocol):
-    """What each row does to a fit's estimates."""
+    """It tells what each row does to a fit's estimates."""
 
     is_exact: bool  # otherwise the changes are those of one step from the whole fit
 
@@ -127,14 +125,14 @@ class RowInfluence(Protocol):
 
     @property
     def studentized(self) -> Array:
-        """Each row's residual over its own standard error, which reads as a z."""
+        """Return each row's residual over its own standard error, which reads as a z."""
 
     @property
     def cooks_d(self) -> Array: ...
 
     @property
     def pulls(self) -> Array:
-        """How far each row's residual (across) moves each coefficient (down). Robust errors are made of these."""
+        """Tell how far each row's residual (across) moves each coefficient (down). Robust errors are made of these."""
 
     def changes_without(self, rows: NDArray[np.intp]) -> Array:
-        """The change in each coefficient (across) without each of these rows (down)."""
+        """Return the change in each coefficient (across) without each of these rows (down)."""

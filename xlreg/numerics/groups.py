@@ -18,7 +18,7 @@ class Disagreement(NamedTuple):
 
 
 def common_value(values: Array, precisions: Array) -> Array:
-    """The weighted mean of some rows of values, given the inverse of each one's covariance."""
+    """Return the weighted mean of some rows of values, given the inverse of each one's covariance."""
     return np.asarray(np.linalg.solve(precisions.sum(axis=0), np.einsum("gij,gj->i", precisions, values)))
 
 

@@ -27,7 +27,7 @@ class Orderings:
 
     @property
     def work(self) -> int:
-        """The multiplications that it takes."""
+        """Return the multiplications that it takes."""
         return sum(left**2 << (needs.bit_length() - 1) for left, needs in enumerate(sorted(self.needs)[::-1], 1))
 
     def shares(self, columns: Array, y: Array) -> Array:
@@ -39,7 +39,7 @@ class Orderings:
         return self.averaged(unexplained)
 
     def averaged(self, unexplained: Array) -> Array:
-        """From what each subset leaves unexplained. A subset is a number, with a bit at each variable's place."""
+        """Start from what each subset leaves unexplained. A subset is a number, with a bit for each variable."""
         sizes = np.bitwise_count(np.arange(len(unexplained)))
         chances = [1 / (self.count * math.comb(self.count - 1, size)) for size in range(self.count)]
         weights = np.array([*chances, 0])[sizes]  # that exactly this subset comes before a given variable
@@ -51,7 +51,7 @@ class Orderings:
         return np.maximum([share(place) for place in self.places], 0)
 
     def sampled_shares(self, columns: Array, y: Array) -> tuple[Array, Array]:
-        """The shares over some random orders, each with its reverse, and the standard errors of those shares."""
+        """Return the shares over some random orders, each with its reverse, and the standard errors of those shares."""
         needs, rows = self._orthonormal(columns)
         every = np.vstack([*rows, y / np.hypot.reduce(y)])
         products = every @ every.T + NOTHING_LEFT * np.eye(len(every))
@@ -67,7 +67,7 @@ class Orderings:
         return gains.mean(axis=(0, 1)), gains.mean(axis=1).std(axis=0) / math.sqrt(len(gains))
 
     def _orthonormal(self, columns: Array) -> tuple[list[int], list[Array]]:
-        """Each column less those that are always in before it, or the products of powers would lose their digits."""
+        """Take from each column those that are always in before it, or products of powers would lose their digits."""
         needs: list[int] = []
         rows: list[Array] = []
         for own in sorted(set(self.needs)):

@@ -20,7 +20,7 @@ LOADING_STEPS, LARGEST_LOADING = 500, 0.999
 
 
 class Family(NamedTuple):
-    """Comparisons that are judged together, each in the units of t."""
+    """These comparisons are judged together, each in the units of t."""
 
     size: int
     # With a known S: the log of how many times likelier any of them is than a given one to reach z standard errors.
@@ -28,7 +28,7 @@ class Family(NamedTuple):
 
     @quiet
     def p(self, t: Array, df: float) -> Array:
-        """The chance that one of them has a t this large, though none differs.
+        """Return the chance that one of them has a t this large, though none differs.
 
         It is the p of one alone, times the average inflation over the values of S that could have given this t.
         """
@@ -48,7 +48,7 @@ class Family(NamedTuple):
 
     @lru_cache(maxsize=64)  # noqa: B019  # a family is small
     def critical(self, df: float, level: float) -> float:
-        """The t whose p is 1 - level. It lies between that of one comparison and Bonferroni's."""
+        """Return the t whose p is 1 - level. It lies between that of one comparison and Bonferroni's."""
         least = critical_t(df, level)
         if self.size <= 1 or not math.isfinite(least):
             return least
@@ -58,7 +58,7 @@ class Family(NamedTuple):
 
 @lru_cache(maxsize=16)
 def all_pairs(means: int) -> Family:
-    """Tukey's family, whose largest t is the studentized range."""
+    """Return Tukey's family, whose largest t is the studentized range."""
     if means <= 2:
         return Family(1)
     highest = np.arange(-8, 18, SERIES_STEP)
@@ -73,7 +73,7 @@ def all_pairs(means: int) -> Family:
 
 
 def against_control(root: Array) -> Family:
-    """Dunnett's family, for differences with this root of their covariance.
+    """Return Dunnett's family, for differences with this root of their covariance.
 
     Given the control's own error they are taken to be independent. That is exact for one category alone, and with
     other predictors it is Hsu's (1992) approximation, as in SAS and Minitab.
@@ -98,7 +98,7 @@ def against_control(root: Array) -> Family:
 
 
 def _loadings(correlations: Array) -> Array:
-    """Numbers whose products come nearest to the correlations, by least squares."""
+    """Return numbers whose products come nearest to the correlations, by least squares."""
     others = 1 - np.eye(len(correlations))
     loadings = np.full(len(correlations), math.sqrt(0.5))
     for _ in range(LOADING_STEPS):
@@ -116,7 +116,7 @@ def _family(size: int, any_reaches: Callable[[Array], Array]) -> Family:
 
 
 def alike_groups(alike: NDArray[np.bool_]) -> list[list[int]]:
-    """Sets of positions, such that two share a set exactly when they are alike. Each is its own like."""
+    """Return sets of positions, such that two share a set exactly when they are alike. Each is its own like."""
     count = len(alike)
     groups, covered = [], np.zeros_like(alike)
     for first, second in (*combinations(range(count), 2), *zip(range(count), range(count), strict=True)):

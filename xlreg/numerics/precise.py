@@ -31,14 +31,13 @@ class Pair:
         return self.high if self.low is None else self.high + self.low
 
     def tidied(self) -> "Pair":
-        """The same numbers, with all that fits in the high part."""
         return self if self.low is None else Pair(*two_sum(self.high, self.low))
 
     def part(self, where: Any) -> "Pair":
         return Pair(self.high[where], None if self.low is None else self.low[where])
 
     def scaled(self, factor: Array | float) -> "Pair":
-        """The product with a factor. It is exact if that is a power of two, or zero."""
+        """The product is exact if the factor is a power of two, or zero."""
         return Pair(self.high * factor, None if self.low is None else self.low * factor)
 
 
@@ -70,14 +69,14 @@ class Sparse(Pair):
 
 
 def two_sum(a: Array, b: Array) -> tuple[Array, Array]:
-    """The rounded sum and its exact error (Knuth)."""
+    """Return the rounded sum and its exact error (Knuth)."""
     total = a + b
     from_b = total - a
     return total, (a - (total - from_b)) + (b - from_b)
 
 
 def two_product(a: Array, b: Array | float) -> tuple[Array, Array]:
-    """The rounded product and its exact error (Dekker): halves of 26 bits multiply without rounding."""
+    """Return the rounded product and its exact error (Dekker): halves of 26 bits multiply without rounding."""
     product = a * b
     (a1, a2), (b1, b2) = _halves(a), _halves(b)
     return product, ((a1 * b1 - product) + a1 * b2 + a2 * b1) + a2 * b2
@@ -98,7 +97,7 @@ def multiply(a: Pair, b: Pair) -> Pair:
 
 
 def gram(a: Pair) -> Pair:
-    """a a', to about 78 bits. The heads carry nearly all of it, and they multiply exactly."""
+    """Return a a', to about 78 bits. The heads carry nearly all of it, and they multiply exactly."""
     head = _head(a.high)
     tail = _plus(a.high - head, a.low)
     exact = head @ head.T
@@ -108,7 +107,7 @@ def gram(a: Pair) -> Pair:
 
 
 def matmul(a: Pair, b: Pair) -> Pair:
-    """a b, to about 100 bits of |row| |column|. Each is cut in three, and the largest products are exact."""
+    """Return a b, to about 100 bits of |row| |column|. Each is cut in three, and the largest products are exact."""
     a1, a2, a3 = _slices(a.high, a.low)
     b1, b2, b3 = (piece.T for piece in _slices(b.high.T, None if b.low is None else b.low.T))
     total, first_error = two_sum(a1 @ b1, a1 @ b2)
@@ -129,7 +128,7 @@ def row_sums(a: Pair) -> Array:
 
 
 def as_typed(*columns: Array) -> list[Pair]:
-    """The decimals that were typed, in each column that is all short decimals: 0.1, not the float nearest to it."""
+    """Recover the decimals that were typed, in each column of short decimals: 0.1, not the float nearest to it."""
     if not columns or not 0 < len(columns[0]) <= TYPED_ROWS:
         return list(map(Pair, columns))
     step = 4 * TYPED_ROWS // len(columns[0])
@@ -150,13 +149,13 @@ def _as_typed(values: Array) -> list[Pair]:
 
 
 def lengths(rows: Array) -> Array:
-    """The length of each row, with no overflow on the way."""
+    """Return the length of each row, with no overflow on the way."""
     found: Array = np.hypot.reduce(rows, axis=-1, initial=0.0)
     return found
 
 
 def unit_scale(size: Array) -> Array:
-    """The power of two that brings each size just below 1. Scaling by it changes no digit."""
+    """Return the power of two that brings each size just below 1. Scaling by it changes no digit."""
     return np.ldexp(1.0, -np.maximum(np.frexp(size)[1], -1000))
 
 
@@ -171,7 +170,7 @@ def _halves(a: Any) -> tuple[Any, Any]:
 
 
 def _head(rows: Array) -> Array:
-    """Each row rounded to 26 bits below its length (after Ozaki, Ogita, Oishi and Rump).
+    """Round each row to 26 bits below its length (after Ozaki, Ogita, Oishi and Rump).
 
     By Cauchy-Schwarz every partial sum in the product of two such rows fits in 53 bits, so BLAS makes no error in
     it, in whatever order it adds.

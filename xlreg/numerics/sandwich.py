@@ -94,7 +94,7 @@ def _moving_sums(scores: Array, times: np.ndarray, span: int) -> Array:
 
 
 def root_of(covariance: Array) -> Array:
-    """A matrix whose product with its own transpose is this covariance, which may be singular."""
+    """Return a matrix whose product with its own transpose is this covariance, which may be singular."""
     if not np.isfinite(covariance).all():
         return np.full_like(covariance, np.nan)
     variances, axes = np.linalg.eigh(covariance)

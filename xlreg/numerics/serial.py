@@ -28,7 +28,7 @@ def correlation_of_errors(residuals: Array, df: int) -> float:
 
 
 def inflation_of_sum(correlation: float, count: int) -> float:
-    """How many times the standard error of a sum of neighbours exceeds that of independent values."""
+    """Tell how many times the standard error of a sum of neighbours exceeds that of independent values."""
     apart = np.arange(1, count)
     return float(np.sqrt(1 + 2 * ((1 - apart / count) * correlation**apart).sum()))
 
@@ -50,7 +50,7 @@ def find_patterns(series: Array, candidates: Mapping[Name, Array]) -> dict[Name,
     table = np.column_stack([np.ones(count), *blocks, (series - series.mean()) / (series.std() or 1)])
 
     def fit(products: Array, without: int = len(blocks)) -> tuple[Array, np.float64, int]:
-        """The coefficients, the sum of squares and the rank. The columns are too well scaled to need more care."""
+        """Give the coefficients, the sum of squares and the rank. The columns are too well scaled to need more care."""
         kept = np.flatnonzero(owners != without)
         solution, _, rank, _ = np.linalg.lstsq(products[np.ix_(kept, kept)], products[kept, -1], rcond=1e-12)
         return solution, np.maximum(products[-1, -1] - products[kept, -1] @ solution, 1e-12 * count), int(rank)

@@ -23,7 +23,7 @@ MOST_STEPS = 200  # of Newton's method
 
 
 class Folds(NamedTuple):
-    """What the folds tell. Each prediction is the sum of the terms, for a row that its fit had not seen."""
+    """Each prediction is the sum of the terms, for a row that its fit had not seen."""
 
     penalty: float
     held_out: Array  # at the penalty that the other folds would choose, so that the choice does not flatter it
@@ -49,7 +49,7 @@ class Shrinkage:
 
     @cached_property
     def sums(self) -> list[tuple[Array, Array]]:
-        """Each fold's products of the columns with themselves, and with y."""
+        """Return each fold's products of the columns with themselves, and with y."""
         y = np.zeros(len(self.weights)) if isinstance(self.y, Counts) else self.y - self.level
         roots = np.sqrt(self.weights)
         weighted = (
@@ -109,7 +109,7 @@ class Shrinkage:
 
 
 class _Fit:
-    """A fit to all the rows but one fold's. Only they give the scale of each column."""
+    """It fits all the rows but one fold's. Only they give the scale of each column."""
 
     @quiet
     def __init__(self, whole: Shrinkage, fold: int | None) -> None:
@@ -138,7 +138,7 @@ class _Fit:
         return float(self._slopes()[1].sum())
 
     def _slopes(self) -> tuple[Array, Array]:
-        """How fast the loss falls with each coefficient, and each row's part in its curvature."""
+        """Tell how fast the loss falls with each coefficient, and each row's part in its curvature."""
         if not isinstance(counts := self.whole.y, Counts):
             return self.with_y - self.products @ self.values, self.shares * self.whole.weights
         scores, information = counts.scores(self.eta)

@@ -28,7 +28,7 @@ class Move(NamedTuple, Generic[S]):
 
 class Scorer(Protocol[S]):
     def steps_from(self, terms: Chosen, moves: Sequence[Chosen]) -> tuple[S, list[Move[S]]]:
-        """The score of these terms, and each of the moves that can be fitted."""
+        """Return the score of these terms, and each of the moves that can be fitted."""
 
 
 def search(

@@ -72,7 +72,7 @@ def _squares(df: int, total: float) -> dict[Field, Value]:
 
 
 def _split_residual(model: Model) -> list[Source]:
-    """The gap between the fit and the means of repeated points, and the scatter of those points; none without such."""
+    """Split it into the gap between the fit and the means of repeated points, and their scatter, if any repeat."""
     if not (isinstance(model, LeastSquaresModel) and assumptions.is_testable(model.fit)):
         return []
     test = assumptions.lack_of_fit(model.fit, model.repeated_points)

@@ -35,7 +35,7 @@ def classification_table(model: BinaryModel, cutoff: float) -> Table:
 
 
 def report_tables(model: Model) -> tuple[Table, ...]:
-    """The calls at the usual cutoff, and their figures; none for a model of anything but a yes or no."""
+    """Return the calls at the usual cutoff, and their figures; none for a model of anything but a yes or no."""
     if not isinstance(model, BinaryModel):
         return ()
     (event, other), (hits, false_alarms, cleared, missed) = (

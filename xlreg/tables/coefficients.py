@@ -21,7 +21,7 @@ from xlreg.tables.anova import test_cells
 
 @quiet
 def coefficient_table(model: Model) -> Table:
-    """Each coefficient with its test and limits, then the model's own columns."""
+    """List each coefficient with its test and limits, then the model's own columns."""
     for_slopes = model.slope_figures
     numbers = {model.coefficient_field: model.coefficients.values, **_inference(model), **_ratios(model), **for_slopes}
     rows: list[list[Value]] = [
@@ -80,7 +80,7 @@ def effects_table(model: TermsModel, ss: str = "adjusted", only: Sequence[Term] 
 
 
 def vif_table(model: TermsModel) -> Table:
-    """How much each coefficient's variance grows because the other predictors share its variation."""
+    """Tell how much each coefficient's variance grows because the other predictors share its variation."""
     model.require_fit()
     inflation = model.inflation[model.slopes]
     return Table.of_columns(

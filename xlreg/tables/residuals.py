@@ -35,7 +35,7 @@ def residual_table(model: Model) -> Table:
 
 
 def row_table(model: Model, numbers: Mapping[Field, Array]) -> Table:
-    """One line for each input row, so that the table lines up beside the data."""
+    """It has one line for each input row, so that it lines up beside the data."""
     data = model.data
     reasons = [""] * len(data.rows)
     for reason, positions in data.left_out.items():
@@ -48,14 +48,14 @@ def row_table(model: Model, numbers: Mapping[Field, Array]) -> Table:
 
 
 def with_labels(table: Table, model: Model) -> Table:
-    """A table of rows, with each row's label before its number. A formula's columns stay as they are."""
+    """Put each row's label before its number. A formula's columns stay as they are."""
     if not (column := model.data.label_column):
         return table
     return table.with_first(named(column.name), model.data.labels_of(np.asarray(table[glossary.ROW])))
 
 
 def receipt_table(model: Model) -> Table:
-    """What was read, and each row or cell that was left out or converted."""
+    """List what was read, and each row or cell that was left out or converted."""
     model.require_fit()  # a one-value function gives an error alone, and this table gives its cause
     rows = [*model.data.receipt, *(("Reference level", name, each[0].name) for name, each in model.levels.items())]
     rows += [("Dependency", "", sentence) for sentence in model.dependency_notes()]
@@ -77,7 +77,7 @@ def _reasons(model: Model, influence: RowInfluence) -> dict[str, NDArray[np.bool
 
 
 def unusual_positions(model: Model) -> NDArray[np.intp]:
-    """The positions of the unusual rows, by Cook's D, after any row that the fit must pass through."""
+    """Return the positions of the unusual rows, by Cook's D, after any row that the fit must pass through."""
     if not (influence := model.influence):
         return np.empty(0, np.intp)
     positions = np.flatnonzero(np.any(list(_reasons(model, influence).values()), axis=0))
@@ -87,7 +87,7 @@ def unusual_positions(model: Model) -> NDArray[np.intp]:
 
 @quiet
 def unusual_table(model: Model) -> Table:
-    """The outlying, high-leverage and influential rows, each with the coefficient that moves most without it."""
+    """List the outlying, high-leverage and influential rows, each with the coefficient that moves most without it."""
     if not (influence := model.influence):
         raise Lacking(model.kind, "measure of each row's influence")
     positions, reasons = unusual_positions(model), _reasons(model, influence)
@@ -111,7 +111,6 @@ def unusual_table(model: Model) -> Table:
 
 
 def _why_flagged(reasons: Mapping[str, NDArray[np.bool_]], positions: NDArray[np.intp]) -> list[str]:
-    """The reasons that hold for each of these rows, in words."""
     flags = list(zip(*(flagged[positions].tolist() for flagged in reasons.values()), strict=True))
     why = {each: joined(compress(reasons, each)).capitalize() for each in set(flags)}
     return [why[each] for each in flags]

@@ -24,7 +24,7 @@ def statistics_table(model: Model) -> Table:
 
 
 def statistics_with_meanings(model: Model) -> Table:
-    """The table for a report. A word is too long for a column of numbers, so it goes below them."""
+    """This is the table for a report. A word is too long for a column of numbers, so it goes below them."""
     figures = model.statistics
     notes = [f"{field.label}: {value}." for field, value in figures.items() if isinstance(value, str)]
     notes += [*model.notes_on(titles.STATISTICS), model.scale_note]

@@ -41,7 +41,7 @@ class Absorber:
 
     @cached_property
     def rank(self) -> int:
-        """The degrees of freedom that the categories take, the intercept's included.
+        """Return the degrees of freedom that the categories take, the intercept's included.
 
         Past ABSORBED_LEVELS with three or more categories, each counts its overlap with just one other, as Stata's
         reghdfe does. The rank may then be a little high, which errs towards wider intervals.
@@ -53,7 +53,7 @@ class Absorber:
         return sum(map(len, self.totals)) - sum(overlaps)
 
     def split(self, column: Array) -> tuple[Array, list[Array]]:
-        """What the categories leave of a column, and an effect for each level of each, which add up to the rest."""
+        """Return what the categories leave of a column, and the effects of their levels, which make the rest."""
         means = self._means(column)
         left = column - means[self.codes]
         effects = np.zeros(self.starts[-1])
@@ -68,7 +68,7 @@ class Absorber:
 
     @cached_property
     def leverage(self) -> Array:
-        """Each row's leverage from the categories alone. Past ABSORBED_LEVELS it is as if they crossed evenly."""
+        """Give each row's leverage from the categories alone. Past ABSORBED_LEVELS it is as if they crossed evenly."""
         weights = np.ones(len(self.categories[0])) if self.weights is None else self.weights
         if not self.direct or not self.others:
             free = np.prod([1 - weights / n[codes] for n, codes in zip(self.totals, self.categories, strict=True)], 0)
@@ -84,7 +84,7 @@ class Absorber:
         return leverage * weights
 
     def root_at(self, points: Sequence[Codes], most_cells: int) -> Array:
-        """A root of the covariance of the summed effects at these levels, over S squared.
+        """Return a root of the covariance of the summed effects at these levels, over S squared.
 
         It is NaN past ABSORBED_LEVELS, and where it would have too many cells.
         """
@@ -102,7 +102,7 @@ class Absorber:
         return np.hstack([root, rest - (pulls @ self._inverse_root)[which]])
 
     def are_linked(self, points: Sequence[Codes]) -> NDArray[np.bool_]:
-        """Whether a chain of rows links each point's levels. If none does, the sum of their effects is unknown."""
+        """Tell whether a chain of rows links each point's levels. If none does, the sum of their effects is unknown."""
         linked = np.ones(len(points[0]), bool)
         for a, b in combinations(range(len(points)), 2):
             first, second = connected_sets(self.categories[a], self.categories[b])
@@ -134,7 +134,7 @@ class Absorber:
         return self._inverse_root @ (sums @ self._inverse_root) if self.solves_directly else self._iterate(sums)
 
     def _iterate(self, sums: Array) -> Array:
-        """Conjugate gradients, scaled by the levels' sizes. The equations are singular, but have a solution."""
+        """Use conjugate gradients, scaled by the levels' sizes. The equations are singular, but have a solution."""
         effects, gap = np.zeros_like(sums), sums.copy()
         direction = gap / self._other_sizes
         start = size = gap @ direction
@@ -154,7 +154,7 @@ class Absorber:
 
     @cached_property
     def _inverse_root(self) -> Array:
-        """R, such that R R' inverts the Schur complement as far as it can be inverted."""
+        """Return R, such that R R' inverts the Schur complement as far as it can be inverted."""
         scale = self._other_sizes**-0.5
         values, vectors = np.linalg.eigh(self._complement() * scale * scale[:, None])
         # A chain of 2,000 levels, the loosest link that there is, gives 1e-6 over the rows of a level; rounding, 1e-15.
@@ -175,7 +175,7 @@ class Absorber:
         return products
 
     def _shares(self) -> Iterator[tuple[slice | Codes, slice, Array]]:
-        """Blocks of the largest category's levels, with their rows and each level's shares in the others' levels."""
+        """Yield blocks of the largest category's levels, with their rows and their shares in the others' levels."""
         codes, totals = self.codes, self.sizes
         height = max(BLOCK_CELLS // self.starts[-1], 1)
         blocks: list[slice | Codes] = [slice(None)]
@@ -241,7 +241,7 @@ def _table(down: Codes, across: Codes, shape: tuple[int, ...], weights: Array | 
 
 
 def connected_sets(a: Codes, b: Codes) -> tuple[Codes, Codes]:
-    """The set of each level of two categories. Levels are in one set if a chain of rows links them."""
+    """Return the set of each level of two categories. Levels are in one set if a chain of rows links them."""
     count = int(a.max()) + 1
     roots = np.arange(count + b.max() + 1)
     ends = a, b + count
@@ -260,7 +260,7 @@ def count_sets(a: Codes, b: Codes) -> int:
 
 
 def is_nested(inner: Codes, outer: Codes) -> bool:
-    """Whether each level of one category lies within one level of another."""
+    """Tell whether each level of one category lies within one level of another."""
     home = np.empty(inner.max() + 1, outer.dtype)
     home[inner] = outer
     return bool((home[inner] == outer).all())

@@ -50,13 +50,13 @@ def anderson_darling(residuals: Array) -> Test:
 
 
 def spread_fit(fit: Fit, values: Array) -> Fit:
-    """An unweighted fit of other values on the model's columns, with an intercept whether it has one or not."""
+    """Fit other values, unweighted, on the model's columns, with an intercept whether it has one or not."""
     return Fit(fit.x if fit.intercept else [Pair(np.ones(fit.n)), *fit.x], Pair(values), intercept=True)
 
 
 @quiet
 def breusch_pagan(fit: Fit) -> Test:
-    """Koenker's form. The size is the ratio of the residuals' spread in the widest and narrowest thirds of the rows."""
+    """This is Koenker's form. The size is the ratio of the spread in the widest and narrowest thirds of the rows."""
     squares = (fit.weighted_residuals / fit.s) ** 2
     if fit.intercept and fit.weights is None:  # the fit's own basis serves
         df, trend = fit.model_df, fit.combined(fit.coordinates(squares - squares.mean()))
@@ -72,7 +72,7 @@ def breusch_pagan(fit: Fit) -> Test:
 
 @quiet
 def serial_correlation(fit: Fit) -> Test:
-    """Durbin and Watson's statistic, with a two-sided p. The size is the correlation of neighbouring residuals."""
+    """Give Durbin and Watson's statistic, with a two-sided p. The size is the correlation of neighbours."""
     d = durbin_watson(fit)
     if fit.n < EXACT_DURBIN_WATSON_BELOW:
         rest = np.diff(np.linalg.qr(fit.basis.T, mode="complete").Q[:, fit.rank :], axis=0)
@@ -88,7 +88,7 @@ def serial_correlation(fit: Fit) -> Test:
 
 
 def _negative_tail(weights: Array) -> float:
-    """P(Σ weight × χ²₁ < 0), by inverting the moment generating function.
+    """Find P(Σ weight × χ²₁ < 0), by inverting the moment generating function.
 
     The path crosses the real axis at the saddle point, where the integrand does not oscillate, so that a tiny p keeps
     its digits.
@@ -106,19 +106,19 @@ def _negative_tail(weights: Array) -> float:
 
 
 def unit_range(values: Array, centred: bool) -> Array:
-    """The values scaled, and centred if the model allows it, so that their powers neither overflow nor cancel."""
+    """Scale the values, and centre them if the model allows it, so that their powers neither overflow nor cancel."""
     values = values - values.mean() if centred else values
     return values / (np.abs(values).max() or 1.0)
 
 
 def reset(fit: Fit, fitted: Array) -> Test:
-    """Ramsey's test, adding the square and the cube of the fitted values."""
+    """Make Ramsey's test, which adds the square and the cube of the fitted values."""
     fitted = unit_range(fitted, fit.intercept)
     return added_columns(fit, np.array([fitted * fitted, fitted * fitted * fitted]))
 
 
 def added_columns(fit: Fit, columns: Array) -> Test:
-    """The F test of adding all these columns, given as rows, which needs no new fit."""
+    """Test the adding of all these columns, given as rows, by F and with no new fit."""
     added = fit.weighted(columns)
     left = fit.unexplained(added)
     squares, axes = np.linalg.eigh(left @ left.T)
@@ -129,7 +129,7 @@ def added_columns(fit: Fit, columns: Array) -> Test:
 
 @quiet
 def gains(fit: Fit, columns: Array) -> Array:
-    """The share of the residual sum of squares that each of these columns, given as rows, would take if added alone."""
+    """Find the share of the residual sum of squares that each column, given as a row, would take if added alone."""
     columns = fit.weighted(columns)
     inside, whole = fit.coordinates(columns), np.vecdot(columns, columns)
     left = whole - np.vecdot(inside, inside)
@@ -139,7 +139,7 @@ def gains(fit: Fit, columns: Array) -> Array:
 
 @quiet
 def gain_test(fit: Fit, share: float, df: int) -> Test:
-    """The F test of extra columns that take this share of the residual sum of squares, which is also the size."""
+    """Test by F some extra columns that take this share of the residual sum of squares, which is also the size."""
     if not 0 < df < fit.df:
         return Test()
     f = np.float64(share) / max(1 - share, 0.0) * (fit.df - df) / df
@@ -147,7 +147,7 @@ def gain_test(fit: Fit, share: float, df: int) -> Test:
 
 
 def lack_of_fit(fit: Fit, groups: NDArray[np.intp] | None) -> Test:
-    """The residuals against the pure error among the groups that `repeated_points` gives."""
+    """Test the residuals against the pure error among the groups that `repeated_points` gives."""
     if groups is None:
         return Test()
     weights = np.ones(fit.n) if fit.weights is None else fit.weights
@@ -159,7 +159,7 @@ def lack_of_fit(fit: Fit, groups: NDArray[np.intp] | None) -> Test:
 
 
 def repeated_points(predictors: list[Array]) -> NDArray[np.intp] | None:
-    """A number for each distinct row, from a 64-bit hash; None if no row repeats."""
+    """Number each distinct row, from a 64-bit hash; None if no row repeats."""
     if np.diff(np.sort(predictors[0])).all():
         return None
     key = np.zeros(len(predictors[0]), np.uint64)
@@ -171,7 +171,7 @@ def repeated_points(predictors: list[Array]) -> NDArray[np.intp] | None:
 
 
 def largest_outlier(influence: Influence) -> tuple[Test, int]:
-    """The test, with Bonferroni's p, and the row's position. The size is its share of the residual sum of squares."""
+    """Return the test, with Bonferroni's p, and the row's position. The size is its share of the residual SS."""
     fit, judged = influence.fit, ~np.isnan(influence.external)
     row = int(np.where(judged, np.abs(influence.external), -1).argmax())
     t = influence.external[row]
@@ -180,20 +180,20 @@ def largest_outlier(influence: Influence) -> tuple[Test, int]:
 
 
 def normal_scores(ranks: NDArray[np.intp], n: int) -> Array:
-    """Where the values of these ranks, from 0, are expected in a normal sample (Blom's positions)."""
+    """Tell where the values of these ranks, from 0, are expected in a normal sample (Blom's positions)."""
     scores: Array = normal_quantile((ranks + 0.625) / (n + 0.25))
     return scores
 
 
 def shape(values: Array) -> tuple[float, float]:
-    """The skewness and the excess kurtosis."""
+    """Return the skewness and the excess kurtosis."""
     z = (values - values.mean()) / values.std()
     squares = z * z
     return float(squares @ z / len(z)), float(squares @ squares / len(z) - 3)
 
 
 def evened(fit: Fit) -> Fit:
-    """The fit again, weighted by a spread that is estimated from its own residuals."""
+    """Fit again, weighted by a spread that is estimated from the residuals."""
     sizes = np.abs(fit.weighted_residuals / fit.s)
     spread = np.maximum(spread_fit(fit, sizes).fitted, 0.25 * sizes.mean())
     return Fit(fit.x, fit.y, fit.intercept, fit.weighted(1 / spread) ** 2)

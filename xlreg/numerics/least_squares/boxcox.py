@@ -13,7 +13,7 @@ POWERS = np.arange(-WIDEST_POWER, WIDEST_POWER + 0.25, 0.5)
 
 @quiet
 def best_power(fit: Fit, y: Array, level: float) -> tuple[float, float, float]:
-    """The power and its limits; NaN for any that lies beyond ±5."""
+    """Return the power and its limits; NaN for any that lies beyond ±5."""
     logs = np.log(y)
     logs -= logs.mean() * fit.intercept  # with an intercept y's unit is immaterial, and this one cannot overflow
 

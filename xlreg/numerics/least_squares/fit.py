@@ -25,7 +25,7 @@ class Recentring(NamedTuple):
 
     @quiet
     def original(self, centred: Array, dependencies: Mapping[int, Sequence[int]]) -> Array:
-        """The coefficients of X from those of Z, or the rows of a root of their covariance."""
+        """Return the coefficients of X from those of Z, or the rows of a root of their covariance."""
         dropped = list(dependencies)
         kept = np.setdiff1d(np.arange(len(centred)), dropped)
         mixing, unknown = self.to_original[:, kept], np.isnan(centred[kept])
@@ -38,7 +38,7 @@ class Recentring(NamedTuple):
 
 
 class Fit:
-    """y on the columns x, of which the first is all ones if there is an intercept.
+    """It fits y on the columns x, of which the first is all ones if there is an intercept.
 
     A weighted fit is a plain one on rows scaled by the roots of the weights; `basis`, `effects` and all sums of
     squares are in those terms. Lengths are kept rather than their squares, which could overflow.
@@ -80,7 +80,7 @@ class Fit:
 
     @cached_property
     def _unshifted(self) -> Array:
-        """T for the scaled columns before their shift. Only the intercept's column differs."""
+        """It is T for the scaled columns before their shift. Only the intercept's column differs."""
         transform = self._solution.transform
         unshifted = transform.rounded
         if self._solution.columns.is_shifted:
@@ -93,7 +93,7 @@ class Fit:
 
     @cached_property
     def root(self) -> Array:
-        """One row for each coefficient, such that root root' = inv(X'WX); NaN for a dependent column."""
+        """Return one row for each coefficient, such that root root' = inv(X'WX); NaN for a dependent column."""
         return self._original(self.centred_root)
 
     def _original(self, centred: Array) -> Array:
@@ -101,7 +101,7 @@ class Fit:
 
     @cached_property
     def centred_root(self) -> Array:
-        """The same as `root`, for the columns of x as they were given."""
+        """It is the same as `root`, for the columns of x as they were given."""
         return self._without_dependent((self._unshifted[:-1, :-1] * self._scale[:-1]).T)
 
     def _without_dependent(self, values: Array) -> Array:
@@ -116,7 +116,7 @@ class Fit:
     @cached_property
     @quiet
     def centred_coefficients(self) -> Array:
-        """The same as `coefficients`, for the columns of x as they were given."""
+        """They are the same as `coefficients`, for the columns of x as they were given."""
         scaled = -self._unshifted[-1, :-1]
         noise = 1e-20 * lengths(self._unshifted[:-1, :-1].T) * self._solution.gram[-1, -1] ** 0.5
         scaled[np.abs(scaled) <= noise] = 0
@@ -239,7 +239,7 @@ class Fit:
         return float(values.mean() if self.weights is None else values @ self.weights / self.weights.sum())
 
     def unexplained(self, rows: Array) -> Array:
-        """What is left of weighted columns, given as rows, once the model's own are taken out."""
+        """Return what is left of weighted columns, given as rows, once the model's own are taken out."""
         return rows - self.combined(self.coordinates(rows))
 
     @cached_property
@@ -254,20 +254,20 @@ class Fit:
 
     @cached_property
     def spreads(self) -> Array:
-        """The length of each column, y last: about its mean if there is an intercept, else about zero."""
+        """Return the length of each column, y last: about its mean if there is an intercept, else about zero."""
         return np.sqrt(np.maximum(self._products.diagonal(), 0)) / self._scale
 
     @cached_property
     @quiet
     def correlations(self) -> Array:
-        """The correlations between the columns, y last. They are centred as `spreads` are."""
+        """Return the correlations between the columns, y last. They are centred as `spreads` are."""
         squares = self._products.diagonal()
         correlations: Array = np.clip(self._products / np.sqrt(squares[:, None] * squares), -1, 1)
         return correlations
 
     @cached_property
     def compressed(self) -> Array:
-        """The columns, y last, as rank + 1 numbers each, on which any smaller model has the same sums of squares."""
+        """Each column, y last, is rank + 1 numbers here, on which any smaller model has the same sums of squares."""
         coordinates = np.pad(self._solution.coordinates(), ((0, 1), (0, 0)))
         coordinates[:, -1] = [*self.effects, self.residual_length]
         return coordinates.T

@@ -34,7 +34,7 @@ class Inference:
     @cached_property
     @quiet
     def _robust_covariance(self) -> Array:
-        """The covariance of the coordinates, over S²."""
+        """Return the covariance of the coordinates, over S²."""
         fit = self.fit
         assert self.sandwich
         leverage = fit.leverage if self.sandwich.needs_leverage else None
@@ -54,7 +54,7 @@ class Inference:
 
     @quiet
     def covariance_root(self, coordinates: Array) -> Array:
-        """The root for some linear combinations, each given as a row of `fit.root` or one from `fit.at`."""
+        """Return the root for some linear combinations, each given as a row of `fit.root` or one from `fit.at`."""
         if not self.sandwich or self.fit.exact:
             return self.s * coordinates
         root = coordinates @ self._robust_root
@@ -63,7 +63,7 @@ class Inference:
 
     @quiet
     def test(self, directions: Array) -> JointTest:
-        """Wald's F that y has nothing along these orthonormal rows."""
+        """Test by Wald's F that y has nothing along these orthonormal rows."""
         df, distances = len(directions), directions @ self.fit.effects
         z = distances / np.float64(self.s)
         if not (self.s > 0 and self.df and df):
@@ -101,7 +101,7 @@ class Inference:
 
 
 def is_saturated_factorial(fit: Fit) -> bool:
-    """An orthogonal two-level design with no residual df: every contrast gives each run the same weight."""
+    """In an orthogonal two-level design with no residual df, every contrast gives each run the same weight."""
     could_be = fit.df == 0 and fit.intercept and fit.n % 4 == 0 and fit.weights is None
     return could_be and np.allclose(np.abs(fit.basis), fit.n**-0.5, rtol=1e-9, atol=0)
 
@@ -115,7 +115,7 @@ def pseudo_standard_error(effects: Array) -> float:
 
 
 def own_directions(fit: Fit, columns: list[int], absent: list[int]) -> Array:
-    """Orthonormal rows for what only these columns explain, once the absent ones are gone."""
+    """Return orthonormal rows for what only these columns explain, once the absent ones are gone."""
     root = fit.centred_root
     if not fit.dependencies:
         if len(absent + columns) == 1:  # a search asks this of every term at every step
@@ -126,14 +126,14 @@ def own_directions(fit: Fit, columns: list[int], absent: list[int]) -> Array:
 
 
 def _lost(fit: Fit, columns: list[int]) -> Array:
-    """What the fit loses without these columns, given that a dependent column may stand in for them."""
+    """Return what the fit loses without these columns, given that a dependent column may stand in for them."""
     directions = np.linalg.qr(fit.centred_root[[column for column in columns if column not in fit.dependencies]].T).Q.T
     stand_ins = fit.compressed[[column for column in fit.dependencies if column not in columns], :-1]
     return _square_to(directions.astype(float), stand_ins / lengths(stand_ins).clip(1e-300)[:, None])
 
 
 def _square_to(directions: Array, others: Array) -> Array:
-    """The part of the span of some orthonormal rows that is at right angles to the others."""
+    """Return the part of the span of some orthonormal rows that is at right angles to the others."""
     axes, sizes, _ = np.linalg.svd(directions @ others.T)
     part: Array = axes.T[(sizes > 1e-8).sum() :] @ directions
     return part

@@ -32,14 +32,14 @@ class Influence:
 
     @cached_property
     def free(self) -> Array:
-        """1 - leverage; undefined for a row that the fit must pass through."""
+        """It is 1 - leverage, and undefined for a row that the fit must pass through."""
         free = 1 - self.fit.leverage
         free[free == 0] = np.nan
         return free
 
     @property
     def deleted_residuals(self) -> Array:
-        """Each row's error when it is predicted from the others, unweighted."""
+        """Return each row's error when it is predicted from the others, unweighted."""
         return self.fit.residuals / self.free
 
     @cached_property
@@ -58,7 +58,7 @@ class Influence:
     @cached_property
     @quiet
     def shrinkage(self) -> Array:
-        """S without each row, over S."""
+        """It is S without each row, over S."""
         fit = self.fit
         rest = fit.df - self.internal**2
         for row in np.flatnonzero(rest < 1e-4 * fit.df if fit.df > 1 else ()):  # the subtraction lost its digits

@@ -36,7 +36,6 @@ class Measures:
         return cls(fit.n, fit.rank, fit.intercept, fit.model_length, fit.residual_length, fit.total_length, log_weights)
 
     def of_smaller(self, rank: int, residual_length: np.float64) -> "Measures":
-        """The measures of another model of the same y."""
         total = self.total_length
         explained = 0.0 if rank == self.intercept else max(1 - self.share(residual_length), 0)
         return Measures(self.n, rank, self.intercept, total * explained**0.5, residual_length, total, self.log_weights)
@@ -47,7 +46,7 @@ class Measures:
 
     @quiet
     def share(self, length: np.float64) -> np.float64:
-        """A sum of squares as a share of the total, which is uncentred without an intercept."""
+        """Return a sum of squares as a share of the total, which is uncentred without an intercept."""
         return (length / self.total_length) ** 2
 
     @property
@@ -75,7 +74,7 @@ class Measures:
 
     @quiet
     def criterion(self, name: str) -> float:
-        """AIC, AICc or BIC. As in R, the variance counts as a parameter."""
+        """The name is AIC, AICc or BIC. As in R, the variance counts as a parameter."""
         n, k = self.n, self.rank + 1
         deviance = n * (math.log(math.tau / n) + 2 * np.log(self.residual_length) + 1) - self.log_weights
         return information_criterion(name, deviance, k, n)
@@ -83,7 +82,7 @@ class Measures:
 
 @quiet
 def length(values: Array) -> np.float64:
-    """The root of the sum of squares; quick, unless that would overflow or underflow."""
+    """Return the root of the sum of squares; quick, unless that would overflow or underflow."""
     squares = values @ values
     return np.float64(lengths(values) if squares < 1e-280 or squares > 1e280 else np.sqrt(squares))
 
@@ -96,14 +95,14 @@ def durbin_watson(fit: Fit) -> np.float64:
 
 @quiet
 def variance_inflation(fit: Fit) -> Array:
-    """The VIF of each column of x. The intercept's has no meaning."""
+    """Return the VIF of each column of x. The intercept's has no meaning."""
     inflation = (lengths(fit.root) * fit.spreads[:-1]) ** 2
     return np.where(inflation < 1 + 1e-12, 1.0, inflation)
 
 
 @quiet
 def group_inflation(fit: Fit, columns: list[int]) -> float:
-    """Fox and Monette's generalised VIF for the columns of one category, per df, so that it reads like a VIF."""
+    """Give Fox and Monette's generalised VIF for one category's columns, per df, so that it reads like a VIF."""
     scaled = fit.root[columns] * fit.spreads[columns, None]
     blocks = np.array([scaled @ scaled.T, fit.correlations[np.ix_(columns, columns)]])
     return float(np.exp(np.linalg.slogdet(blocks).logabsdet.sum() / len(columns)))
@@ -122,7 +121,7 @@ def centred_r_squared(fit: Fit, observed: Array, residuals: Array) -> np.float64
 
 
 def submodels(fit: Fit, models: Iterable[list[int]]) -> Iterator[Array]:
-    """The lengths of the residuals, plain and leave-one-out, of each model of some of the fit's columns.
+    """Yield the lengths of the residuals, plain and leave-one-out, of each model of some of the fit's columns.
 
     While each model holds the one before, their columns are the leading ones of one order, and share one QR.
     """
@@ -150,7 +149,7 @@ def _leading_models(fit: Fit, columns: list[int], ranks: list[int]) -> Array:
 
 @quiet
 def summing_to_a_constant(columns: Array) -> list[int]:
-    """The places of two or more columns, given as rows, whose sum hardly varies beside any one of them."""
+    """Return the places of two or more columns, given as rows, whose sum hardly varies beside any one of them."""
     some = columns[:, :: 1 + columns.shape[1] // 1000]
     sizes = np.abs(some).max(axis=1).clip(1e-300)
     shares = np.linalg.lstsq(some.T / sizes, np.ones(some.shape[1]))[0] * (sizes.max() / sizes)

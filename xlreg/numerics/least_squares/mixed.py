@@ -34,7 +34,7 @@ class Grouping(NamedTuple):
         return self.levels * len(self.columns)
 
     def sums(self, rows: Array) -> Array:
-        """The products of its columns with some others: by level, by its column, and by the other."""
+        """Return the products of its columns with some others: by level, by its column, and by the other."""
         return np.array([[np.bincount(self.codes, own * row) for own in self.columns] for row in rows]).T
 
     def products(self, other: "Grouping") -> Array:
@@ -44,7 +44,7 @@ class Grouping(NamedTuple):
         return np.reshape(sums, (*np.shape(sums)[:2], *shape)).transpose(2, 0, 3, 1).reshape(shape[0], len(sums), -1)
 
     def spread(self, effects: Array) -> Array:
-        """What these effects, a row for each level, add to each row of the data."""
+        """Return what these effects, a row for each level, add to each row of the data."""
         return np.asarray(np.vecdot(effects[self.codes], self.columns.T))
 
 
@@ -58,7 +58,7 @@ class _Solution(NamedTuple):
 
 
 class MixedFit:
-    """y on an orthonormal basis, and on the groupings. All are weighted already."""
+    """It fits y on an orthonormal basis, and on the groupings. All are weighted already."""
 
     @quiet
     def __init__(self, basis: Array, y: Array, groupings: Sequence[Grouping]) -> None:
@@ -122,7 +122,7 @@ class MixedFit:
         return _Solution(deviance, variance, variance * solved[count:, :-1], effects)
 
     def _scaled(self, rows: np.ndarray, triangles: list[Array]) -> Array:
-        """The rows of each level of the smaller groupings, times the transpose of its triangle."""
+        """Return the rows of each level of the smaller groupings, times the transpose of its triangle."""
         rows = rows.copy()
         for place, block in self._blocks.items():
             by_level = rows[block].reshape(-1, len(triangles[place]), rows.shape[1])
@@ -138,14 +138,14 @@ class MixedFit:
         return [self._solve(place + 1j * IMAGINARY_STEP * axis) for axis in np.eye(len(place))]
 
     def _slopes(self, place: Array) -> tuple[Array, Array]:
-        """The deviance's gradient, and its curvature by differences of that."""
+        """Return the deviance's gradient, and its curvature by differences of that."""
         places = place + 1e-5 * np.eye(len(place) + 1, len(place), -1)
         here, *near = np.array([[each.deviance.imag for each in self._nudged(at)] for at in places]) / IMAGINARY_STEP
         curvature = (np.array(near) - here) / 1e-5
         return here, (curvature + curvature.T) / 2
 
     def _search(self) -> Array:
-        """Newton's method, downhill even where the deviance is not convex."""
+        """Use Newton's method, downhill even where the deviance is not convex."""
         place = np.concatenate([[0.7, 0, 0.7] if len(each.columns) == 2 else [0.7] for each in self.groupings])
         deviance = self._solve(place).deviance
         for _ in range(limits.REML_STEPS):
@@ -185,7 +185,7 @@ class MixedFit:
 
     @cached_property
     def residuals(self) -> Array:
-        """What is left of y by the fixed terms and each level's best estimate."""
+        """Return what is left of y by the fixed terms and each level's best estimate."""
         effects, largest = self._solution.effects, self.groupings[self.first]
         left = self.y - effects[-len(self.basis) :] @ self.basis
         for place, block in self._blocks.items():
@@ -208,7 +208,7 @@ class MixedFit:
 
     @cached_property
     def _wobbles(self) -> Array:
-        """The share by which the coordinates' covariance moves with each independent error of the parameters."""
+        """Return the share by which the coordinates' covariance moves with each independent error of the parameters."""
         slopes = np.array([each.covariance.imag for each in self._nudged(self.place)]) / IMAGINARY_STEP
         inverse = np.linalg.inv(self._root)
         bends, axes = np.linalg.eigh(self._slopes(self.place)[1])
@@ -217,14 +217,14 @@ class MixedFit:
 
     @quiet
     def satterthwaite(self, root: Array) -> Array:
-        """The df of some sums of the coordinates, given the rows of their root."""
+        """Return the df of some sums of the coordinates, given the rows of their root."""
         directions = root / np.hypot.reduce(root, axis=1, keepdims=True)
         shares = np.vecdot(directions @ self._wobbles, directions)
         return np.asarray(2 / (2 / self.df + (shares**2).sum(axis=0)))
 
     @quiet
     def joint_df(self, root: Array) -> float:
-        """F's df for several sums at once, from those of their principal axes (Fai and Cornelius, 1996)."""
+        """Give F's df for several sums at once, from those of their principal axes (Fai and Cornelius, 1996)."""
         if not (len(root) and np.isfinite(root).all()):
             return np.nan
         dfs = self.satterthwaite(np.linalg.svd(root, full_matrices=False).Vh)
@@ -232,7 +232,7 @@ class MixedFit:
 
 
 def _inverted(blocks: Array) -> tuple[Array, Array]:
-    """The inverses and determinants of symmetric blocks of one row or two. LAPACK is slow with so many small ones."""
+    """Invert symmetric blocks of one row or two, and give their determinants. LAPACK is slow with so many."""
     if blocks.shape[1] == 1:
         return 1 / blocks, blocks[:, 0, 0]
     determinants = blocks[:, 0, 0] * blocks[:, 1, 1] - blocks[:, 0, 1] ** 2

@@ -62,7 +62,7 @@ class _Rows(NamedTuple):
     least_scale: float  # anything smaller is rounding
 
     def scale(self, residuals: Array, guess: Array | None = None, steps: int = 200) -> Array:
-        """The scale at which the losses add up to half the residual df, by Newton's method on its logarithm."""
+        """Return the scale at which the losses add up to half the residual df, by Newton's method on its logarithm."""
         target = (len(self.y) + len(self.basis)) / 2
         scale = np.median(np.abs(residuals), axis=1, keepdims=True) / 0.6745 if guess is None else guess
         for _ in range(steps):
@@ -121,7 +121,7 @@ def _best_start(whole: _Rows) -> Array:
 
 
 def _exact_fits(rows: _Rows, random: np.random.Generator) -> Array:
-    """Fits through as many rows as there are coefficients. A row that adds nothing new gives way to one that does."""
+    """Fit through as many rows as there are coefficients. A row that adds nothing new gives way to one that does."""
     (rank, n), count = rows.basis.shape, limits.ROBUST_STARTS
     fits, free = np.zeros((count, rank)), np.tile(np.eye(rank), (count, 1, 1))
     sizes = np.linalg.norm(rows.basis, axis=0) + 1e-300
@@ -140,7 +140,7 @@ def _exact_fits(rows: _Rows, random: np.random.Generator) -> Array:
 
 
 def _covariance(basis: Array, first: Array, last: Array) -> Array:
-    """Croux, Dhaene and Hoorelbeke's (2003), from each stage's residuals in scales.
+    """It is Croux, Dhaene and Hoorelbeke's (2003), from each stage's residuals in scales.
 
     It allows for an unequal spread, and for the error of the scale.
     """

@@ -22,7 +22,7 @@ STRETCH_CELLS = 400_000
 def rolling(
     whole: Fit, window: int, changes: Iterable[tuple[Array, int]], with_errors: bool = False
 ) -> tuple[Array, Array | None, Array]:
-    """The coefficients (down), their classical errors and R-squared of each window; NaN where one cannot be fitted.
+    """Give each window's coefficients (down), classical errors and R-squared; NaN where it cannot be fitted.
 
     `changes` has values that must change so many times within a window, if it is to be fitted.
     """
@@ -84,7 +84,7 @@ def _solved(upper: list[Array]) -> Array:
 
 
 def _spreads(fit: Fit, upper: list[Array]) -> Array:
-    """The roots of the diagonal of inv(X'X) in each window, by the same elimination of the stretch's root."""
+    """Return the roots of the diagonal of inv(X'X) in each window, by the same elimination of the stretch's root."""
     sizes = lengths(fit.root)[:, None]
     left = np.repeat((fit.root / sizes).T[:, :, None], upper[0].shape[1], axis=2)
     variances = np.zeros(left.shape[1:])
@@ -100,7 +100,7 @@ def _chunks(values: Array, window: int) -> Array:
 
 
 def _window_sums(first: Array, second: Array) -> Array:
-    """The sums from each place in a chunk to just before the same place in the next."""
+    """Return the sums from each place in a chunk to just before the same place in the next."""
     sums = np.cumsum(first[..., ::-1], axis=-1)[..., ::-1]
     sums[..., 1:] += np.cumsum(second[..., :-1], axis=-1)
     return sums.reshape(*sums.shape[:-2], -1)

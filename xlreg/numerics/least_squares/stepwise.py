@@ -45,7 +45,7 @@ class CompressedScorer:
 
 
 def _axes(rows: Array) -> Array:
-    """Orthonormal rows with the same span, less what is only rounding."""
+    """Return orthonormal rows with the same span, less what is only rounding."""
     if len(rows) == 1:
         return rows / size if (size := length(rows[0])) > 1e-9 else rows[:0]
     _, sizes, axes = np.linalg.svd(rows, full_matrices=False)

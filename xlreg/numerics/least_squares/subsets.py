@@ -39,7 +39,7 @@ class Nodes(NamedTuple):
 def best_subsets(
     vectors: Array, fixed: list[int], terms: Sequence[list[int]], needs: Sequence[set[int]], count: int
 ) -> list[list[int]]:
-    """The `count` best of each size, in order. `vectors` has the independent columns as rows, then y."""
+    """Return the `count` best of each size, in order. `vectors` has the independent columns as rows, then y."""
     search = _Search(needs, count)
     search.run(_roots(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-300), fixed, terms))
     return [
@@ -90,7 +90,7 @@ class _Search:
                     self._expand(children)
 
     def _children(self, parents: Nodes) -> Nodes:
-        """The children that are still promising, now that the bounds are tighter."""
+        """Return the children that are still promising, now that the bounds are tighter."""
         swept, free, model = parents
         update = swept[:, :-1, -1:] * (swept[:, -1:, :-1] / swept[:, -1:, -1:])
         children = Nodes(np.subtract(swept[:, :-1, :-1], update, out=update), free[:, :-1], model - free[:, -1])
@@ -133,7 +133,7 @@ class _Search:
 
     @cached_property
     def bars(self) -> Array:
-        """The loosest bound among the sizes unseen below a model, by its size and the term that its child drops."""
+        """Give the loosest bound among the sizes unseen below a model, by its size and the term that is dropped."""
         return np.maximum.accumulate(self.bound.take(self.sizes_below), axis=1)
 
     def _record(self, rss: Array, models: Bits) -> None:
