@@ -96,7 +96,7 @@ def test_a_linear_report_loads_nothing_that_it_does_not_use(tmp_path):
     book = write_book(tmp_path / "plain.xlsx", [row[:2] + row[3:] for row in shop(levels=["one"])])
     loaded = run_xlreg("report", book, first=listing).stderr.split()
     unused = (
-        r"scipy\.(stats|optimize|linalg)|chardet|olefile|tqdm|multiprocessing|xlreg\.(api|actions|functions|examples"
+        r"scipy\.(stats|optimize|linalg)|openpyxl|chardet|olefile|tqdm|multiprocessing|xlreg\.(api|actions|functions|examples"
         r"|hosts\.(excel|calc|browser|cli\.summary)|models\.(curve|generalized)|numerics\.(nonlinear|likelihood)"
         r"|files\.(evaluate|readers\.(ods|xls|xlsb|text)$)|tasks\.(?!explain|compare)\w+\.report)"
     )

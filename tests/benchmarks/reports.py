@@ -6,6 +6,7 @@ import subprocess
 import sys
 from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory, mkdtemp
 
 import xlsxwriter
@@ -39,11 +40,25 @@ def theirs(name, paths):
     return list(printed(sys.executable, peers.__file__, name, *paths))
 
 
+IMPORTS = "import numpy, scipy.special, openpyxl, python_calamine"
+
+
+def against_the_imports(folder, rounds=21):
+    """This peer gives no answer to compare. Its ratio should be at least 1/1.3."""
+    own, bare = [], []
+    for _ in range(rounds):
+        own.append(timed(ours, workbooks(folder, 25))[0])
+        bare.append(timed(printed, sys.executable, "-c", IMPORTS)[0])
+    own, bare = median(own), median(bare)
+    return ["One report, 25 × 6", "imports alone", shown(own), shown(bare), f"{bare / own:.2f}×"]
+
+
 def run():
     compileall.compile_dir(ROOT / "xlreg", quiet=1)  # as pip does for the peers, and for an installed xlreg
     yield RACE_HEADER
     usual, tuned = ({name: partial(theirs, name)} for name in ("usual", "tuned"))
     with TemporaryDirectory() as folder:
+        yield against_the_imports(folder)
         for rows, rounds in [(25, 11), (10_000, 5), (100_000, 3)]:
             yield from race(f"One report, {rows:,} × 6", partial(workbooks, folder, rows), ours, usual | tuned, rounds)
         yield from race("200 workbooks of 200 × 6", partial(workbooks, folder, 200, 200), ours, usual | tuned, 3)

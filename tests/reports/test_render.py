@@ -108,7 +108,8 @@ def test_the_first_screen_answers_the_question(delivery):
     first = filled(delivery.rows[: end - 1])
     assert first[0][0] == "Regression of time on cases and distance"
     assert all(fact in first[1][0] for fact in ("Data!C1:C26", "Data!A1:A26", "25 rows used", "book.xlsx"))
-    assert all([line] in first for line in (model.equation(), *model.explain()[1:4]))
+    assert [model.equation()] in first
+    assert ["Each rise of 1 in cases goes with a rise of 1.62 in time."] in first  # its interval is in the table
     lines = filled(xlreg.call("CHECK", DELIVERY, "time"))[1:]
     assert all(line in first for line in lines if line[1] in ("Caution", "Problem"))
     assert all(row in first for row in filled(model.coef().rows()))

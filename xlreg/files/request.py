@@ -1,6 +1,6 @@
 """What is asked of a report, and what came of it. These are plain values, which a batch sends between processes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, count
 from pathlib import Path
@@ -12,11 +12,10 @@ REPORT_SHEET = "Regression"
 Record: TypeAlias = dict[str, float | str | None]  # by label; None is #N/A
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     """These choices hold for every input."""
 
-    asked: dict[str, Any] = field(default_factory=dict)  # y, x, sheet, range, options and questions, as they were typed
+    asked: Mapping[str, Any] = {}  # y, x, sheet, range, options and questions, as they were typed
     encoding: str | None = None
     into: Path | None = None
     in_place: bool = False

@@ -38,7 +38,7 @@ def summary_of(model: Model, purpose: Purpose = EXPLAINING) -> Summary:
 
 def _summary(model: Model, purpose: Purpose, plots: FitPlots) -> Summary:
     """A measurement leads with its equation. Any other y leads with its first sentence, which says what counts."""
-    sentences = explain(model, purpose)
+    sentences = explain(model, purpose, beside_coefficients=True)
     headline = _shortened(model.equation()) if model.quantity is Quantity.MEASUREMENT else sentences.pop(0)
     figures = {field: as_value(value) for field, value in model.headline_figures.items()}
     plot = plots.main()

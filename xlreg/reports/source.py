@@ -1,9 +1,8 @@
 """Where a report came from."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     file: str
     command: str = ""  # that reproduces the report

@@ -1,9 +1,8 @@
 """What a report remembers, so that it can be made again. It is JSON in one cell, which is parsed and never run."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from xlreg.errors import XlregError
 
@@ -11,8 +10,7 @@ FORMAT = 3  # reports of formats 1 and 2 have no recipe
 LABEL = "Recipe"  # in column A, before the text
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(NamedTuple):
     asked: Mapping[str, Any]  # the user's choices by name: text, numbers, or rows of typed values
     sheet: str  # of the data
     growing: list[str]  # the choices whose addresses reached the last row of the data
@@ -20,11 +18,11 @@ class Recipe:
     x: list[str]
     rows: int
     excluded: int = 0  # a checksum of what the rows held that are left out by their numbers
-    inputs: list[int] = field(default_factory=list)  # the rows of the what-if cells, in column B
-    fingerprints: Mapping[str, tuple[float, int]] = field(default_factory=dict)  # by sheet; its own under ""
+    inputs: Sequence[int] = ()  # the rows of the what-if cells, in column B
+    fingerprints: Mapping[str, tuple[float, int]] = {}  # by sheet; its own under ""
 
     def text(self) -> str:
-        return json.dumps({"format": FORMAT, **vars(self)})
+        return json.dumps({"format": FORMAT, **self._asdict()})
 
 
 def parse_recipe(text: str) -> Recipe:

@@ -1,12 +1,10 @@
 """The what-if block: the reader types values, and plain worksheet formulas give the prediction."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
-from xlreg.cells.address import column_letters
 from xlreg.errors import CellError
 
 
@@ -20,12 +18,12 @@ class Formula(NamedTuple):
 class Strip(NamedTuple):
     """A strip is a run of cells in one column of the working."""
 
-    column: int
+    column: str  # its letters
     top: int
     height: int
 
     def cell(self, position: int) -> str:
-        return f"${column_letters(self.column)}${self.top + position}"
+        return f"${self.column}${self.top + position}"
 
     def cells(self, start: int = 0, stop: int | None = None) -> str:
         return f"{self.cell(start)}:{self.cell((self.height if stop is None else stop) - 1)}"
@@ -52,8 +50,7 @@ class Calculation(NamedTuple):
     choices: Mapping[str, Strip] = {}  # the levels that a category's entry may take
 
 
-@dataclass(frozen=True)
-class WhatIf:
+class WhatIf(NamedTuple):
     subject: str  # what is predicted
     level: float
     entries: tuple[Entry, ...]

@@ -29,7 +29,7 @@ def command_text(request: Request, path: Path) -> str:
     """Return the command that makes this report again, if any could. It names no folder."""
     data = dict.fromkeys(("y", "x", "sheet", "range")) | {"encoding": request.encoding}  # these come first
     words = ["xlreg", "report", _word(f"./{path.name}" if path.name.startswith("-") else path.name)]
-    for name, given in (data | request.asked).items():
+    for name, given in {**data, **request.asked}.items():
         for value in given if name in REPEATED and isinstance(given, list | tuple) else [given]:
             if not isinstance(value, str | int | float | None) or (name == "exclude" and isinstance(value, bool)):
                 return ""

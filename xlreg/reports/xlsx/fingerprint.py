@@ -54,9 +54,7 @@ def fingerprint_of(sheet: Sheet, ignored: Collection[Place] = ()) -> Fingerprint
 class Marks:
     def __init__(self, ignored: Collection[Place]) -> None:
         self._ignored = {_key(*place) for place in ignored}
-        self._keys: list[int] = []  # of the places
-        self._numbers: list[float] = []  # a text's is its checksum
-        self._looks: list[float] = []
+        self._marks: list[float] = []  # in threes: the key of a place, a number or the checksum of a text, and a look
         self._columns: list[Fingerprint] = []
 
     def add_cell(self, row: int, column: int, content: Content, style: Style) -> None:
@@ -90,17 +88,14 @@ class Marks:
             self._add(-place, _text_numbers(feature) if isinstance(feature, str) else (feature,), 0)
 
     def fingerprint(self) -> Fingerprint:
-        parts = [
-            *self._columns,
-            _summed(np.array(self._keys, np.int64), np.array(self._numbers), np.array(self._looks)),
-        ]
+        keys, numbers, looks = np.array(self._marks).reshape(-1, 3).T
+        parts = [*self._columns, _summed(keys.astype(np.int64), numbers, looks)]
         return Fingerprint(math.fsum(part.total for part in parts), sum(part.marks for part in parts))
 
     def _add(self, key: int, numbers: Iterable[float], look: float) -> None:
-        for place, number in enumerate(numbers):
-            self._keys.append(key + 101 * place)
-            self._numbers.append(number)
-            self._looks.append(look)
+        for number in numbers:
+            self._marks += key, number, look
+            key += 101  # so that the order of a formula's numbers counts
 
 
 def _key(row: Any, column: int) -> Any:

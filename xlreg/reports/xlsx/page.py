@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from xlreg.cells.address import Address
+from xlreg.cells.address import Address, column_letters
 from xlreg.reports.xlsx.measure import POINTS_PER_CHARACTER, text_height
 from xlreg.reports.xlsx.rows import Content, Contents, LongColumns
 from xlreg.reports.xlsx.styles import HEADER, HEADING, LINK, NOTE, PLAIN, TEXT, Style
@@ -125,7 +125,7 @@ class SheetWorking:
             self.finish()
         self._names.append([name])
         self._columns.append(contents)
-        return Strip(len(self._columns), self._top + 1, len(contents))
+        return Strip(column_letters(len(self._columns)), self._top + 1, len(contents))
 
     def finish(self) -> None:
         """Write the band that is open."""

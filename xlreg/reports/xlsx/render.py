@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import replace
 
 from xlreg import limits
 from xlreg.cells.address import Address
@@ -151,7 +150,7 @@ class _ReportSheet:
         inputs = [row for cells in self.what_ifs for row in cells.rows.values()]
         prints = {each.name: fingerprint_of(each) for each in further}
         prints[""] = fingerprint_of(own, ignored=[(row, 2) for row in inputs])
-        text = replace(made_by, inputs=inputs, fingerprints=prints).text()
+        text = made_by._replace(inputs=inputs, fingerprints=prints).text()
         if len(text) <= CELL_TEXT:
             own.put(row, 2, text, NOTE.but(wrap=False), len(self.page.widths) - 1)
 

@@ -1,5 +1,0 @@
-"""This has moved to `job`."""
-
-from xlreg.hosts.cli.job import report
-
-__all__ = ["report"]
