@@ -14,7 +14,7 @@ from xlreg.actions.host import active_book, with_book
 from xlreg.actions.steps import Book, Columns, Steps
 from xlreg.cells.address import Address
 from xlreg.errors import XlregError
-from xlreg.files.permissions import copy_download_mark
+from xlreg.files.saving import copy_download_mark
 from xlreg.functions import CATALOGUE
 from xlreg.language.formula import CALL, called
 
