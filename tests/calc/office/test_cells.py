@@ -197,7 +197,7 @@ def test_formulas_that_differ_only_in_y_keep_apart(book):
     assert book.result("H2") == [[pytest.approx(0, abs=1e-9)]] * 25
 
 
-@pytest.mark.parametrize("arguments", ["(A1:A26~B2:B26);C1:C26", "{1|2|3};{2|4|7}", ""])
+@pytest.mark.parametrize("arguments", ["(A1:A26~B2:B26);C1:C26", "{1|2|3};{2|4|7}", "", 'REG.STACK(A1:C26;1);"Value"'])
 def test_what_calc_turns_away_is_explained(window, arguments):
     book = window
     book["F1:F1"].setFormulaArray([[f"=REG.RSQ({arguments})"]])

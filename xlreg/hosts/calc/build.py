@@ -8,9 +8,8 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from xlreg.actions.buttons import parameters
-from xlreg.functions import CATALOGUE, Function
+from xlreg.functions import CATALOGUE
 from xlreg.hosts.calc import menus
-from xlreg.hosts.calc.syntax import with_semicolons
 from xlreg.language.formula import CALL
 from xlreg.version import __version__
 
@@ -45,7 +44,7 @@ def build(command: Sequence[str]) -> bytes:
         "command": command,
         "version": __version__,
         "call": CALL.pattern,
-        "functions": {name: _help(function) for name, function in CATALOGUE.items()},
+        "functions": {name: list(parameters(function)) for name, function in CATALOGUE.items()},
         "commands": menus.commands(),
     }
     files = registered | {
@@ -62,11 +61,6 @@ def build(command: Sequence[str]) -> bytes:
     return content.getvalue()
 
 
-def _help(function: Function) -> dict[str, object]:
-    listed = [(name, with_semicolons(text)) for name, text in parameters(function).items()]
-    return {"summary": with_semicolons(function.summary), "parameters": listed}
-
-
 def _interface() -> str:
     """Calc hands over either cells or values for a parameter, never whichever was typed.
 
@@ -76,7 +70,7 @@ def _interface() -> str:
     for name, function in CATALOGUE.items():
         types = ["com::sun::star::beans::XPropertySet"]  # the document, which Calc adds by itself
         types += ["com::sun::star::table::XCellRange" if each == "x" else "any" for each in parameters(function)]
-        listed = ", ".join(f"[in] {kind} p{number}" for number, kind in enumerate(types))
+        listed = ", ".join(f"[in] {kind} p{number:02}" for number, kind in enumerate(types))
         assert re.fullmatch(r"[A-Z][A-Z0-9]*", name), "LibreOffice allows no other name for a method"
         methods.append(f"  sequence< sequence< any > > {name}({listed});\n")
     return f"module org {{ module xlreg {{ interface XFunctions {{\n{''.join(methods)}}}; }}; }};\n"

@@ -1,9 +1,11 @@
-"""The extension's configuration: the Regression menu and toolbar, and the job that sees each workbook opened."""
+"""The extension's configuration: the menu, the toolbar, the functions' help, and a job for each workbook opened."""
 
 from collections.abc import Iterator, Mapping
 from xml.sax.saxutils import escape
 
-from xlreg.actions.buttons import BUTTONS, Button, choices, items
+from xlreg.actions.buttons import BUTTONS, Button, choices, items, parameters
+from xlreg.functions import CATALOGUE, Function
+from xlreg.hosts.calc.syntax import with_semicolons
 
 SERVICE = "org.xlreg.Commands"
 CALC = "com.sun.star.sheet.SpreadsheetDocument"
@@ -30,11 +32,23 @@ def configuration() -> dict[str, str]:
         f'<node oor:name="{event}" oor:op="fuse">{_node("JobList", _new_node("org.xlreg.Opening"))}</node>'
         for event in ("OnCreate", "OnLoadFinished", "OnLoad")
     )
+    functions = _node("AddInFunctions", *map(_function, CATALOGUE.values()))
     return {
+        "CalcAddIns.xcu": _file("Office", "CalcAddIns", _node("AddInInfo", _new_node("REG", functions))),
         "Addons.xcu": _file("Office", "Addons", _node("AddonUI", menu, toolbar)),
         "WindowState.xcu": _file("Office.UI", "CalcWindowState", _node("UIElements", _node("States", docked))),
         "Jobs.xcu": _file("Office", "Jobs", job + _node("Events", *events)),
     }
+
+
+def _function(function: Function) -> str:
+    """Describe it for the Function Wizard. The parameters go by the names that they have in build.py's interface."""
+    listed = (
+        _new_node(f"p{number:02}", *_properties(DisplayName=name, Description=with_semicolons(text)))
+        for number, (name, text) in enumerate(parameters(function).items(), 1)
+    )
+    own = _properties(DisplayName=f"REG.{function.name}", Description=with_semicolons(function.summary))
+    return _new_node(function.name, *own, _node("Parameters", *listed))
 
 
 def _menu(name: str, title: str, buttons: Mapping[str, Button]) -> str:

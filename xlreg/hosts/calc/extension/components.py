@@ -6,8 +6,7 @@ from __future__ import annotations
 
 from typing import Any, Callable, Sequence
 
-from com.sun.star.lang import Locale, XServiceName
-from com.sun.star.sheet import XAddIn
+from com.sun.star.lang import XServiceName
 from com.sun.star.task import XJob, XJobExecutor
 from org.xlreg import XFunctions  # type: ignore[import-not-found]  # build.py makes it
 from unohelper import Base, ImplementationHelper
@@ -25,44 +24,14 @@ SERVICE = "REG"  # a file holds a call as the service, a dot and the method, so 
 BAD_VALUE = 519  # Calc's code for #VALUE!
 
 
-class Functions(Base, XFunctions, XAddIn, XServiceName):
+class Functions(Base, XFunctions, XServiceName):
     """It gains a method for each function. Argument 0 of each is the document, which users do not see."""
 
     def __init__(self, _context: Any) -> None:
-        self._locale = Locale("en", "US", "")
+        pass
 
     def getServiceName(self) -> str:
         return SERVICE
-
-    def setLocale(self, locale: Any) -> None:
-        self._locale = locale
-
-    def getLocale(self) -> Any:
-        return self._locale
-
-    def getProgrammaticFuntionName(self, display_name: str) -> str:  # so the interface spells it
-        return display_name.partition(".")[2]
-
-    def getDisplayFunctionName(self, name: str) -> str:
-        return f"{SERVICE}.{name}"
-
-    def getFunctionDescription(self, name: str) -> str:
-        return str(FUNCTIONS[name]["summary"]) if name in FUNCTIONS else ""
-
-    def getDisplayArgumentName(self, name: str, position: int) -> str:
-        return _parameter(name, position)[0]
-
-    def getArgumentDescription(self, name: str, position: int) -> str:
-        return _parameter(name, position)[1]
-
-    def getProgrammaticCategoryName(self, _name: str) -> str:
-        return "Add-In"
-
-    getDisplayCategoryName = getProgrammaticCategoryName
-
-
-def _parameter(name: str, position: int) -> list[str]:
-    return list(FUNCTIONS[name]["parameters"][position - 1]) if name in FUNCTIONS and position else ["", ""]
 
 
 def answer(upkeep: Upkeep, name: str, arguments: Sequence[Any]) -> tuple[Any, ...]:

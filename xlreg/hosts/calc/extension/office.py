@@ -24,7 +24,7 @@ _SETTINGS = json.loads(Path(__file__).with_name("settings.json").read_text(encod
 
 ENGINE = Engine(_SETTINGS["command"], _SETTINGS["version"])  # all workbooks share it
 CALL = _SETTINGS["call"]  # the pattern of a REG call, in any spreadsheet's spelling
-FUNCTIONS = _SETTINGS["functions"]  # by name: its summary, and the name and help of each parameter
+FUNCTIONS = _SETTINGS["functions"]  # the names of each one's parameters
 COMMANDS = _SETTINGS["commands"]
 
 

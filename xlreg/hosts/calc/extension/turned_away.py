@@ -32,7 +32,7 @@ def explanation(workbook: Workbook, formulas: Iterable[Formula]) -> str:
 
 def _cause(workbook: Workbook, formula: Formula, call: formula_text.Call) -> str:
     name = call.name[len("REG.") :]
-    parameters = [parameter for parameter, _ in FUNCTIONS.get(name, {}).get("parameters", ())]
+    parameters = FUNCTIONS.get(name, ())
     if len(call.arguments) > len(parameters):
         return "it has too many arguments. Put the options in a range, a pair in each row."
     if call.arguments == [""]:
