@@ -273,7 +273,7 @@ def test_a_standard_addition_leads_with_the_concentration(saved):
 
 
 def test_one_sample_on_a_sheet_of_its_own_is_found(saved):
-    assert results(saved(STANDARDS, SAMPLES[:2])) == pytest.approx({"P": 2.5})
+    assert results(saved(STANDARDS, [["Sample", "Area 1", "Area 2"], ["P", 24, 26]])) == pytest.approx({"P": 2.5})
 
 
 def test_standards_of_any_name_above_their_samples_are_no_comparison_of_methods(saved):

@@ -26,18 +26,17 @@ CLEARLY_BETTER = 10  # in BIC: very strong evidence (Kass and Raftery, 1995)
 
 def suitable_curves(model: LeastSquaresModel, names: Iterable[str] = NAMED) -> Iterator[CurveModel]:
     """Fit them to the data of a model that has one predictor."""
-    # A search for one nonlinear parameter is cheap enough to finish.
-    fits = (_fitted(model.data, replace(model.options, curve=name), len(NAMED[name].grids) > 1) for name in names)
+    fits = (_fitted(model.data, replace(model.options, curve=name), is_trial=True) for name in names)
     return filter(_suits, filter(None, fits))
 
 
-def _fitted(data: Dataset, options: Options, is_trial: bool = False) -> CurveModel | None:
+def _fitted(data: Dataset, options: Options, is_trial: bool) -> CurveModel | None:
     ((column, x),) = data.predictors.items()
     if options.curve == "log 4PL" and not (dose_from_log(column) or x.values.max() <= 0):
         return None  # ten to the power of a time or a temperature is no EC50
     curve = CurveModel(replace(data, terms=((Factor(column),),)), options)
-    try:
-        curve.asked = replace(curve.asked, is_trial=is_trial)
+    try:  # a search for one nonlinear parameter is cheap enough to finish
+        curve.asked = replace(curve.asked, is_trial=is_trial and len(NAMED[curve.asked.name].grids) > 1)
         curve.require_fit()
     except XlregError:  # such as a negative dose, or too few rows
         return None
@@ -54,15 +53,16 @@ def likeliest_curve(groups: Sequence[Dataset], options: Options, needed: Collect
     plain = CurveModel(groups[0], replace(options, curve=SUGGESTED[0], start=None, fix=None))
     column, wanted = plain.only_predictor("The task curve"), set(map(name_key, needed))
     check_predictors(plain)
-    dose_curve = _dose_curve(column, plain.y.name, plain.values[column])
+    x, y = plain.values[column], plain.y.values
+    dose_curve, starts_high = _dose_curve(column, plain.y.name, x), y[x.argmin()] > y.max() / 2
     candidates = [replace(options, curve=name) for name in SUGGESTED]
     usual = [each for each in candidates if each.curve == dose_curve]
-    if TIME_HEADER.fullmatch(column) and AMOUNT_HEADER.fullmatch(plain.y.name) and not options.fix:
+    if TIME_HEADER.fullmatch(column) and AMOUNT_HEADER.fullmatch(plain.y.name) and starts_high and not options.fix:
         usual = [replace(options, curve=name, fix="Plateau = 0") for name in DECAYS]  # a drug is cleared in the end
         candidates += usual
 
     def score(candidate: Options) -> tuple[int, float]:
-        fitted = filter(None, (_fitted(data, candidate) for data in groups))
+        fitted = filter(None, (_fitted(data, candidate, bool(usual) and candidate not in usual) for data in groups))
         if not (fits := [each for each in fitted if wanted <= set(map(name_key, each.names))]):
             return 0, np.inf
         rows, count = sum(each.n for each in fits), 1 + sum(len(each.asked.free) for each in fits)
