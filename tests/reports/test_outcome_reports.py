@@ -9,7 +9,7 @@ from tests.reports.reports import Report, fitted
 from tests.reports.test_whatif import opened, typed_in
 from xlreg.errors import XlregError
 from xlreg.examples.outcomes import CHURN, DEFECTS, DROP_TEST
-from xlreg.reports.sections import sections_of, summary_of
+from xlreg.reports.sections import model_report
 
 CUSTOMER = {"contract": "One year", "months": 7.0, "bill": 88.0, "calls": 4.0}
 CASES = {
@@ -56,15 +56,18 @@ def test_the_file_is_valid(tmp_path):
 
 def test_it_leads_with_the_odds_ratios_or_the_curve():
     model = fitted(CHURN)
-    plot = summary_of(model.model).plot
+    plot = model_report(model.model).summary.plot
     drawn = dict(zip(plot.y.levels[::-1], plot.series[-1].x, strict=True))
     assert drawn["contract: Two year"] == pytest.approx(model.value("Odds ratio of contract=Two year"))
     assert drawn["calls: 4 vs 0"] == pytest.approx(model.value("Odds ratio of calls") ** 4)
     titles = " | ".join(
-        chart.title for part in sections_of(model.model) if part.title.key == "plots" for chart in part.blocks[1].plots
+        chart.title
+        for part in model_report(model.model).sections
+        if part.title.key == "plots"
+        for chart in part.blocks[1].plots
     )
     assert all(word in titles for word in ("ROC", "Lift", "Calibration", "Binned residuals against months"))
-    curve = summary_of(fitted(DROP_TEST, trials="dropped").model).plot
+    curve = model_report(fitted(DROP_TEST, trials="dropped").model).summary.plot
     assert curve.title == "Probability of cracked, against height" and curve.series[0].y.max() == 29 / 30
 
 

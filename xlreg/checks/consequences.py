@@ -201,7 +201,8 @@ def _width_size(ratio: Array, wider: float) -> Array:
 def _predictions(before: Model, after: Model, with_intervals: bool) -> Iterator[Change]:
     """Each is told by a row that a tenth of the rows outdo, so that no one row decides it."""
     fuller = after if after.points.keys() - before.points.keys() else before
-    positions = np.unique(np.linspace(0, fuller.n - 1, limits.TRIAL_ROWS).round().astype(np.intp))
+    count = limits.TRIAL_ROWS * limits.TRIAL_LEVELS // max(len(fuller.names), limits.TRIAL_LEVELS)
+    positions = np.unique(np.linspace(0, fuller.n - 1, count).round().astype(np.intp))
     points = {name: values[positions] for name, values in fuller.points.items()}
     old, new = before.predict(points), after.predict(points)
     was, becomes = before.back(old.fitted), after.back(new.fitted)

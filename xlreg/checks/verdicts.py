@@ -53,7 +53,9 @@ class Trial(NamedTuple):
 class Verdicts:
     def __init__(self, model: Model, purpose: Purpose, checks: Mapping[Field, Check], faults: Mapping[Field, Fault]):
         self.model, self.purpose, self.checks, self.faults = model, purpose, checks, faults
-        self.trials: dict[str, Trial] = {}  # by their options, since several faults may propose the same
+        # What each remedy cures, by its options, since several faults may propose the same. A wide fit is large, so
+        # the fits themselves are not kept.
+        self.cures: dict[str, set[Field]] = {}
 
     def findings(self) -> Card:
         remedies = {line: each for line in self.faults if (each := self._best_remedy(line))}
@@ -119,15 +121,14 @@ class Verdicts:
         return best
 
     def _tried(self, remedy: Remedy) -> Trial:
-        key = repr(remedy.options)
-        if key not in self.trials:
-            after = remedy.refit(self.model)
+        key, after = repr(remedy.options), remedy.refit(self.model)
+        if key not in self.cures:
             after.require_fit()
             cured = {line for line, fault in self.faults.items() if _is_cured(fault, self.checks[line](after))}
             if after.key == "robust":  # whose card has no line for the spread, though its predictions assume one
                 cured = {line for line in cured if self.checks[line] is not check_spread}
-            self.trials[key] = Trial(remedy, after, cured)
-        return self.trials[key]._replace(remedy=remedy)
+            self.cures[key] = cured
+        return Trial(remedy, after, self.cures[key])
 
     def _judged(self, line: Field, trial: Trial, symptoms: Iterable[Field]) -> Finding:
         fault, remedy = self.faults[line], trial.remedy

@@ -217,7 +217,8 @@ def suits_a_log_axis(values: Floats) -> bool:
     doses = np.unique(values[values > 0][:: len(values) // ALL_SHOWN + 1])
     if len(doses) < 4 or doses[-1] < 50 * doses[0]:
         return False
-    middle, logged = ((np.median(each) - each[0]) / np.ptp(each) for each in (doses, np.log(doses)))
+    marks = doses[[0, (len(doses) - 1) // 2, len(doses) // 2, -1]]  # the ends, and the two that make the median
+    middle, logged = (((low + high) / 2 - first) / (last - first) for first, low, high, last in (marks, np.log(marks)))
     return bool(middle < CROWDED and abs(logged - 0.5) < 0.5 - middle)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlreg.analyses.marginal_means import MarginalMeans, settings_of
+from xlreg.analyses.marginal_means import MarginalMeans, held_value, settings_of
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import flag_values
 from xlreg.plots.data import axis_of
@@ -58,12 +58,15 @@ def means_plot(model: TermsModel, ranked: Sequence[str], shares: Mapping[str, fl
 
 def _lines(model: TermsModel, ranked: Sequence[str]) -> list[Line]:
     """Show as many predictors as there is room for. A long category shows its highest levels and its lowest."""
+    names = ranked[: MOST_ROWS // 2]
+    numbers = [name for name in names if name not in model.levels and not model.mixture]
+    of_numbers = _lines_of(model, numbers) if numbers else []
     lines: list[Line] = []
-    for place, name in enumerate(ranked[: MOST_ROWS // 2]):
+    for place, name in enumerate(names):
         room = MOST_ROWS - len(lines)
         if room < 2:
             break
-        own = _lines_of(model, name)
+        own = [line for line in of_numbers if line.name == name] if name in numbers else _lines_of(model, [name])
         if name in model.levels:
             own.sort(key=lambda line: -line.mean)
         room = max(2, room - 2 * min(3, len(ranked) - place - 1))
@@ -71,11 +74,19 @@ def _lines(model: TermsModel, ranked: Sequence[str]) -> list[Line]:
     return lines
 
 
-def _lines_of(model: TermsModel, name: str) -> list[Line]:
+def _lines_of(model: TermsModel, names: list[str]) -> list[Line]:
+    """Several numbers can be done at once, since each is held at one value while another is set."""
+    rows = [(name, text, value) for name in names for text, value in _settings(model, name).items()]
+    points = {name: np.full(len(rows), held_value(model, name)) for name in names}
+    for at, (name, _, value) in enumerate(rows):
+        points[name][at] = value
+    means = np.transpose(MarginalMeans(model, points).in_own_units()).tolist()
+    return [Line(name, text, *own) for (name, text, _), own in zip(rows, means, strict=True) if np.isfinite(own[0])]
+
+
+def _settings(model: TermsModel, name: str) -> dict[str, float]:
     flag = flag_values(model, name)
-    settings = dict(zip(("off", "on"), flag, strict=True)) if flag else settings_of(model, name)
-    means = MarginalMeans(model, {name: np.array(list(settings.values()))}).in_own_units()
-    return [Line(name, text, *values) for text, *values in zip(settings, *means, strict=True) if np.isfinite(values[0])]
+    return dict(zip(("off", "on"), flag, strict=True)) if flag else settings_of(model, name)
 
 
 def _label(line: Line) -> str:

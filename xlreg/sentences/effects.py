@@ -74,22 +74,20 @@ class _Effect:
 
     def _difference(self, start: float, end: float, times: float = 1, means: int = 2) -> tuple[Array, float]:
         """The difference on the scale of the fit, with its limits; and its p, as one of the pairs of so many means."""
-        values, root = self._estimate(start, end)
-        found = Differences(self.model, Estimates(times * values, times * root), all_pairs(means))
-        if not found.errors[0] > 0:
-            return np.array([found.values[0], np.nan, np.nan]), np.nan
-        return np.concatenate([found.values, *found.limits]), found.p[0]
-
-    def _estimate(self, start: float, end: float) -> Estimates:
         model, own = self.model, self.model.design.columns_of(self.model.terms_of(self.name))
         if self.is_one_slope and not (model.dependencies or model.options.coded):  # the commonest case, and quickest
-            return model.coefficients.part(model.places_of(own)).combined(np.array([[end - start]]))
-        marginal = MarginalMeans(model, {self.name: np.array([start, end], float)})
-        difference = marginal.differences(np.array([1]), np.array([0]))
-        if np.isnan(difference.values[0]) and not partners_of(model, self.name):  # it speaks for a duplicate too
-            difference = marginal.fitted.combined(np.array([[-1.0, 1.0]]))
-            self.is_shared = any(set(own).intersection(others) for others in model.dependencies.values())
-        return difference
+            (at,) = model.places_of(own)
+            slope = np.array([model.coefficients.values[at], *(side[at] for side in model.limits)])
+            interval, p, error = slope * times * (end - start), model.p[at], model.standard_errors[at]
+        else:
+            marginal = MarginalMeans(model, {self.name: np.array([start, end], float)})
+            values, root = marginal.differences(np.array([1]), np.array([0]))
+            if np.isnan(values[0]) and not partners_of(model, self.name):  # it speaks for a duplicate too
+                values, root = marginal.fitted.combined(np.array([[-1.0, 1.0]]))
+                self.is_shared = any(set(own).intersection(others) for others in model.dependencies.values())
+            found = Differences(model, Estimates(times * values, times * root), all_pairs(means))
+            interval, p, error = np.concatenate([found.values, *found.limits]), found.p[0], found.errors[0]
+        return (interval, p) if error > 0 else (np.array([interval[0], np.nan, np.nan]), np.nan)
 
     @property
     def _evidence(self) -> str:

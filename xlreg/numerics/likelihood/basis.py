@@ -119,7 +119,7 @@ def inverse_root(information: Array, most_inflation: float = MOST_INFLATION) -> 
     if not ((lengths > 1e-100) & (lengths < 1e100)).all():
         return None
     try:
-        root = np.triu(np.linalg.inv(np.linalg.cholesky(information / lengths / lengths[:, None])).T)
+        root = np.linalg.inv(np.linalg.cholesky(information / lengths / lengths[:, None], upper=True))
     except np.linalg.LinAlgError:
         return None
     return root / lengths[:, None] if (np.vecdot(root, root) < most_inflation).all() else None

@@ -5,7 +5,6 @@ each step moves some row by 1 or more, or under the probit link by about 1 over 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ LAST_MOVE = 1e-8  # each step squares the error, so after one this small nothing
 # Among many rows the information is most of the work, so a short step is corrected once without it. That cubes the
 # error, which then leaves the standard errors 8 digits at the worst, and about 11 as a rule.
 LAST_CORRECTED_MOVE = 4e-3
+ALL_ALIKE = 5.0  # the eta to start from, where every row is an event or none is
 LEAST_WEIGHT = 1e-40  # beside the largest, for a basis: no row may vanish from it
 
 
@@ -115,13 +115,14 @@ def _largest_move(before: Array, after: Array) -> float:
     moves = after - before
     if max(before.max(), -before.min()) > 100:
         moves /= np.maximum(np.abs(before) / 100, 1)
-    return float(np.maximum(moves.max(), -moves.min()))
+    return float(np.abs(moves, out=moves).max())
 
 
 def _start(x: Sequence[Pair], counts: Counts, intercept: bool) -> tuple[Basis, Array]:
     basis, position = centred(x, intercept), np.zeros(len(x))
-    totals = replace(counts, events=counts.events.sum(keepdims=True), sizes=counts.sizes.sum(keepdims=True))
-    position[0] = counts.link.eta(totals.padded(1e-3).overall) * intercept  # padded, in case all the rows are alike
+    if intercept:
+        eta = counts.link.eta(counts.overall)
+        position[0] = eta if np.isfinite(eta) else np.copysign(ALL_ALIKE, eta)
     has_rows_to_spare = basis.rows >= max(MANY_ROWS, 20 * SAMPLE_STEP * len(x))
     if not (near := has_rows_to_spare and _of_sample(basis, counts, intercept, position)):
         return basis, position
