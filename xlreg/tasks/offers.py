@@ -74,7 +74,8 @@ def offer(book: Book, asked: Asked, name: str) -> Offer:
         if not label:  # it does not apply to this data
             continue
         text = asked[key] if isinstance(asked.get(key), str) and asked[key] else _text(value, key, columns)
-        inputs.append(Input(key, label, options[key], text, value if isinstance(value, Range) else None))
+        option = options[key]._replace(help=task.hints.get(key, options[key].help))
+        inputs.append(Input(key, label, option, text, value if isinstance(value, Range) else None))
     return Offer(name, task.question, tuple(inputs), columns, selection, refusal)
 
 

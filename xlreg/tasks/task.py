@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from xlreg.checks import EXPLAINING
@@ -27,6 +28,7 @@ class Task(NamedTuple):
     # The label of each of its two to four inputs, by the option's name. y and x count as options here.
     inputs: Mapping[str, str | Callable[[Selection | None], str]]
     implied_by: tuple[str, ...] = ()  # the questions that ask for it without naming it
+    hints: Mapping[str, str] = MappingProxyType({})  # in the place of an option's own help
     find: Callable[[Book, Asked], Selection] = find  # looks on the sheet for the inputs that were not given
     # The two guesses only preselect the task, or suggest it.
     suits: Callable[[Selection, Dataset], bool] = lambda selection, data: False  # a table, read as for `explain`

@@ -118,6 +118,7 @@ TASK = Task(
         "validate": "After the change (date or rows)",
         "group": "For each",
     },
+    hints={"validate": "The first date after it, the number of rows since, or a column that says Before and After."},
     find=_find,
     suits=_suits,
 )
