@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Address(NamedTuple):
-    """A rectangle of a worksheet, counted from 1, both ends included. As text it is 'My data'!A1:C26, or B4."""
+    """An address is a rectangle of cells, counted from 1, both ends included. As text it is 'My data'!A1:C26, or B4."""
 
     top: int
     left: int

@@ -18,7 +18,7 @@ Cells: TypeAlias = "Sequence[Cell] | NDArray[np.float64]"  # in an array, NaN is
 
 @dataclass(frozen=True)
 class Area:
-    """A rectangle of cells, kept by columns, with what its source knows about it."""
+    """An area is a rectangle of cells, kept by columns, with what its source knows about it."""
 
     columns: Sequence[Cells]
     top: int = 1  # the worksheet row of the first cell
@@ -49,7 +49,7 @@ class Area:
 
     @property
     def address(self) -> Address | None:
-        """The address, with the header rows. Bare values have none."""
+        """Return the address, with the header rows. Bare values have none."""
         if self.left is None:
             return None
         top, right = self.top - self.header_rows, self.left + max(self.width, 1) - 1
@@ -58,7 +58,7 @@ class Area:
 
 @dataclass(frozen=True)
 class Range:
-    """One area, or several that stand side by side."""
+    """A range is one area, or several that stand side by side."""
 
     areas: tuple[Area, ...]
     # The other columns of x's table, with their names. They label rows, and are predictors only if `terms` names them.

@@ -16,7 +16,7 @@ CACHE_BLOCK = 16_384  # numbers that are transposed at a time
 
 
 def as_range(value: Any) -> Range:
-    """A snapshot of the value: what the caller does to it later changes nothing."""
+    """Return a snapshot of the value: what the caller does to it later changes nothing."""
     if isinstance(value, Range):
         return value
     return Range((value if isinstance(value, Area) else _area(value),))
@@ -31,7 +31,7 @@ def check_alignment(*values: Any) -> None:
 
 
 def as_points(value: Any, names: Iterable[str]) -> Range:
-    """The value as a range, in which a pandas row, such as frame.iloc[0], is one point with its names."""
+    """Return the value as a range, in which a pandas row, such as frame.iloc[0], is one point with its names."""
     is_row = hasattr(value, "iloc") and value.ndim == 1 and any(name in value.index for name in names)
     return as_range(value.to_dict() if is_row else value)
 
@@ -80,7 +80,7 @@ def _array(array: NDArray[Any]) -> Area:
 
 
 def _columns(array: NDArray[Any]) -> list[Cells]:
-    """One copy, with each column contiguous. In blocks that stay in the cache, it is several times as fast."""
+    """Make one copy, with each column contiguous. In blocks that stay in the cache, that is several times as fast."""
     height, width = array.shape
     columns = np.empty((width, height))
     step = max(CACHE_BLOCK // max(width, 1), 64) if array.flags.c_contiguous and width > 1 else max(height, 1)
@@ -90,7 +90,6 @@ def _columns(array: NDArray[Any]) -> list[Cells]:
 
 
 def _frame(frame: Any) -> Area:
-    """A frame or a series, of pandas or polars."""
     if not hasattr(frame, "columns"):
         name = getattr(frame, "name", None)
         return _named([(name, _values(frame))]) if name and isinstance(name, str) else _area(_values(frame))

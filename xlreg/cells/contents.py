@@ -35,7 +35,7 @@ class Kind:
 
 
 class Word(str):
-    """Text that is never read as a number: a value that a frame declares to be categorical."""
+    """This text is never read as a number, since a frame declares it to be categorical."""
 
 
 _SPELLINGS = {
@@ -64,7 +64,7 @@ def cell_kind(cell: Any) -> int:
 
 
 def cell_text(cell: Any) -> str:
-    """A cell as a name, a level or a part of a message."""
+    """Return a cell as a name, a level or a part of a message."""
     if isinstance(cell, str):
         return cell.strip(SPACES)
     kind, number = cell_kind(cell), reader_of(type(cell))[1](cell)
@@ -99,7 +99,7 @@ def text_kind(text: str) -> int:
 
 
 def _reader_of(cell_type: type) -> tuple[int, Callable[[Any], float]]:
-    """The kind of such cells, text apart, and what gives their number: NaN for no value, infinity for an error."""
+    """Return the kind of such cells, text apart, and what gives their number: NaN for none, infinity for an error."""
     if cell_type.__name__ in ("NoneType", "NAType", "NaTType"):  # pandas has empty cells of its own
         return Kind.EMPTY, lambda _: math.nan
     readers: list[tuple[Any, int, Callable[[Any], float]]] = [
@@ -119,7 +119,7 @@ reader_of: Callable[[type], tuple[int, Callable[[Any], float]]] = cache(_reader_
 
 
 def numpy_serials(moments: Any) -> Any:
-    """Serial days of a datetime64 or a timedelta64, or of an array of them."""
+    """Return serial days of a datetime64 or a timedelta64, or of an array of them."""
     spans = moments.astype("M8[us]") - np.datetime64(EPOCH) if moments.dtype.kind == "M" else moments.astype("m8[us]")
     return spans / np.timedelta64(1, "D")
 

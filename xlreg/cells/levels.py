@@ -13,12 +13,12 @@ _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
 def level_key(text: str) -> str:
-    """The text without its case, its spacing, a last full stop, or the width of its letters."""
+    """Return the text without its case, its spacing, a last full stop, or the width of its letters."""
     return _plain(text).casefold()
 
 
 def level_keys(texts: Sequence[str]) -> list[str]:
-    """What the spellings of one level share. In a code, such as Co, CO or Aa, the case is part of the meaning."""
+    """Return what the spellings of one level share. In a code, such as Co, CO or Aa, the case has a meaning."""
     joined = "\0".join(texts) + "\0"  # one look at them all spares a call for each
     are_plain = joined.isascii() and not any(sign in joined for sign in (".\0", "  ", "\n", "\t", "\r"))
     plain = texts if are_plain else list(map(_plain, texts))
@@ -53,7 +53,7 @@ def _plain(text: str) -> str:
 
 
 def is_level_among(words: Sequence[str], mark: str) -> bool:
-    """Whether a mark for a missing value is one more of these codes: NA beside EU, Na beside Cl, or - beside +."""
+    """Tell whether a missing mark is one more of these codes: NA beside EU, Na beside Cl, or - beside +."""
     if mark == "NA":
         if not vocabulary.REGIONS.isdisjoint(words):
             return True
@@ -74,14 +74,14 @@ def likely_event(values: Sequence[str]) -> int:
 
 
 def _negates(value: str, other: str) -> bool:
-    """Whether a value is a negation, as No, Not fraud and Unpaid are beside Churned, Fraud and Paid."""
+    """Tell whether a value is a negation, as No, Not fraud and Unpaid are beside Churned, Fraud and Paid."""
     letters, others = (re.sub(r"[\W_]", "", text) for text in (value, other))
     has_prefix = any(letters == prefix + others for prefix in vocabulary.NEGATING_PREFIXES)
     return has_prefix or value in vocabulary.NO or bool(vocabulary.NEGATION.fullmatch(value.replace("_", " ")))
 
 
 def plain_order(levels: Sequence[str]) -> list[str]:
-    """Ratings from the lowest up, if each has its own step of a known scale, or they are numbered in turn."""
+    """Order ratings from the lowest up, if each has its own step of a known scale, or they are numbered in turn."""
     keys = {level: level_key(level.replace("_", " ")) for level in levels}
     scales = [
         {word: float(at) for at, step in enumerate(scale.split(", ")) for word in step.split("/")}
@@ -97,7 +97,7 @@ def plain_order(levels: Sequence[str]) -> list[str]:
 
 
 def sorted_positions(levels: Sequence[str]) -> list[int]:
-    """Months and days in the calendar's order. Else numbers by size, and then text as in a dictionary."""
+    """Months and days sort by the calendar. Otherwise numbers sort by size, and then text as in a dictionary."""
     for calendar in (vocabulary.MONTHS, vocabulary.WEEKDAYS):
         if all(level_key(level) in calendar for level in levels):
             return sorted(range(len(levels)), key=lambda at: calendar[level_key(levels[at])])
@@ -105,7 +105,6 @@ def sorted_positions(levels: Sequence[str]) -> list[int]:
 
 
 def _dictionary_key(level: str) -> tuple[float, str, str, str]:
-    """A key that sorts é beside e."""
     size = float(level) if len(level) < 100 and _NUMBER.fullmatch(level) else math.inf
     key = unicodedata.normalize("NFKD", level.casefold())
     bare = key if key.isascii() else "".join(letter for letter in key if not unicodedata.combining(letter))

@@ -23,7 +23,7 @@ class ExcelTable(NamedTuple):
     has_totals: bool
 
     def select(self, specifier: str) -> Address:
-        """The cells of a structured reference, such as [Sales] or [[#All],[Sales]:[Cost]]."""
+        """Return the cells of a structured reference, such as [Sales] or [[#All],[Sales]:[Cost]]."""
         items = [item for item in re.findall(r"\[((?:'.|[^\[\]'])*)\]", specifier) if item]
         body = self.box.top + self.has_header, self.box.bottom - self.has_totals
         rows = {"#All": (self.box.top, self.box.bottom), "#Data": body}
@@ -52,7 +52,7 @@ def parse_address(text: str) -> Address | None:
 
 
 def split_sheet(reference: str) -> tuple[str | None, str]:
-    """The sheet that a reference names, if any, and the rest."""
+    """Return the sheet that a reference names, if any, and the rest."""
     if not (prefix := re.match(SHEET, reference)):
         return None, reference
     name = prefix[0][:-1]
@@ -60,7 +60,7 @@ def split_sheet(reference: str) -> tuple[str | None, str]:
 
 
 def split_union(text: str) -> list[str]:
-    """The references of A1:A9,C1:C9, with or without brackets around them."""
+    """Return the references of A1:A9,C1:C9, with or without brackets around them."""
     inner = text.strip().removeprefix("=")
     inner = inner[1:-1] if inner[:1] + inner[-1:] == "()" else inner
     if not re.fullmatch(rf"\s*{REFERENCE}\s*(?:[,;]\s*{REFERENCE}\s*)*", inner):
@@ -69,6 +69,6 @@ def split_union(text: str) -> list[str]:
 
 
 def find_name(names: dict[tuple[str | None, str], str], name: str, sheet: str) -> str | None:
-    """What a defined name stands for. A sheet's own name wins over the workbook's."""
+    """Return what a defined name stands for. A sheet's own name wins over the workbook's."""
     known = {(scope, name_key(defined)): text for (scope, defined), text in names.items()}
     return known.get((sheet, name_key(name)), known.get((None, name_key(name))))

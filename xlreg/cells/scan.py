@@ -55,7 +55,7 @@ class Scan:
 
     @cached_property
     def spellings(self) -> tuple[NDArray[np.intp], list[str]]:
-        """Each cell's position among the distinct texts, or -1 if it is missing; and those texts, in the order met."""
+        """Return each cell's position among the distinct texts, or -1 if it is missing; and those texts, as met."""
         filled = self.where(Kind.VALUES | Kind.TEXT)
         cell_codes, cells = factorize(self.picked(filled))
         positions = np.empty(len(cells), np.intp)
@@ -69,7 +69,7 @@ class Scan:
 
     @cached_property
     def levels(self) -> tuple[NDArray[np.intp], list[str]]:
-        """The same as `spellings`, but with the spellings of one level merged under the commonest."""
+        """Do as `spellings` does, but merge the spellings of one level under the commonest."""
         codes, texts = self.spellings
         key_codes, keys = factorize(level_keys(texts))
         if len(keys) == len(texts):
@@ -79,12 +79,11 @@ class Scan:
         return np.append(key_codes, -1)[codes], [commonest[code] for code in range(len(keys))]
 
     def shapes_of(self, kinds: int) -> list[int]:
-        """The codes of the shapes that cells of these kinds have."""
         return list(np.flatnonzero(np.bincount(self.shape_codes[self.where(kinds)])).tolist())
 
 
 class ScannedOnce(list[Cell]):
-    """Cells that keep their scan, so that reading does not repeat what finding has done."""
+    """These cells keep their scan, so that reading does not repeat what finding has done."""
 
     @cached_property
     def scan(self) -> Scan:
@@ -117,7 +116,7 @@ def with_dilutions(scanned: Scan, header: str) -> Scan:
 
 
 def factorize(keys: Sequence[_Key]) -> tuple[NDArray[np.intp], list[_Key]]:
-    """Each key's position among the distinct keys, and those, in the order met."""
+    """Return each key's position among the distinct keys, and those, in the order met."""
     firsts: dict[_Key, int] = {}
     first_positions = np.fromiter(map(firsts.setdefault, keys, count()), np.intp, len(keys))
     ranks = np.empty(len(keys), np.intp)

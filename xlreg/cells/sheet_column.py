@@ -19,7 +19,7 @@ _CODES = {type(None): _EMPTY, float: _NUMBER, int: _NUMBER}
 
 @dataclass(frozen=True, eq=False)
 class SheetColumn(Sequence[Cell]):
-    """Reads as a list of cells. A long slice that holds only numbers and gaps is a plain array."""
+    """It reads as a list of cells. A long slice that holds only numbers and gaps is a plain array."""
 
     numbers: NDArray[np.float64]  # NaN where a cell is anything else
     places: NDArray[np.intp]  # of the cells that are neither numbers nor empty, ascending
@@ -73,7 +73,7 @@ class SheetColumn(Sequence[Cell]):
         return list(part) if part.others or len(part) < _SHORT else part.numbers
 
     def part(self, start: int, stop: int) -> "SheetColumn":
-        """The cells from start to stop, which are empty where they lie outside the column."""
+        """Return the cells from start to stop, which are empty where they lie outside the column."""
         first, last = np.searchsorted(self.places, [start, stop])
         numbers = self.numbers[max(start, 0) : max(stop, 0)]
         if len(numbers) < stop - start:
@@ -83,7 +83,7 @@ class SheetColumn(Sequence[Cell]):
 
 
 def crop(area: Area, rows: range, columns: range) -> Area:
-    """Part of an area, by offsets, as arrays and lists. What lies outside the area is empty."""
+    """Return part of an area, by offsets, as arrays and lists. What lies outside the area is empty."""
     whole = [area.columns[column] if 0 <= column < area.width else [] for column in columns]
     top = area.top + rows.start
     return replace(

@@ -37,7 +37,7 @@ def open_book(path: FilePath, encoding: str | None = None) -> "Book":
 
 
 class Book:
-    """Made from a file's name and bytes. `encoding` is for text; a host with little memory gives `most_cells`."""
+    """A book is a file's name and bytes. `encoding` is for text, and a host with little memory gives `most_cells`."""
 
     def __init__(
         self, name: FilePath, content: bytes, encoding: str | None = None, most_cells: int = limits.SHEET_CELLS
@@ -60,13 +60,13 @@ class Book:
         return list(self._facts.tables())
 
     def sheet_name(self, typed: str | None) -> str:
-        """The sheet that was meant. With none typed, it is the first that is not hidden."""
+        """Return the sheet that was meant. With none typed, it is the first that is not hidden."""
         if typed is None:
             return (self.visible_sheets or self.sheet_names)[0]
         return match_name(typed, self.sheet_names, "sheet", "sheet")
 
     def sheet(self, name: str) -> Area:
-        """All the cells of a sheet, from its first filled row and column."""
+        """Return all the cells of a sheet, from its first filled row and column."""
         name = self.sheet_name(name)
         if self._workbook and name not in self._sheets:
             self._sheets[name] = self._workbook.read(name)
@@ -79,11 +79,10 @@ class Book:
                 self._workbook.read_ahead(self.sheet_name(name))
 
     def range(self, text: str, sheet: str | None = None) -> Range:
-        """An address, a table, a table's columns, a defined name, or a union of them."""
         return Range(tuple(self._areas(text, self.sheet_name(sheet), NAME_DEPTH)))
 
     def table_area(self, table: ExcelTable, box: Address) -> Area:
-        """Cells of an Excel table, which knows its columns' names."""
+        """Return cells of an Excel table, which knows its columns' names."""
         area = self._area(table.sheet, box._replace(top=max(box.top, table.box.top + table.has_header)))
         if not area.height:
             return self._area(table.sheet, box)

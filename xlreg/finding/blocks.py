@@ -20,8 +20,6 @@ SHARED_ROWS = 0.85  # of their span, that columns on either side of a spacer hav
 
 
 class Block(NamedTuple):
-    """Offsets into an area."""
-
     columns: range
     rows: range
 
@@ -96,7 +94,7 @@ def _row_runs(kinds: Kinds) -> list[slice]:
 
 
 def _cut(kinds: Kinds, above: int, below: int) -> int | None:
-    """The empty row that ends a table, if there is one between these two rows of data."""
+    """Return the empty row that ends a table, if there is one between these two rows of data."""
     between = kinds[:, above + 1 : below]
     empty = (between == Kind.EMPTY).all(axis=0)
     texts = of_kind(between, Kind.TEXT)

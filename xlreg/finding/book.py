@@ -19,11 +19,11 @@ class Book(Protocol):
     def tables(self) -> Sequence[ExcelTable]: ...
 
     def sheet_name(self, typed: str | None) -> str:
-        """The sheet that was meant. With none typed, it is the first that is not hidden."""
+        """Return the sheet that was meant. With none typed, it is the first that is not hidden."""
 
     def sheet(self, name: str) -> Area: ...
 
     def range(self, text: str, sheet: str | None = None) -> Range:
-        """The cells of an address, a table or a defined name."""
+        """Return the cells of an address, a table or a defined name."""
 
     def table_area(self, table: ExcelTable, box: Address) -> Area: ...

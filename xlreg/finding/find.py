@@ -188,7 +188,7 @@ def _with_a_curve_for_each(roles: Roles, questions: Questions) -> tuple[Roles, Q
 
 
 def _best_matches(tables: Sequence[FoundTable], typed: Sequence[str], areas: Sequence[Area]) -> list[FoundTable]:
-    """The tables that have the most of the headers typed, then of the ranges, then of the letters.
+    """Return the tables that have the most of the headers typed, then of the ranges, then of the letters.
 
     Those that are no tables by themselves stay too, for a note to name.
     """
@@ -207,7 +207,7 @@ def _best_matches(tables: Sequence[FoundTable], typed: Sequence[str], areas: Seq
 
 
 def _holds_exactly(table: FoundTable, areas: Sequence[Area]) -> bool:
-    """Whether picked cells are whole columns of the table, which then brings its names and its other columns."""
+    """Tell whether picked cells are whole columns of the table, which then brings its names and its other columns."""
     whole, boxes = table.area.address, [area.address for area in areas]
     if not (whole and table.area.names):
         return False
@@ -231,7 +231,6 @@ def _in_rows_of(areas: Sequence[Area], table: Area) -> Area:
 
 
 def _hidden_rows(selection: Selection) -> int:
-    """How many hidden rows have a y."""
     assert isinstance(selection.y, Range)
     areas = (*selection.x.areas, *selection.y.areas)
     if not any(len(area.hidden_rows) or len(area.hidden_columns) for area in areas):

@@ -12,12 +12,12 @@ _BY_FIRST_LABEL = {labels[0]: labels for labels in TOOLPAK_TABLES}
 
 
 def is_report(area: Area) -> bool:
-    """Whether xlreg wrote this sheet. Only its first row is needed."""
+    """Tell whether xlreg wrote this sheet. Only its first row is needed."""
     return area.height > 0 and any(column[0] == SIGNATURE for column in area.columns)
 
 
 def without_toolpak_output(area: Area, kinds: Kinds) -> Kinds:
-    """The kinds of the cells, with each table of that output empty. It often shares a sheet with its data."""
+    """Return the kinds of the cells, with each table of that output empty. It often shares a sheet with its data."""
     columns = [SheetColumn.of(cells) for cells in area.columns]
     if all(TOOLPAK_PROOF.isdisjoint(column.others) for column in columns):
         return kinds

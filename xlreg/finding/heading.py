@@ -47,7 +47,7 @@ def _heading(
 
 
 def _text_rows(cells: Kinds, numeric: Mask, header: bool | None) -> tuple[list[int], int]:
-    """The last rows of text above the data, and the first row below them."""
+    """Return the last rows of text above the data, and the first row below them."""
     rows = np.flatnonzero((cells != Kind.EMPTY).any(axis=0))[:MARGIN]
     top = cells[:, rows][numeric]
     values, texts, words = (of_kind(top, kinds).sum(axis=0) for kinds in (DATA, Kind.TEXT, Kind.WORD))
@@ -76,25 +76,25 @@ def _text_rows(cells: Kinds, numeric: Mask, header: bool | None) -> tuple[list[i
 
 
 def _numbers_the_columns(row: Texts) -> bool:
-    """Whether a row is (1), (2), (3), as in official tables. They would be read as negative numbers."""
+    """Tell whether a row is (1), (2), (3), as in official tables. They would be read as negative numbers."""
     texts = list(filter(None, row))
     return len(texts) > 1 and texts == [f"({number + 1})" for number in range(len(texts))]
 
 
 def _numbers_the_replicates(upper: Texts, lower: Texts) -> bool:
-    """Whether the lower row counts 1, 2, 3 under each name that is merged over its columns."""
+    """Tell whether the lower row counts 1, 2, 3 under each name that is merged over its columns."""
     counts = list(accumulate(upper, lambda count, text: 1 if text else count + 1, initial=0))[1:]
     numbers = [(text, str(count)) for text, count in zip(lower, counts, strict=True) if cell_kind(text) & Kind.VALUES]
     return [text for text, _ in numbers].count("2") > 1 and all(text == count for text, count in numbers)
 
 
 def _has_years_below(upper: Texts, lower: Texts) -> bool:
-    """Whether the lower row holds years, as when Sales is merged over 2023 and 2024."""
+    """Tell whether the lower row holds years, as when Sales is merged over 2023 and 2024."""
     return not all(upper) and sum(map(bool, lower)) > 1 and all(YEAR.fullmatch(text) for text in lower if text)
 
 
 def _names(rows: Sequence[Texts]) -> tuple[Texts, slice]:
-    """The lowest row that does not merely describe the one above has the names. Also gives the rows that were used."""
+    """The lowest row that does not merely describe the one above has the names. Return them and the rows used."""
     at = len(rows) - 1
     while at and not _is_title(rows[at - 1]):
         is_below_units = at > 1 and _are_units(rows[at - 1]) and not _is_title(rows[at - 2])
@@ -122,7 +122,7 @@ def _are_units(row: Texts) -> bool:
 
 
 def _describes(lower: Texts, upper: Texts) -> bool:
-    """Whether the lower row has units, repeats itself, or is far wordier, as no row of names does."""
+    """Tell whether the lower row has units, repeats itself, or is far wordier, as no row of names does."""
     if not all(compress(upper, lower)):
         return False
     names, texts = list(filter(None, upper)), list(filter(None, lower))
@@ -169,7 +169,7 @@ def without_margins(area: Area, kinds: Kinds, block: Block, options: Options) ->
 
 
 def _foot(cells: Kinds, numeric: Mask, totals: str | None) -> int:
-    """Where the footnotes start, or the labelled figures below an empty row. The cell rules deal with totals."""
+    """Return where the footnotes start, or the labelled figures below an empty row. The cell rules deal with totals."""
     rows = np.flatnonzero(of_kind(cells, DATA | Kind.MEASURE).any(axis=0))
     stop = int(rows[-1]) + 1
     body = of_kind(cells[:, rows[1 : (len(rows) + 1) // 2]], Kind.WORD)

@@ -31,7 +31,7 @@ def cells_by_sheet(book: Book, given: Any) -> CellsBySheet:
 
 
 def other_tables(tables: list[FoundTable], new_x: CellsBySheet, samples: CellsBySheet) -> list[FoundTable]:
-    """The tables, less that of new points if another has a y too, and that of samples if another has other names."""
+    """Leave out the table of new points if another has a y too, and that of samples if another has other names."""
     widest = max((table.numeric_columns for table in tables), default=0)
     headers = {tuple(table.area.names or (table.area.top,)) for table in tables if table.numeric_columns > 1}
 
@@ -49,7 +49,7 @@ def other_tables(tables: list[FoundTable], new_x: CellsBySheet, samples: CellsBy
 def above_samples(
     table: FoundTable, columns: Sequence[Column], samples: CellsBySheet, options: Options
 ) -> FoundTable | None:
-    """The table without its last rows, if those are the samples, and not just more standards to read back."""
+    """Return the table without its last rows, if those are the samples, and not just more standards to read back."""
     area = table.area
     for cells in samples(area.sheet):
         if overlap(area, cells) and cells.top > area.top + 1 and cells.rows.stop >= area.rows.stop:
@@ -63,7 +63,7 @@ def above_samples(
 
 
 def sample_columns(columns: Sequence[Column], samples: CellsBySheet) -> list[Column]:
-    """The table's columns that hold only samples, if an x and a y are left."""
+    """Return the table's columns that hold only samples, if an x and a y are left."""
     numeric = _numeric(columns)
     found = [column for column in numeric if any(_is_within(column, area) for area in samples(column.area.sheet))]
     return found if len(numeric) - len(found) > 1 else []

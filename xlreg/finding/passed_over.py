@@ -39,7 +39,7 @@ class Why(StrEnum):
 
 
 def unwanted(columns: Sequence[Column], y: Sequence[Column], options: Options) -> dict[Column, Why]:
-    """Why each of these columns is no predictor. A column of numbers stays if no other would."""
+    """Return why each of these columns is no predictor. A column of numbers stays if no other would."""
     rows = ~np.all([column.scan.where(Kind.MISSING) for column in y], axis=0)
     # Where gaps are filled, a column that is mostly empty still tells which rows have the thing, such as a pool.
     fills = options.missing == "fill"
@@ -89,7 +89,7 @@ def never_used(column: Column, fills: bool = False) -> Why | None:
 
 
 def is_numbered(column: Column) -> bool:
-    """Whether it numbers a few things, such as blocks, and so is a category."""
+    """Tell whether it numbers a few things, such as blocks, and so is a category."""
     return 0 < numbered_kinds(column.scan, column.header) <= limits.NUMBERED_LEVELS
 
 
@@ -103,7 +103,7 @@ def is_constant(column: Column) -> bool:
 
 
 def is_id(column: Column) -> bool:
-    """Whole numbers under a header that says so, or that number too many things for a category."""
+    """An ID is whole numbers under a header that says so, or that number too many things for a category."""
     count = numbered_kinds(column.scan, column.header)
     if count > limits.NUMBERED_LEVELS:
         return True
@@ -115,7 +115,7 @@ def is_id(column: Column) -> bool:
 
 
 def counts_rows(column: Column, has_headers: bool) -> bool:
-    """Distinct whole numbers, where the header says that they count. R and pandas save theirs first, with none."""
+    """Distinct whole numbers count the rows if the header says so. R and pandas save theirs first, with none."""
     is_saved_index = has_headers and column.index == 0 and column.header in ("", "index")
     if not (is_saved_index or COUNTER_HEADER.fullmatch(column.header)) or not are_distinct_and_whole(column.scan):
         return False
@@ -150,7 +150,7 @@ def _is_sparse(column: Column, rows: Mask) -> bool:
 
 
 def _repeats_another(column: Column, columns: Sequence[Column]) -> bool:
-    """Row names, such as years, that R or pandas saved beside the column that they came from."""
+    """R and pandas may save row names, such as years, beside the column that they came from."""
     if column.index or column.header or column.kind != ColumnKind.NUMBERS:
         return False
     return any(np.array_equal(column.scan.numbers, other.scan.numbers) for other in columns if other is not column)
@@ -162,7 +162,7 @@ def _is_flag(column: Column) -> bool:
 
 
 def _is_working(column: Column, y: Sequence[Column], columns: Sequence[Column]) -> bool:
-    """y's own log; or a column after y that is worked out. Where y comes first, the predictors' own powers stay."""
+    """Working is y's own log, or a column after y that is worked out. Where y comes first, predictors' powers stay."""
     if column.index > y[0].index:
         sources = worked_out_from(column, columns, y)
         before_y = (each for each in columns if each.index < y[0].index)
@@ -172,7 +172,7 @@ def _is_working(column: Column, y: Sequence[Column], columns: Sequence[Column]) 
 
 
 def _heads_groups(column: Column, rows: Mask) -> bool:
-    """Values at even steps from the first row on; or, in the first column, names that each head several rows."""
+    """Heads of groups stand at even steps from the first row on, or are names in the first column with gaps below."""
     if not column.scan.present & Kind.EMPTY or NOTES_HEADER.fullmatch(column.name) or _is_flag(column):
         return False
     filled = ~column.scan.where(Kind.EMPTY)[rows]
@@ -185,7 +185,7 @@ def _heads_groups(column: Column, rows: Mask) -> bool:
 
 
 def _names_values_of(column: Column, other: Column) -> bool:
-    """Whether a category merely names the other's values, as Blank, Std 1 and Std 2 do. It would hide the slope."""
+    """A category may merely name the other's values, as Blank, Std 1 and Std 2 do. It would hide the slope."""
     if column.kind != ColumnKind.CATEGORY or other.kind != ColumnKind.NUMBERS:
         return False
     both = (column.scan.levels[0] >= 0) & ~np.isnan(other.scan.numbers)

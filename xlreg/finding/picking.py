@@ -20,7 +20,7 @@ from xlreg.reading.left_out import is_level_in, row_spans_in
 
 
 def letters(text: str) -> range:
-    """The worksheet columns of C, or of C:E."""
+    """Return the worksheet columns of C, or of C:E."""
     is_letters = re.fullmatch(r"\$?[A-Za-z]+(:\$?[A-Za-z]+)?", text)
     box = is_letters and parse_address(text if ":" in text else f"{text}:{text}")
     return range(box.left, box.right + 1) if box else range(0)
@@ -31,7 +31,7 @@ def listed_names(text: str) -> list[str]:
 
 
 def typed_range(book: Book, text: str, sheet: str | None) -> Range | None:
-    """The cells, if the text names several. Q1 or "pirce" is more likely a mistyped header."""
+    """Return the cells, if the text names several. Q1 or "pirce" is more likely a mistyped header."""
     if letters(text) and ":" in text:
         return None
     try:
@@ -44,7 +44,7 @@ def typed_range(book: Book, text: str, sheet: str | None) -> Range | None:
 
 
 def cells_or_values(book: Book, text: str, sheet: str | None) -> Range:
-    """The cells at an address; or numbers as they were typed, such as 1.5, or 2; 4; 8 for three points.
+    """Return the cells at an address; or numbers as they were typed, such as 1.5, or 2; 4; 8 for three points.
 
     A comma parts two numbers only before a space, so that 12,500 and 0,25 are left to the rules for cells.
     """
@@ -61,7 +61,7 @@ class Picker(NamedTuple):
     names: Sequence[str] = ()  # with no table, the headers of x, which the cell rules will find
 
     def columns(self, choice: str | Range, option: str = "") -> list[Column]:
-        """The columns that were chosen for y or x. With `option`, a mistyped name gets the nearest as a choice."""
+        """Return the columns chosen for y or x. With `option`, a mistyped name gets the nearest as a choice."""
         cells = choice
         if isinstance(choice, str):
             if found := self._named(choice) or self._at(letters(choice)):
@@ -82,7 +82,6 @@ class Picker(NamedTuple):
         return [column for run in runs for column in run]
 
     def resolved(self, options: Options) -> Options:
-        """The options, with cells for the columns that were typed."""
         typed = {role: text for role, text in given_roles(options).items() if isinstance(text, str)}
         cells = {role: self._cells(text) or text for role, text in typed.items() if MODEL_OPTIONS[role].takes_cells}
         text = single(options.exclude) if options.exclude and options.exclude.areas[0].left is None else None
@@ -101,7 +100,7 @@ class Picker(NamedTuple):
         return Questions(**read_options(given.items(), QUESTIONS))
 
     def taken(self, options: Options, questions: Questions) -> list[Column]:
-        """The table's columns that serve an option or a question."""
+        """Return the table's columns that serve an option or a question."""
         given = [*given_roles(options).values(), options.exclude, questions.group, questions.validate]
         areas = [area for cells in given if isinstance(cells, Range) for area in cells.areas]
         return [column for area in areas for column in self._under(area)]
@@ -125,7 +124,7 @@ class Picker(NamedTuple):
         return exact or [column for column in self.table if name_key(column.name) == name_key(header_text(text))][:1]
 
     def _at(self, numbers: range) -> list[Column]:
-        """The columns with these worksheet numbers, if the table has them all."""
+        """Return the columns with these worksheet numbers, if the table has them all."""
         found = [column for column in self.table if column.number in numbers]
         return found if len(found) == len(numbers) else []
 

@@ -21,7 +21,7 @@ _TAG = re.compile(r"\d+|(?<=\w[ _])[a-z]$")
 
 
 def likely_y(free: Sequence[Column], table: Sequence[Column]) -> Column:
-    """The column headed y, else the last that holds measurements or yes and no."""
+    """Return the column headed y, else the last that holds measurements or yes and no."""
     has_headers = any(column.header for column in table)
     possible = [each for each in reversed(free) if each.kind != ColumnKind.DATES and _may_be_x(each, has_headers)]
     possible = [column for column in possible if not vocabulary.DESIGN_HEADER.fullmatch(column.header)]
@@ -40,7 +40,7 @@ def likely_y(free: Sequence[Column], table: Sequence[Column]) -> Column:
 
 
 def _tagged_y(columns: Sequence[Column]) -> list[Column]:
-    """Sales (Y), beside Price (X). Alone, Age (y) is in years."""
+    """Sales (Y) is y beside Price (X). Alone, Age (y) is in years."""
     tags = {column: tag[1].lower() for column in columns if (tag := vocabulary.TAGGED_HEADER.fullmatch(column.header))}
     return [column for column, tag in tags.items() if tag == "y"] if len(set(tags.values())) > 1 else []
 
@@ -55,7 +55,7 @@ def is_numeric(column: Column) -> bool:
 
 
 def _is_outcome(column: Column) -> bool:
-    """Two words under a header such as Result; or mostly yes and no, so that a stray Maybe is refused as a typo is."""
+    """An outcome is two words under a header such as Result, or mostly yes and no. A stray Maybe is then refused."""
     codes, levels = column.scan.levels
     known = [code for code, level in enumerate(levels) if vocabulary.OUTCOME.fullmatch(level_key(level))]
     if len(levels) == 2 and vocabulary.OUTCOME_HEADER.fullmatch(column.header):
@@ -64,7 +64,7 @@ def _is_outcome(column: Column) -> bool:
 
 
 def _is_aside(column: Column, has_headers: bool, candidates: int) -> bool:
-    """A few figures at the side, the marks for `exclude`, a column never named, or one that only numbers things."""
+    """A few figures are no y, nor are the marks for `exclude`, a column never named, or one that numbers things."""
     gaps = np.count_nonzero(column.scan.where(Kind.MISSING)) if column.scan.present & Kind.MISSING else 0
     filled = len(column.cells) - gaps
     if filled < FEWEST_VALUES or (5 if column.header else 2) * filled < len(column.cells):
@@ -82,7 +82,7 @@ def _is_aside(column: Column, has_headers: bool, candidates: int) -> bool:
 
 
 def replicates_of(y: Column, free: Sequence[Column], is_told: bool) -> list[Column]:
-    """y with its neighbours of the same name, such as Inj 1 and Inj 2, if they may repeat one measurement.
+    """Return y with its neighbours of the same name, such as Inj 1 and Inj 2, if they may repeat one measurement.
 
     If y is the mean of such columns, they take its place. `is_told` says that the user asked for replicates.
     """
@@ -103,7 +103,7 @@ def replicates_of(y: Column, free: Sequence[Column], is_told: bool) -> list[Colu
 
 
 def are_beyond_doubt(run: Sequence[Column]) -> bool:
-    """Headed as repeats, as an instrument's readings, or by one name. Weight 1 and 2 may be before and after."""
+    """They are headed as repeats, as an instrument's readings, or alike. Weight 1 and 2 may be before and after."""
     headers = {column.header for column in run if column.header}
     return _are_called_repeats(run) or len(headers) == 1 or all(map(vocabulary.RESPONSE_HEADER.fullmatch, headers))
 
@@ -118,7 +118,7 @@ def _are_alike(one: Column, other: Column) -> bool:
 
 
 def _are_counted(run: Sequence[Column]) -> bool:
-    """Whether their tags are 1, 2, 3 or A, B, C, or absent. Week 0 and Week 12 are different things."""
+    """Tell whether their tags are 1, 2, 3 or A, B, C, or absent. Week 0 and Week 12 are different things."""
     tags = [_TAG.findall(name_key(column.header)) for column in run if column.header]
     return all(count_in_turn(each) for each in zip(*tags, strict=False) if len(set(each)) > 1)
 

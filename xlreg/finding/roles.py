@@ -82,7 +82,7 @@ def assign_roles(given: Given, is_series: bool) -> Roles:
 
 
 def _with_y(given: Given) -> Roles:
-    """y, with its replicates. The columns that only say it again are passed over."""
+    """Return y, with its replicates. The columns that only say it again are passed over."""
     options = given.options
     free = [column for column in given.free if column not in (*given.x, *given.in_terms)]
     y = list(given.y) or [likely_y(free, given.columns)]
@@ -117,7 +117,7 @@ def as_replicates(y: Sequence[Column], options: Options) -> Roles:
 
 
 def is_figure(column: Column) -> bool:
-    """Whether its header calls it the mean, the SD or the like of other columns."""
+    """Tell whether its header calls it the mean, the SD or the like of other columns."""
     return bool(MEAN_HEADER.fullmatch(column.header) or WORKING_HEADER.fullmatch(column.header))
 
 

@@ -15,7 +15,7 @@ from xlreg.wording import counted
 
 @dataclass(frozen=True)
 class Selection:
-    """The cells of a report, and all that is asked of them."""
+    """A selection is the cells of a report, and all that is asked of them."""
 
     x: Range  # its areas are the predictors, and `beside` has the table's other columns
     y: Range | str

@@ -34,7 +34,6 @@ class FoundTable(NamedTuple):
         return self.numeric_columns > 0 and self.area.width > 1
 
     def count_of(self, names: Collection[str]) -> int:
-        """How many of these it has as headers."""
         return len({name_key(name) for name in names if is_among(name, self.area.names or ())})
 
     def noting(self, *notes: str) -> "FoundTable":
@@ -42,13 +41,12 @@ class FoundTable(NamedTuple):
 
 
 def passed_over(things: Sequence[str]) -> tuple[str, ...]:
-    """A note, if there are any."""
     shown = [*things[:NAMED], "..."] if len(things) > NAMED else things
     return (f"Passed over {', '.join(shown)}.",) if things else ()
 
 
 def columns_in(table: Area, options: Options, typed: Collection[str] = (), is_grid: bool = False) -> list[Column]:
-    """The table's variables, which are its rows if it runs across. `typed` has the names given for y and x.
+    """Return the table's variables, which are its rows if it runs across. `typed` has the names given for y and x.
 
     Rows of totals count as empty, so that they hide no constant, counter or worked-out column.
     """
@@ -93,7 +91,7 @@ def is_among(name: str, headers: Collection[str]) -> bool:
 
 
 def areas_of(columns: Sequence[Column]) -> tuple[Area, ...]:
-    """One for each run of neighbours, with the columns' names. A row keeps its name in its first cell."""
+    """Return one for each run of neighbours, with the columns' names. A row keeps its name in its first cell."""
     if columns and columns[0].across:
         return tuple(crop(row.area, range(row.index, row.index + 1), range(row.area.width)) for row in columns)
     runs = groupby(enumerate(columns), lambda pair: pair[1].index - pair[0])
@@ -137,7 +135,7 @@ def filled_down(table: FoundTable) -> FoundTable:
 
 
 def unfilled(y: Area, table: Area) -> Area:
-    """y as it was saved: one measurement must not count twice."""
+    """Return y as it was saved: one measurement must not count twice."""
     if y.names is None or not any(0 <= column - (y.left or 1) < y.width for column, _, _ in table.merged):
         return y
     top, left = y.top - table.top, (y.left or 1) - (table.left or 1)

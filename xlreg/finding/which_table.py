@@ -52,12 +52,11 @@ def _on_sheet(area: Area, options: Options) -> list[FoundTable]:
 
 
 def whole_table(area: Area, options: Options) -> FoundTable:
-    """Cells that the user has called one table."""
     return without_margins(area, cell_kinds(area), Block(range(area.width), range(area.height)), options)
 
 
 def likeliest(tables: Sequence[FoundTable], one_column_will_do: bool, hidden_sheets: Sequence[str]) -> FoundTable:
-    """The table that has no rival. A note names the others."""
+    """Return the table that has no rival. A note names the others."""
     best = rivals(tables) or [table for table in tables if table.numeric_columns and one_column_will_do]
     if not best:
         message = "No table was found. One needs two columns or more, with numbers in at least one. Choose y and x."
@@ -75,7 +74,7 @@ def likeliest(tables: Sequence[FoundTable], one_column_will_do: bool, hidden_she
 
 
 def rivals(tables: Sequence[FoundTable]) -> list[FoundTable]:
-    """The tables that may be the data: of the best form, unless far smaller than another; or else far larger."""
+    """Return the tables that may be the data: of the best form, unless far smaller than another; or else far larger."""
 
     def form(table: FoundTable) -> tuple[bool, bool]:
         return table.numeric_columns > 1, table.area.height >= FEW_ROWS

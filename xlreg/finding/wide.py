@@ -33,7 +33,7 @@ _TAGGED = re.compile(
 
 
 def groups_of(columns: Sequence[Column], has_x: bool) -> list[str]:
-    """The group of each column. A header that is written once holds for the unheaded columns after it."""
+    """Return the group of each column. A header that is written once holds for the unheaded columns after it."""
     names: list[str] = []
     for column in columns:
         is_under_it = names and not column.header and columns[0].header
@@ -47,7 +47,7 @@ def groups_of(columns: Sequence[Column], has_x: bool) -> list[str]:
 
 
 def _stems(names: Sequence[str]) -> list[str]:
-    """The names without their tags, if each has one, and those of each stem count 1, 2, 3 or A, B, C."""
+    """Return the names without their tags, if each has one, and those of each stem count 1, 2, 3 or A, B, C."""
     found = [each for each in map(_TAGGED.fullmatch, names) if each]
     if len(found) < len(names):
         return list(names)
@@ -65,7 +65,7 @@ def _names_a_kind(word: str) -> bool:
 
 
 def are_named_as_groups(headers: Sequence[str]) -> bool:
-    """Whether headers name groups, as Lot A and Lot B do, or Control, or Treated 1, Treated 2, Sham 1 and Sham 2."""
+    """Headers name groups if they are like Lot A and Lot B, or Control, or Treated 1, Treated 2, Sham 1 and Sham 2."""
     stems = _stems(headers)
     if stems != list(headers):
         return len(set(stems)) > 1 or bool(vocabulary.KIND_HEADER.fullmatch(stems[0]))
@@ -73,7 +73,7 @@ def are_named_as_groups(headers: Sequence[str]) -> bool:
 
 
 def groups_to_compare(given: Given) -> Roles | None:
-    """The roles in a wide table, or None for a long one. Labels at the left are a grid's other category."""
+    """Return the roles in a wide table, or None for a long one. Labels at the left are a grid's other category."""
     usable = [column for column in given.free if never_used(column) in (None, Why.LABELS, Why.CROWDED)]
     labels = list(given.x) or list(takewhile(_labels_rows, usable))
     values = _values(given, [column for column in usable if column not in labels])
@@ -93,7 +93,7 @@ def groups_to_compare(given: Given) -> Roles | None:
 
 
 def groups_of_curves(given: Given) -> Roles | None:
-    """The roles in a wide table, or None for a long one. The first column of numbers is x."""
+    """Return the roles in a wide table, or None for a long one. The first column of numbers is x."""
     usable = [column for column in given.free if not never_used(column) and column not in given.y]
     if any(map(_is_category, usable)):
         return None
@@ -113,7 +113,7 @@ def _labels_rows(column: Column) -> bool:
 
 
 def _stands_beside_groups(first: Column, others: Sequence[Column]) -> bool:
-    """Whether the first column of numbers is a dose, a time or the like, and so no group itself."""
+    """Tell whether the first column of numbers is a dose, a time or the like, and so no group itself."""
     if len(others) < 2 or not (first.header and others[0].header):
         return False
     if vocabulary.SETTING_HEADER.fullmatch(first.header) and not vocabulary.SETTING_HEADER.fullmatch(others[0].header):
@@ -133,7 +133,7 @@ def _is_category(column: Column) -> bool:
 
 
 def _is_setting(column: Column, last: Column) -> bool:
-    """Whether it has a few values that repeat, as doses do beside their results."""
+    """Tell whether it has a few values that repeat, as doses do beside their results."""
     own, others = (len(np.unique(each.scan.numbers[each.scan.where(Kind.VALUES)])) for each in (column, last))
     return 2 * own <= min(others, int(column.scan.where(Kind.VALUES).sum()))
 
@@ -158,7 +158,7 @@ def _stacked(given: Given, x: list[Column], values: list[Column]) -> Roles | Non
 
 
 def long_table(cells: Range, keep: int | None) -> dict[str, list[Any]]:
-    """The columns of REG.STACK. By default, those of text or dates at the left are kept."""
+    """Return the columns of REG.STACK. By default, those of text or dates at the left are kept."""
     if len(cells.areas) > 1:
         columns = lay_out(cells, None, Options()).x
     else:
@@ -179,7 +179,7 @@ def long_table(cells: Range, keep: int | None) -> dict[str, list[Any]]:
 
 
 def _plain_cells(column: Column) -> NDArray[Any]:
-    """The cells as a formula can return them. A date is written out, since a bare number would no longer be one."""
+    """Give the cells as a formula can return them. A date is written out, since a bare number would be none."""
     cells = np.array(column.scan.numbers, object)
     for at in np.flatnonzero(~column.scan.where(Kind.NUMBER)).tolist():
         cell, kind = column.cells[at], column.scan.kinds[at]

@@ -55,7 +55,7 @@ def _fitting(target: Array, columns: Array, tolerance: float) -> Iterator[Sequen
 
 
 def _runs_along(target: Array, other: Array, rows: Positions, tolerance: float) -> bool:
-    """Whether the target is a running total, a change from the row above, or a share of the column's sum."""
+    """Tell whether the target is a running total, a change from the row above, or a share of the column's sum."""
     values, above = other[rows], np.where(rows > 0, other[rows - 1], np.nan)
     shares, growth = values / np.nansum(other), values / above - 1
     formulas = np.array([values.cumsum(), values - above, shares, 100 * shares, growth, 100 * growth])
@@ -71,7 +71,7 @@ def _is_square_of_rounded(target: Array, other: Array, tolerance: float) -> bool
 
 
 def _is_rank_of(target: Array, other: Array) -> bool:
-    """Whether the target ranks the other, from either end, as RANK does. 1, 2, 3 beside sorted data is no proof."""
+    """The target may rank the other from either end, as RANK does. 1, 2, 3 beside sorted data is no proof."""
     count = len(target)
     spans_the_ranks = count >= FEWEST_RANKED and target.min() == 1 and count / 2 < target.max() <= count
     if not spans_the_ranks or (np.diff(target) >= 0).all():

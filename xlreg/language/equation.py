@@ -21,8 +21,6 @@ _SUPERSCRIPTS = {"²": 2.0, "³": 3.0}
 
 
 class Instruction(NamedTuple):
-    """One operation, on the results of earlier steps."""
-
     operation: str  # number, column, parameter, negative, one of + - * / ^, or one of FUNCTIONS
     operands: tuple[int, ...] = ()  # positions of steps
     value: float = 0  # a number, or the position of a column or a parameter
@@ -36,7 +34,6 @@ class Equation:
 
     @cached_property
     def depends_on(self) -> tuple[frozenset[int], ...]:
-        """The parameters that reach each step."""
         reached: list[frozenset[int]] = []
         for step in self.steps:
             own = [int(step.value)] if step.operation == "parameter" else []
@@ -44,7 +41,7 @@ class Equation:
         return tuple(reached)
 
     def linear_among(self, free: Sequence[int]) -> list[int]:
-        """Parameters that enter linearly all together, so that they can be solved for and need no search."""
+        """Return parameters that enter linearly all together, so that they can be solved for and need no search."""
         linear: list[int] = []
         # Of a and b in a*b*x/(1 + b*x) only one can be had, so the first typed wins.
         for parameter in free:
@@ -70,7 +67,7 @@ class Equation:
 def equation_columns(
     curve: str, columns: Sequence[str], y: str, start: str | None, fix: str | None
 ) -> tuple[str, ...] | None:
-    """The columns that `curve` uses; None if it is a curve's name."""
+    """Return the columns that `curve` uses; None if it is a curve's name."""
     if is_curve_name(curve):
         return None
     return parse_equation(curve, columns, y, [*parse_settings(start, "start"), *parse_settings(fix, "fix")]).columns
@@ -242,7 +239,7 @@ class _Parser(Tokens):
                 self.fail(f"there is no column {quoted(name)}. Did you mean {quoted(column)}? If not, rename it.")
 
     def is_misspelling(self, key: str, column: str) -> bool:
-        """Whether a name is near a column's, as "tiem" is. With "dose" typed too, "dose50" is not."""
+        """Tell whether a name is near a column's, as "tiem" is. With "dose" typed too, "dose50" is not."""
         from difflib import SequenceMatcher
 
         if len(key) < 3 or key[0] != column[:1] or (column in self.typed and key.startswith(column)):

@@ -10,7 +10,7 @@ _SETTING_TOKEN = re.compile(rf"{BRACKETED}|[-+]?(?:\d+,(?=\d))?{NUMBER}|{WORD}|\
 
 
 def parse_settings(text: str | None, option: str) -> dict[str, float]:
-    """The names and values in `start` or `fix`, such as "K = 0.5; Top = 100"."""
+    """Return the names and values in `start` or `fix`, such as "K = 0.5; Top = 100"."""
     tokens, settings = Tokens((text or "").replace("−", "-"), option, _SETTING_TOKEN), dict[str, float]()
     while tokens.token:
         name = unbracketed(tokens.token)

@@ -9,7 +9,7 @@ _SIGNS = {"+": (" + ", _SUM), "-": (" - ", _SUM), "*": ("*", _PRODUCT), "/": ("/
 
 
 def equation_text(equation: Equation, parameters: Sequence[str], columns: Sequence[str]) -> str:
-    """The equation with this text, such as a name or a cell's address, in the place of each parameter and column."""
+    """Write the equation with this text, such as a name or an address, in the place of each parameter and column."""
     written: list[tuple[str, int]] = []
 
     def bracketed(position: int, least: int) -> str:

@@ -62,7 +62,7 @@ def step_values(equation: Equation, parameters: Array, columns: Array) -> list[A
 
 @np.errstate(all="ignore")
 def evaluate(equation: Equation, parameters: Array, columns: Array, by: Sequence[int] = ()) -> Array:
-    """The derivatives by these parameters and then the value, each sets × rows. The chain rule runs backwards."""
+    """Return the derivatives by these parameters, then the value, each sets × rows. The chain rule runs backwards."""
     values = step_values(equation, parameters, columns)
     result = np.zeros((len(by) + 1, len(parameters), columns.shape[-1]))
     result[-1] = values[-1]
@@ -85,7 +85,7 @@ def evaluate(equation: Equation, parameters: Array, columns: Array, by: Sequence
 
 @np.errstate(all="ignore")
 def rounding_errors(equation: Equation, parameters: Array, columns: Array) -> Array:
-    """How far rounding can move each value, sets × rows. It is large where huge parts cancel."""
+    """Return how far rounding can move each value, sets × rows. It is large where huge parts cancel."""
     values = step_values(equation, parameters, columns)
     errors: list[Any] = []
     for (operation, operands, _), value in zip(equation.steps, values, strict=True):

@@ -22,14 +22,12 @@ CALL = re.compile(
 
 
 class Constants(NamedTuple):
-    """An array constant, such as {4,9;5,"north"}."""
+    """This is an array constant, such as {4,9;5,"north"}."""
 
     rows: Sequence[Sequence[Any]]
 
 
 class Nested(NamedTuple):
-    """Another REG formula, as an argument."""
-
     formula: str
 
 
@@ -37,7 +35,7 @@ Argument: TypeAlias = str | float | Address | list[Address] | Constants | Nested
 
 
 def formula_text(name: str, arguments: Iterable[Argument], options: Mapping[str, Argument]) -> str:
-    """The formula with commas, points and English words, as files hold it in every locale."""
+    """Return the formula with commas, points and English words, as files hold it in every locale."""
     pairs: list[Argument] = [part for pair in options.items() for part in pair]
     return f"=REG.{name}({', '.join(map(argument_text, [*arguments, *pairs]))})"
 
@@ -58,6 +56,6 @@ def argument_text(value: Argument) -> str:
 
 
 def called(token: str) -> str | None:
-    """The function's name in capitals, if this opens a REG call, as "[1]!reg_slope(" does."""
+    """Return the function's name in capitals, if this opens a REG call, as "[1]!reg_slope(" does."""
     found = CALL.fullmatch(token)
     return found["name"].upper() if found and found["name"] else None

@@ -56,7 +56,7 @@ class _Parser(Tokens):
         self.names = names
 
     def side(self) -> Array:
-        """The multiplier of each coefficient, then the constant."""
+        """Return the multiplier of each coefficient, then the constant."""
         side = np.zeros(len(self.names) + 1)
         while True:
             sign = -1.0 if self.token in ("+", "-") and self.take() == "-" else 1.0

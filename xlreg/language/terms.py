@@ -14,7 +14,7 @@ SHIFT = "shift"  # the column less its knot, as in 1/(x+273.15)
 
 @dataclass(frozen=True)
 class Factor:
-    """One column, or a function of it, raised to a power."""
+    """A factor is one column, or a function of it, raised to a power."""
 
     column: str  # a Derived, for trend(date), lag(sales,1) and the like
     function: str = ""  # one of FUNCTIONS or HINGES, SHIFT, or "factor"
@@ -37,7 +37,7 @@ class Factor:
 
     @property
     def source(self) -> str:
-        """The factor as it is typed in `terms`."""
+        """Return the factor as it is typed in `terms`."""
         column = typed_name(self.column)
         if self.function != "factor":
             return self.written(column)
@@ -49,7 +49,7 @@ Term: TypeAlias = tuple[Factor, ...]  # a product
 
 
 class Gap(str):
-    """The name of the flag that marks a column's filled gaps. The option `missing` adds it, and nobody types it."""
+    """This names the flag that marks a column's filled gaps. The option `missing` adds it, and nobody types it."""
 
 
 def gap_in(column: str) -> Gap:
@@ -65,7 +65,7 @@ def derived_in(terms: Iterable[Term]) -> list[Derived]:
 
 
 def columns_read(terms: Iterable[Term]) -> set[str]:
-    """The input columns that the terms need, as they are or to derive others from. A lag may read y."""
+    """Return the input columns that the terms need, as they are or to derive others from. A lag may read y."""
     names = {factor.column for term in terms for factor in term}
     return {name.column if isinstance(name, Derived) else name for name in names} - {""}
 
@@ -75,7 +75,7 @@ def term_label(term: Term) -> str:
 
 
 def terms_source(terms: Iterable[Term]) -> str:
-    """Text that `parse_terms` reads back as these terms."""
+    """Return text that `parse_terms` reads back as these terms."""
     typed = (term for term in terms if not any(isinstance(factor.column, Gap) for factor in term))
     return " + ".join(":".join(factor.source for factor in term) for term in typed)
 

@@ -17,7 +17,7 @@ from xlreg.spelling import option_text
 def parse_terms(
     text: str, names: Sequence[str], everything: Callable[[], Sequence[str]], y: str | None = None
 ) -> tuple[Term, ...]:
-    """The terms, in the order typed.
+    """Return the terms, in the order typed.
 
     `names` are the columns that may be named, and `everything` gives those of `.`. Only a lag may name `y`.
     """
@@ -126,7 +126,7 @@ class _Parser(Tokens):
         return [(Factor(self.column()),)]
 
     def at_shifted(self) -> bool:
-        """Whether a column and a number follow, as in (x+273.15)."""
+        """Tell whether a column and a number follow, as in (x+273.15)."""
         tokens = [token for _, token in self.pending[:-6:-1]]
         if len(tokens) < 5 or tokens[1] not in "+-" or tokens[3] != ")" or tokens[2] in self.names:
             return False
@@ -170,7 +170,7 @@ class _Parser(Tokens):
         return self.following == "(" and bool(re.fullmatch(WORD, self.token))
 
     def column(self) -> str:
-        """A column of the data, or one that is derived from it."""
+        """Take a column of the data, or one that is derived from it."""
         if not self.at_function() or name_key(self.token) not in DERIVED:
             return self.input_column()
         function, _ = name_key(self.take()), self.take()

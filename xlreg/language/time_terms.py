@@ -8,7 +8,7 @@ DERIVED = (*CALENDAR, "lag")
 
 
 class Derived(str):
-    """The name of a derived column, such as lag(sales,1), which remembers how the column is made.
+    """This is the name of a derived column, such as lag(sales,1), and it remembers how the column is made.
 
     It is text, so that to the design matrix and to every table it is a predictor like any other.
     """

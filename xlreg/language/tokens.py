@@ -15,7 +15,7 @@ TOKEN = re.compile(rf"""{BRACKETED}|"(?:[^"]|"")*"|'[^']*'|{NUMBER}|{WORD}|\S"""
 
 
 class Tokens:
-    """A reader of one short text, whose refusals give the position."""
+    """This reads one short text, and its refusals give the position."""
 
     def __init__(self, text: str, subject: str, pattern: re.Pattern[str] = TOKEN) -> None:
         if len(text) > limits.TERMS_LENGTH:
@@ -32,7 +32,6 @@ class Tokens:
 
     @property
     def following(self) -> str:
-        """The token after this one."""
         return self.pending[-2][1] if self.token else ""
 
     def take(self) -> str:
@@ -66,7 +65,6 @@ class Tokens:
 
 
 def bracketed(name: str) -> str:
-    """A name as it must be typed."""
     return name if re.fullmatch(WORD, name) else "[" + name.replace("]", "]]") + "]"
 
 

@@ -65,8 +65,6 @@ TRANSFORMS = ("ln", "log10", "sqrt")
 
 @dataclass(frozen=True)
 class Options:
-    """The options that define a model."""
-
     terms: "str | tuple[Term, ...] | None" = None  # as typed, or parsed already
     intercept: bool = True
     through: float | None = None
@@ -116,8 +114,6 @@ class Options:
 
 @dataclass(frozen=True)
 class Questions:
-    """What a report is asked, beyond the fit."""
-
     predict: Range | None = None
     calibrate: Range | None = None
     plate: Range | None = None

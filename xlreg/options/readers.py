@@ -17,7 +17,7 @@ class Option(NamedTuple):
 
 
 def single(value: Any) -> Any:
-    """The value of a range of one cell; anything else as it is."""
+    """Return the value of a range of one cell; anything else as it is."""
     if isinstance(value, Range) and [(area.height, area.width) for area in value.areas] == [(1, 1)]:
         return value.areas[0].columns[0][0]
     while isinstance(value, list | tuple) and len(value) == 1:
@@ -87,6 +87,6 @@ def read_column(name: str, value: Any) -> Range | str:
 
 
 def read_test_rows(name: str, value: Any) -> Range | str | int:
-    """A number of last rows, or a TRUE/FALSE column."""
+    """Read a number of last rows, or a TRUE/FALSE column."""
     is_count = isinstance(value, Real) or (isinstance(value, str) and value.strip().isdecimal())
     return read_count(name, value) if is_count else read_column(name, value)

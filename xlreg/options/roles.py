@@ -14,7 +14,7 @@ from xlreg.language.tokens import BRACKETED, unbracketed
 
 
 def summed_names(text: str, headers: Sequence[str]) -> list[str]:
-    """The names in a text such as "firm + [tax year]". A header that holds a + is one name."""
+    """Return the names in a text such as "firm + [tax year]". A header that holds a + is one name."""
     if name_key(text) in map(name_key, headers):
         return [text]
     return [unbracketed(part.strip()) for part in re.findall(rf"(?:{BRACKETED}|[^+])+", text)]

@@ -53,7 +53,7 @@ def are_periods(scanned: Scan) -> bool:
 
 
 def is_ticked(scanned: Scan) -> bool:
-    """Whether a column holds only 1, x or yes, or else nothing."""
+    """Tell whether a column holds only 1, x or yes, or else nothing."""
     if not scanned.present & Kind.EMPTY or scanned.present & (Kind.MARK | Kind.NA | Kind.ERROR | Kind.DATES):
         return False
     if not scanned.present & (Kind.TEXT | Kind.NUMERAL):
@@ -62,7 +62,7 @@ def is_ticked(scanned: Scan) -> bool:
 
 
 def is_identifier(scanned: Scan, header: str) -> bool:
-    """Distinct whole numbers headed ID, #, Row, Order No or the like."""
+    """An identifier is distinct whole numbers headed ID, #, Row, Order No or the like."""
     return bool(ID_HEADER.fullmatch(header.strip())) and are_distinct_and_whole(scanned)
 
 
@@ -75,12 +75,12 @@ def are_distinct_and_whole(scanned: Scan) -> bool:
 
 
 def holds_codes(scanned: Scan) -> bool:
-    """Whether some of its numerals are codes, as 02130 is."""
+    """Tell whether some of its numerals are codes, as 02130 is."""
     return bool(scanned.present & Kind.NUMERAL and codes_among(scanned.spellings[1]))
 
 
 def numbered_kinds(scanned: Scan, header: str) -> int:
-    """How many things a column numbers: whole numbers or codes that repeat, under a header such as Block. Else 0."""
+    """Count the things that a column numbers, with whole numbers or codes that repeat under a header such as Block."""
     if not KIND_HEADER.fullmatch(header.strip()) or scanned.present & ~(Kind.NUMBER | Kind.NUMERAL | Kind.MISSING):
         return 0
     codes, texts = scanned.spellings
@@ -90,7 +90,7 @@ def numbered_kinds(scanned: Scan, header: str) -> int:
 
 
 def is_running(scanned: Scan) -> bool:
-    """Whether the numbers start at 0 or 1, and rise by one in each of three rows or more."""
+    """Tell whether the numbers start at 0 or 1, and rise by one in each of three rows or more."""
     numbers = scanned.numbers
     if scanned.present != Kind.NUMBER:
         numbers = numbers[scanned.where(Kind.NUMBER)]

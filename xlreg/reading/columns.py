@@ -18,7 +18,7 @@ from xlreg.wording import joined
 
 
 class BadCells(XlregError):
-    """Cells that cannot be read. Leaving out their rows is always a cure."""
+    """These cells cannot be read. Leaving out their rows is always a cure."""
 
     rows: Mask
 
@@ -56,7 +56,6 @@ class Column:
 
     @property
     def hidden_cells(self) -> Mask:
-        """The cells that the worksheet hides or filters out."""
         hidden = self.area.hidden_columns if self.across else self.area.hidden_rows
         mask = np.zeros(len(self.cells), bool)
         if len(hidden) and self.origin:
@@ -66,7 +65,7 @@ class Column:
 
     @property
     def number(self) -> int:
-        """The column's number on the worksheet, from 1, if it runs down."""
+        """Return the column's number on the worksheet, from 1, if it runs down."""
         return (self.area.left or 1) + self.index
 
     @property
@@ -112,7 +111,7 @@ class Column:
         return column
 
     def filled_length(self, least: int = 0) -> int:
-        """The length without the empty cells at the end, if that is more than `least`."""
+        """Return the length without the empty cells at the end, if that is more than `least`."""
         length = len(self.cells)
         if length > least and cell_kind(self.cells[-1]) == Kind.EMPTY:
             filled = np.flatnonzero(scan(self.cells[least:]).kinds != Kind.EMPTY)
@@ -121,7 +120,7 @@ class Column:
 
     @property
     def origin(self) -> tuple[str | None, int, int] | None:
-        """The sheet, row and column of the first cell; None for bare values."""
+        """Return the sheet, row and column of the first cell; None for bare values."""
         if self.area.left is None:
             return None
         down, right = (self.index, self.start) if self.across else (self.start, self.index)
@@ -142,13 +141,12 @@ class Column:
         return str(self._span(position, position) or f"row {row} of column {quoted(name)}")
 
     def holding(self, position: int) -> str:
-        """The start of a message about one cell."""
         place, text = self.place(position), quoted(cell_text(self.cells[position]))
         named = f", in {quoted(self.name)}," if self.origin and self.header else ""
         return f"The cell {'at' if self.origin else 'in'} {place}{named} holds {text}"
 
     def refusal(self, cells: Mask, problem: str, choices: Iterable[Choice] = ()) -> "BadCells":
-        """Names all these cells. `problem` is the rest of the sentence about the first."""
+        """Name all these cells. `problem` is the rest of the sentence about the first."""
         positions = np.flatnonzero(cells)
         first, *others = positions[: LISTED + 1].tolist()
         message = self.holding(first) + problem
@@ -162,7 +160,7 @@ class Column:
         return error
 
     def places(self, cells: Mask) -> list[str]:
-        """The addresses of these cells, for a host to mark. Bare values have none."""
+        """Return the addresses of these cells, for a host to mark. Bare values have none."""
         return [self.place(at) for at in np.flatnonzero(cells)[: limits.MARKED_CELLS].tolist() if self.origin]
 
     def _span(self, first: int, last: int) -> Address | None:
@@ -175,7 +173,7 @@ class Column:
 
 
 def header_text(cell: Cell) -> str:
-    """A header's text, on one line. An error is no name."""
+    """Return a header's text, on one line. An error is no name."""
     text = " ".join(line.strip() for line in cell_text(cell).splitlines())
     return "" if text.startswith("#") and cell_kind(text) & (Kind.ERROR | Kind.NA) else text
 
@@ -192,7 +190,7 @@ def columns_of(area: Area, across: bool = False, role: str = "x") -> list[Column
 
 @dataclass(frozen=True)
 class Variable:
-    """A column once it has been read as numbers or levels."""
+    """A variable is a column that has been read as numbers or levels."""
 
     name: str
     values: NDArray[np.float64]  # for a category, positions in `levels`. In the rows used, all are finite.
@@ -205,13 +203,13 @@ class Variable:
     describe_cell: Callable[[int], str] | None = field(default=None, compare=False, repr=False)
 
     def holding(self, position: int) -> str:
-        """The start of a refusal of one value, such as: The cell at Data!C7, in "defects", holds "-1"."""
+        """Return the start of a refusal of one value, such as: The cell at Data!C7, in "defects", holds "-1"."""
         if self.describe_cell:
             return self.describe_cell(position)
         return f"{quoted(self.name)} has the value {self.values[position]:.15g}"
 
     def at(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Variable":
-        """The variable in these rows only, none of which is missing. A category keeps the levels that occur there."""
+        """Keep these rows only, none of which is missing. A category keeps the levels that occur there."""
         values, levels = self.values[rows], self.levels
         if levels and not (occurs := np.bincount(codes := values.astype(np.intp), minlength=len(levels)) > 0).all():
             values = (np.cumsum(occurs, dtype=np.float64) - 1)[codes]

@@ -60,11 +60,10 @@ class Dataset:
 
     @property
     def sizes(self) -> list[Variable]:
-        """The trials or the exposure, which a new point may give too."""
+        """Return the trials or the exposure, which a new point may give too."""
         return [variable for role, variables in self.roles.items() if ROLES[role].is_size for variable in variables]
 
     def with_role(self, role: str, *variables: Variable) -> "Dataset":
-        """The data with these variables in that role, or with none."""
         return replace(self, roles={**self.roles, role: variables})
 
     @cached_property
@@ -73,34 +72,33 @@ class Dataset:
 
     @cached_property
     def receipt(self) -> tuple[Entry, ...]:
-        """Complete, and summed up where it would be long."""
+        """The receipt is complete, but summed up where it would be long."""
         entries = self.account.entries(Rows(self.rows, self.used, self.left_out)) if self.account else ()
         return (*entries, *self.notes)
 
     @cached_property
     def label_column(self) -> Column | None:
-        """The column that names each row, such as the customer."""
         return self.find_labels()
 
     def labels_of(self, rows: NDArray[np.int64]) -> list[str]:
-        """The labels of these Rows. Where there is none, the number stands in."""
+        """Return the labels of these Rows. Where there is none, the number stands in."""
         if not (column := self.label_column):
             return list(map(str, rows.tolist()))
         cells = list(column.cells) if len(rows) > 100 else column.cells
         return [cell_text(cells[row - column.first_row]) or f"Row {row}" for row in rows.tolist()]
 
     def left_out_for(self, *causes: Cause) -> NDArray[np.intp]:
-        """The positions in `rows` of those left out for these causes, ascending."""
+        """Return the positions in `rows` of those left out for these causes, ascending."""
         found = [positions for reason, positions in self.left_out.items() if reason.cause in causes]
         return np.sort(np.concatenate([np.empty(0, np.intp), *found]))
 
     @cached_property
     def spare(self) -> dict[str, Variable]:
-        """The table's unused columns that can be read, with a value for every row, for checks to look at."""
+        """Return the table's unused columns that can be read, with a value for every row, for checks to look at."""
         return self.read_spare()
 
     def without(self, reason: Reason, rows: Mask) -> "Dataset":
-        """The data with more rows left out. The mask has a value for each row that is used now."""
+        """Return the data with more rows left out. The mask has a value for each row that is used now."""
         if not rows.any():
             return self
         among_all = np.zeros(len(self.rows), bool)
@@ -109,7 +107,7 @@ class Dataset:
         return replace(self.with_each(lambda variable: variable.at(kept)), used=rest.used, left_out=rest.left_out)
 
     def with_each(self, change: Callable[[Variable], Variable]) -> "Dataset":
-        """The data with one change to every variable that has a value for each row used."""
+        """Return the data with one change to every variable that has a value for each row used."""
         return replace(
             self,
             y=self.y and change(self.y),

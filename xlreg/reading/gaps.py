@@ -20,7 +20,7 @@ FILL = Choice("Fill the gaps", {"missing": "fill"})
 
 
 def with_gaps_filled(columns: Mapping[str, Variable], used: Mask) -> tuple[dict[str, Variable], tuple[Entry, ...]]:
-    """The predictors in every row, then a flag for each number that a used row lacks; and a note for the receipt."""
+    """Return the predictors in every row, then a flag for each number that a used row lacks; and a note."""
     gaps = {name: np.isnan(each.values) for name, each in columns.items()}
     is_record = used | ~np.all(list(gaps.values()), axis=0)
     counts = {name: count for name, own in gaps.items() if (count := np.count_nonzero(own & used))}

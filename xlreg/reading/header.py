@@ -42,12 +42,12 @@ def has_header(columns: Sequence[Column]) -> bool:
 
 
 def names_the_rows(text: str) -> bool:
-    """Whether a text says what the rows are, as Sample or Compound does beside wavelengths or doses."""
+    """Tell whether a text says what the rows are, as Sample or Compound does beside wavelengths or doses."""
     return any(header.fullmatch(text) for header in (SAMPLE_HEADER, KIND_HEADER, NAME_HEADER))
 
 
 def _stands_apart(column: Column) -> bool:
-    """Whether the first number is further from the others than they are from each other."""
+    """Tell whether the first number is further from the others than they are from each other."""
     numbers = scan(column.cells[: SAMPLE + 1]).numbers
     first, rest = numbers[0], numbers[1:][np.isfinite(numbers[1:])]
     return len(rest) >= FEWEST_BELOW and bool(np.abs(rest - first).min() > np.ptp(rest))
@@ -63,7 +63,7 @@ def _doubt(column: Column, reason: str) -> XlregError:
 
 
 def rows_above_header(columns: Sequence[Column]) -> int:
-    """The empty rows and titles that whole columns bring along, if a header follows them."""
+    """Return the empty rows and titles that whole columns bring along, if a header follows them."""
     for row in range(min(len(columns[0].cells), _MOST_ABOVE)):
         kinds = (cell_kind(column.cells[row]) for column in columns if row < len(column.cells))
         filled = list(islice((kind for kind in kinds if kind != Kind.EMPTY), 2))
@@ -103,7 +103,7 @@ def _are_years_above_other_numbers(columns: Sequence[Column]) -> bool:
 
 
 def repeated_headers(columns: Sequence[Column]) -> Mask:
-    """The rows that say the header again, as where files or pages were joined."""
+    """Return the rows that say the header again, as where files or pages were joined."""
     headed = [column for column in columns if column.header]
     repeats = np.zeros(len(columns[0].cells), bool)
     if all(column.scan.present & Kind.TEXT for column in headed):
@@ -114,7 +114,7 @@ def repeated_headers(columns: Sequence[Column]) -> Mask:
 
 
 def with_names(columns: Sequence[Column], defaults: Sequence[str], reserved: Sequence[str] = ()) -> list[Column]:
-    """Each with a name that no other has, nor the intercept. A header has first claim, and t and T are two names."""
+    """Give each a name that no other has, nor the intercept. A header has first claim, and t and T are two names."""
     names = [column.header or default for column, default in zip(columns, defaults, strict=True)]
     wanted, taken, numbers = set(names), set(reserved), Counter[str]()
     for position in sorted(range(len(names)), key=lambda position: not columns[position].header):

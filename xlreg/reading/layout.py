@@ -23,7 +23,7 @@ Columns: TypeAlias = Sequence[Column]  # those of one area
 
 @dataclass(frozen=True)
 class Layout:
-    """Named columns of one length, with no header among their cells."""
+    """A layout is named columns of one length, with no header among their cells."""
 
     x: list[Column]  # those that `terms` may name
     y: list[Column]
@@ -51,7 +51,7 @@ class Layout:
         return np.array(np.any([column.hidden_cells for column in one_of_each_area.values()], axis=0))
 
     def aligned(self, cells: Range, role: str) -> Column:
-        """One more column for the same rows, with or without a header of its own."""
+        """Return one more column for the same rows, with or without a header of its own."""
         area = cells.areas[0]
         columns = columns_of(area, area.height == 1 < area.width and area.names is None, role)
         if len(cells.areas) != 1 or len(columns) != 1:
@@ -116,7 +116,7 @@ def _x_runs_across(area: Area, y_areas: Sequence[Columns]) -> bool:
 
 
 def given_roles(options: Options, **more: Range | str | None) -> dict[str, Range | str]:
-    """What each role was given as: cells or text. A rule for weights, such as 1/x, is no column."""
+    """Return what each role was given as: cells or text. A rule for weights, such as 1/x, is no column."""
     given = {role: more.get(role, getattr(options, role, None)) for role in ROLES}
     if isinstance(options.weights, str) and options.weights in WEIGHT_RULES:
         del given["weights"]
@@ -178,7 +178,7 @@ def _below_headers(areas: Sequence[Columns], header: bool | None) -> tuple[list[
 
 
 def _following(area: Columns, lead: Column, length: int, header: bool | None) -> Columns:
-    """The area without its header, if it has one, judged by the rows that it must match."""
+    """Return the area without its header, if it has one, judged by the rows that it must match."""
     first = area[0]
     if first.area.names is None and len(first.cells):
         skipped = lead.start - 1 if lead.start and len(first.cells) == length + lead.start else 0
@@ -200,12 +200,12 @@ def _has_own_header(area: Columns, lead: Column, length: int, header: bool | Non
 
 
 def _starts_one_lower(column: Column, other: Column) -> bool:
-    """Whether the column lacks only the other's first row, as B2:B26 does beside A1:A26."""
+    """Tell whether the column lacks only the other's first row, as B2:B26 does beside A1:A26."""
     return _offset(column, other) == 1 and len(column.cells) == len(other.cells) - 1
 
 
 def _offset(column: Column, other: Column) -> int | None:
-    """How many worksheet rows later the column starts; None if that has no meaning."""
+    """Return how many worksheet rows later the column starts; None if that has no meaning."""
     if not (column.origin and other.origin) or (column.area.sheet, column.across) != (other.area.sheet, other.across):
         return None
     return column.origin[2] - other.origin[2] if column.across else column.origin[1] - other.origin[1]

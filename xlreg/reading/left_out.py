@@ -68,13 +68,12 @@ class Rows(NamedTuple):
         return rest
 
     def repeated(self, times: int) -> "Rows":
-        """Each row once for each of its replicates."""
         left_out = {why: (at[:, None] * times + np.arange(times)).ravel() for why, at in self.left_out.items()}
         return Rows(self.numbers.repeat(times), self.used.repeat(times), left_out)
 
 
 def row_spans(rows: NDArray[np.int64]) -> str:
-    """A text such as "rows 4, 7-9". The numbers ascend, and may repeat."""
+    """Return a text such as "rows 4, 7-9". The numbers ascend, and may repeat."""
     rows = rows[np.diff(rows, prepend=-1) > 0]
     lasts = np.append(np.flatnonzero(np.diff(rows) != 1), len(rows) - 1)[:LISTED]
     firsts = np.append(0, lasts[:-1] + 1)
@@ -84,7 +83,7 @@ def row_spans(rows: NDArray[np.int64]) -> str:
 
 
 def excluded_rows(layout: Layout, exclude: Range) -> tuple[Mask, Column | None]:
-    """The rows, and the TRUE/FALSE column if there is one."""
+    """Return the rows, and the TRUE/FALSE column if there is one."""
     cells = [cell for area in exclude.areas for column in area.columns for cell in column]
     scanned = scan(cells)
     if scanned.present & Kind.BOOLEAN:

@@ -21,7 +21,7 @@ from xlreg.wording import counted
 
 
 class NewPoints(dict[str, NDArray[np.float64]]):
-    """A value, or the position of a level, for each predictor at each point. It is NaN where the cell gives none."""
+    """Each predictor has a value, or the position of a level, at each point. It is NaN where the cell gives none."""
 
     def __init__(self, values: Mapping[str, NDArray[np.float64]], faults: Mapping[int, str] | None) -> None:
         super().__init__(values)

@@ -21,7 +21,7 @@ from xlreg.spelling import option_text
 
 
 class Predictors:
-    """The terms, and the columns that they read. `flags` is the TRUE/FALSE column of `exclude`."""
+    """These are the terms, and the columns that they read. `flags` is the TRUE/FALSE column of `exclude`."""
 
     def __init__(self, layout: Layout, options: Options, flags: Column | None) -> None:
         self.layout, self.options = layout, options

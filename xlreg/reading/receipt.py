@@ -23,7 +23,7 @@ MOST_MERGES = 50  # of one column, that are listed one by one
 
 
 class Item(StrEnum):
-    """What a line of the receipt is about. Logic reads the member, and people read its value."""
+    """An item is what a line of the receipt is about. Logic reads the member, and people read its value."""
 
     Y = "y"
     PREDICTOR = "Predictor"
@@ -39,23 +39,19 @@ class Item(StrEnum):
 
 
 class Entry(NamedTuple):
-    """One line of the receipt."""
-
     item: str  # an Item, or the label of a role
     place: str
     detail: str
 
 
 class Reading(NamedTuple):
-    """A column, and what was made of it, with a value for every row."""
-
     role: str  # y, x, or the option that gave it
     column: Column
     variable: Variable
 
 
 class Receipt(NamedTuple):
-    """What a receipt is written from. Most fits never ask for it."""
+    """The lines are written on demand, since most fits never ask for them."""
 
     layout: Layout
     readings: Sequence[Reading]
@@ -153,7 +149,7 @@ def _numbers(column: Column, variable: Variable) -> Iterator[Entry]:
 
 
 def _conversions(column: Column, variable: Variable, kinds: int, what: str) -> Iterator[Entry]:
-    """A line for each cell of these kinds, or one for them all."""
+    """Yield a line for each cell of these kinds, or one for them all."""
     if not column.scan.present & kinds:
         return
     positions = np.flatnonzero(column.scan.where(kinds))

@@ -66,7 +66,7 @@ def refuse_y_among_x(y: Reading, x: Sequence[Reading]) -> None:
 
 
 def shared_name(replicates: Sequence[Variable]) -> str:
-    """Inj, for Inj 1 and Inj 2."""
+    """Return Inj, for Inj 1 and Inj 2."""
     stems = {re.sub(r"[\W_]*(\d+|\b[A-Za-z]\b)\W*$", "", variable.name) for variable in replicates}
     return (len(stems) == 1 and stems.pop()) or "y"
 

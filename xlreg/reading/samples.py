@@ -79,7 +79,7 @@ def is_dilution(column: Column) -> bool:
 
 
 def dilution_factor(cell: Cell) -> float:
-    """Tenfold may be typed as 10, 10x, 1:10, 1/10 or 1 in 10. NaN if it is no such factor."""
+    """Tenfold may be typed as 10, 10x, 1:10, 1/10 or 1 in 10. Anything else gives NaN."""
     if isinstance(cell, time | timedelta):  # a spreadsheet takes 1:10 for an hour and ten minutes
         minutes = round(serial(cell) * 24 * 60) - 60
         return minutes if minutes >= 1 else np.nan
@@ -108,7 +108,7 @@ def names_samples(column: Column) -> bool:
 
 
 def stem(header: str) -> str:
-    """What the headers of replicates share: OD for OD 1, OD_2 and OD B (450 nm)."""
+    """Return what the headers of replicates share: OD for OD 1, OD_2 and OD B (450 nm)."""
     return re.sub(r"[\W_]*(?<!\d)\d{1,2}$|[\W_]+[a-d]$", "", re.sub(r"\s*[(\[].*", "", name_key(header))) or header
 
 

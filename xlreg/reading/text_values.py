@@ -19,7 +19,7 @@ from xlreg.spelling import option_text
 
 
 def decimal_mark(column: Column, given: str | None, usual: str | None, neighbours: Iterable[Column]) -> str | None:
-    """The option, else the column's own, `usual`, its neighbours' or the file's. None if it makes no difference."""
+    """The option decides, else the column, `usual`, its neighbours or the file. None means that it is no matter."""
     shown = {mark: _first_of(column.scan, code) for mark, code in _shown_marks(column.scan).items()}
     if given and (other := shown.keys() - {given}):
         option = option_text("decimal", given)
@@ -49,7 +49,7 @@ def decimal_mark(column: Column, given: str | None, usual: str | None, neighbour
 
 
 def number_format(column: Column) -> str | None:
-    """The format of cells that show money, a percentage or a date. Text such as $1,200 or 12% implies one."""
+    """Return the format of cells that show money, a percentage or a date. Text such as $1,200 or 12% implies one."""
     if code := column.number_format:
         shown = re.sub(r"\[\$-[^\]]*\]", "", code)  # [$-409] names a language, not a currency
         if column.dated or re.search(f"%|{CURRENCY}", shown):
@@ -69,7 +69,7 @@ def number_format(column: Column) -> str | None:
 
 
 def _numerals(scanned: Scan) -> dict[int, Numeral]:
-    """The ways in which the column's numerals are written, by their shape's code."""
+    """Return the ways in which the column's numerals are written, by their shape's code."""
     return {code: written for code in scanned.shapes_of(Kind.NUMERAL) if (written := numeral(scanned.shapes[code]))}
 
 
@@ -78,13 +78,13 @@ def _first_of(scanned: Scan, shape_code: int) -> int:
 
 
 def _only_with(scanned: Scan, mark: str) -> Mask:
-    """The numerals that can be read with this decimal mark alone."""
+    """Return the numerals that can be read with this decimal mark alone."""
     codes = [code for code, written in _numerals(scanned).items() if written.marks == mark]
     return np.isin(scanned.shape_codes, codes) & scanned.where(Kind.NUMERAL)
 
 
 def _shown_marks(scanned: Scan) -> dict[str, int]:
-    """The decimal marks that some numeral can only be read with, each with that numeral's shape."""
+    """Return the decimal marks that some numeral can only be read with, each with that numeral's shape."""
     return {written.marks: code for code, written in reversed(_numerals(scanned).items()) if len(written.marks) == 1}
 
 
@@ -101,7 +101,7 @@ def convert_numerals(scanned: Scan, mark: str, values: NDArray[np.float64]) -> N
 
 
 def plain_numbers(scanned: Scan) -> NDArray[np.float64]:
-    """A column's numbers, typed as text or not, for a rule that only looks. NaN for all else, and never a refusal."""
+    """Read a column's numbers, typed as text or not, for a rule that only looks. All else is NaN, and never refused."""
     if scanned.present == Kind.NUMBER:
         return scanned.numbers
     numbers = np.where(scanned.where(Kind.NUMBER), scanned.numbers, np.nan)
@@ -121,13 +121,12 @@ def convert_times(column: Column, header: str, values: NDArray[np.float64]) -> N
 
 
 def convert_dates(column: Column, given: str | None, usual: str | None, values: NDArray[np.float64]) -> str | None:
-    """Returns the order of day and month: the option, else the column's own or `usual`. None if it is no matter."""
+    """Return the order of day and month, if it matters: the option, else the column's own or `usual`."""
     at = column.scan.where(Kind.DATE_TEXT)
     codes, texts = factorize(column.scan.picked(at))
     readings = dict(zip(ORDERS, np.array(list(map(date_values, texts))).T, strict=True))
 
     def cells(among: Mask) -> Mask:
-        """The cells that hold these of the texts."""
         found = at.copy()
         found[at] = among[codes]
         return found
@@ -163,7 +162,7 @@ def convert_dates(column: Column, given: str | None, usual: str | None, values: 
 
 
 def _monthly_order(readings: Mapping[str, NDArray[np.float64]]) -> str | None:
-    """The order that gives the firsts of months over more than a year. The other gives a few days of each January."""
+    """Find the order that gives the firsts of months over more than a year. The other gives days of each January."""
     for order, days in readings.items():
         texts = [date_text(day) for day in days[:1000].tolist()]
         if np.ptp(days) > 365 and len({text[5:7] for text in texts}) > 3 and all(t.endswith("-01") for t in texts):

@@ -30,7 +30,7 @@ _WEEKS = (_YEAR + "(?:0[1-9]|[1-4][0-9]|5[0-3])",)
 
 
 class Context(NamedTuple):
-    """What settles a column that cannot settle itself."""
+    """The context settles a column that cannot settle itself."""
 
     options: Options
     neighbours: Sequence[Column]
@@ -79,7 +79,7 @@ def _variable(column: Column, values: NDArray[np.float64]) -> Variable:
 
 
 def read_flags(column: Column, role: str) -> Variable:
-    """1 for TRUE, 1, yes or after, and 0 for their opposites or an empty cell."""
+    """Read 1 for TRUE, 1, yes or after, and 0 for their opposites or an empty cell."""
     refuse_errors(column)
     codes, texts = column.scan.spellings
     meanings = dict.fromkeys([*YES, *AFTER_WORDS, "1"], 1.0) | dict.fromkeys([*NO, *BEFORE_WORDS, "0"], 0.0)
@@ -90,7 +90,6 @@ def read_flags(column: Column, role: str) -> Variable:
 
 
 def read_category(column: Column) -> Variable:
-    """A level for every row, NaN where it is missing."""
     refuse_errors(column)
     if not column.scan.present & ~(Kind.NUMBER | Kind.MISSING):
         values, levels = _numbered_levels(column.scan)
@@ -144,7 +143,7 @@ def refuse_errors(column: Column) -> None:
 
 
 def with_compact_dates(variable: Variable, column: Column, date1904: bool) -> Variable:
-    """The variable in serial days, if the header speaks of dates and every number is one, such as 20240105.
+    """Return the variable in serial days, if the header speaks of dates and every number is one, such as 20240105.
 
     Fitted as numbers, such dates would jump at the end of each month.
     """
@@ -175,7 +174,7 @@ def as_dates(variable: Variable, column: Column, date1904: bool) -> Variable:
 
 
 def _serial(number: float) -> float:
-    """The serial day of 20240105, of 202401, or of 01.2024 once read as a number. Any other number gives NaN."""
+    """Return the serial day of 20240105, of 202401, or of 01.2024 once read as a number. Any other number gives NaN."""
     text = f"{number:.4f}"
     if float(text) != number:
         return nan
@@ -185,6 +184,6 @@ def _serial(number: float) -> float:
 
 
 def _are_all(numbers: Sequence[float], forms: Sequence[str]) -> bool:
-    """Whether there are three or more, all in one of these forms. A number has lost its first zero."""
+    """Tell whether there are three or more, all in one of these forms. A number has lost its first zero."""
     texts = [f"{number:0{6 if number < 1e6 else 8}.15g}" for number in numbers]
     return len(texts) > 2 and any(all(re.fullmatch(form, text) for text in texts) for form in forms)

@@ -38,7 +38,7 @@ _ONE_ORDER = (
 
 
 def serial(moment: date | time | timedelta) -> float:
-    """Days from the epoch for a date; days, or a fraction of one, for a time."""
+    """Return days from the epoch for a date; days, or a fraction of one, for a time."""
     if isinstance(moment, timedelta):
         return moment / DAY
     if isinstance(moment, time):
@@ -49,7 +49,7 @@ def serial(moment: date | time | timedelta) -> float:
 
 
 def date_text(days: float, date1904: bool = False) -> str:
-    """Serial days as 2024-03-02, with the time if there is one."""
+    """Write serial days as 2024-03-02, with the time if there is one."""
     try:
         moment = EPOCH + timedelta(seconds=round((days + DAYS_TO_1904 if date1904 else days) * 86400))
     except OverflowError:
@@ -58,13 +58,13 @@ def date_text(days: float, date1904: bool = False) -> str:
 
 
 def time_value(text: str) -> float:
-    """Text such as 13:30 or 1:30:05 PM, in days; NaN if it is no time."""
+    """Read text such as 13:30 or 1:30:05 PM as days, or as NaN if it is no time."""
     clock = _CLOCK.match(_tidy(text))
     return _clock_value(clock) if clock else nan
 
 
 def date_values(text: str) -> tuple[float, float]:
-    """The serial day under each of ORDERS; NaN where the text is then no date."""
+    """Return the serial day under each of ORDERS; NaN where the text is then no date."""
     if text[4:5] == "-" == text[7:8]:
         with suppress(ValueError):  # it is not strictly ISO 8601, but it may be a date still
             return (days := serial(datetime.fromisoformat(text.strip()))), days
@@ -80,7 +80,7 @@ def is_date(text: str) -> bool:
 
 
 def doubtful_years(texts: Sequence[str]) -> str | None:
-    """What else these different dates may be, if it is the supposed year that steps from each to the next."""
+    """Return what else these different dates may be, if it is the supposed year that steps from each to the next."""
     if len(texts) < 3 or not _SHORT.fullmatch(texts[0].strip()):
         return None
     parts = [re.split("[-/.]+", text.strip()) for text in texts]
@@ -95,7 +95,7 @@ def doubtful_years(texts: Sequence[str]) -> str | None:
 
 
 def swapped(days: float) -> float:
-    """The date with its day and month exchanged; NaN if there is none."""
+    """Return the date with its day and month exchanged; NaN if there is none."""
     try:
         moment = EPOCH + days * DAY
         return serial(moment.replace(day=moment.month, month=moment.day))

@@ -13,7 +13,7 @@ except ImportError:
 
 
 def exact_texts(numbers: NDArray[Any]) -> list[bytes]:
-    """The shortest text that reads back as each finite number. orjson is many times as fast at that as repr."""
+    """Return the shortest text that reads back as each finite number. orjson is many times as fast at that as repr."""
     if orjson is None:
         return [repr(number).encode() for number in numbers.tolist()]
     texts = orjson.dumps(np.ascontiguousarray(numbers), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
@@ -21,5 +21,5 @@ def exact_texts(numbers: NDArray[Any]) -> list[bytes]:
 
 
 def numbers_from(json_array: str) -> list[Any]:
-    """Raises ValueError for text that is no JSON."""
+    """Text that is no JSON raises ValueError."""
     return list((orjson or json).loads(json_array))

@@ -28,8 +28,6 @@ _ACCOUNTING_ZERO = re.compile(rf" *(?:({CURRENCY}) *-|- *({CURRENCY})) *| +-  +"
 
 
 class Numeral(NamedTuple):
-    """How a number is written."""
-
     marks: str  # the decimal marks under which it can be read
     unit: str = ""  # % or a currency
     ambiguous: bool = False  # its value depends on the mark, as in 1,234
@@ -38,7 +36,7 @@ class Numeral(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def numeral(text: str) -> Numeral | None:
-    """How the text writes its number, or None if it is no number."""
+    """Return how the text writes its number, or None if it is no number."""
     text = text.translate(_TIDY)
     if zero := _ACCOUNTING_ZERO.fullmatch(text):
         return Numeral(".,", zero[1] or zero[2] or "", dash=True)
@@ -54,7 +52,7 @@ def numeral(text: str) -> Numeral | None:
 
 
 def codes_among(texts: Collection[str]) -> set[str]:
-    """The numerals that would lose their meaning as numbers: 02130, an ID of 16 digits, or 1.10 beside 1.9."""
+    """Return the numerals that would lose their meaning as numbers: 02130, an ID of 16 digits, or 1.10 beside 1.9."""
     dotted = [found for found in map(_DOTTED.fullmatch, texts) if found]
     fewest = {found[1]: len(found[2]) for found in sorted(dotted, key=lambda found: -len(found[2]))}
     padded = {found[0] for found in dotted if found[2][-1] == "0" != found[2][0] and len(found[2]) > fewest[found[1]]}
@@ -62,7 +60,7 @@ def codes_among(texts: Collection[str]) -> set[str]:
 
 
 def numeral_values(texts: Sequence[str], mark: str, units: Iterable[str]) -> NDArray[np.float64]:
-    """Numerals that fit this decimal mark. They are cleaned as one text, which is far quicker than one by one."""
+    """Read numerals that fit this decimal mark. They are cleaned as one text, which is far quicker than one by one."""
     joined = "\0".join(texts)
     for unit in sorted(filter(None, units), key=len, reverse=True):
         joined = joined.replace(unit, "e-2" if unit == "%" else "")  # an exponent rounds once; a division, twice

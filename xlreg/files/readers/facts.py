@@ -41,7 +41,7 @@ class BookFacts:
 
 @dataclass
 class Extent:
-    """How far the cells reach. calamine takes 32 bytes for each cell of the rectangle around them, filled or not."""
+    """An extent is how far the cells reach. calamine takes 32 bytes for each cell of that rectangle, filled or not."""
 
     sheet: str | None
     most_cells: int

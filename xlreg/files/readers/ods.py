@@ -16,7 +16,7 @@ _ADDRESS = re.compile(r"\$?(.+)\.([$A-Z0-9]+):.*\.([$A-Z0-9]+)")  # $Sheet1.$A$1
 
 
 class OdsFacts(BookFacts):
-    """Refuses a sheet that is too large at once, because calamine reads them all on opening."""
+    """A sheet that is too large is refused at once, because calamine reads them all on opening."""
 
     def __init__(self, parts: ZippedParts, most_cells: int) -> None:
         content = parts.read("content.xml")

@@ -49,7 +49,6 @@ def read_text_file(content: bytes, sheet: str, encoding: str | None, most_cells:
 
 
 def _split(content: bytes, encoding: str) -> tuple[str, Iterator[list[list[str]]]]:
-    """The separator, and the rows in blocks."""
     try:
         text = TextIOWrapper(BytesIO(content), encoding, newline="")
     except LookupError as error:
@@ -59,12 +58,11 @@ def _split(content: bytes, encoding: str) -> tuple[str, Iterator[list[list[str]]
 
 
 def _widest_later(content: bytes, encoding: str) -> int:
-    """The most cells in any row after the first block."""
     return max((max(map(len, block)) for block in islice(_split(content, encoding)[1], 1, None)), default=0)
 
 
 def _separated(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
-    """The separator, and the lines without the sep= line, which Excel does not count as a row."""
+    """Return the separator, and the lines without the sep= line, which Excel does not count as a row."""
     sample = list(islice(lines, SAMPLE_LINES))
     if re.match(r"\s*<(!doctype|html|head|body|meta|table|style|div|\?xml)\b|mime-version:", "".join(sample), re.I):
         raise XlregError(
@@ -82,7 +80,6 @@ def _separated(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
 
 
 def _lines_with_numbers(lines: list[str], separator: str) -> int:
-    """How many lines the separator cuts a number from."""
     number = re.compile(r"\W*\d(?:[\W\d]*\d)?(?:[eE][-+]?\d+)?[^\w,]*")
     rows = (re.sub('"[^"]*"', lambda field: field[0].replace(separator, ""), line).split(separator) for line in lines)
     return sum(len(row) > 1 and any(number.fullmatch(field[:40]) for field in row) for row in rows)
@@ -125,7 +122,7 @@ def _columns(blocks: Iterator[list[list[str]]], most_cells: int) -> list[list[st
 
 
 def _with_whole_titles(rows: list[list[str]], separator: str, widest_later: Callable[[], int]) -> list[list[str]]:
-    """A file's first rows, with each comment and each title that is wider than the table put back into one cell.
+    """Put back into one cell each comment, and each title that is wider than the table, in a file's first rows.
 
     A header that is too wide is refused: some name holds the separator, so the names after it stand over wrong columns.
     """
@@ -151,7 +148,7 @@ def _with_whole_titles(rows: list[list[str]], separator: str, widest_later: Call
 
 
 def _header_width(rows: list[list[str]], done: int, width: int) -> int:
-    """The width of the widest header so far. Numbers beyond it mean that a row's cells have slipped."""
+    """Return the width of the widest header so far. Numbers beyond it mean that a row's cells have slipped."""
     slipped: list[str] = []
     for number, row in enumerate(rows, done + 1):
         if len(row) > max(width, 1):

@@ -25,7 +25,7 @@ _POINT_IN_DOUBT = re.compile(rf"\.\d{{3}} *{END}")
 
 
 def read_columns(columns: list[list[str]], separator: str) -> tuple[list[SheetColumn], str | None]:
-    """The cells, and the file's decimal mark if it is known. Empties `columns`, to spare the memory."""
+    """Return the cells, and the file's decimal mark if it is known. This empties `columns`, to spare the memory."""
     marks = [_proven_marks(blocks) for blocks in columns]
     proven = set().union(*marks)
     decimal = next(iter(proven)) if len(proven) == 1 else _implied_mark(columns, separator)
@@ -45,7 +45,7 @@ def joined(cells: Sequence[str]) -> str:
 
 
 def _proven_marks(blocks: list[str]) -> set[str]:
-    """The decimal marks that a column shows beyond doubt: 1.5 does, and 1.234 does not."""
+    """Return the decimal marks that a column shows beyond doubt: 1.5 does, and 1.234 does not."""
     return {mark for mark in ".," if any(mark in block and _PROOFS[mark].search(END + block) for block in blocks)}
 
 
@@ -58,7 +58,7 @@ def _converted(blocks: list[str], own: set[str], of_file: set[str]) -> SheetColu
 
 
 def _dotted_codes(blocks: list[str]) -> set[str]:
-    """Lots such as 1.9 and 1.10. Codes repeat, which spares most columns of measurements the search."""
+    """Find lots such as 1.9 and 1.10. Codes repeat, which spares most columns of measurements the search."""
     first = "".join(blocks[:2]).split(END)  # the very first block is only the empty rows above the column
     if 2 * len(set(first)) > len(first) + 2 or not any(map(_PADDED.search, blocks)):
         return set()

@@ -94,7 +94,7 @@ class WorkbookReader:
         return self._reader.get_sheet_by_name(name, load_merged_cells=self.kind == "xls")
 
     def _restored(self, column: SheetColumn) -> SheetColumn:
-        """The column with our own error values, and the long texts in place of their stand-ins."""
+        """Return the column with our own error values, and the long texts in place of their stand-ins."""
         cells: list[Any] = column.others
         cells = [CellError(cell.value) if type(cell) is calamine.CellError else cell for cell in cells]
         return replace(column, others=list(map(self._long_texts.get, cells, cells)) if self._long_texts else cells)

@@ -17,7 +17,7 @@ _WIDE, _PHONETIC, _RICH = 0x01, 0x04, 0x08  # the flags of a text
 
 
 class XlsFacts(BookFacts):
-    """Scans all the sheets at once, because calamine reads them all on opening."""
+    """All the sheets are scanned at once, because calamine reads them all on opening."""
 
     def __init__(self, content: bytes) -> None:
         self._sheets: dict[int, SheetFacts] = {}  # by where each starts, in the order of the tabs
@@ -54,7 +54,6 @@ def _workbook_stream(content: bytes) -> bytes:
 
 
 def _records(stream: bytes) -> Iterator[tuple[int, int, bytes]]:
-    """Where each record starts, its kind and its content."""
     at = 0
     while at + 4 <= len(stream):
         kind, size = unpack_from("<2H", stream, at)
@@ -63,7 +62,7 @@ def _records(stream: bytes) -> Iterator[tuple[int, int, bytes]]:
 
 
 def _lengths(records: list[bytes]) -> Iterator[int]:
-    """The lengths of the shared texts. One may run on into the next record, which first gives its letters' width."""
+    """Yield the shared texts' lengths. One may run on into the next record, which first gives its letters' width."""
     at, letters, extra, flags = 8, 0, 0, 0
     for record in records:
         if letters:

@@ -40,7 +40,6 @@ class XlsbFacts(BookFacts):
 
 
 def _records(part: bytes) -> Iterator[tuple[int, int]]:
-    """Each record's kind, and where its content starts."""
     at = 0
     while at < len(part):
         kind, size = part[at : at + 2]
@@ -53,7 +52,7 @@ def _records(part: bytes) -> Iterator[tuple[int, int]]:
 
 
 def _seven_bit_number(part: bytes, at: int) -> tuple[int, int]:
-    """A number whose bytes each have their top bit set if another follows, and where it ends."""
+    """Read a number whose bytes each have their top bit set if another follows, and tell where it ends."""
     if part[at] < 0x80:
         return part[at], at + 1
     higher, end = _seven_bit_number(part, at + 1)

@@ -66,7 +66,7 @@ class XlsxFacts(BookFacts):
                     yield ExcelTable(table.get("displayName", ""), sheet, box, columns, header, totals)
 
     def scan(self, sheet: str, position: int) -> SheetFacts:
-        """Refuses a sheet that is too large, before calamine takes memory for the rectangle around its cells."""
+        """Refuse a sheet that is too large, before calamine takes memory for the rectangle around its cells."""
         facts, extent, size, head, tail = SheetFacts(), Extent(sheet, self.most_cells), 0, b"", b""
         for rows in self._whole_rows(self.sheets[sheet]):
             size += len(rows)
@@ -116,7 +116,6 @@ def _extend(extent: Extent, rows: bytes) -> None:
 
 
 def _letters_beyond(letters: str) -> bytes:
-    """A pattern for the columns to the right of this one."""
     later = [
         f"{letters[:place]}[{chr(ord(letter) + 1)}-Z]{'[A-Z]' * (len(letters) - place - 1)}"
         for place, letter in enumerate(letters)
@@ -132,7 +131,6 @@ def unescaped(text: str) -> str:
 
 @lru_cache(maxsize=8)  # the workbooks of a folder mostly share their styles
 def _style_formats(styles: bytes) -> dict[int, str]:
-    """The number format of each cell style that has one."""
     with naming_damage():
         root = Document(styles).root
     ids = [style.get("numFmtId", "0") for style in root.iterfind("{*}cellXfs/{*}*")]
@@ -146,7 +144,7 @@ def _style_formats(styles: bytes) -> dict[int, str]:
 
 
 def _column_formats(rows: bytes, formats: dict[int, str]) -> dict[int, str]:
-    """The format of each worksheet column whose numbers, among these rows, agree on one."""
+    """Return the format of each worksheet column whose numbers, among these rows, agree on one."""
     if not formats:
         return {}
     columns: dict[bytes, Counter[str | None]] = {}
@@ -185,7 +183,7 @@ def swap_long_texts(parts: ZippedParts) -> tuple[dict[str, Entry], dict[str, str
 
 
 def _text(item: bytes) -> str:
-    """The item's plain and formatted pieces, without the guide to pronunciation that Japanese text may have."""
+    """Return the item's plain and formatted pieces, without the guide to pronunciation that Japanese text may have."""
     with naming_damage():
         root = Document(item).root
     return unescaped("".join(piece.text or "" for piece in [*root.iterfind("{*}t"), *root.iterfind("{*}r/{*}t")]))

@@ -50,7 +50,7 @@ MOST_SETTINGS = 5  # of a factor, as in a central composite design
 
 
 class Stale(NamedTuple):
-    """A sum that is merely near, as if typed before the last change."""
+    """A stale sum is merely near, as if it was typed before the last change."""
 
     chance: float
     least: float  # the share of the true sum that it may be
@@ -80,13 +80,13 @@ class Figures:
         return not filled or any(_may_agree(value, others[~np.isnan(others)]) for value, others in filled)
 
     def chance(self, row: int, rows: Positions, statistics: Sequence[Statistic], stale: Stale | None = None) -> float:
-        """The smaller with and without the rows aside, as SUM and SUBTOTAL differ under a filter."""
+        """Return the smaller with and without the rows aside, as SUM and SUBTOTAL differ under a filter."""
         choices = [rows, rows[~self.aside[rows]]] if self.aside[rows].any() else [rows]
         return min(_row_chance(((each[row], each[at]) for each in self.numbers), statistics, stale) for at in choices)
 
 
 def _row_chance(columns: Iterable[tuple[float, Values]], statistics: Sequence[Statistic], stale: Stale | None) -> float:
-    """The chance of a row, from each column's value there and in the other rows. It is 1 unless most columns agree.
+    """Judge a row by each column's value there and in the other rows. The chance is 1 unless most columns agree.
 
     `stale` allows a sum that is out of date. One column that is clearly a sum is then enough, since a
     labelled row of totals often has rates and IDs too.
@@ -114,7 +114,7 @@ def _may_agree(value: float, rows: Values) -> bool:
 
 
 def _chance(value: float, rows: Values, statistic: Statistic, stale: Stale | None) -> float:
-    """The chance that a value would be so near the statistic of these rows. It is infinite if they disagree."""
+    """Return the chance that a value would be so near the statistic of these rows. It is infinite if they disagree."""
     expected, spread = float(statistic(rows)), float(np.ptp(rows))
     if statistic is SUM and abs(value) > 2 * np.abs(rows).max() > 0:
         if abs(value - expected) <= min(_rounding(value) * len(rows) ** 0.5, abs(expected) / 200 + 1e-9):
@@ -132,7 +132,7 @@ def _chance(value: float, rows: Values, statistic: Statistic, stale: Stale | Non
 
 
 def _is_centre(mean: float, rows: Values) -> bool:
-    """A few settings that are balanced about it: a design puts its centre point there on purpose."""
+    """A few settings may be balanced about the mean, where a design puts its centre point on purpose."""
     is_midway = math.isclose(rows.min() + rows.max(), 2 * mean, abs_tol=1e-12)
     return is_midway and len(np.unique(rows)) <= min(len(rows) // 2, MOST_SETTINGS)
 
@@ -143,5 +143,5 @@ def _rounding(value: float) -> float:
 
 
 def last_digit(value: float) -> float:
-    """The place of a number's last digit: 0.01 for 5.83, and 100 for 1500."""
+    """Return the place of a number's last digit: 0.01 for 5.83, and 100 for 1500."""
     return 10.0 ** int(Decimal(f"{value:.12g}").normalize().as_tuple().exponent)
