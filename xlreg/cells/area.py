@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
-from typing import TYPE_CHECKING, TypeAlias
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from xlreg.cells.address import Address
 from xlreg.errors import CellError
@@ -42,6 +43,11 @@ class Area:
     @property
     def width(self) -> int:
         return len(self.columns)
+
+    @cached_property
+    def found(self) -> dict[object, Any]:
+        """Finding keeps here what it has made of these cells, since every task searches the same sheet."""
+        return {}
 
     @property
     def rows(self) -> range:

@@ -48,8 +48,8 @@ _ERROR = re.compile(r"#[¡¿]?[^\W\d]{2,}(/\d)?[!?]|#GETTING_DATA|####+")
 _MAY_BE_NUMERIC = re.compile(r"[\d<>−–-]")
 _CODE = re.compile(r"[a-zA-Z]\d+[a-zA-Z]")  # in no number or date, so that hashes and the like are told at once
 _AMOUNT = r"[.,]?\d[\d.,]* ?(?!(st|nd|rd|th)\b)((sq|cu|fl)\.? )?([^\d\s.,:_-]{1,12}[23]?\.?)?"
-_MEASURE = re.compile(rf"[<>≤≥~≈=±+−-]* ?({CURRENCY})? ?{_AMOUNT}( {_AMOUNT}){{0,2}}|[<>] ?[A-Z]{{2,4}}")
-_NUMBERED_NAME = re.compile(r"\d[\d.]*([A-Za-z]{2,}| [A-Z][a-z]+)")
+_MEASURE = rf"[<>≤≥~≈=±+−-]* ?({CURRENCY})? ?{_AMOUNT}( {_AMOUNT}){{0,2}}|[<>] ?[A-Z]{{2,4}}"
+_NUMBERED_NAME = r"\d[\d.]*([A-Za-z]{2,}| [A-Z][a-z]+)"
 _LONGEST_VALUE = 100
 
 
@@ -92,8 +92,8 @@ def text_kind(text: str) -> int:
             return Kind.TIME_TEXT
         if is_date(stripped):
             return Kind.DATE_TEXT
-        name = _NUMBERED_NAME.fullmatch(stripped)  # 1Story, 2 Story and 4WD have a number, but then no unit
-        if _MEASURE.fullmatch(" ".join(stripped.split())) and (not name or UNIT.fullmatch(name[1].strip())):
+        name = re.fullmatch(_NUMBERED_NAME, stripped)  # 1Story, 2 Story and 4WD have a number, but then no unit
+        if re.fullmatch(_MEASURE, " ".join(stripped.split())) and (not name or UNIT.fullmatch(name[1].strip())):
             return Kind.MEASURE
     return _SPELLINGS.get(stripped.lower(), Kind.WORD)
 

@@ -30,7 +30,7 @@ _NO_SHAPES = np.broadcast_to(np.intp(0), DESIGN_CELLS)
 _ONES = bytes.maketrans(b"0123456789\xfe", b"11111111110")
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Scan:
     cells: Cells
     kinds: NDArray[np.uint16]
@@ -38,7 +38,8 @@ class Scan:
     numbers: NDArray[np.float64]  # NaN for text but TRUE and FALSE; dates count from 1900
     shapes: Sequence[str]  # the texts with ones for digits. A million numerals have a handful, each judged once.
     shape_codes: NDArray[np.intp]  # each cell's position in `shapes`; 0 if it is no text
-    converted: dict[str, NDArray[np.float64]] = field(default_factory=dict)  # a cache of the numerals, by decimal mark
+    # This keeps what text was read as: numerals by their decimal mark, and dates by the cells that were read.
+    converted: dict[str | bytes, NDArray[np.float64]] = field(default_factory=dict)
 
     def where(self, kinds: int) -> Mask:
         return (self.kinds & kinds).astype(bool)

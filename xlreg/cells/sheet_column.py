@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import accumulate, repeat
 from typing import Any, cast, overload
 
 import numpy as np
@@ -11,13 +12,13 @@ from numpy.typing import NDArray
 
 from xlreg.cells.area import Area, Cell, Cells
 
-_PIECE = 4096
+_PIECE = 2048
 _SHORT = 16  # so few cells may be an option or a name, where an empty one must be None
 _EMPTY, _NUMBER, _OTHER = range(3)
 _CODES = {type(None): _EMPTY, float: _NUMBER, int: _NUMBER}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class SheetColumn(Sequence[Cell]):
     """It reads as a list of cells. A long slice that holds only numbers and gaps is a plain array."""
 
@@ -35,14 +36,14 @@ class SheetColumn(Sequence[Cell]):
             return cls.stacked([cls.of(cells[start : start + _PIECE]) for start in range(0, len(cells), _PIECE)])
         with suppress(TypeError):  # most pieces hold only floats
             return cls.of(np.fromiter(map(float.conjugate, cells), float, len(cells)))  # type: ignore[arg-type]
-        kinds = np.frombuffer(bytes([_CODES.get(type(cell), _OTHER) for cell in cells]), np.uint8)
+        kinds = np.frombuffer(bytes(map(_CODES.get, map(type, cells), repeat(_OTHER))), np.uint8)
         objects = np.fromiter(cells, object, len(cells))
         places = np.flatnonzero(kinds == _OTHER)
         return cls(np.where(kinds == _NUMBER, objects, np.nan).astype(float), places, objects[places].tolist())
 
     @classmethod
     def stacked(cls, pieces: Sequence["SheetColumn"]) -> "SheetColumn":
-        starts = np.cumsum([0, *map(len, pieces)])
+        starts = accumulate(map(len, pieces), initial=0)
         return cls(
             np.concatenate([piece.numbers for piece in pieces]),
             np.concatenate([piece.places + start for piece, start in zip(pieces, starts, strict=False)]),
@@ -74,7 +75,7 @@ class SheetColumn(Sequence[Cell]):
 
     def part(self, start: int, stop: int) -> "SheetColumn":
         """Return the cells from start to stop, which are empty where they lie outside the column."""
-        first, last = np.searchsorted(self.places, [start, stop])
+        first, last = self.places.searchsorted((start, stop)).tolist()
         numbers = self.numbers[max(start, 0) : max(stop, 0)]
         if len(numbers) < stop - start:
             above = min(max(-start, 0), stop - start)

@@ -46,9 +46,11 @@ def plain_tables(book: Book, sheets: Sequence[str], options: Options) -> list[Fo
 def _on_sheet(area: Area, options: Options) -> list[FoundTable]:
     if area.names:
         return [whole_table(area, options)]
-    area = replace(area, columns=list(map(SheetColumn.of, area.columns)))
-    kinds = without_toolpak_output(area, cell_kinds(area))
-    return [without_margins(area, kinds, block, options) for block in blocks(kinds)]
+    if (key := (options.header, options.totals)) not in area.found:
+        cells = replace(area, columns=list(map(SheetColumn.of, area.columns)))
+        kinds = without_toolpak_output(cells, cell_kinds(cells))
+        area.found[key] = [without_margins(cells, kinds, block, options) for block in blocks(kinds)]
+    return list(area.found[key])
 
 
 def whole_table(area: Area, options: Options) -> FoundTable:

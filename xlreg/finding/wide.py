@@ -1,6 +1,5 @@
 """Wide tables, which have a column or several for each group. REG.STACK and the tasks read them by the same rules."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -27,9 +26,7 @@ from xlreg.reading.layout import GROUP, VALUE, lay_out
 from xlreg.wording import joined
 
 # A name, and then a replicate's number or letter: Treated 1, Treated_rep2, Treated (B).
-_TAGGED = re.compile(
-    r"(.*?\w\)?)(?:[ _.(-]+(?:rep(?:licate)?|r|#)[ _.#]*|[ _.(-]+|(?=\d+$))(\d+|[a-z])\)?", re.IGNORECASE
-)
+_TAGGED = vocabulary.Words(r"(.*?\w\)?)(?:[ _.(-]+(?:rep(?:licate)?|r|#)[ _.#]*|[ _.(-]+|(?=\d+$))(\d+|[a-z])\)?")
 
 
 def groups_of(columns: Sequence[Column], has_x: bool) -> list[str]:

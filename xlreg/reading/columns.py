@@ -23,7 +23,7 @@ class BadCells(XlregError):
     rows: Mask
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Column:
     cells: Cells
     area: Area

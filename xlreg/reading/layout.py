@@ -21,7 +21,7 @@ GROUP, VALUE = "Group", "Value"  # the columns of a table that was stacked
 Columns: TypeAlias = Sequence[Column]  # those of one area
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Layout:
     """A layout is named columns of one length, with no header among their cells."""
 

@@ -124,7 +124,9 @@ def convert_dates(column: Column, given: str | None, usual: str | None, values: 
     """Return the order of day and month, if it matters: the option, else the column's own or `usual`."""
     at = column.scan.where(Kind.DATE_TEXT)
     codes, texts = factorize(column.scan.picked(at))
-    readings = dict(zip(ORDERS, np.array(list(map(date_values, texts))).T, strict=True))
+    if (key := at.tobytes()) not in column.scan.converted:
+        column.scan.converted[key] = np.array(list(map(date_values, texts))).T
+    readings = dict(zip(ORDERS, column.scan.converted[key], strict=True))
 
     def cells(among: Mask) -> Mask:
         found = at.copy()

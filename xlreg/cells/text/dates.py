@@ -15,16 +15,12 @@ EPOCH = datetime(1899, 12, 30)  # day 0, as Excel counts from March 1900 on
 DAYS_TO_1904 = 1462
 ORDERS = ("dmy", "mdy")
 
-_FILLER = re.compile(
-    r"^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b[., ]*|(?<=\d)(st|nd|rd|th)\b| (of|de)\b"
-)
-_CLOCK = re.compile(
-    r"(?:^|(?<=[ ,])|(?<=\dt))(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?(?:z|utc)?$"
-)
+_FILLER = r"^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b[., ]*|(?<=\d)(st|nd|rd|th)\b| (of|de)\b"
+_CLOCK = r"(?:^|(?<=[ ,])|(?<=\dt))(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?(?:z|utc)?$"
 _D, _M, _Y, _YEAR, _NAME = r"(?P<d>\d\d?)", r"(?P<m>\d\d?)", r"(?P<y>\d\d|\d{4})", r"(?P<y>\d{4})", r"(?P<m>[^\W\d]+)"
 _RECENT = r"(?P<y>19\d\d|20\d\d|1111)"  # 1001-02 is a code. 1111 is how a scan shows every year.
-_EITHER_ORDER = re.compile(rf"{_D}(?P<gap>[-/]|\. ?){_M}(?P=gap){_Y}")
-_SHORT = re.compile(r"(\d{4}|\d\d?[-/.]\d\d?|[^\W\d]+\.?)[-/.]\d\d")
+_EITHER_ORDER = rf"{_D}(?P<gap>[-/]|\. ?){_M}(?P=gap){_Y}"
+_SHORT = r"(\d{4}|\d\d?[-/.]\d\d?|[^\W\d]+\.?)[-/.]\d\d"
 _ONE_ORDER = (
     rf"{_YEAR}[-/.年] ?{_M}[-/.月] ?{_D}[.日]?",
     rf"{_D}[-/. ]*{_NAME}[-/., ]*{_Y}",
@@ -59,7 +55,7 @@ def date_text(days: float, date1904: bool = False) -> str:
 
 def time_value(text: str) -> float:
     """Read text such as 13:30 or 1:30:05 PM as days, or as NaN if it is no time."""
-    clock = _CLOCK.match(_tidy(text))
+    clock = re.match(_CLOCK, _tidy(text))
     return _clock_value(clock) if clock else nan
 
 
@@ -69,7 +65,7 @@ def date_values(text: str) -> tuple[float, float]:
         with suppress(ValueError):  # it is not strictly ISO 8601, but it may be a date still
             return (days := serial(datetime.fromisoformat(text.strip()))), days
     text, fraction = _tidy(text), 0.0
-    if clock := _CLOCK.search(text):
+    if clock := re.search(_CLOCK, text):
         text, fraction = text[: clock.start()].removesuffix("t"), _clock_value(clock)
     day_first, month_first = _whole_days(text)
     return day_first + fraction, month_first + fraction
@@ -81,7 +77,7 @@ def is_date(text: str) -> bool:
 
 def doubtful_years(texts: Sequence[str]) -> str | None:
     """Return what else these different dates may be, if it is the supposed year that steps from each to the next."""
-    if len(texts) < 3 or not _SHORT.fullmatch(texts[0].strip()):
+    if len(texts) < 3 or not re.fullmatch(_SHORT, texts[0].strip()):
         return None
     parts = [re.split("[-/.]+", text.strip()) for text in texts]
     if all(len(part) == 2 and part[0].isdecimal() and f"{int(part[0]) + 1}"[2:] == part[1] for part in parts):
@@ -105,8 +101,8 @@ def swapped(days: float) -> float:
 
 @lru_cache(maxsize=64)  # readings through the day share it
 def _whole_days(text: str) -> tuple[float, float]:
-    text = _FILLER.sub("", text).rstrip(", ")
-    if found := _EITHER_ORDER.fullmatch(text):
+    text = re.sub(_FILLER, "", text).rstrip(", ")
+    if found := re.fullmatch(_EITHER_ORDER, text):
         year, first, second = found.group("y", "d", "m")
         return day_of(year, second, first), day_of(year, first, second)
     for pattern in _ONE_ORDER:

@@ -15,16 +15,16 @@ CURRENCY = r"[A-Z]{0,2}\$|[£€¥₹₩₽₺₪₫₱฿￥]|USD|EUR|GBP|CHF|J
 _FULL_WIDTH = {chr(ord(sign) + 0xFEE0): sign for sign in "0123456789.,+-"}  # as East Asian keyboards type them
 _NARROW = str.maketrans(_FULL_WIDTH | dict.fromkeys(DASHES, "-"))
 _TIDY = _NARROW | str.maketrans(dict.fromkeys(SPACES, " ") | {"’": "'"})
-_PARTS = re.compile(r"([^0-9.,]*)([0-9.,' ]*[0-9][.,]?)([eE][+-]?[0-9]+)?([^0-9]*)")
-_UNIT = re.compile(f"{CURRENCY}|%")
+_PARTS = r"([^0-9.,]*)([0-9.,' ]*[0-9][.,]?)([eE][+-]?[0-9]+)?([^0-9]*)"
+_UNIT = f"{CURRENCY}|%"
 WHOLE_CODE = re.compile(r" *(0[0-9]+|[0-9]{16,}) *")  # a number has no first zero, and only 15 digits
 _DOTTED = re.compile(r"([1-9][0-9]*)(?:\.|,(?![0-9]{3}))([0-9]+)")  # 1,100 may be thousands
 _SIGNS = ("#", "+#", "-#", "(#)")
 _DIGITS = {  # by decimal mark: no groups, groups of three, or India's 1,23,456
-    ".": re.compile(r"(\d*|[1-9]\d{0,2}([,' ])\d{3}(\2\d{3})*|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?"),
-    ",": re.compile(r"(\d*|[1-9]\d{0,2}([.' ])\d{3}(\2\d{3})*)(,\d*)?"),
+    ".": r"(\d*|[1-9]\d{0,2}([,' ])\d{3}(\2\d{3})*|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?",
+    ",": r"(\d*|[1-9]\d{0,2}([.' ])\d{3}(\2\d{3})*)(,\d*)?",
 }
-_ACCOUNTING_ZERO = re.compile(rf" *(?:({CURRENCY}) *-|- *({CURRENCY})) *| +-  +")
+_ACCOUNTING_ZERO = rf" *(?:({CURRENCY}) *-|- *({CURRENCY})) *| +-  +"
 
 
 class Numeral(NamedTuple):
@@ -38,16 +38,16 @@ class Numeral(NamedTuple):
 def numeral(text: str) -> Numeral | None:
     """Return how the text writes its number, or None if it is no number."""
     text = text.translate(_TIDY)
-    if zero := _ACCOUNTING_ZERO.fullmatch(text):
+    if zero := re.fullmatch(_ACCOUNTING_ZERO, text):
         return Numeral(".,", zero[1] or zero[2] or "", dash=True)
-    if not (parts := _PARTS.fullmatch(text.strip(" "))):
+    if not (parts := re.fullmatch(_PARTS, text.strip(" "))):
         return None
     before, digits, exponent, after = parts.groups("")
     frame = f"{before}#{after}".replace(" ", "")
-    unit = found[0] if (found := _UNIT.search(frame)) else ""
+    unit = found[0] if (found := re.search(_UNIT, frame)) else ""
     if frame.replace(unit, "", 1) not in _SIGNS or (unit == "%" and (exponent or "%" in before)):
         return None
-    marks = "".join(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits))
+    marks = "".join(mark for mark, pattern in _DIGITS.items() if re.fullmatch(pattern, digits))
     return Numeral(marks, unit, ambiguous=len(marks) == 2 and bool(set(digits) & set(marks))) if marks else None
 
 

@@ -1,10 +1,9 @@
 """What a workbook knows and calamine does not show, and the memory that calamine would take to read it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from xlreg import limits
-from xlreg.cells.address import Address, column_letters
+from xlreg.cells.address import Address
 from xlreg.cells.references import ExcelTable
 from xlreg.errors import XlregError
 
@@ -13,15 +12,15 @@ CELLS_PER_FILLED = 20  # an emptier rectangle than this is a stray cell's doing
 REPEATED_LETTERS = 200_000_000  # calamine and Python each copy a text for every cell that shows it
 
 
-@dataclass
 class SheetFacts:
     """Rows and columns are the worksheet's, counted from 1."""
 
-    hidden_rows: list[int] = field(default_factory=list)
-    hidden_columns: set[int] = field(default_factory=set)
-    number_formats: dict[int, str] = field(default_factory=dict)
-    merged: list[Address] = field(default_factory=list)
-    uncalculated: list[Address] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.hidden_rows: list[int] = []
+        self.hidden_columns: set[int] = set()
+        self.number_formats: dict[int, str] = {}
+        self.merged: list[Address] = []
+        self.uncalculated: list[Address] = []
 
     def hide_columns(self, first: int, last: int) -> None:
         self.hidden_columns.update(range(first, min(last, limits.SHEET_COLUMNS) + 1))
@@ -39,19 +38,12 @@ class BookFacts:
         raise NotImplementedError
 
 
-@dataclass
 class Extent:
     """An extent is how far the cells reach. calamine takes 32 bytes for each cell of that rectangle, filled or not."""
 
-    sheet: str | None
-    most_cells: int
-    top: int = 0
-    lowest: tuple[int, int] = (0, 0)  # a cell's row and column
-    widest: tuple[int, int] = (0, 0)
-
-    @property
-    def right_letters(self) -> str:
-        return column_letters(self.widest[1])
+    def __init__(self, sheet: str | None, most_cells: int) -> None:
+        self.sheet, self.most_cells, self.top = sheet, most_cells, 0
+        self.lowest = self.widest = (0, 0)  # a cell's row and column
 
     def add(self, row: int, column: int) -> None:
         self.top = self.top or row

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from io import BytesIO
-from itertools import chain
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -28,6 +28,7 @@ COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # an xls file, or an encrypted workbook of 
 ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 XLS_PASSWORD = re.compile(rb"\x09\x08\x10\0.{16}(\x86\0\0\0)?\x2f\0", re.DOTALL)  # records BOF, WriteProtect, FilePass
 ODS_MANIFEST = "META-INF/manifest.xml"
+_BLOCK_ROWS = 1024
 UNCALCULATED = CellError("a formula never calculated: recalculate and save the book")
 
 
@@ -67,14 +68,12 @@ class WorkbookReader:
         facts, loaded = self._ahead.pop(name, None) or (self._scan(name), None)
         with _naming_failure():
             sheet = loaded.result() if loaded else self._load(name)
-            rows: list[Any] = sheet.to_python(preserve_errors=True, empty_as_none=True)
+            columns = _columns(sheet)
         top, left = sheet.start or (0, 0)
         stated = sheet.merged_cell_ranges if self.kind == "xls" else None  # for xlsx, calamine would read it all again
         merged = facts.merged + [Address(t + 1, left + 1, b + 1, r + 1) for (t, left), (b, r) in stated or ()]
-        cells, width = list(chain.from_iterable(rows)), sheet.width
-        del sheet, rows, loaded
         area = Area(
-            [self._restored(SheetColumn.of(cells[column::width])) for column in range(width)],
+            list(map(self._restored, columns)),
             top=top + 1,
             left=left + 1,
             sheet=name,
@@ -98,6 +97,16 @@ class WorkbookReader:
         cells: list[Any] = column.others
         cells = [CellError(cell.value) if type(cell) is calamine.CellError else cell for cell in cells]
         return replace(column, others=list(map(self._long_texts.get, cells, cells)) if self._long_texts else cells)
+
+
+def _columns(sheet: calamine.CalamineSheet) -> list[SheetColumn]:
+    """The rows are taken a block at a time, which stays in the cache and is twice as fast as taking them all."""
+    above = sheet.start[0] if sheet.start else 0
+    rows: Iterator[Any] = islice(sheet.iter_rows(preserve_errors=True, empty_as_none=True), above, None)
+    blocks = []
+    while block := list(islice(rows, _BLOCK_ROWS)):
+        blocks.append([SheetColumn.of(cells) for cells in zip(*block, strict=True)])
+    return [SheetColumn.stacked(pieces) for pieces in zip(*blocks, strict=True)]
 
 
 def _is_encrypted(content: bytes, parts: ZippedParts | None) -> bool:

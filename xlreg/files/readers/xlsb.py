@@ -33,8 +33,10 @@ class XlsbFacts(BookFacts):
                     facts.hide_columns(_number(part, at) + 1, _number(part, at + 4) + 1)
                 elif kind == _DIMENSION:  # only Excel writes xlsb, so the size that a sheet states is true
                     top, bottom, _, right = (number + 1 for number in unpack_from("<4I", part, at))
-                    corner = bottom, right
-                    Extent(sheet, self._most_cells, top, corner, corner).check(filled=len(part) // _SMALLEST_CELL)
+                    extent = Extent(sheet, self._most_cells)
+                    extent.add(top, 1)
+                    extent.add(bottom, right)
+                    extent.check(filled=len(part) // _SMALLEST_CELL)
         check_repeated_text(letters)
         return facts
 

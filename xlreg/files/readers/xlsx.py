@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-from xlreg.cells.address import Address, column_number
+from xlreg.cells.address import Address, column_letters, column_number
 from xlreg.cells.references import ExcelTable, parse_address
 from xlreg.files.ooxml.archive import Entry, deflated
 from xlreg.files.ooxml.parts import ZippedParts, naming_damage
@@ -19,21 +19,19 @@ TRUE = ("1", "true")
 _FILLED = rb'r="(%b)(\d+)"[^<>]*(?<!/)>'  # the start tag of a cell that has content
 _CELL = re.compile(_FILLED % b"[A-Z]+")
 _LAST_CELL = re.compile(b".*" + _CELL.pattern, re.DOTALL)
-_HIDDEN_ROW = re.compile(rb'row(?=[^<>]*\shidden="(?:1|true)")[^<>]*\sr="(\d+)"')
-_HIDDEN_COLUMNS = re.compile(
-    rb'col(?=[^<>]*\s(?:hidden="(?:1|true)"|width="0"))(?=[^<>]*\smin="(\d+)")[^<>]*\smax="(\d+)"'
-)
-_MERGED = re.compile(rb'mergeCell ref="([A-Z0-9:]+)"')
+_HIDDEN_ROW = rb'row(?=[^<>]*\shidden="(?:1|true)")[^<>]*\sr="(\d+)"'
+_HIDDEN_COLUMNS = rb'col(?=[^<>]*\s(?:hidden="(?:1|true)"|width="0"))(?=[^<>]*\smin="(\d+)")[^<>]*\smax="(\d+)"'
+_MERGED = rb'mergeCell ref="([A-Z0-9:]+)"'
 _FORMULA = rb'r="([A-Z]+\d+)"([^<>]*)>\s*<(?:\w+:)?f\b([^<>]*+)>(?:[^<]*</(?:\w+:)?f>)?+\s*+'
 _VALUE = rb"<(?:\w+:)?v\b"
-_WITHOUT_VALUE, _WITHOUT_VALUE_OR_ZERO = (
-    re.compile(rb"%b(?!<(?:\w+:)?is>|%b[^<>/]*>%b)(%b)?" % (_FORMULA, _VALUE, result, _VALUE))
-    for result in (rb"[^<]", rb"(?!0<)[^<]")
-)
+_WITHOUT_RESULT = rb"%b(?!<(?:\w+:)?is>|%b[^<>/]*>%%b[^<])(%b)?" % (_FORMULA, _VALUE, _VALUE)
 
 SAMPLE_BYTES = 1 << 15  # from each end of a sheet: about a thousand cells
 _AGREEMENT = 0.9  # leaves room for a total, or a figure in a title, but not for a second table in the same column
-_NUMBER_CELL = re.compile(rb'c r="([A-Z]+)\d+"(?: s="(\d+)")?(?: t="n")?>')
+_NUMBER_CELL = rb'c r="([A-Z]+)\d+"(?: s="(\d+)")?(?: t="n")?>'
+# A file need not spell out these formats. Its other built-in ones show neither money nor a percentage.
+_BUILT_IN = {"9": "0%", "10": "0.00%"} | dict.fromkeys(("5", "6", "42"), '"$"#,##0')
+_BUILT_IN |= dict.fromkeys(("7", "8", "44"), '"$"#,##0.00')
 _PLAIN = ("General", "@")
 
 HARMLESS_BYTES = 50_000_000  # of copies
@@ -74,12 +72,12 @@ class XlsxFacts(BookFacts):
             _extend(extent, rows)
             # One byte is found far faster than several, and rows of plain numbers hold no f, g, h or m.
             if b"h" in rows and b'hidden="' in rows:
-                facts.hidden_rows += map(int, _HIDDEN_ROW.findall(rows))
+                facts.hidden_rows += map(int, re.findall(_HIDDEN_ROW, rows))
             if b"m" in rows and b"col " in rows:
-                for first, last in _HIDDEN_COLUMNS.findall(rows):
+                for first, last in re.findall(_HIDDEN_COLUMNS, rows):
                     facts.hide_columns(int(first), int(last))
             if b"g" in rows and b"mergeCell " in rows:
-                facts.merged += filter(None, (parse_address(cells.decode()) for cells in _MERGED.findall(rows)))
+                facts.merged += filter(None, (parse_address(cells.decode()) for cells in re.findall(_MERGED, rows)))
             if b"f" in rows and (b"f>" in rows or b"f t=" in rows):
                 facts.uncalculated += self._uncalculated(rows)
         extent.check(filled=size // SMALLEST_CELL)
@@ -96,8 +94,8 @@ class XlsxFacts(BookFacts):
         yield rest
 
     def _uncalculated(self, rows: bytes) -> Iterator[Address]:
-        pattern = _WITHOUT_VALUE_OR_ZERO if self.zeros_are_stand_ins else _WITHOUT_VALUE
-        for cell, cell_attributes, formula_attributes, value_tag in pattern.findall(rows):
+        pattern = _WITHOUT_RESULT % (b"(?!0<)" if self.zeros_are_stand_ins else b"")
+        for cell, cell_attributes, formula_attributes, value_tag in re.findall(pattern, rows):
             if value_tag and b't="str"' in cell_attributes:  # calculated, and its result is empty text
                 continue
             spill = b't="array"' in formula_attributes and re.search(rb'ref="([A-Z0-9:]+)"', formula_attributes)
@@ -107,12 +105,11 @@ class XlsxFacts(BookFacts):
 
 def _extend(extent: Extent, rows: bytes) -> None:
     """Rows come in order, so only the last cell can lengthen the sheet. Any cell can widen it, but few do."""
-    if re.search(_FILLED % _letters_beyond(extent.right_letters), rows):
-        cells = _CELL.findall(rows)
-        for letters, row in cells[0], max(cells, key=lambda cell: (len(cell[0]), cell[0])):
-            extent.add(int(row), column_number(letters.decode()))
-    if last := _LAST_CELL.match(rows):
-        extent.add(int(last[2]), column_number(last[1].decode()))
+    for found in filter(None, (_CELL.search(rows), _LAST_CELL.match(rows))):
+        extent.add(int(found[2]), column_number(found[1].decode()))
+    if re.search(_FILLED % _letters_beyond(column_letters(extent.widest[1])), rows):
+        letters, row = max(_CELL.findall(rows), key=lambda cell: (len(cell[0]), cell[0]))
+        extent.add(int(row), column_number(letters.decode()))
 
 
 def _letters_beyond(letters: str) -> bytes:
@@ -134,13 +131,8 @@ def _style_formats(styles: bytes) -> dict[int, str]:
     with naming_damage():
         root = Document(styles).root
     ids = [style.get("numFmtId", "0") for style in root.iterfind("{*}cellXfs/{*}*")]
-    if set(ids) <= {"0"}:
-        return {}
-    from openpyxl.styles.numbers import BUILTIN_FORMATS  # slow to load, and plain data has no need of it
-
-    codes = {str(number): code for number, code in BUILTIN_FORMATS.items()}
-    codes |= {entry.get("numFmtId", ""): entry.get("formatCode") for entry in root.iterfind("{*}numFmts/{*}numFmt")}
-    return {style: code for style, code in enumerate(map(codes.get, ids)) if code and code not in _PLAIN}
+    own = {each.get("numFmtId", ""): each.get("formatCode", "") for each in root.iterfind("{*}numFmts/{*}numFmt")}
+    return {style: code for style, code in enumerate(map((_BUILT_IN | own).get, ids)) if code and code not in _PLAIN}
 
 
 def _column_formats(rows: bytes, formats: dict[int, str]) -> dict[int, str]:
@@ -148,7 +140,7 @@ def _column_formats(rows: bytes, formats: dict[int, str]) -> dict[int, str]:
     if not formats:
         return {}
     columns: dict[bytes, Counter[str | None]] = {}
-    for (letters, style), count in Counter(_NUMBER_CELL.findall(rows)).items():
+    for (letters, style), count in Counter(re.findall(_NUMBER_CELL, rows)).items():
         columns.setdefault(letters, Counter())[formats.get(int(style or 0))] += count
     return {
         column_number(letters.decode()): code
