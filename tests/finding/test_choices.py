@@ -37,6 +37,14 @@ def test_an_excel_table_comes_first_unless_it_lacks_the_columns_named(path):
     assert values(dataset(path, y="time")) == CLEAN
 
 
+@pytest.mark.parametrize("below", [[], [["Checked by", "Jo"]], [["Slope", 1.6, 0.01]], [[], [1, 2, 3]]])
+def test_rows_typed_right_below_an_excel_table_join_it(path, below):
+    columns = [{"header": name} for name in DELIVERY[0]]
+    workbook(path, lambda _, sheet: sheet.add_table("A1:C24", {"columns": columns}), Data=[*DELIVERY, *below])
+    assert values(dataset(path)) == CLEAN
+    assert "The table is taken to include rows 25-26, right below it." in chosen(path).notes
+
+
 def test_a_hidden_sheet_must_be_named(path):
     workbook(path, lambda book, _: book.worksheets()[1].hide(), Shown=STUDY_HOURS, Hidden=DELIVERY)
     assert (sheet_of(chosen(path)), sheet_of(chosen(path, sheet="Hidden"))) == ("Shown", "Hidden")

@@ -37,12 +37,14 @@ def names(rows, **choices):
     return list(values(read(rows, **choices)))
 
 
-@pytest.mark.parametrize("header", ["Hrs", "Passes", "n", "Stage"])
+@pytest.mark.parametrize("header", ["Hrs", "Passes", "n", "Stage", "Week no.", "Reynolds number"])
 def test_a_predictor_that_runs_1_2_3_is_data(header):
     assert names(with_column(header, range(1, 26), first=True)) == [header, *HEADER]
 
 
-@pytest.mark.parametrize("header", ["StdOrder", "Run Order", "Run", "Obs", "S.No", "rownames", "Patient ID"])
+@pytest.mark.parametrize(
+    "header", ["StdOrder", "Run Order", "Run", "Obs", "S.No", "rownames", "Patient ID", "Bird no.", "Pot"]
+)
 @pytest.mark.parametrize("first", [True, False])
 def test_a_header_that_says_that_it_counts_rows(header, first):
     assert values(read(with_column(header, SHUFFLED, first))) == CLEAN

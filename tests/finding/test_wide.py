@@ -10,6 +10,7 @@ from tests.one_sheet import CellsAtHand
 from xlreg import XlregError
 from xlreg.finding.find import find, find_curves, find_groups
 from xlreg.finding.wide import are_named_as_groups
+from xlreg.reading.left_out import Cause
 from xlreg.reports.formula import formula
 from xlreg.tasks.run import fit_study, read
 
@@ -227,3 +228,24 @@ def test_a_short_table_with_a_header_may_run_either_way():
     across, down = (taken(rows, find, **choice.options) for choice in refusal.value.choices)
     assert records(across) == records(taken(ACROSS, find))
     assert down.y.name == "Flo"
+
+
+@pytest.mark.parametrize("cell", [99, "spoilt"])
+def test_exclude_takes_one_cell_of_a_stacked_row(cell):
+    rows = [*LOTS[:2], [23.5, cell, 23.0], *LOTS[3:]]
+    data = taken(rows, exclude="B3, 6")
+    assert records(data) == [
+        each for each in LONG if each[1] != 24.4 and each not in zip(LOTS[0], BODY[-1], strict=True)
+    ]
+    assert data.exclude_text(data.left_out_for(Cause.EXCLUDED)) == "B3, 6"
+
+
+def test_the_cure_for_a_bad_cell_keeps_the_cells_that_are_excluded():
+    with pytest.raises(XlregError) as refusal:
+        taken([*LOTS, [23.2, "2o", 22.8]], exclude="C2")
+    assert refusal.value.choices[0].options == {"exclude": "C2, 7"}
+
+
+def test_a_label_comes_before_a_cell_with_that_address():
+    rows = before("Well", ["C4", "C5", "C6", "C7", "C8"], [["dose", "y"], *([row, row**1.5] for row in range(1, 6))])
+    assert taken(rows, find, exclude="C4").used_rows.tolist() == [3, 4, 5, 6]

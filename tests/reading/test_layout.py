@@ -125,3 +125,14 @@ def test_numbers_beside_a_header_of_samples_may_be_names():
     assert "first row holds names" in refusal("COEF", [["Sample", 450, 540], *body], "x3")[1]
     assert xlreg.call("VALUE", [["Sample", 450, 540], *body], "540", "n", "header", True) == 4
     assert xlreg.call("VALUE", [["Sample 1", 0.3, 0.6], *body], "x3", "n") == 5
+
+
+def test_a_row_of_units_under_the_header_is_left_out():
+    data = read(["hours", "h", *HOURS], ["marks", "%", *MARKS])
+    assert (data.y.values.tolist(), left_out(data)) == (MARKS, {"a row of units": [2]})
+
+
+@pytest.mark.parametrize(("x", "y"), [("ND", "ND"), (1, "%"), ("5 h", "60 points")])
+def test_a_first_row_of_faulty_data_is_no_row_of_units(x, y):
+    with refused("not a number"):
+        read(["hours", x, *HOURS], ["marks", y, *MARKS])

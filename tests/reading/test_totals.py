@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from tests.reading.support import HOURS, MARKS, left_out, on_sheet, read, refused
@@ -177,3 +178,24 @@ def test_a_centre_point_whose_result_is_the_mean_is_data():
     results = [60, 72, 54, 68, 52, 83, 45, 80]
     rows = [["temp", "ratio", "time", "marks"], *([*run, y] for run, y in zip(runs, results, strict=True))]
     assert totals([*rows, [157.5, 2.375, 27.5, 64]]) == []
+
+
+GAPPY_X, GAPPY_Y = [1.31, 2.74, 0.95, 3.12, 2.08, 1.77, 2.91, 0.64], [4.17, 6.02, None, 7.35, 5.26, 4.88, 6.71, 3.09]
+
+
+def _of_the_filled(statistic, cells):
+    return float(statistic([cell for cell in cells if cell is not None]))
+
+
+@pytest.mark.parametrize(
+    ("arranged", "rows"),
+    [
+        (lambda cells: [*cells, _of_the_filled(np.mean, cells), _of_the_filled(np.std, cells)], [9, 10]),
+        (lambda cells: [_of_the_filled(sum, cells), *cells], [1]),
+        (lambda cells: [*cells[:4], _of_the_filled(sum, cells[:4]), *cells[4:], sum(cells[4:])], [5, 10]),
+    ],
+)
+def test_a_row_that_lacks_y_still_counts_in_the_totals_of_x(arranged, rows):
+    with refused(f"Row {rows[0]} is the sum"):
+        read(arranged(GAPPY_X), arranged(GAPPY_Y))
+    assert left_out(read(arranged(GAPPY_X), arranged(GAPPY_Y), totals="drop"))["a totals row"] == rows

@@ -115,6 +115,8 @@ COUNTER_HEADER = Words(
     r"((s|sl|sr|obs|observation|run|test|trial|line|entry|seq)[ _.]*)?(#|no\.?|nr\.?|n[°º]|num|number)"
     r"|s/no?|seq|entry|respondent"
     r"|i|index|idx|obs\.?|observation|record|case|run|std|trial|sample|subject|student|patient|participant"
+    r"|(animal|bird|fish|mouse|rat|person|plant|pot|plot|tree|specimen|tube|vial|well|site|store)([ _]number)?"
+    r"|(?!(day|week|month|quarter|year|period|cycle|visit)[ _.]).+[ _.](#|no\.?|nr\.?)"  # Bird no., but not Week no.
 )
 NUMBERING_HEADER = Words(
     r"(?-i:.*[a-z]N[or])|.+[ _.](no|nr|#|code)\.?|year|jahr|année|año|quarter|month|week|day|rank|key"

@@ -13,12 +13,13 @@ from xlreg.cells.area import Area
 from xlreg.cells.contents import Kind, cell_kind
 from xlreg.cells.scan import Mask
 from xlreg.cells.sheet_column import crop
-from xlreg.cells.vocabulary import NO_RESULT, UNIT, YEAR
+from xlreg.cells.vocabulary import NO_RESULT, YEAR
 from xlreg.finding.blocks import DATA, Block, Kinds, of_kind
 from xlreg.finding.table import FoundTable, passed_over
 from xlreg.options import Options
 from xlreg.reading.column_kinds import names_a_period
 from xlreg.reading.columns import header_text
+from xlreg.reading.header import are_units
 from xlreg.reading.left_out import row_spans
 
 MARGIN = 100  # rows that are searched at either end of a table
@@ -97,7 +98,7 @@ def _names(rows: Sequence[Texts]) -> tuple[Texts, slice]:
     """The lowest row that does not merely describe the one above has the names. Return them and the rows used."""
     at = len(rows) - 1
     while at and not _is_title(rows[at - 1]):
-        is_below_units = at > 1 and _are_units(rows[at - 1]) and not _is_title(rows[at - 2])
+        is_below_units = at > 1 and are_units(rows[at - 1]) and not _is_title(rows[at - 2])
         are_tags = at + 1 < len(rows) and all(re.search(r"\d", text) for text in rows[at]) and all(rows[at - 1])
         is_below_descriptions = at > 1 and _describes(rows[at - 1], rows[at - 2]) and _describes(rows[at], rows[at - 2])
         if not (is_below_units or is_below_descriptions or are_tags or _describes(rows[at], rows[at - 1])):
@@ -116,18 +117,13 @@ def _is_title(row: Texts) -> bool:
     return row[0].endswith(":") or row[0].startswith("# ") or bool(row[0] and not any(row[1:]))
 
 
-def _are_units(row: Texts) -> bool:
-    texts = list(filter(None, row))
-    return 2 * sum(bool(UNIT.fullmatch(text)) for text in texts) >= len(texts)
-
-
 def _describes(lower: Texts, upper: Texts) -> bool:
     """Tell whether the lower row has units, repeats itself, or is far wordier, as no row of names does."""
     if not all(compress(upper, lower)):
         return False
     names, texts = list(filter(None, upper)), list(filter(None, lower))
     is_no_header = len(set(texts)) < len(names) or len("".join(texts)) > 2 * len("".join(names))
-    return _are_units(lower) or (len(set(names)) == len(names) and is_no_header)
+    return are_units(lower) or (len(set(names)) == len(names) and is_no_header)
 
 
 def _told_apart(names: Texts, others: Texts, form: str) -> Texts:

@@ -3,7 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from xlreg.cells.area import Area
+from xlreg.cells.contents import Kind
+from xlreg.cells.references import ExcelTable
 from xlreg.cells.sheet_column import SheetColumn, crop
 from xlreg.errors import LISTED, Choice, XlregError, listed, name_key
 from xlreg.finding.blocks import DATA, Block, blocks, cell_kinds, of_kind
@@ -12,6 +16,7 @@ from xlreg.finding.foreign import is_report, without_toolpak_output
 from xlreg.finding.heading import without_margins
 from xlreg.finding.table import FoundTable, passed_over
 from xlreg.options import Options
+from xlreg.reading.left_out import row_spans
 from xlreg.spelling import option_text
 from xlreg.wording import shortened
 
@@ -26,10 +31,28 @@ def tables_in(book: Book, sheets: Sequence[str], names: Collection[str], options
         usable = (table for table in tables if table.is_usable)
         return max(((table.count_of(names), min(table.numeric_columns, 2)) for table in usable), default=(0, 0))
 
-    found = [whole_table(book.table_area(each, each.box), options) for each in book.tables if each.sheet in sheets]
+    found = [_excel_table(book, each, options) for each in book.tables if each.sheet in sheets]
     if promise(found) < (len(set(map(name_key, names))), 2):
         found = max(found, plain_tables(book, sheets, options), key=lambda tables: (promise(tables), bool(tables)))
     return found or [table for area in map(book.sheet, sheets) if (table := _of_words(area))]
+
+
+def _excel_table(book: Book, table: ExcelTable, options: Options) -> FoundTable:
+    """Excel makes a table grow over rows that are typed right below it. Other programs do not, so this does."""
+    area, sheet = book.table_area(table, table.box), book.sheet(table.sheet)
+    left, top = table.box.left - (sheet.left or 1), area.top - sheet.top
+    columns = range(left, left + area.width)
+    if area.totals_row or area.rows.stop >= sheet.rows.stop:
+        return whole_table(area, options)
+    own, below = np.hsplit(cell_kinds(crop(sheet, range(top, sheet.height), columns)), [area.height])
+    is_numeric = ~of_kind(own, Kind.WORD).any(axis=1)
+    fits = of_kind(below, DATA).any(axis=0) & ~of_kind(below[is_numeric], Kind.WORD).any(axis=0)
+    if not (count := int(np.append(fits, False).argmin())):
+        return whole_table(area, options)
+    grown = crop(sheet, range(top, top + area.height + count), columns)
+    added = row_spans(np.arange(count) + area.rows.stop)
+    found = whole_table(replace(area, columns=grown.columns, hidden_rows=grown.hidden_rows), options)
+    return found.noting(f"The table is taken to include {added}, right below it.")
 
 
 def _of_words(area: Area) -> FoundTable | None:

@@ -140,6 +140,10 @@ class Column:
         name = self.name or self.role + (str(self.index + 1) if self.area.width > 1 and not self.across else "")
         return str(self._span(position, position) or f"row {row} of column {quoted(name)}")
 
+    def cell_at(self, position: int) -> str:
+        """Return an address such as C7, with no sheet. Bare values have none."""
+        return str(cell.on(None)) if (cell := self._span(position, position)) else ""
+
     def holding(self, position: int) -> str:
         place, text = self.place(position), quoted(cell_text(self.cells[position]))
         named = f", in {quoted(self.name)}," if self.origin and self.header else ""

@@ -12,7 +12,7 @@ from xlreg.cells.scan import Mask
 from xlreg.language.terms import Term
 from xlreg.options.roles import ROLES
 from xlreg.reading.columns import Column, Variable
-from xlreg.reading.left_out import Cause, LeftOut, Reason, Rows
+from xlreg.reading.left_out import Cause, LeftOut, Reason, Rows, exclude_text
 from xlreg.reading.receipt import Entry, Item, Receipt
 
 __all__ = ["Cause", "Dataset", "Entry", "Item", "Reason", "Variable"]
@@ -91,6 +91,12 @@ class Dataset:
         """Return the positions in `rows` of those left out for these causes, ascending."""
         found = [positions for reason, positions in self.left_out.items() if reason.cause in causes]
         return np.sort(np.concatenate([np.empty(0, np.intp), *found]))
+
+    def exclude_text(self, gone: NDArray[np.intp]) -> str:
+        """Write the option `exclude` that leaves out the values at these positions in `rows`, and no others."""
+        if self.replicates == 1 or not self.account:
+            return ", ".join(map(str, np.unique(self.rows[gone])))
+        return exclude_text(self.account.layout, np.isin(np.arange(len(self.rows)), gone).reshape(-1, self.replicates))
 
     @cached_property
     def spare(self) -> dict[str, Variable]:

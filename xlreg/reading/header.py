@@ -9,7 +9,7 @@ import numpy as np
 
 from xlreg.cells.contents import Kind, cell_kind, cell_text
 from xlreg.cells.scan import Mask, Scan, scan
-from xlreg.cells.vocabulary import KIND_HEADER, NAME_HEADER, SAMPLE_HEADER, YEAR
+from xlreg.cells.vocabulary import KIND_HEADER, NAME_HEADER, SAMPLE_HEADER, UNIT, YEAR
 from xlreg.errors import Choice, XlregError, name_key
 from xlreg.reading.column_kinds import ColumnKind, kind_of
 from xlreg.reading.columns import Column, header_text
@@ -111,6 +111,21 @@ def repeated_headers(columns: Sequence[Column]) -> Mask:
         for row in np.flatnonzero(stray.scan.where(Kind.TEXT)).tolist() if stray else ():
             repeats[row] = all(name_key(header_text(each.cells[row])) == name_key(each.header) for each in headed)
     return repeats
+
+
+def units_row(columns: Sequence[Column]) -> Mask:
+    """Mark the first row if it stands under a header, holds no values, and gives the units of the numbers below."""
+    found = np.zeros(len(columns[0].cells), bool)
+    texts = [column for column in columns if column.header and column.scan.kinds[0] & Kind.TEXT]
+    if texts and not any(column.scan.kinds[0] & Kind.VALUES for column in columns):
+        units = [cell_text(column.cells[0]) for column in texts if _is_numeric(column)]
+        found[0] = bool(units) and are_units(units)
+    return found
+
+
+def are_units(row: Sequence[str]) -> bool:
+    texts = list(filter(None, row))
+    return 2 * sum(bool(UNIT.fullmatch(text)) for text in texts) >= len(texts)
 
 
 def with_names(columns: Sequence[Column], defaults: Sequence[str], reserved: Sequence[str] = ()) -> list[Column]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import compress
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -11,12 +12,14 @@ from numpy.typing import NDArray
 from xlreg.cells.area import Cell, Range
 from xlreg.cells.contents import Kind, cell_kind, cell_text
 from xlreg.cells.levels import level_key
+from xlreg.cells.references import parse_address
 from xlreg.cells.scan import Mask, scan
 from xlreg.errors import LISTED, FitError, XlregError, match_name, name_key, quoted
 from xlreg.reading.column_kinds import ColumnKind
 from xlreg.reading.columns import Column
 from xlreg.reading.layout import Layout
 
+_ENTRY = r"[A-Za-z]{0,3}\d+"
 _SPAN = r"(?i:(?:rows? *)?(\d+)(?: ?(?:[-–:]|to) ?(\d+))?)"
 _ROWS = rf"{_SPAN}(?:(?i:[,; ]|and)+{_SPAN})*"
 
@@ -82,23 +85,63 @@ def row_spans(rows: NDArray[np.int64]) -> str:
     return f"{'rows' if len(rows) > 1 else 'row'} {spans}" + (f" and {rest:,} more" if rest else "")
 
 
-def excluded_rows(layout: Layout, exclude: Range) -> tuple[Mask, Column | None]:
-    """Return the rows, and the TRUE/FALSE column if there is one."""
+class Excluded(NamedTuple):
+    rows: Mask
+    cells: Mask  # by row and then by column of y, where single values are left out
+    flags: Column | None = None  # the column of TRUE and FALSE that marks the rows
+
+
+def read_exclude(layout: Layout, exclude: Range | None) -> Excluded:
+    rows, single = np.zeros(layout.length, bool), np.zeros((layout.length, len(layout.y)), bool)
+    if not exclude:
+        return Excluded(rows, single)
     cells = [cell for area in exclude.areas for column in area.columns for cell in column]
     scanned = scan(cells)
     if scanned.present & Kind.BOOLEAN:
         flags = layout.aligned(exclude, "exclude")
-        return _flagged(flags), flags
+        return Excluded(_flagged(flags), single, flags)
     named = scanned.picked(~scanned.where(Kind.EMPTY))
     for column in (*layout.x, *layout.beside) if len(named) == 1 else ():
         if name_key(column.name) == name_key(cell_text(named[0])) and column.scan.present & Kind.BOOLEAN:
-            return _flagged(column), column
-    listed = [row_spans_in(cell, layout.columns) for cell in named]
-    rows = _labelled(layout.columns, [cell_text(cell) for cell, spans in zip(named, listed, strict=True) if not spans])
-    for first, last in (span for spans in listed for span in spans):
-        low, high = sorted((_position(layout, first), _position(layout, last)))
-        rows[low : high + 1] = True
-    return rows, None
+            return Excluded(_flagged(column), single, column)
+    labels = []
+    for entry in (part for cell in named for part in _entries(cell, layout.columns)):
+        if spans := row_spans_in(entry, layout.columns):
+            for span in spans:
+                low, high = sorted(_position(layout, text) for text in span)
+                rows[low : high + 1] = True
+        elif place := _cell_of_y(layout, cell_text(entry)):
+            single[place] = True
+        else:
+            labels.append(cell_text(entry))
+    return Excluded(rows | _labelled(layout.columns, labels), single)
+
+
+def exclude_text(layout: Layout, cells: Mask) -> str:
+    """Write these values of y as `exclude` takes them: a whole row by its number, and part of one by its cells."""
+    entries = []
+    for row in np.flatnonzero(cells.any(axis=1)).tolist():
+        addresses = [] if cells[row].all() else [column.cell_at(row) for column in compress(layout.y, cells[row])]
+        entries += addresses if addresses and all(addresses) else [str(layout.lead.first_row + row)]
+    return ", ".join(entries)
+
+
+def _entries(cell: Cell, columns: Sequence[Column]) -> Sequence[Cell]:
+    """Split a list that has the addresses of cells in it, such as "9, C12"."""
+    is_list = isinstance(cell, str) and re.fullmatch(rf"({_ENTRY}[,;] *)+{_ENTRY}", cell.strip())
+    return re.findall(_ENTRY, str(cell)) if is_list and not is_level_in(columns, str(cell)) else [cell]
+
+
+def _cell_of_y(layout: Layout, text: str) -> tuple[int, int] | None:
+    """Return the row and the column of y that an address such as C12 stands for, unless it is also a label."""
+    if not (box := parse_address(text)) or box.size != 1 or is_level_in(layout.columns, text):
+        return None
+    for at, column in enumerate(layout.y):
+        _, top, left = column.origin or (None, 0, 0)
+        position = box.left - left if column.across else box.top - top
+        if 0 <= position < layout.length and column.cell_at(position) == str(box):
+            return position, at
+    return None
 
 
 def row_spans_in(cell: Cell, columns: Sequence[Column]) -> list[tuple[str, str]]:

@@ -15,7 +15,7 @@ from xlreg.reading.column_kinds import TEXT_KINDS
 from xlreg.reading.columns import Column, Variable
 from xlreg.reading.dataset import Dataset
 from xlreg.reading.layout import GROUP, VALUE, Layout
-from xlreg.reading.left_out import Rows, missing
+from xlreg.reading.left_out import Rows
 from xlreg.reading.receipt import Reading
 from xlreg.reading.values import Context, read_category, read_numbers
 from xlreg.spelling import option_text
@@ -72,7 +72,7 @@ def shared_name(replicates: Sequence[Variable]) -> str:
 
 
 def stacked(data: Dataset, replicates: Sequence[Variable], layout: Layout, groups: Sequence[str]) -> Dataset:
-    """`data` has no y yet. The replicates have a value for every row, and an empty cell costs only itself.
+    """Repeat each row for each of the replicates, which have a value for every row. `data` has no y yet.
 
     `groups` has a name for each of them, unless they all repeat one measurement.
     """
@@ -106,4 +106,4 @@ def stacked(data: Dataset, replicates: Sequence[Variable], layout: Layout, group
         replicates=times,
         replicate_names=tuple(variable.name for variable in replicates),
         read_spare=lambda: {name: repeated(variable) for name, variable in data.spare.items()},
-    ).without(missing(y.name), np.isnan(y.values[rows.used]))
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from typing import TypeAlias
 
@@ -10,6 +11,7 @@ import numpy as np
 from xlreg import limits
 from xlreg.cells.area import Range
 from xlreg.cells.contents import Kind
+from xlreg.cells.scan import Mask
 from xlreg.cells.vocabulary import NOTES_HEADER
 from xlreg.errors import LISTED, Choice, XlregError, listed
 from xlreg.language.terms import Factor
@@ -19,9 +21,18 @@ from xlreg.reading.column_kinds import ColumnKind, is_identifier
 from xlreg.reading.columns import BadCells, Column, Variable
 from xlreg.reading.dataset import Dataset
 from xlreg.reading.gaps import with_gaps_filled
-from xlreg.reading.header import repeated_headers
+from xlreg.reading.header import repeated_headers, units_row
 from xlreg.reading.layout import VALUE, Layout, lay_out
-from xlreg.reading.left_out import EXCLUDED, Cause, Reason, Rows, excluded_rows, missing, row_spans
+from xlreg.reading.left_out import (
+    EXCLUDED,
+    Cause,
+    Reason,
+    Rows,
+    exclude_text,
+    missing,
+    read_exclude,
+    row_spans,
+)
 from xlreg.reading.predictors import Predictors
 from xlreg.reading.receipt import Reading, Receipt
 from xlreg.reading.response import read_y, refuse_third_word, refuse_y_among_x, shared_name, stacked
@@ -64,23 +75,24 @@ class _Table:
     def __init__(self, layout: Layout, options: Options) -> None:
         first = layout.lead.first_row
         rows = Rows(np.arange(first, first + layout.length, dtype=np.int64), np.ones(layout.length, bool), {})
-        flags = None
-        if options.exclude:
-            excluded, flags = excluded_rows(layout, options.exclude)
-            rows = rows.without(EXCLUDED, excluded)
+        excluded = read_exclude(layout, options.exclude)
+        rows = rows.without(EXCLUDED, excluded.rows)
         if options.hidden == "drop":
             rows = rows.without(Reason(Cause.HIDDEN, "hidden or filtered"), layout.hidden_rows)
         self.aside = ~rows.used
-        headers = repeated_headers(layout.ignoring(self.aside).columns)
-        rows = rows.without(Reason(Cause.HEADER, "a repeat of the header"), headers)
+        shown = layout.ignoring(self.aside).columns
+        rows = rows.without(Reason(Cause.HEADER, "a row of units"), units_row(shown))
+        rows = rows.without(Reason(Cause.HEADER, "a repeat of the header"), repeated_headers(shown))
         totals = total_rows(layout.columns, [*layout.y, *layout.x], self.aside, options.totals)
         rows = rows.without(Reason(Cause.TOTALS, "a totals row"), totals)
 
-        self.layout = layout = layout.ignoring(~rows.used)
-        self.options, self.rows = options, rows
+        layout = layout.ignoring(~rows.used)
+        if np.count_nonzero(excluded.cells):
+            layout = replace(layout, y=list(map(Column.ignoring, layout.y, excluded.cells.T)))
+        self.layout, self.options, self.rows, self.excluded = layout, options, rows, excluded
         self.has_header = any(column.header for column in layout.columns)
         self.context = Context(options, layout.columns, layout.date1904)
-        self.predictors = Predictors(layout, options, flags)
+        self.predictors = Predictors(layout, options, excluded.flags)
         readings = self._read_all()
         self.y = [each for each in readings if each.role == "y"]
         self.x = [each for each in readings if each.role == "x"]
@@ -117,11 +129,11 @@ class _Table:
         if len(names) > LISTED:
             message += f" There are more such cells in {listed(names[LISTED:])}."
         bad = np.any([error.rows for error in errors], axis=0)
-        # The choice replaces the option `exclude`, so it lists the rows that are excluded already too.
-        rows = np.union1d(np.flatnonzero(bad), self.rows.left_out.get(EXCLUDED, np.empty(0, np.intp)))
-        if 2 * np.count_nonzero(bad) < len(bad) and len(rows) <= limits.MARKED_CELLS:
-            numbers = ", ".join(map(str, self.rows.numbers[rows].tolist()))
-            choices.insert(0, Choice(f"Leave out {row_spans(self.rows.numbers[bad])}", {"exclude": numbers}))
+        # The choice replaces the option `exclude`, so it lists what is excluded already too.
+        rows = bad | self.excluded.rows
+        if 2 * np.count_nonzero(bad) < len(bad) and np.count_nonzero(rows) <= limits.MARKED_CELLS:
+            text = exclude_text(self.layout, self.excluded.cells | rows[:, None])
+            choices.insert(0, Choice(f"Leave out {row_spans(self.rows.numbers[bad])}", {"exclude": text}))
         return XlregError(message, choices, [place for error in errors for place in error.places])
 
     def _in_every_row(self, column: Column, variable: Variable) -> Variable:
@@ -129,11 +141,13 @@ class _Table:
 
     def datasets(self) -> list[Dataset]:
         if len(self.y) < 2 or self.options.replicates or self.options.stacked:
-            return [self._dataset(self.y)]
-        return [self._dataset([each]) for each in self.y]
+            return [self._dataset(self.y, self.excluded.cells)]
+        return [self._dataset([each], self.excluded.cells[:, at : at + 1]) for at, each in enumerate(self.y)]
 
-    def _dataset(self, y: Sequence[Reading]) -> Dataset:
-        layout, options, rows = self.layout, self.options, self._complete_rows(y)
+    def _dataset(self, y: Sequence[Reading], excluded_cells: Mask) -> Dataset:
+        layout, options = self.layout, self.options
+        rows = self.rows.without(EXCLUDED, excluded_cells.all(axis=1)) if options.exclude and y else self.rows
+        rows = self._complete_rows(rows, y)
 
         def used(variable: Variable) -> Variable:
             return variable.at(rows.used) if rows.left_out else variable
@@ -172,16 +186,20 @@ class _Table:
         )
         if data.y:
             refuse_third_word(data.y, y[0].column, rows.used, options)
-        return stacked(data, [each.variable for each in y], layout, options.stacked) if len(y) > 1 else data
+        if len(y) < 2:
+            return data
+        data = stacked(data, [each.variable for each in y], layout, options.stacked)
+        data = data.without(EXCLUDED, excluded_cells.ravel()[data.used])
+        return data.without(missing(data.y.name), np.isnan(data.y.values)) if data.y else data
 
-    def _complete_rows(self, y: Sequence[Reading]) -> Rows:
+    def _complete_rows(self, rows: Rows, y: Sequence[Reading]) -> Rows:
         for each in y:
             refuse_y_among_x(each, self.x)
         if len(y) > 1:
             name = VALUE if self.options.stacked else shared_name([each.variable for each in y])
-            rows = self.rows.without(missing(name), np.all([np.isnan(each.variable.values) for each in y], axis=0))
+            rows = rows.without(missing(name), np.all([np.isnan(each.variable.values) for each in y], axis=0))
         else:
-            rows = _without_missing(self.rows, y)
+            rows = _without_missing(rows, y)
         rows = _without_missing(rows, self.roles)
         self.predictors.refuse_unlikely(rows.used)
         if self.options.missing != "fill":

@@ -69,8 +69,8 @@ def total_rows(columns: Sequence[Column], judged: Sequence[Column], aside: Mask,
         ask(_head(figures, labels, ~found), "By its label and its numbers, row {} sums up the rows below")
         ask(subtotals, "The label of row {} calls it a total, and it sums up the rows next to it")
     if figures.columns:
-        ask(_bare_subtotals(figures, figures.with_y(~found)), "Row {} is the sum of a group of rows, and so are others")
-        ask(_bare_ends(figures, figures.with_y(~found)), "Row {} is the sum, the mean or the SD of the other rows")
+        ask(_bare_subtotals(figures, figures.filled(~found)), "Row {} is the sum of a group of rows, and so are others")
+        ask(_bare_ends(figures, figures.filled(~found)), "Row {} is the sum, the mean or the SD of the other rows")
     return found
 
 
@@ -164,15 +164,16 @@ def _next_to(group: Positions, rows: Positions, step: int) -> int | None:
 
 def _bare_ends(figures: Figures, rows: Positions) -> list[int]:
     """Return an unlabelled last row that sums up the rest, with the figures beside it, or a first that is their sum."""
-    if len(rows) <= FEWEST_UNLABELLED:
+    with_y = rows[~np.isnan(figures.y[rows])]
+    if len(with_y) <= FEWEST_UNLABELLED:
         return []
-    last = rows[max(len(rows) - FOOT, FEWEST_UNLABELLED - 1) :].tolist()
+    first, last = int(with_y[0]), with_y[max(len(with_y) - FOOT, FEWEST_UNLABELLED - 1) :].tolist()
     for at in range(1, len(last)):
         # Below a gap, a count or an SD may stand before the sum. With no gap, only one more figure may follow it.
         is_apart = last[at] > last[at - 1] + 1
         if not is_apart and at < len(last) - 2:
             continue
-        above, below = rows[: at - len(last)], last[at:]
+        above, below = rows[: rows.searchsorted(last[at])], last[at:]
         for row in below if is_apart else below[:1]:
             if figures.may_sum_up(row, above) and figures.chance(row, above, SUM_OR_MEAN) <= CHANCE_UNLABELLED:
                 is_figure = is_apart or figures.chance(below[-1], above, ANY_STATISTIC) < CHANCE_AT_THE_FOOT
@@ -180,11 +181,12 @@ def _bare_ends(figures: Figures, rows: Positions) -> list[int]:
     # A lone SD gives itself away by its digits, or by the gap above it.
     before, value = figures.y[last[-2:]].tolist()
     stands_out = last[-1] - last[0] >= len(last) or len(repr(value)) > len(repr(before)) + 2
-    is_close = stands_out and abs(value - SD(figures.y[rows[:-1]])) < 0.01 * abs(value)
-    if is_close and figures.chance(last[-1], rows[:-1], [SD]) <= CHANCE_UNLABELLED:
+    is_close = stands_out and abs(value - SD(figures.y[with_y[:-1]])) < 0.01 * abs(value)
+    if is_close and figures.chance(last[-1], rows[rows < last[-1]], [SD]) <= CHANCE_UNLABELLED:
         return [last[-1]]
-    is_sum = figures.may_sum_up(rows[0], rows[1:]) and figures.chance(rows[0], rows[1:], [SUM]) <= CHANCE_UNLABELLED
-    return [int(rows[0])] if is_sum else []
+    rest = rows[rows.searchsorted(first) + 1 :]
+    is_sum = figures.may_sum_up(first, rest) and figures.chance(first, rest, [SUM]) <= CHANCE_UNLABELLED
+    return [first] if is_sum else []
 
 
 def _bare_subtotals(figures: Figures, rows: Positions) -> list[int]:
@@ -203,6 +205,7 @@ def _bare_subtotals(figures: Figures, rows: Positions) -> list[int]:
 def _first_group(figures: Figures, rows: Positions) -> tuple[int, float] | None:
     """Return how many of the first rows, two or more, the next one is the sum of; and the chance of that."""
     y = figures.y[rows]
+    y[np.isnan(y)] = 0
     for size in (np.abs(y.cumsum() - 2 * y) < 1e-9 * np.abs(y)).nonzero()[0][:FOOT].tolist():
         if size > 1 and (chance := figures.chance(rows[size], rows[:size], [SUM])) < 1:
             return size, chance

@@ -69,15 +69,19 @@ class Figures:
     def numbers(self) -> list[Values]:
         return [plain_numbers(column.scan) for column in self.columns]
 
-    def with_y(self, live: Mask) -> Positions:
-        return (live & ~np.isnan(self.y)).nonzero()[0]
+    def filled(self, live: Mask) -> Positions:
+        """Return those of the rows that have any number. One that lacks y still counts in the other columns' totals."""
+        is_empty = np.isnan(self.y)
+        if np.count_nonzero(is_empty):
+            is_empty = np.all([np.isnan(each) for each in self.numbers], axis=0)
+        return (live & ~is_empty).nonzero()[0]
 
     def may_sum_up(self, row: int, rows: Positions) -> bool:
         """Nearly all data fails this quick test. A 0 or a small count is often near y's mean, so more columns count."""
         if not _may_agree(self.y.item(row), self.y[rows]):
             return False
         filled = [(each.item(row), each[rows]) for each in self.numbers[1:4] if not math.isnan(each[row])]
-        return not filled or any(_may_agree(value, others[~np.isnan(others)]) for value, others in filled)
+        return not filled or any(_may_agree(value, others) for value, others in filled)
 
     def chance(self, row: int, rows: Positions, statistics: Sequence[Statistic], stale: Stale | None = None) -> float:
         """Return the smaller with and without the rows aside, as SUM and SUBTOTAL differ under a filter."""
@@ -104,6 +108,7 @@ def _row_chance(columns: Iterable[tuple[float, Values]], statistics: Sequence[St
 
 
 def _may_agree(value: float, rows: Values) -> bool:
+    rows = rows[~np.isnan(rows)]
     total = float(rows.sum())
     mean = total / max(len(rows), 1)
     if abs(value - total) <= abs(total) / 200 + 1e-9:
