@@ -249,3 +249,21 @@ def test_the_cure_for_a_bad_cell_keeps_the_cells_that_are_excluded():
 def test_a_label_comes_before_a_cell_with_that_address():
     rows = before("Well", ["C4", "C5", "C6", "C7", "C8"], [["dose", "y"], *([row, row**1.5] for row in range(1, 6))])
     assert taken(rows, find, exclude="C4").used_rows.tolist() == [3, 4, 5, 6]
+
+
+@pytest.mark.parametrize("header", ["Boy", "Pair", "Rat"])
+def test_a_first_column_that_runs_1_2_3_pairs_the_values(header):
+    data = taken(before(header, range(1, 6)))
+    assert (list(data.predictors), data.predictors["Group"].levels) == ([header, "Group"], tuple(LOTS[0]))
+
+
+@pytest.mark.parametrize("header", ["Control", "Lot Z", "Z"])
+def test_a_group_may_run_1_2_3(header):
+    assert taken(before(header, range(1, 6))).predictors["Group"].levels == (header, *LOTS[0])
+
+
+@pytest.mark.parametrize("corner", ["Quarter", None])
+def test_one_series_runs_across_under_its_periods(corner):
+    periods, gas = [f"Q{at % 4 + 1} {1981 + at // 4}" for at in range(8)], [848, 437, 209, 701, 925, 443, 214, 683]
+    data = taken([["Gas used"], [], [corner, *periods], ["Gas", *gas]], find)
+    assert (data.y.name, data.y.values.tolist()) == ("Gas", gas)

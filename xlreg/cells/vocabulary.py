@@ -104,6 +104,7 @@ SUMMARY_LABELS = {  # by the statistic that each names
 }
 
 # Headers
+_THINGS = "animal|bird|mouse|rat|person|plant|pot|plot|tree|site|store"  # that a study numbers
 ID_HEADER = Words(
     r"(?-i:.*[a-z](ID|Id))|(.*[ _.])?id([ _.]*(#|no\.?|num|number))?|id_\w+|#|row|sku|phone|zip|(zip|post)[ _]?code"
     r"|(std|standard|run)[ _.]*order"
@@ -115,7 +116,7 @@ COUNTER_HEADER = Words(
     r"((s|sl|sr|obs|observation|run|test|trial|line|entry|seq)[ _.]*)?(#|no\.?|nr\.?|n[°º]|num|number)"
     r"|s/no?|seq|entry|respondent"
     r"|i|index|idx|obs\.?|observation|record|case|run|std|trial|sample|subject|student|patient|participant"
-    r"|(animal|bird|fish|mouse|rat|person|plant|pot|plot|tree|specimen|tube|vial|well|site|store)([ _]number)?"
+    rf"|({_THINGS}|specimen|tube|vial|well)([ _]number)?"
     r"|(?!(day|week|month|quarter|year|period|cycle|visit)[ _.]).+[ _.](#|no\.?|nr\.?)"  # Bird no., but not Week no.
 )
 NUMBERING_HEADER = Words(
@@ -123,9 +124,9 @@ NUMBERING_HEADER = Words(
     r"|group|treatment|block|batch|lot|plot|site|store|subject|patient|customer|operator|run|trial|rep|replicate"
 )
 KIND_HEADER = Words(  # names a kind of thing, so that its numbers are no amounts: Block, Lot No or Age group
-    r"(analyst|animal|batch|block|brand|cage|cent(re|er)|clinic|column|company|condition|customer|diet|district|farm"
+    rf"({_THINGS}|analyst|batch|block|brand|cage|cent(re|er)|clinic|column|company|condition|customer|diet|district|farm"
     r"|firm|genotype|hospital|instrument|judge|lab(oratory)?|litter|location|lot|machine|method|operator|participant"
-    r"|patient|plate|plot|product|region|rep(licate)?|row|run|shift|shop|site|species|store|strain|subject"
+    r"|patient|plate|product|region|rep(licate)?|row|run|shift|shop|species|strain|subject"
     r"|supplier|team|treatment|trt|variety|zone|((?!.*\b(per|in|of|by|for)\b).*[ _])?(category|class|group|type))"
     r"[ _.]*(id|#|no\.?|nr\.?|num|number|code)?"
 )

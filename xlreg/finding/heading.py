@@ -140,13 +140,16 @@ def without_margins(area: Area, kinds: Kinds, block: Block, options: Options) ->
     counts = values.sum(axis=1)
     # A column of data has several values, a fifth as many as the fullest, and is not mostly words.
     numeric = (counts > max(1, counts.max(initial=0) // 5)) & (2 * counts >= of_kind(cells, Kind.WORD).sum(axis=1))
-    if not numeric.any():
-        return FoundTable(crop(area, block.rows, block.columns), (), 0, 0)
 
     @cache
     def texts(row: int) -> list[str]:
         return [header_text(area.columns[column][block.rows[row]]) for column in block.columns]
 
+    if not numeric.any():
+        row = int(values.any(axis=0).argmax())
+        if row and all(map(names_a_period, texts(row - 1)[1:] or [""])):  # one series, which runs across
+            return FoundTable(crop(area, block.rows[row - 1 : row + 1], block.columns), (), 1, int(counts.sum()))
+        return FoundTable(crop(area, block.rows, block.columns), (), 0, 0)
     names, header_rows, start = ([], [], 0) if area.names else _heading(cells, numeric, texts, options.header)
     stop = max(_foot(cells, numeric, options.totals), start + 1)
     while stop < len(block.rows) and any(map(names_a_period, texts(stop))):

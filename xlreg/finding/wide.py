@@ -19,7 +19,7 @@ from xlreg.finding.roles import Given, Roles, as_replicates, is_figure
 from xlreg.finding.table import columns_in
 from xlreg.finding.which_table import whole_table
 from xlreg.options import Options
-from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind
+from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind, is_running
 from xlreg.reading.columns import Column
 from xlreg.reading.header import default_names, with_names
 from xlreg.reading.layout import GROUP, VALUE, lay_out
@@ -114,6 +114,10 @@ def _stands_beside_groups(first: Column, others: Sequence[Column]) -> bool:
     if len(others) < 2 or not (first.header and others[0].header):
         return False
     if vocabulary.SETTING_HEADER.fullmatch(first.header) and not vocabulary.SETTING_HEADER.fullmatch(others[0].header):
+        return True
+    # Boy 1, 2, 3 numbers the rows, but the values of a Control, or of A beside B, may run so by chance.
+    is_named_alike = len(first.header) == 1 or first.header[:3] == others[0].header[:3]
+    if is_running(first.scan) and not (is_named_alike or vocabulary.CONTROL_HEADER.fullmatch(first.header)):
         return True
     groups = groups_of(others, has_x=True)
     return 1 < len(set(groups)) <= len(groups) / 2 and first.header not in groups  # it alone has no replicates

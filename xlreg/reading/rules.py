@@ -146,7 +146,7 @@ class _Table:
 
     def _dataset(self, y: Sequence[Reading], excluded_cells: Mask) -> Dataset:
         layout, options = self.layout, self.options
-        rows = self.rows.without(EXCLUDED, excluded_cells.all(axis=1)) if options.exclude and y else self.rows
+        rows = self.rows.without(EXCLUDED, np.all(excluded_cells, axis=1)) if options.exclude and y else self.rows
         rows = self._complete_rows(rows, y)
 
         def used(variable: Variable) -> Variable:
