@@ -267,3 +267,9 @@ def test_one_series_runs_across_under_its_periods(corner):
     periods, gas = [f"Q{at % 4 + 1} {1981 + at // 4}" for at in range(8)], [848, 437, 209, 701, 925, 443, 214, 683]
     data = taken([["Gas used"], [], [corner, *periods], ["Gas", *gas]], find)
     assert (data.y.name, data.y.values.tolist()) == ("Gas", gas)
+
+
+def test_numbers_stored_as_text_tell_a_long_table_from_a_wide_one():
+    rows = [["Conc", "Cost"], *([f"{row // 3}.5", f"${7 * row + row % 3}"] for row in range(12))]
+    assert list(taken(rows).predictors) == ["Conc"]
+    assert list(taken(before("Boy", "12345")).predictors) == ["Boy", "Group"]

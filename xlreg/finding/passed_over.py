@@ -153,7 +153,8 @@ def _repeats_another(column: Column, columns: Sequence[Column]) -> bool:
     """R and pandas may save row names, such as years, beside the column that they came from."""
     if column.index or column.header or column.kind != ColumnKind.NUMBERS:
         return False
-    return any(np.array_equal(column.scan.numbers, other.scan.numbers) for other in columns if other is not column)
+    numbers = plain_numbers(column.scan)
+    return any(np.array_equal(numbers, plain_numbers(other.scan)) for other in columns if other is not column)
 
 
 def _is_flag(column: Column) -> bool:
@@ -188,8 +189,8 @@ def _names_values_of(column: Column, other: Column) -> bool:
     """A category may merely name the other's values, as Blank, Std 1 and Std 2 do. It would hide the slope."""
     if column.kind != ColumnKind.CATEGORY or other.kind != ColumnKind.NUMBERS:
         return False
-    both = (column.scan.levels[0] >= 0) & ~np.isnan(other.scan.numbers)
-    codes, numbers = column.scan.levels[0][both], other.scan.numbers[both]
+    both = (column.scan.levels[0] >= 0) & ~np.isnan(plain_numbers(other.scan))
+    codes, numbers = column.scan.levels[0][both], plain_numbers(other.scan)[both]
     value_of = np.full(len(column.scan.levels[1]), np.nan)
     value_of[codes] = numbers
     return bool((value_of[codes] == numbers).all()) and len(set(numbers)) == len(set(codes)) >= FEWEST_GROUPS

@@ -23,6 +23,7 @@ from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind, is_running
 from xlreg.reading.columns import Column
 from xlreg.reading.header import default_names, with_names
 from xlreg.reading.layout import GROUP, VALUE, lay_out
+from xlreg.reading.text_values import plain_numbers
 from xlreg.wording import joined
 
 # A name, and then a replicate's number or letter: Treated 1, Treated_rep2, Treated (B).
@@ -117,7 +118,8 @@ def _stands_beside_groups(first: Column, others: Sequence[Column]) -> bool:
         return True
     # Boy 1, 2, 3 numbers the rows, but the values of a Control, or of A beside B, may run so by chance.
     is_named_alike = len(first.header) == 1 or first.header[:3] == others[0].header[:3]
-    if is_running(first.scan) and not (is_named_alike or vocabulary.CONTROL_HEADER.fullmatch(first.header)):
+    is_a_group = is_named_alike or vocabulary.CONTROL_HEADER.fullmatch(first.header)
+    if not is_a_group and is_running(plain_numbers(first.scan)):
         return True
     groups = groups_of(others, has_x=True)
     return 1 < len(set(groups)) <= len(groups) / 2 and first.header not in groups  # it alone has no replicates
@@ -135,7 +137,7 @@ def _is_category(column: Column) -> bool:
 
 def _is_setting(column: Column, last: Column) -> bool:
     """Tell whether it has a few values that repeat, as doses do beside their results."""
-    own, others = (len(np.unique(each.scan.numbers[each.scan.where(Kind.VALUES)])) for each in (column, last))
+    own, others = (len(np.unique(plain_numbers(each.scan)[each.scan.where(Kind.VALUES)])) for each in (column, last))
     return 2 * own <= min(others, int(column.scan.where(Kind.VALUES).sum()))
 
 

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xlreg.cells.contents import Kind
 from xlreg.cells.levels import level_key
@@ -89,9 +90,7 @@ def numbered_kinds(scanned: Scan, header: str) -> int:
     return len(texts) if repeat and (are_whole or holds_codes(scanned)) else 0
 
 
-def is_running(scanned: Scan) -> bool:
-    """Tell whether the numbers start at 0 or 1, and rise by one in each of three rows or more."""
-    numbers = scanned.numbers
-    if scanned.present != Kind.NUMBER:
-        numbers = numbers[scanned.where(Kind.NUMBER)]
+def is_running(numbers: NDArray[np.float64]) -> bool:
+    """Tell whether the numbers start at 0 or 1, and rise by one in each of three rows or more. Gaps do not count."""
+    numbers = numbers[~np.isnan(numbers)]
     return len(numbers) >= 3 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())

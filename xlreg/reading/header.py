@@ -13,6 +13,7 @@ from xlreg.cells.vocabulary import KIND_HEADER, NAME_HEADER, SAMPLE_HEADER, UNIT
 from xlreg.errors import Choice, XlregError, name_key
 from xlreg.reading.column_kinds import ColumnKind, kind_of
 from xlreg.reading.columns import Column, header_text
+from xlreg.reading.text_values import plain_numbers
 from xlreg.spelling import option_text
 
 SAMPLE = 200  # the cells below the first that show what a column is
@@ -48,7 +49,7 @@ def names_the_rows(text: str) -> bool:
 
 def _stands_apart(column: Column) -> bool:
     """Tell whether the first number is further from the others than they are from each other."""
-    numbers = scan(column.cells[: SAMPLE + 1]).numbers
+    numbers = plain_numbers(scan(column.cells[: SAMPLE + 1]))
     first, rest = numbers[0], numbers[1:][np.isfinite(numbers[1:])]
     return len(rest) >= FEWEST_BELOW and bool(np.abs(rest - first).min() > np.ptp(rest))
 

@@ -22,6 +22,7 @@ from xlreg.reading.columns import Column
 from xlreg.reading.dataset import Dataset, Variable
 from xlreg.reading.header import default_names, has_header, with_names
 from xlreg.reading.points import below_headers, columns_of_points, read_like, trimmed
+from xlreg.reading.text_values import plain_numbers
 from xlreg.reading.values import Context, read_numbers
 
 
@@ -103,7 +104,7 @@ def names_samples(column: Column) -> bool:
     if is_identifier(column.scan, column.name):
         return True
     if not column.header:
-        return is_running(column.scan)
+        return is_running(plain_numbers(column.scan))
     return bool(vocabulary.SAMPLE_HEADER.fullmatch(name_key(column.header))) and are_distinct_and_whole(column.scan)
 
 
