@@ -168,3 +168,13 @@ def test_counts_out_of_trials_are_led_to_their_ed50():
     with pytest.raises(XlregError, match="ED50") as refused:
         report(rows, **asked)
     assert report(rows, **asked, **refused.value.choices[0].options).summary.below[0]["Result"][0] == pytest.approx(3)
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("plateau", [0, 20])
+def test_one_phase_is_seldom_taken_for_two(plateau):
+    chosen = []
+    for misses in np.random.default_rng(0).normal(0, 1.5, (30, len(TIMES))):
+        rows = sheet(Hours=TIMES, Conc=plateau + 80 * np.exp(-TIMES) + misses)
+        chosen.append(fit_study(select(CellsAtHand(as_range(rows).areas[0]), {"task": "curve"})).model.options.curve)
+    assert chosen.count("decay") >= 27

@@ -20,7 +20,7 @@ from xlreg.spelling import option_text
 
 SUGGESTED = [name for name in NAMED if name != "5PL"]  # the slowest to fit, and seldom far better than the 4PL
 OF_DOSES = ("michaelis-menten", "4PL", "log 4PL")  # an EC50 or a Km is seldom wanted of a time
-DECAYS = ("decay", "two-phase decay")
+DECAYS = (("decay", "Plateau = 0"), ("decay", None), ("two-phase decay", "Plateau = 0"))
 CLEARLY_BETTER = 10  # in BIC: very strong evidence (Kass and Raftery, 1995)
 
 
@@ -54,12 +54,13 @@ def likeliest_curve(groups: Sequence[Dataset], options: Options, needed: Collect
     column, wanted = plain.only_predictor("The task curve"), set(map(name_key, needed))
     check_predictors(plain)
     x, y = plain.values[column], plain.y.values
-    dose_curve, starts_high = _dose_curve(column, plain.y.name, x), y[x.argmin()] > y.max() / 2
-    candidates = [replace(options, curve=name) for name in SUGGESTED]
-    usual = [each for each in candidates if each.curve == dose_curve]
-    if TIME_HEADER.fullmatch(column) and AMOUNT_HEADER.fullmatch(plain.y.name) and starts_high and not options.fix:
-        usual = [replace(options, curve=name, fix="Plateau = 0") for name in DECAYS]  # a drug is cleared in the end
-        candidates += usual
+    dose_curve = _dose_curve(column, plain.y.name, x)
+    usual = [replace(options, curve=dose_curve)] if dose_curve else []
+    is_drug = TIME_HEADER.fullmatch(column) and AMOUNT_HEADER.fullmatch(plain.y.name)
+    if is_drug and y[x.argmin()] > y.max() / 2 and not options.fix:  # it starts high, and may be cleared in the end
+        usual = [replace(options, curve=name, fix=fix) for name, fix in DECAYS]
+    others = (replace(options, curve=name) for name in SUGGESTED)
+    candidates = [*usual, *(each for each in others if each not in usual)]
 
     def score(candidate: Options) -> tuple[int, float]:
         fitted = filter(None, (_fitted(data, candidate, bool(usual) and candidate not in usual) for data in groups))
@@ -67,7 +68,7 @@ def likeliest_curve(groups: Sequence[Dataset], options: Options, needed: Collect
             return 0, np.inf
         rows, count = sum(each.n for each in fits), 1 + sum(len(each.asked.free) for each in fits)
         squares = sum(max(each.deviance, 1e-24 * float(each.total_length) ** 2) for each in fits)
-        spare = rows if candidate in usual else rows - count - 1  # few rows are no evidence against the usual curve
+        spare = rows if candidate.curve == dose_curve else rows - count - 1  # few doses are no evidence against it
         aicc = rows * np.log(squares) + 2 * count * rows / spare if rows > count + 1 else 1e9 * count
         is_unlikely = candidate.curve == "broken line" or (candidate.curve in OF_DOSES and not dose_curve)
         is_unlikely |= any(np.isnan(each.reached.values).any() for each in fits)  # what falls has no doubling time
@@ -96,7 +97,7 @@ def _suits(curve: CurveModel) -> bool:
     """The data must show the curve's own features. This asks what its card does, but without the cost of a profile."""
     named, x = NAMED[curve.asked.name], curve.x[0]
     values = dict(zip(curve.names, curve.coefficients.values, strict=True))
-    errors = dict(zip(curve.names, curve.standard_errors, strict=True))
+    errors = dict(zip(curve.names, curve.standard_errors, strict=True)) | dict.fromkeys(curve.fixed, 0.0)
     return bool(
         curve.residual_df >= 2
         and curve.r_squared > 0
