@@ -10,6 +10,7 @@ from xlreg.design.hierarchy import parts_of
 from xlreg.errors import XlregError
 from xlreg.language.terms import Term, term_label, terms_source
 from xlreg.models.linear import LinearModel
+from xlreg.models.model import Quantity
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.least_squares.measures import Measures
 from xlreg.numerics.least_squares.stepwise import CompressedScorer
@@ -26,6 +27,8 @@ def stepwise_table(model: TermsModel, direction: str, by: str) -> Table:
     if len(model.names) > limits.STEPWISE_COEFFICIENTS:
         raise XlregError(f"STEPWISE would take too long: its limit is {limits.STEPWISE_COEFFICIENTS} coefficients.")
     scorer, criterion = _scorer(model, direction), "AICc" if by == "p" else by
+    if model.quantity is Quantity.MEASUREMENT and not isinstance(model, LinearModel):
+        model.criterion(criterion)  # so that one which has none is refused before the search
     independent = (term for term, own in enumerate(columns) if {*own} - {*model.dependencies})
     before = frozenset(independent if direction == "backward" else ())
     records: list[dict[Field, Any]] = []

@@ -68,9 +68,8 @@ def check_calibration(model: Model) -> Finding | Fault | None:
     test = tests.added_columns(residual_fit(model), indicators)
     if not test.df:
         return Finding(NOT_TESTED, "The model has a coefficient for about each distinct prediction.")
-    sizes, events, gaps, variances = (
-        np.bincount(band, each) for each in (fit.counts.sizes, fit.counts.events, fit.residuals, fit.variances)
-    )
+    by_row = fit.counts.sizes, fit.counts.events, *fit.counts.moments(fit.eta)
+    sizes, events, gaps, variances = (np.bincount(band, each) for each in by_row)
     predicted, worst = (events - gaps) / sizes, np.argmax(gaps**2 / variances)
     size = abs(gaps[worst]) / sizes[worst] / rate_yardstick(model, predicted)[worst]
     p = max(test.p, refitted_p(model, indicators)) if test.p < CAUTION_P else test.p
@@ -91,11 +90,13 @@ def check_overdispersion(model: Model) -> Finding | Fault | None:
     scatter = adequacy.overdispersion(model.estimated, model.counts, model.weights)
     if np.isnan(scatter.p):
         return Finding(NOT_TESTED, "Too few rows are left over to measure the scatter.")
-    evidence = f"The variance of the counts is {number(scatter.size)} times what the model allows"
-    size = np.log(scatter.size) / 2 / np.log(WIDER)
+    evidence = f"The variance of the counts is {number(scatter.dispersion)} times what the model allows"
+    size = np.log(scatter.dispersion) / 2 / np.log(WIDER)
     if not (scatter.p < CAUTION_P and size >= NEGLIGIBLE):
-        return Finding(OK, f"{evidence}, which is {'no excess' if scatter.size <= 1 else 'no cause for concern'}.")
-    if model.inference.quasi or model.sandwich:
+        return Finding(
+            OK, f"{evidence}, which is {'no excess' if scatter.dispersion <= 1 else 'no cause for concern'}."
+        )
+    if model.options.errors == "quasi" or model.sandwich:
         return Finding(OK, f"{evidence}. The errors allow for that.")
     cure = remedy("Allowing for that", {"errors": "quasi"})
     advice = "The errors and p values are too small."
@@ -104,7 +105,7 @@ def check_overdispersion(model: Model) -> Finding | Fault | None:
         return fault
     words = f"Use {{}}; or, to widen the errors only, {option_text('errors', 'quasi')}."
     wider = remedy("As a negative binomial", {"model": "negative binomial"}, advice=words)
-    narrow = Change(size, f"the intervals should be about {number(scatter.size**0.5, 2)} times as wide")
+    narrow = Change(size, f"the intervals should be about {number(scatter.dispersion**0.5, 2)} times as wide")
     return fault._replace(remedies=lambda sample: [wider], narrowness=lambda between: narrow)
 
 

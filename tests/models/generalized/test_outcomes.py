@@ -195,7 +195,7 @@ def test_without_an_intercept_even_chances_at_zero_are_no_finding():
 
 def test_effects_past_its_limit_is_refused_and_left_out_of_the_report(monkeypatch):
     x = np.linspace(-3, 3, 40)
-    model = xlreg.fit(x, x + np.tile([1.5, -1.5], 20) > 0, model="logistic")
+    model = xlreg.fit({"x": x}, x + np.tile([1.5, -1.5], 20) > 0, model="logistic", terms="x + x^2")
     count = len(model_report(model.model).sections)
     monkeypatch.setattr("xlreg.limits.EFFECTS_WORK", 100)
     assert len(model_report(model.model).sections) == count - 1

@@ -11,18 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg import limits
-from xlreg.cells.levels import level_key, plain_order
+from xlreg.cells.levels import plain_order
 from xlreg.design.matrix import value_text
 from xlreg.design.observations import Points
 from xlreg.errors import Choice, FitError, XlregError, listed, quoted
-from xlreg.language.terms import Term
 from xlreg.models.equation import needed_digits, rounded, sum_text
+from xlreg.models.generalized.likelihood_model import LikelihoodModel
 from xlreg.models.generalized.outcome_model import EQUATION_TOLERANCE
-from xlreg.models.generalized.outcomes import one_value
+from xlreg.models.generalized.outcomes import in_asked_order, one_value
 from xlreg.models.generalized.phrases import Phrases, in_hundreds, total_text
-from xlreg.models.model import Lacking, Quantity, Source
-from xlreg.models.terms_model import TermsModel
-from xlreg.numerics.estimates import Estimates, JointTest, deviance_test
+from xlreg.models.model import Lacking, Quantity
+from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.least_squares.measures import information_criterion
 from xlreg.numerics.likelihood.levels import Cumulative, LevelLikelihood, Multinomial
 from xlreg.numerics.likelihood.links import LOGIT
@@ -37,9 +36,10 @@ from xlreg.spelling import option_text
 from xlreg.wording import joined
 
 
-class LevelsModel(TermsModel):
+class LevelsModel(LikelihoodModel):
     """Where one figure must stand for a row, as in a sentence or a residual, it is the log odds of the `event`."""
 
+    own_options = frozenset({"terms", "coded", "order"})
     quantity, ratio_field = Quantity.PROBABILITY, outcomes.ODDS_RATIO
     likelihood_class: ClassVar[type[LevelLikelihood]]
 
@@ -74,22 +74,9 @@ class LevelsModel(TermsModel):
         names = [value_text(y, value, self.data.date1904) for value in values]
         if len(names) < 2:
             raise one_value(y, f"is {quoted(names[0])}")
-        order = (
-            self._asked_order(self.options.order, names, values) if self.options.order else self._unasked_order(names)
-        )
+        asked = self.options.order
+        order = in_asked_order(y, asked, names, values) if asked else self._unasked_order(names)
         return {name: values[names.index(name)] for name in order}
-
-    def _asked_order(self, order: str, names: list[str], values: list[float]) -> list[str]:
-        """It may name levels that do not occur. Commas will do between them, where it has no semicolon."""
-        parts = [part.strip() for part in order.split(";" if ";" in order else ",")]
-        keys = parts if set(names) <= set(parts) else list(map(level_key, parts))
-        places = {}
-        for name, value in zip(names, values, strict=True):
-            if keys.count(key := name if keys is parts else level_key(name)) != 1:
-                cell = self.y.holding(int(np.argmax(self.y.values == value)))
-                raise XlregError(f"{cell}, which {option_text('order')} must name once. It has {listed(parts)}.")
-            places[name] = keys.index(key)
-        return sorted(names, key=places.__getitem__)
 
     def _unasked_order(self, names: list[str]) -> list[str]:
         return names
@@ -109,7 +96,7 @@ class LevelsModel(TermsModel):
     def likelihood(self) -> LevelLikelihood:
         if self.options.errors in ("HC2", "HC3", "quasi"):
             raise Lacking(self.kind, f"{self.options.errors} errors. It takes HC0, HC1, newey-west and clusters")
-        if self.n * self._width**2 > limits.LEVELS_WORK or self._width > limits.LEVELS_COLUMNS:
+        if self.n * self.width**2 > limits.LEVELS_WORK or self.width > limits.LEVELS_COLUMNS:
             raise XlregError(
                 f"With {self.n:,} rows, {len(self.values_of_y)} levels and {len(self.design.columns):,} columns of "
                 f"terms, {self.kind} would take too long. Name fewer terms, or merge some levels."
@@ -125,10 +112,6 @@ class LevelsModel(TermsModel):
     def dependencies(self) -> dict[int, list[int]]:
         return self.likelihood.dependencies
 
-    @property
-    def _width(self) -> int:
-        return (len(self.values_of_y) - 1) * len(self.design.columns)
-
     def in_columns(self, every: Estimates) -> Estimates:
         """Turn the coefficients of the likelihood's columns, equation after equation, into those of `columns`."""
         return self._by_equation(every, lambda own: self.likelihood.to_coefficients @ own)
@@ -141,7 +124,7 @@ class LevelsModel(TermsModel):
     def equations(self) -> Estimates:
         """The coefficients of `columns`, equation after equation."""
         likelihood = self.likelihood
-        position, root, step, _ = likelihood.summit
+        position, root, step, _ = likelihood.maximum
         if root is None:
             moves = np.abs(step[likelihood.places] @ likelihood.to_coefficients.T).max(axis=0)
             moves = np.nan_to_num(moves * [column.high.std() for column in self.columns])
@@ -156,13 +139,17 @@ class LevelsModel(TermsModel):
             root = root @ root_of(scores @ scores.T)
         return self.in_columns(Estimates(position, root).part(likelihood.places.ravel()))
 
+    def as_shown(self, every: Estimates) -> Estimates:
+        """Turn the coefficients of all the equations into those that have `names`."""
+        return every
+
     @cached_property
     def design_coefficients(self) -> Estimates:
-        return self.equations
+        return self.as_shown(self.equations)
 
     @cached_property
     def coefficients(self) -> Estimates:
-        return self._by_equation(self.equations, self.in_own_units)
+        return self.as_shown(self._by_equation(self.equations, self.in_own_units))
 
     @property
     def intercept(self) -> float:
@@ -181,76 +168,26 @@ class LevelsModel(TermsModel):
     # Tests
 
     @property
-    def df(self) -> float:
-        return self.sandwich.cluster_count - 1 if self.sandwich and self.sandwich.is_clustered else np.inf
-
-    @property
     def deviance(self) -> float:
         self.require_fit()
-        return self.likelihood.summit.deviance
+        return self.likelihood.maximum.deviance
 
     @property
     def null_deviance(self) -> float:
         totals = self.likelihood.totals
         return float(-2 * totals @ np.log(totals / totals.sum()))
 
-    @property
-    def r_squared(self) -> float:
-        return max(1 - self.deviance / self.null_deviance, 0.0)
-
     def criterion(self, name: str) -> float:
         return information_criterion(name, self.deviance, self.n - self.residual_df, self.n)
 
-    @property
-    def can_test_each_term(self) -> bool:
-        return self.n * self._width**2 * len(self.design.terms) <= limits.EFFECTS_WORK
-
-    @cached_property
-    def _without(self) -> dict[frozenset[Term], tuple[float, int]]:
-        return {frozenset(): (self.deviance, self.n - self.residual_df)}
-
-    def _fit_without(self, terms: Iterable[Term]) -> tuple[float, int]:
-        """Its deviance and its number of coefficients. The other columns stay as they are."""
-        if (key := frozenset(terms)) not in self._without:
-            whole, gone = self.likelihood, set(self.design.columns_of(key))
-            rest = [column for at, column in enumerate(self.columns) if at not in gone]
-            summit = type(whole)(rest, whole.codes, whole.weights).summit
-            self._without[key] = summit.deviance, len(summit.position)
-        return self._without[key]
-
-    def test_terms(self, terms: Sequence[Term], absent: Sequence[Term] = ()) -> JointTest:
-        if self.sandwich:
-            return super().test_terms(terms, absent)
-        (worse, fewer), (better, more) = self._fit_without([*terms, *absent]), self._fit_without(absent)
-        return deviance_test(worse - better, more - fewer)
-
-    @cached_property
-    def overall(self) -> JointTest:
-        return self.test_terms(self.design.terms)
-
-    @property
-    def sources(self) -> list[Source]:
-        return [
-            Source(glossary.MODEL, self.overall.df, self.null_deviance - self.deviance, self.overall),
-            Source(glossary.RESIDUAL, self.residual_df, self.deviance),
-            Source(glossary.TOTAL, self.residual_df + self.overall.df, self.null_deviance),
-        ]
-
-    @property
-    def figures(self) -> dict[Field, Value]:
-        return {outcomes.DEVIANCE_R_SQUARED: self.r_squared, outcomes.DEVIANCE: self.deviance}
+    def rank_and_deviance_without(self, columns: Sequence[int]) -> tuple[int, float]:
+        whole, rest = self.likelihood, [column for at, column in enumerate(self.columns) if at not in columns]
+        maximum = type(whole)(rest, whole.codes, whole.weights).maximum
+        return len(maximum.position), maximum.deviance
 
     @property
     def statistics(self) -> dict[Field, Value]:
-        return {
-            glossary.OBSERVATIONS: self.n,
-            **self.figures,
-            outcomes.NULL_DEVIANCE: self.null_deviance,
-            glossary.CHI_SQUARE if self.df == np.inf else glossary.F: self.overall.statistic,
-            glossary.P: self.overall.p,
-            **self.prediction_scores(np.arange(self.n), self.best_guesses(self.points)),
-            **{field: self.criterion(name) for name, field in glossary.CRITERIA.items()},
-        }
+        return self.statistics_with({**self.prediction_scores(np.arange(self.n), self.best_guesses(self.points))})
 
     def prediction_scores(self, positions: NDArray[np.intp], predicted: Array) -> dict[Field, float]:
         weights = None if self.weights is None else self.weights[positions]
@@ -317,7 +254,7 @@ class LevelsModel(TermsModel):
 
 class MultinomialModel(LevelsModel):
     key, kind, title = "multinomial", "a multinomial model", "Multinomial regression"
-    own_options, likelihood_class, has_one_scale = frozenset({"terms", "coded", "order"}), Multinomial, False
+    likelihood_class, has_one_scale = Multinomial, False
     coefficient_field = replace(glossary.COEFFICIENT, meaning=outcomes.LOG_ODDS_OF_LEVEL)
 
     @cached_property
@@ -348,7 +285,7 @@ class MultinomialModel(LevelsModel):
 
 class OrdinalModel(LevelsModel):
     key, kind, title = "ordinal", "an ordinal model", "Ordinal regression"
-    own_options, likelihood_class = frozenset({"terms", "coded", "order"}), Cumulative
+    likelihood_class = Cumulative
     coefficient_field = replace(glossary.COEFFICIENT, meaning=outcomes.LOG_ODDS_OF_HIGHER)
 
     def _unasked_order(self, names: list[str]) -> list[str]:
@@ -367,18 +304,10 @@ class OrdinalModel(LevelsModel):
     def places_of(self, columns: Iterable[int]) -> list[int]:
         return [column + len(self.outcome_levels) - 2 for column in columns]
 
-    def _thresholds_first(self, every: Estimates) -> Estimates:
+    def as_shown(self, every: Estimates) -> Estimates:
         """A threshold is its equation's intercept with the sign changed, and all have the first one's slopes."""
         width = len(self.design.columns)
         return Estimates(*(np.concatenate([-part[::width], part[1:width]]) for part in every))
-
-    @cached_property
-    def design_coefficients(self) -> Estimates:
-        return self._thresholds_first(self.equations)
-
-    @cached_property
-    def coefficients(self) -> Estimates:
-        return self._thresholds_first(self._by_equation(self.equations, self.in_own_units))
 
     @cached_property
     def _middle(self) -> int:

@@ -13,16 +13,16 @@ from xlreg import limits
 from xlreg.design.observations import Points
 from xlreg.errors import FitError, XlregError
 from xlreg.language.terms import Term
+from xlreg.models.generalized.likelihood_model import LikelihoodModel
 from xlreg.models.generalized.outcome_model import OutcomeModel
 from xlreg.models.generalized.separation import separation_cause
-from xlreg.models.model import Brief, Source
+from xlreg.models.model import Brief
 from xlreg.models.prediction import Prediction
 from xlreg.numerics.estimates import Estimates, JointTest, Uncertainty, deviance_test
 from xlreg.numerics.least_squares.measures import information_criterion
 from xlreg.numerics.likelihood.firth import FirthProfile
 from xlreg.numerics.likelihood.fit import LikelihoodFit, NoConvergence
-from xlreg.numerics.likelihood.inference import Inference, is_nested, variance_inflation
-from xlreg.numerics.likelihood.influence import OneStepInfluence
+from xlreg.numerics.likelihood.inference import OneStepInfluence, RobustErrors, is_nested, variance_inflation
 from xlreg.numerics.likelihood.sharing import score_for_sharing
 from xlreg.numerics.precise import Array, Pair, quiet
 from xlreg.results import glossary
@@ -34,7 +34,7 @@ from xlreg.results.table import Value
 LEAST_WEIGHT = 1e-14  # beside the largest: a row that is fitted exactly must still count as a row
 
 
-class GeneralizedModel(OutcomeModel):
+class GeneralizedModel(OutcomeModel, LikelihoodModel):
     other_parameters = 0  # that are estimated beside the coefficients
 
     # The fit
@@ -69,8 +69,11 @@ class GeneralizedModel(OutcomeModel):
             return self.fit.with_estimates()
 
     @cached_property
-    def inference(self) -> Inference:
-        return Inference(self.fit, self.sandwich, self.options.errors == "quasi")
+    def _robust(self) -> RobustErrors | None:
+        return RobustErrors(self.estimated, self.sandwich) if self.sandwich else None
+
+    def _covariance_root(self, coordinates: Array) -> Array:
+        return self._robust.root(coordinates) if self._robust else coordinates * np.sqrt(self.dispersion)
 
     @cached_property
     def influence(self) -> OneStepInfluence:
@@ -78,7 +81,7 @@ class GeneralizedModel(OutcomeModel):
 
     @cached_property
     def design_coefficients(self) -> Estimates:
-        return Estimates(self.estimated.coefficients, self.inference.covariance_root(self.estimated.root))
+        return Estimates(self.estimated.coefficients, self._covariance_root(self.estimated.root))
 
     @cached_property
     def inflation(self) -> Array:
@@ -104,22 +107,17 @@ class GeneralizedModel(OutcomeModel):
         return self.fit.df
 
     @property
-    def df(self) -> float:
-        return self.inference.df
-
-    @property
     def deviance(self) -> float:
         with self.converging():
             return self.fit.deviance
 
     @property
-    @quiet
-    def r_squared(self) -> float:
-        return float(max(self.null_fit.deviance - self.deviance, 0) / np.float64(self.null_fit.deviance))
+    def null_deviance(self) -> float:
+        return self._null_fit.deviance
 
     @property
     def dispersion(self) -> float:
-        return self.inference.dispersion
+        return self.fit.dispersion if self.options.errors == "quasi" else 1.0
 
     @cached_property
     def log_likelihood(self) -> float:
@@ -129,7 +127,7 @@ class GeneralizedModel(OutcomeModel):
     def criterion(self, name: str) -> float:
         """As in R, quasi errors have no likelihood to judge by."""
         value = information_criterion(name, -2 * self.log_likelihood, self.fit.rank + self.other_parameters, self.n)
-        return np.nan if self.inference.quasi else value
+        return np.nan if self.options.errors == "quasi" else value
 
     # Tests
 
@@ -151,41 +149,26 @@ class GeneralizedModel(OutcomeModel):
         cause = "the errors are robust" if self.sandwich else "a profile of the likelihood would take too long"
         return f"The limits and p are Wald's, which are rough here, because {cause}." if self.fit.is_separated else ""
 
-    @property
-    def can_test_each_term(self) -> bool:
-        return self.n * len(self.design.terms) * len(self.names) ** 2 <= limits.EFFECTS_WORK
-
-    def without_columns(self, columns: Sequence[int]) -> LikelihoodFit:
+    def rank_and_deviance_without(self, columns: Sequence[int]) -> tuple[int, float]:
         with self.converging():
-            return self.fit.without(columns)
+            return self.fit.rank_and_deviance_without(columns)
+
+    def _without(self, terms: Sequence[Term]) -> LikelihoodFit:
+        with self.converging():
+            return self.fit.without(self.design.columns_of(terms))
 
     @cached_property
-    def null_fit(self) -> LikelihoodFit:
-        if self.mixture:
-            return self.fit.with_columns([Pair(np.ones(self.n))])
-        return self.without_columns(self.design.columns_of(self.design.terms))
+    def _null_fit(self) -> LikelihoodFit:
+        return self.fit.with_columns([Pair(np.ones(self.n))]) if self.mixture else self._without(self.design.terms)
 
     @cached_property
     def overall(self) -> JointTest:
-        return self._test(self.null_fit, self.fit)
-
-    @cached_property
-    def _smaller_fits(self) -> dict[frozenset[Term], tuple[int, float]]:
-        """Each costs a fit, and the table of effects, the sentences and the card ask for the same ones."""
-        return {}
-
-    def _rank_and_deviance_without(self, terms: Sequence[Term]) -> tuple[int, float]:
-        if (key := frozenset(terms)) not in self._smaller_fits:
-            with self.converging():
-                self._smaller_fits[key] = self.fit.rank_and_deviance_without(self.design.columns_of(terms))
-        return self._smaller_fits[key]
+        return self._test(self._null_fit, self.fit)
 
     def test_terms(self, terms: Sequence[Term], absent: Sequence[Term] = ()) -> JointTest:
-        lacking = [*terms, *absent], absent
         if self.sandwich:
-            return self._test(*(self.without_columns(self.design.columns_of(each)) for each in lacking))
-        (fewer, worse), (more, better) = map(self._rank_and_deviance_without, lacking)
-        return deviance_test(worse - better if more > fewer else 0, more - fewer, self.dispersion, self.df)
+            return self._test(self._without([*terms, *absent]), self._without(absent))
+        return super().test_terms(terms, absent)
 
     def test_against(self, smaller: Self) -> JointTest | None:
         if smaller.fit.rank >= self.fit.rank:
@@ -194,8 +177,14 @@ class GeneralizedModel(OutcomeModel):
         return self._test(smaller.fit, self.fit) if nested else None
 
     def _test(self, smaller: LikelihoodFit, larger: LikelihoodFit) -> JointTest:
+        """Compare two nested fits by likelihood ratio, or with robust errors by Wald's test."""
         with self.converging():
-            return self.inference.test(smaller, larger)
+            df = larger.rank - smaller.rank
+            test = deviance_test(smaller.deviance - larger.deviance if df else 0, df, self.dispersion, self.df)
+            if not (df and self.sandwich and self._robust):
+                return test
+            robust = self._robust if larger is self.fit else RobustErrors(larger, self.sandwich)
+            return robust.test(smaller, self.df)._replace(gain=test.gain)
 
     def group_fits(self, members: Sequence[NDArray[np.intp]]) -> Sequence[Self | None]:
         coefficients = len(self.names)
@@ -215,7 +204,7 @@ class GeneralizedModel(OutcomeModel):
 
     def estimate(self, columns: Sequence[Pair]) -> Estimates:
         eta, coordinates = self.estimated.at(columns)
-        return Estimates(eta, self.inference.covariance_root(coordinates))
+        return Estimates(eta, self._covariance_root(coordinates))
 
     def sum_at(self, columns: Sequence[Pair]) -> Array:
         return self.estimated.eta_at(columns)
@@ -231,7 +220,7 @@ class GeneralizedModel(OutcomeModel):
         fitted, distance = eta + self.log_exposure(points), np.vecdot(coordinates, coordinates)
         single = replace(self.counts, events=np.zeros_like(eta), sizes=np.ones_like(eta))
         return Prediction(
-            Estimates(fitted, self.inference.covariance_root(coordinates)),
+            Estimates(fitted, self._covariance_root(coordinates)),
             self.critical_t,
             None,
             distance * single.scores(fitted)[1] * self.trials_at(points),
@@ -254,10 +243,6 @@ class GeneralizedModel(OutcomeModel):
         return "Firth" if self.fit.is_separated else "Maximum likelihood"
 
     @property
-    def figures(self) -> dict[Field, Value]:
-        return {outcomes.DEVIANCE_R_SQUARED: self.r_squared, outcomes.DEVIANCE: self.deviance}
-
-    @property
     def headline_figures(self) -> dict[Field, Value]:
         p = glossary.P.labelled("p of the model")
         return {outcomes.DEVIANCE_R_SQUARED: self.r_squared, **self.main_figure, p: self.overall.p}
@@ -268,25 +253,7 @@ class GeneralizedModel(OutcomeModel):
 
     @property
     def statistics(self) -> dict[Field, Value]:
-        return {
-            outcomes.METHOD: self.method,
-            glossary.OBSERVATIONS: self.n,
-            outcomes.DEVIANCE: self.deviance,
-            outcomes.NULL_DEVIANCE: self.null_fit.deviance,
-            glossary.CHI_SQUARE if self.df == np.inf else glossary.F: self.overall.statistic,
-            glossary.P: self.overall.p,
-            outcomes.DEVIANCE_R_SQUARED: self.r_squared,
-            outcomes.DISPERSION: self.fit.dispersion,
-            **{field: self.criterion(name) for name, field in glossary.CRITERIA.items()},
-        }
-
-    @property
-    def sources(self) -> list[Source]:
-        return [
-            Source(glossary.MODEL, self.overall.df, self.overall.gain, self.overall),
-            Source(glossary.RESIDUAL, self.residual_df, self.deviance),
-            Source(glossary.TOTAL, self.null_fit.df, self.null_fit.deviance),
-        ]
+        return {outcomes.METHOD: self.method, **self.statistics_with({outcomes.DISPERSION: self.fit.dispersion})}
 
     @property
     def row_figures(self) -> dict[Field, Array]:
@@ -319,6 +286,6 @@ class GeneralizedModel(OutcomeModel):
     def errors_note(self) -> str:
         if np.isnan(self.dispersion):
             return "There are no quasi errors, because no rows are left over to measure the dispersion."
-        if self.inference.quasi:
+        if self.options.errors == "quasi":
             return f"Tests and intervals allow for a dispersion of {self.dispersion:.3g}."
         return super().errors_note

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xlreg.cells.levels import likely_event
+from xlreg.cells.levels import level_key, likely_event
 from xlreg.cells.vocabulary import NO, YES
-from xlreg.errors import FitError, XlregError, match_name, name_key, quoted
+from xlreg.errors import FitError, XlregError, listed, match_name, name_key, quoted
 from xlreg.numerics.likelihood.families import Binomial, Poisson
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Cause, Dataset, Reason, Variable
@@ -109,6 +109,19 @@ def counts_in_exposure(y: Variable, exposure: Variable | None) -> Poisson:
     if not events.any():
         raise one_value(y, "is 0")
     return Poisson(events, exposure.values if exposure else np.broadcast_to(1.0, len(events)))
+
+
+def in_asked_order(y: Variable, order: str, names: list[str], values: list[float]) -> list[str]:
+    """It may name levels that do not occur. Commas will do between them, where it has no semicolon."""
+    parts = [part.strip() for part in order.split(";" if ";" in order else ",")]
+    keys = parts if set(names) <= set(parts) else list(map(level_key, parts))
+    places = {}
+    for name, value in zip(names, values, strict=True):
+        if keys.count(key := name if keys is parts else level_key(name)) != 1:
+            cell = y.holding(int(np.argmax(y.values == value)))
+            raise XlregError(f"{cell}, which {option_text('order')} must name once. It has {listed(parts)}.")
+        places[name] = keys.index(key)
+    return sorted(names, key=places.__getitem__)
 
 
 def _counts(variable: Variable, what: str, if_fractional: str) -> Array:

@@ -14,11 +14,9 @@ MOST_BANDS = 10  # as in Hosmer and Lemeshow's test
 LEAST_VARIANCE = 4.0  # of a band's count, for it to be near enough to normal
 
 
-class Departure(NamedTuple):
-    statistic: float = np.nan
-    df: float = 0
+class Scatter(NamedTuple):
+    dispersion: float = np.nan  # Pearson's
     p: float = np.nan
-    size: float = np.nan  # how large it is, whatever the number of rows
 
 
 def bands(values: Array, weights: Array, count: int) -> NDArray[np.intp]:
@@ -33,16 +31,17 @@ def bands(values: Array, weights: Array, count: int) -> NDArray[np.intp]:
 
 def calibration_bands(fit: LikelihoodFit) -> NDArray[np.intp]:
     """The bands have equal variance, and not equal rows, so that none expects too few events to be judged."""
-    count = int(np.clip(fit.variances.sum() // LEAST_VARIANCE, 1, MOST_BANDS))
-    band = bands(fit.eta, fit.variances, count)
-    while band.max() and (totals := np.bincount(band, fit.variances)).min() < LEAST_VARIANCE / 2:
+    variances = fit.counts.moments(fit.eta)[1]
+    count = int(np.clip(variances.sum() // LEAST_VARIANCE, 1, MOST_BANDS))
+    band = bands(fit.eta, variances, count)
+    while band.max() and (totals := np.bincount(band, variances)).min() < LEAST_VARIANCE / 2:
         band = band - (band >= max(int(totals.argmin()), 1))  # the thinnest joins its neighbour
     return band
 
 
 @quiet
-def overdispersion(fit: LikelihoodFit, unweighted: Counts, weights: Array | None) -> Departure:
-    """Whether the counts scatter more than the model allows. The size is Pearson's dispersion.
+def overdispersion(fit: LikelihoodFit, unweighted: Counts, weights: Array | None) -> Scatter:
+    """Whether the counts scatter more than the model allows.
 
     Pearson's statistic is upset by rows that expect almost no events, and Dean's (1992) by rows that expect very
     many, so the p is the larger of the two. A weight is taken as the number of times that its row occurs.
@@ -55,9 +54,9 @@ def overdispersion(fit: LikelihoodFit, unweighted: Counts, weights: Array | None
     room = 1 - unweighted.single_trial_share
     spread = 2 * times @ (variances**2 * room)
     if df < 1.5 or not spread > 0:
-        return Departure()
+        return Scatter()
     pearson = float(times @ np.where(residuals == 0, 0, residuals**2 / variances))
     excess = times @ (residuals**2 - skews * residuals - variances) + fit.leverage @ (variances * (times > 0))
     like = 2 * (times @ (variances * room)) ** 2 / spread  # the df of a chi-square with the same shape
     dean = chi_square_p(max(like + excess * np.sqrt(2 * like / spread), 0), like)
-    return Departure(pearson, df, max(chi_square_p(pearson, df), dean), pearson / df)
+    return Scatter(pearson / df, max(chi_square_p(pearson, df), dean))

@@ -124,19 +124,6 @@ class LikelihoodFit:
         return self._point.basis.at(x).combined(self._point.position)
 
     @cached_property
-    def _moments(self) -> tuple[Array, Array]:
-        return self.counts.moments(self.eta)
-
-    @property
-    def residuals(self) -> Array:
-        """The events less those expected."""
-        return self._moments[0]
-
-    @property
-    def variances(self) -> Array:
-        return self._moments[1]
-
-    @cached_property
     def _scores(self) -> tuple[Array, Array]:
         return self.counts.scores(self.eta)
 

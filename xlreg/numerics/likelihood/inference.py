@@ -1,14 +1,14 @@
-"""Standard errors and tests: classical, scaled by the dispersion, or robust.
+"""Robust errors, and what each row does to a fit of counts.
 
 All of it works in the fit's coordinates, where the classical covariance is the identity.
 """
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from xlreg.numerics.estimates import Estimates, JointTest, deviance_test
+from xlreg.numerics.estimates import Estimates, JointTest
 from xlreg.numerics.likelihood.fit import LikelihoodFit
 from xlreg.numerics.precise import Array, lengths, quiet
 from xlreg.numerics.sandwich import Sandwich, root_of
@@ -16,57 +16,64 @@ from xlreg.numerics.sandwich import Sandwich, root_of
 OUTSIDE = 1e-7  # of its size: what a column must have beyond a model's own, to count as more than rounding
 
 
-@dataclass(frozen=True)
-class Inference:
-    fit: LikelihoodFit
-    sandwich: Sandwich | None = None
-    quasi: bool = False
-
-    @property
-    def df(self) -> float:
-        if self.sandwich and self.sandwich.is_clustered:
-            return self.sandwich.cluster_count - 1
-        return self.fit.df if self.quasi else np.inf
-
-    @property
-    def dispersion(self) -> float:
-        """The dispersion by which the errors are scaled."""
-        return self.fit.dispersion if self.quasi else 1.0
-
-    @cached_property
-    def _robust_root(self) -> Array:
-        assert self.sandwich
-        fit = self.fit
-        leverage = fit.leverage if self.sandwich.needs_leverage else None
-        scores = self.sandwich.scores(fit.coordinates, np.where(fit.separated, 0, fit.scores), leverage, fit.rank)
+class RobustErrors:
+    @quiet
+    def __init__(self, fit: LikelihoodFit, sandwich: Sandwich) -> None:
+        self.fit, self.sandwich = fit, sandwich
+        leverage = fit.leverage if sandwich.needs_leverage else None
+        scores = sandwich.scores(fit.coordinates, np.where(fit.separated, 0, fit.scores), leverage, fit.rank)
         # A separated row has no residual to speak of, which would make its coefficient look exact.
-        assumed = fit.coordinates[:, fit.separated] * np.sqrt(fit.information[fit.separated])
-        return root_of((scores @ scores.T + assumed @ assumed.T) * (1 if fit.df else np.nan))
+        assumed = self._axes(fit.separated)
+        self._root = root_of((scores @ scores.T + assumed @ assumed.T) * (1 if fit.df else np.nan))
+
+    def _axes(self, rows: NDArray[np.bool_]) -> Array:
+        return self.fit.coordinates[:, rows] * np.sqrt(self.fit.information[rows])
 
     @quiet
-    def covariance_root(self, coordinates: Array) -> Array:
-        """The root for some linear combinations, each given as a row of `fit.root` or one from `fit.at`."""
-        if not self.sandwich:
-            return coordinates * np.sqrt(self.dispersion) if self.quasi else coordinates
-        root: Array = coordinates @ self._robust_root
+    def root(self, coordinates: Array) -> Array:
+        """Return the root for some linear combinations, each given as a row of `fit.root` or one from `fit.at`."""
+        root: Array = coordinates @ self._root
         if self.sandwich.needs_leverage:  # HC2 and HC3 cannot judge what leans on a row of leverage 1
-            pinned = self.fit.leverage == 1
-            axes = self.fit.coordinates[:, pinned] * np.sqrt(self.fit.information[pinned])
-            root[lengths(coordinates @ axes) > OUTSIDE * lengths(coordinates)] = np.nan
+            root[lengths(coordinates @ self._axes(self.fit.leverage == 1)) > OUTSIDE * lengths(coordinates)] = np.nan
         return root
 
+    def test(self, smaller: LikelihoodFit, df: float) -> JointTest:
+        """Test all that the fit adds to one that is nested in it, by Wald's test."""
+        directions = np.linalg.qr(_inside(smaller, self.fit).T, mode="complete").Q.T[smaller.rank :]
+        added = Estimates(directions @ self.fit.effects, self.root(directions))
+        return added.all_zero_test(df, self.sandwich.is_clustered)
+
+
+class OneStepInfluence:
+    """It takes one step from the whole fit. The formulas are Pregibon's, and R's."""
+
+    is_exact = False
+
+    def __init__(self, fit: LikelihoodFit, root: Array, dispersion: float) -> None:
+        """`root` is the fit's, for the coefficients as they are shown."""
+        self.fit, self.root, self.dispersion = fit, root, dispersion
+        self.leverage = fit.leverage
+        self.free = np.where(fit.leverage < 1, 1 - fit.leverage, np.nan)
+
+    @cached_property
     @quiet
-    def test(self, smaller: LikelihoodFit, larger: LikelihoodFit) -> JointTest:
-        """Compare two nested models of this fit's rows by likelihood ratio, or with robust errors by Wald's test."""
-        df, gain = larger.rank - smaller.rank, max(smaller.deviance - larger.deviance, 0.0)
-        if not df:
-            return JointTest(0, 0.0, np.nan, np.nan)
-        if self.sandwich:
-            directions = np.linalg.qr(_inside(smaller, larger).T, mode="complete").Q.T[smaller.rank :]
-            root = (self if larger is self.fit else replace(self, fit=larger)).covariance_root(directions)
-            test = Estimates(directions @ larger.effects, root).all_zero_test(self.df, self.sandwich.is_clustered)
-            return test._replace(gain=gain)
-        return deviance_test(gain, df, self.dispersion, self.df)
+    def studentized(self) -> Array:
+        return self.fit.deviance_residuals / np.sqrt(self.free * self.dispersion)
+
+    @cached_property
+    @quiet
+    def cooks_d(self) -> Array:
+        return (self.fit.pearson_residuals / self.free) ** 2 * self.leverage / (self.fit.rank * self.dispersion)
+
+    @property
+    def pulls(self) -> Array:
+        """A separated row has no residual to speak of, so its pull is unknown."""
+        return self.root @ self.fit.coordinates * np.where(self.fit.separated, np.nan, self.fit.scores)
+
+    @quiet
+    def changes_without(self, rows: NDArray[np.intp]) -> Array:
+        responses = self.fit.at([column.part(rows) for column in self.fit.x])[1] @ self.root.T
+        return -responses * (self.fit.scores[rows] / self.free[rows])[:, None]
 
 
 def is_nested(smaller: LikelihoodFit, larger: LikelihoodFit) -> bool:

@@ -24,7 +24,7 @@ LEAST_INFORMATION = 1e-11  # in any direction, beside the most. With less, the r
 ROUNDING = 1e-12  # of the deviance
 
 
-class Summit(NamedTuple):
+class Maximum(NamedTuple):
     position: Array
     root: Array | None  # R R' is the covariance. There is none if the search found no maximum.
     step: Array  # the last one
@@ -75,7 +75,7 @@ class LevelLikelihood(ABC):
 
     @cached_property
     @quiet
-    def summit(self) -> Summit:
+    def maximum(self) -> Maximum:
         """By Newton's method, since the log-likelihood is concave."""
         position = step = np.zeros(self.places.max() + 1)
         position[self.places[:, 0]] = self.intercepts / self.x[0, 0]
@@ -87,13 +87,13 @@ class LevelLikelihood(ABC):
             root = axes / np.sqrt(sizes)
             step = root @ (score @ root)
             if np.abs(step[self.places] @ self.x).max() < LAST_MOVE:
-                return Summit(position + step, root, step, deviance)
+                return Maximum(position + step, root, step, deviance)
             for _ in range(MOST_HALVINGS):
                 if (found := self.evaluate(position + step))[0] <= deviance * (1 + ROUNDING):
                     break
                 step = step / 2
             position, (deviance, score, curvature) = position + step, found
-        return Summit(position, None, step, deviance)
+        return Maximum(position, None, step, deviance)
 
 
 class Multinomial(LevelLikelihood):
@@ -192,7 +192,7 @@ class Cumulative(LevelLikelihood):
 
     def slopes_by_cut(self) -> Estimates:
         """Where one step of a logistic fit at each cut would take the coefficients, cut after cut (Brant, 1990)."""
-        x, own = self.x, self.summit.position[self.places]
+        x, own = self.x, self.maximum.position[self.places]
         passing = LOGIT.mean(own @ x)
         blocks = np.empty((self.others, len(x), self.others, len(x)))
         for high in range(self.others):

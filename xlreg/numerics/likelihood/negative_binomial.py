@@ -19,6 +19,8 @@ SETTLED = 1e-6  # the next round would move the log of theta by far less
 
 @dataclass(frozen=True)
 class NegativeBinomial(Poisson):
+    """Firth's method and the test of overdispersion do not take it."""
+
     theta: Array | float = 1.0  # a weight multiplies it, as it does the events and the size
 
     def part(self, rows: Any) -> Self:
@@ -47,12 +49,6 @@ class NegativeBinomial(Poisson):
     def curvatures(self, eta: Array) -> tuple[Array, Array]:
         expected, share = self._expected(eta)
         return (self.events - expected) * share, expected * share**2 * (1 + self.events / self.theta)
-
-    def information_slopes(self, eta: Array) -> Array:
-        return self._expected(eta)[1]
-
-    def variance_slopes(self, eta: Array) -> Array:
-        return 2 / self._expected(eta)[1] - 1
 
     def deviances(self, eta: Array) -> Array:
         expected, share = self._expected(eta)
