@@ -8,9 +8,9 @@ from xlreg.cells.sheet_column import SheetColumn
 from xlreg.cells.vocabulary import AMOUNT_HEADER, CURVE_X_HEADER, DOSE_HEADER, ENZYME_HEADER, Words
 from xlreg.errors import XlregError
 from xlreg.finding.book import Book
-from xlreg.finding.find import Asked, find_curves
+from xlreg.finding.find import Asked, find_along, find_curves
 from xlreg.finding.selection import Selection
-from xlreg.language.equation import is_curve_name
+from xlreg.language.tokens import is_curve_name
 from xlreg.tasks.task import Task
 
 MOST_TEXTS = 30  # different ones in each column, among which a header is looked for
@@ -26,8 +26,6 @@ def has_a_header(book: Book, *patterns: Words) -> bool:
 
 def _find(book: Book, asked: Asked) -> Selection:
     """An equation names its own columns, so only its group is looked for."""
-    from xlreg.finding.curves import find_along  # which other reports need not load
-
     if not isinstance(curve := asked.get("curve"), str) or is_curve_name(curve):
         return find_along(book, asked, CURVE_X_HEADER)
     with suppress(XlregError):
@@ -41,8 +39,6 @@ def _recognises(book: Book, asked: Asked) -> bool:
     """The doses must span a wide range in a few steps, as a dilution series does."""
     if asked.get("curve") or not has_a_header(book, DOSE_HEADER, ENZYME_HEADER):
         return False
-    from xlreg.finding.curves import find_along
-
     try:
         selection = find_along(book, {**asked, "hidden": "keep"}, DOSE_HEADER)
         data = selection.read()[0]

@@ -2,7 +2,7 @@
 
 from xlreg.cells.vocabulary import BATCH_HEADER, TIME_HEADER
 from xlreg.finding.book import Book
-from xlreg.finding.find import Asked, find
+from xlreg.finding.find import Asked, find, find_along
 from xlreg.finding.selection import Selection
 from xlreg.reading.dataset import Dataset
 from xlreg.tasks.task import Task
@@ -10,8 +10,6 @@ from xlreg.tasks.task import Task
 
 def _find(book: Book, asked: Asked) -> Selection:
     """Where the group is a product or a site, each has batches of its own."""
-    from xlreg.finding.curves import find_along  # which other reports need not load
-
     selection = find_along(book, asked, TIME_HEADER)
     times, others = (
         [name for area in areas for name in area.names or ()] for areas in (selection.x.areas, selection.x.beside)
