@@ -143,6 +143,8 @@ def test_an_edited_report_is_kept_and_gets_one_twin(tmp_path, edit):
         ("chart", "<a:t>", "<a:t>My "),
         ("chart", '<max val="', '<max val="1'),
         ("chart", '<symbol val="circle"/>', '<symbol val="star"/>'),
+        ("sheet3", "</cfRule>", '</cfRule><cfRule type="top10" priority="2" rank="3"/>'),
+        ("chart", "<xVal>", "<dLbls><dLbl><tx><rich><a:t>Mine</a:t></rich></tx></dLbl></dLbls><xVal>"),
         ("chart", "0072B2", "FF0000"),
         ("chart", "<xVal>", '<trendline><trendlineType val="linear"/></trendline><xVal>'),
     ],

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from xlreg.files.book import Book
 from xlreg.files.data_copy import data_workbook, sheets_to_copy
 from xlreg.files.new_workbook import new_workbook
-from xlreg.files.ooxml.archive import Entry, zip_chunks
+from xlreg.files.ooxml.archive import zip_chunks
 from xlreg.files.ooxml.graft import TargetWorkbook
 from xlreg.files.request import free_sheet_name
 from xlreg.reports.xlsx.render import render
@@ -21,13 +21,9 @@ class WorkbookWithReport(NamedTuple):
     def suffix(self) -> str:
         return ".xlsm" if self.workbook.can_hold_macros else ".xlsx"
 
-    def entries(self, suffix: str) -> list[Entry]:
-        """Return the zip's entries, for a file whose name has this suffix."""
-        self.workbook.set_type(suffix)
-        return self.workbook.entries()
-
     def content(self) -> bytes:
-        return b"".join(zip_chunks(self.entries(self.suffix)))
+        self.workbook.set_type(self.suffix)
+        return b"".join(zip_chunks(self.workbook.entries()))
 
 
 def attach_report(book: Book, study: Study, report: Report) -> WorkbookWithReport:

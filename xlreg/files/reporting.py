@@ -43,13 +43,14 @@ def report_on(book: Book, target: Book, paths: Paths, request: Request, command:
     if request.dry_run:
         return outcome
 
-    result = attach_report(target, study, report)
+    workbook, sheet = attach_report(target, study, report)
     if request.in_place and target.parts:
-        save_in_place(paths.output, result.workbook.entries(), as_read=target.content, comment=target.parts.comment)
+        save_in_place(paths.output, workbook.entries(), as_read=target.content, comment=target.parts.comment)
     else:
-        entries, sources = result.entries(paths.output.suffix.lower()), [paths.input, request.into or paths.input]
+        workbook.set_type(paths.output.suffix.lower())
+        entries, sources = workbook.entries(), [paths.input, request.into or paths.input]
         save_new(paths.output, entries, sources=sources, origins=[paths.input], force=request.force)
-    return replace(outcome, output=paths.output, sheet=result.sheet)
+    return replace(outcome, output=paths.output, sheet=sheet)
 
 
 def _dated_as(book: Book, selection: Selection) -> Selection:

@@ -31,22 +31,23 @@ _OWN_KINDS = ("drawing", "printerSettings")  # a sheet with any other part holds
 def saved_fingerprint(parts: ZippedParts, name: str, ignored: Collection[Place]) -> Fingerprint:
     sheet, marks = parts.sheets[name], Marks(ignored)
     with naming_damage():
-        styles = list(_styles(parts))
-        for row, column, content, position in _cells(parts, sheet):
+        xml, styles = parts.text(sheet), list(_styles(parts))
+        for row, column, content, position in _cells(parts, xml):
             style, typeface = styles[position]
             is_retyped = typeface != TYPEFACE and isinstance(content, float)  # LibreOffice picks another for Chinese
             marks.add_cell(row, column, content, style.but(colour="") if is_retyped else style)
+        rules = xml.rpartition("sheetData>")[2].count("cfRule ")  # of conditional formats
         others = [link.kind for link in parts.relationships(sheet) if link.kind not in _OWN_KINDS]
-        marks.add_charts([*_chart_features(parts, sheet), *others])
+        marks.add_features([rules, *_chart_features(parts, sheet), *others])
     return marks.fingerprint()
 
 
-def _cells(parts: ZippedParts, sheet: str) -> Iterator[tuple[int, int, Content, int]]:
+def _cells(parts: ZippedParts, sheet_xml: str) -> Iterator[tuple[int, int, Content, int]]:
     """Yield the row, column, content and style of each cell that holds something."""
     lists = parts.related(parts.workbook, "sharedStrings")
     texts = [text for part in filter(parts.find, lists) for text in _SHARED_TEXT.findall(parts.text(part))]
     shared: dict[str, Translator] = {}
-    _, *pieces = _ROW.split(parts.text(sheet))
+    _, *pieces = _ROW.split(sheet_xml)
     for row, cells in zip(map(int, pieces[::2]), pieces[1::2], strict=True):
         column = 0
         for start, xml in _CELL.findall(cells):
@@ -112,7 +113,8 @@ def _chart_features(parts: ZippedParts, sheet: str) -> Iterator[str | float]:
 def _series_look(series: Element) -> str:
     symbol = _value(series, "symbol")
     paint = series.find("{*}spPr/{*}ln//{*}srgbClr" if symbol == "none" else "{*}marker//{*}srgbClr")
-    return f"{'' if paint is None else paint.attrib['val'].upper()} {symbol}"
+    labels = (text.text or "" for text in series.iterfind("{*}dLbls//{*}t"))
+    return " ".join(["" if paint is None else paint.attrib["val"].upper(), symbol, *labels])
 
 
 def _value(parent: Element, name: str, attribute: str = "val") -> str:

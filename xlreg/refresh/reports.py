@@ -1,6 +1,6 @@
 """Making a workbook's reports again, from the data as it is now. A host then puts the new sheets in their places."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from xlreg.cells.sheet_column import SheetColumn
@@ -66,10 +66,6 @@ def _stored(book: Book, name: str) -> StoredReport:
         return StoredReport((name,), None, trouble=str(error))
     further = [sheet for sheet in recipe.fingerprints if sheet in book.sheet_names and is_report(book.sheet(sheet))]
     return StoredReport((name, *(sheet for sheet in further if sheet != name)), recipe, area.top + row)
-
-
-def refreshed(book: Book, file: str, reports: Sequence[tuple[StoredReport, ZippedParts | None]]) -> Iterator[Refresh]:
-    return refresh_reports(book, file, reports[0][1] if reports else None)
 
 
 def refresh_reports(book: Book, file: str, parts: ZippedParts | None) -> Iterator[Refresh]:

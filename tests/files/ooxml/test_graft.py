@@ -36,7 +36,7 @@ def guest(name):
     sheet.choices["B2"] = "$A$1:$A$2"
     axis, values = Axis("x", 0, 1), np.array([0.5])
     plot = Plot("Plot", axis, axis, [Series("Line", values, values, FITTED)], "A plot")
-    working = SimpleNamespace(add=lambda name, contents: Strip(1, 2, 1))
+    working = SimpleNamespace(add=lambda name, contents: Strip("A", 2, 1))
     add_charts(sheet, [Placed(plot, Address(1, 4, 9, 9), 140)], working, date1904=False)
     long = LongColumns(1, [np.arange(3) / 7], [NUMBER.but(number_format="0.0000000")])
     book.add_sheet(f"{name} (2)").blocks.append(long)

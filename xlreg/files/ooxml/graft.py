@@ -56,7 +56,10 @@ class TargetWorkbook:
         self._refuse_if_locked()
         self._strict = self._opened[parts.workbook].namespace.startswith(_STRICT)
         self._link_namespace = f"{_STRICT}/officeDocument/relationships" if self._strict else LINKS
-        self._declarations = _declarations(self._types)
+        # A content type is declared for a part's name, or else for its extension.
+        self._declarations = {
+            (entry.get("PartName") or entry.get("Extension", "")).lower(): entry for entry in children(self._types)
+        }
         # Numbers above all in use, because some writers leave links to parts that they never wrote.
         numbers = re.findall(r"(\d+)\.xml", " ".join([*parts.entries, *self._declarations]), re.IGNORECASE)
         self._numbers = count(max(map(int, numbers), default=0) + 1)
@@ -125,7 +128,7 @@ class TargetWorkbook:
         """Select the sheet. No other tab may be selected, or both would be."""
         for view in self._workbook.iterfind("{*}bookViews/*"):
             view.set("activeTab", str(self.sheet_names.index(name)))
-        for sheet in self._workbook.iterfind("{*}sheets/{*}sheet"):
+        for sheet in self._sheet_entries():
             if sheet.get("name") in hiding and sheet.get("name") != name:
                 sheet.set("state", "hidden")
 
@@ -205,19 +208,18 @@ class TargetWorkbook:
         return re.sub(_TRANSITIONAL.encode(), rf"\1{_STRICT}/\2/".encode(), xml) if self._strict else xml
 
     def _declare(self, part: str, content_type: str) -> None:
-        declared = self._declarations.get(_declared_by(self._declarations, part))
+        name = f"/{part.lower()}"
+        declared = self._declarations.get(name, self._declarations.get(name.rpartition(".")[2]))
         if declared is not None and declared.get("PartName"):
             declared.set("ContentType", content_type)
         elif declared is None or declared.get("ContentType") != content_type:
-            own = add(self._types, "Override", PartName=f"/{part}", ContentType=content_type)
-            self._declarations[f"/{part.lower()}"] = own
+            self._declarations[name] = add(self._types, "Override", PartName=f"/{part}", ContentType=content_type)
 
     def _link(self, kind: str, part: str) -> str:
-        taken = {link.get("Id") for link in self._links} | {
-            link.id for link in self._parts.relationships(self._parts.workbook)
-        }
+        taken = {link.get("Id") for link in self._links}
+        taken |= {link.id for link in self._parts.relationships(self._parts.workbook)}  # those that were dropped too
         free = next(f"rId{number}" for number in count(len(taken) + 1) if f"rId{number}" not in taken)
-        target = _relative(part, self._parts.workbook)
+        target = posixpath.relpath(f"/{part}", posixpath.dirname(f"/{self._parts.workbook}"))
         add(self._links, "Relationship", Id=free, Type=f"{self._link_namespace}/{kind}", Target=target)
         return free
 
@@ -234,10 +236,8 @@ class TargetWorkbook:
         """Add the print area and the filtered cells. A workbook keeps them as names of that sheet."""
         for name, cells, hidden in ("Print_Area", sheet.print_area, "0"), ("_FilterDatabase", sheet.filtered, "1"):
             if cells:
-                names, position = (
-                    placed_child(self._workbook, "definedNames", _BEFORE_NAMES),
-                    self.sheet_names.index(sheet.name),
-                )
+                names = placed_child(self._workbook, "definedNames", _BEFORE_NAMES)
+                position = self.sheet_names.index(sheet.name)
                 entry = add(names, "definedName", name=f"_xlnm.{name}", localSheetId=str(position), hidden=hidden)
                 entry.text = on_sheet(sheet.name, re.sub(r"[A-Z]+|\d+", r"$\g<0>", str(cells)))
 
@@ -245,17 +245,3 @@ class TargetWorkbook:
 def relationships_xml(*links: dict[str, str]) -> str:
     listed = (element("Relationship", Id=link_id(position), **link) for position, link in enumerate(links))
     return element("Relationships", *listed, xmlns=f"{PACKAGE}/relationships")
-
-
-def _declarations(types: Element) -> dict[str, Element]:
-    """Return the elements that give content types, by the part's name or the extension that each is for."""
-    return {(entry.get("PartName") or entry.get("Extension", "")).lower(): entry for entry in children(types)}
-
-
-def _declared_by(declarations: dict[str, Element], part: str) -> str:
-    """Return a part's own name if that is declared, or else its extension."""
-    return own if (own := f"/{part.lower()}") in declarations else own.rpartition(".")[2]
-
-
-def _relative(part: str, source: str) -> str:
-    return posixpath.relpath(f"/{part}", posixpath.dirname(f"/{source}"))

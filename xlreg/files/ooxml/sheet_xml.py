@@ -99,7 +99,7 @@ def _after_the_cells(sheet: Sheet, styles: MergedStyles, links: list[Part | str]
         yield element("rowBreaks", *breaks, count=len(breaks), manualBreakCount=len(breaks))
     if sheet.drawing:
         yield element("drawing", **linked(sheet.drawing))
-    yield group("tableParts", *(element("tablePart", **linked(Part("table", [_table(xml)]))) for xml in sheet.tables))
+    yield group("tableParts", *(element("tablePart", **linked(Part("table", [xml]))) for xml in sheet.tables))
 
 
 def _drop_down_list(cell: str, levels: str) -> str:
@@ -107,11 +107,3 @@ def _drop_down_list(cell: str, levels: str) -> str:
     return element(
         "dataValidation", element("formula1", levels), sqref=cell, type="list", showErrorMessage=1, error=error
     )
-
-
-def _table(table: object) -> bytes:
-    if isinstance(table, bytes):
-        return table
-    from openpyxl.xml.functions import tostring
-
-    return bytes(tostring(table.to_tree()))  # type: ignore[attr-defined]

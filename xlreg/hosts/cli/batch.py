@@ -4,7 +4,7 @@ import gc
 import sys
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from xlreg.errors import XlregError
 from xlreg.files.request import Outcome, Paths, Request
@@ -15,22 +15,41 @@ from xlreg.spelling import spelled
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-_MOST_WORKERS = 60  # Windows cannot wait on many more pipes
-
 
 def run_all(jobs: Sequence[Paths], request: Request, workers: int) -> Generator[Outcome, None, None]:
-    """Yield the outcomes, in the order of the jobs."""
+    """Yield the outcomes, in the order of the jobs.
+
+    The standard pools of processes hang, or fail every job, when a worker dies. Here a thread waits on each worker, and
+    a death costs only the job that it held.
+    """
     if len(jobs) < 2:
         yield from (_attempt(job, request) for job in jobs)
         return
+    from concurrent.futures import ThreadPoolExecutor
+
+    idle: list[Connection[Paths, Outcome]] = []
+
+    def ask_a_worker(job: Paths) -> Outcome:
+        try:
+            pipe = idle.pop()
+        except IndexError:
+            pipe = _start_worker(request)
+        try:
+            pipe.send(job)
+            outcome = pipe.recv()
+        except (EOFError, OSError):
+            return Outcome(job.input, error="Its process died, perhaps for want of memory.")
+        idle.append(pipe)
+        return outcome
+
     share_a_book = request.in_place and request.into
-    early: dict[int, Outcome] = {}
-    due = 0
-    for position, outcome in _in_workers(jobs, request, 1 if share_a_book else min(workers, _MOST_WORKERS)):
-        early[position] = outcome
-        while due in early:
-            yield early.pop(due)
-            due += 1
+    threads = ThreadPoolExecutor(1 if share_a_book else workers)
+    try:
+        yield from threads.map(ask_a_worker, jobs)
+    finally:
+        threads.shutdown(cancel_futures=True)
+        for pipe in idle:
+            pipe.close()
 
 
 @contextmanager
@@ -65,43 +84,14 @@ def _attempt(job: Paths, request: Request) -> Outcome:
         )
 
 
-def _in_workers(jobs: Sequence[Paths], request: Request, workers: int) -> Iterator[tuple[int, Outcome]]:
-    """The standard pools hang, or fail every job, when a worker dies. Here it costs only the job that it held."""
+def _start_worker(request: Request) -> Any:
     import multiprocessing
-    from multiprocessing.connection import wait
 
-    def start_worker() -> Any:
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        with theirs:
-            context.Process(target=_serve, args=(theirs, request)).start()
-        return ours
-
-    waiting = list(enumerate(jobs))[::-1]
-    idle: list[Any] = []
-    busy: dict[Any, int] = {}
-    done: list[tuple[int, Outcome]] = []
-    try:
-        while waiting or busy:
-            while waiting and len(busy) < workers:
-                pipe = idle.pop() if idle else start_worker()
-                busy[pipe], job = waiting.pop()
-                with suppress(OSError):  # a dead worker shows when its answer is read
-                    pipe.send(job)
-            yield from done  # only now, so that no worker waits while they are printed
-            done = []
-            for pipe in cast(list[Any], wait(list(busy))):
-                position = busy.pop(pipe)
-                try:
-                    outcome = pipe.recv()
-                    idle.append(pipe)
-                except (EOFError, OSError):
-                    outcome = Outcome(jobs[position].input, error="Its process died, perhaps for want of memory.")
-                done.append((position, outcome))
-        yield from done
-    finally:
-        for pipe in [*idle, *busy]:
-            pipe.close()
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    with theirs:
+        context.Process(target=_serve, args=(theirs, request)).start()
+    return ours
 
 
 def _serve(pipe: "Connection[Outcome, Paths]", request: Request) -> None:

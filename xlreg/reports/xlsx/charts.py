@@ -49,7 +49,7 @@ def _features(plot: Plot) -> Iterator[str | float]:
     """Refresh reads these from a saved chart, in the same order. Its place is not one, since LibreOffice shifts it."""
     yield from (*_titles(plot), *plot.x.scale[:2], *plot.y.scale[:2], any(series.in_legend for series in plot.series))
     for series in plot.series:
-        yield f"{series.look.colour} {series.look.symbol or 'none'}"
+        yield " ".join([series.look.colour, series.look.symbol or "none", *_labels(series)])
 
 
 def _titles(plot: Plot) -> tuple[str, str, str]:
@@ -81,7 +81,7 @@ class _ChartData:
     def series(self, number: int, series: Series) -> str:
         name = _name(series)
         name_cell = on_sheet(self._sheet, self._name_cells.cell(self._names.index(name)))
-        labels = xml.labels([_one_line(text, LONGEST_LEVEL) for text in series.labels], series.label_side)
+        labels = xml.labels(_labels(series), series.label_side)
         x, y = self._part(series.x, series), self._part(series.y, series)
         return xml.series(number, name, name_cell, series.look, labels, x, y)
 
@@ -131,6 +131,10 @@ def _room_below(plot: Plot) -> float:
     names = [_name(series) for series in plot.series if series.in_legend]
     abreast = LEGEND_WIDTH // (KEY_WIDTH + max(map(len, names), default=0))
     return AXIS_ROOM + LEGEND_LINE * min(math.ceil(len(names) / abreast), MOST_LEGEND_LINES)
+
+
+def _labels(series: Series) -> list[str]:
+    return [_one_line(text, LONGEST_LEVEL) for text in series.labels]
 
 
 def _name(series: Series) -> str:

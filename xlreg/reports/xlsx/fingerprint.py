@@ -47,7 +47,7 @@ def fingerprint_of(sheet: Sheet, ignored: Collection[Place] = ()) -> Fingerprint
     for block in sheet.blocks:
         for column, (contents, style) in enumerate(zip(block.columns, block.styles, strict=True), 1):
             marks.add_column(block.top, column, contents, style, block.blank)
-    marks.add_charts(sheet.chart_features)
+    marks.add_features([len(sheet.highlights), *sheet.chart_features])
     return marks.fingerprint()
 
 
@@ -83,7 +83,8 @@ class Marks:
             rows, contents = rows[is_known], contents[is_known]
         self._columns.append(_summed(_key(rows, column), contents, _look(style)))
 
-    def add_charts(self, features: Iterable[str | float]) -> None:
+    def add_features(self, features: Iterable[str | float]) -> None:
+        """Add what the sheet has beyond its cells, such as the titles of its charts."""
         for place, feature in enumerate(features):
             self._add(-place, _text_numbers(feature) if isinstance(feature, str) else (feature,), 0)
 

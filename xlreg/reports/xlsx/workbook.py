@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from xlreg.cells.address import Address
 from xlreg.reports.xlsx.markup import on_sheet
@@ -66,7 +66,7 @@ class Sheet:
     links: list[Link] = field(default_factory=list)
     choices: dict[str, str] = field(default_factory=dict)  # for a cell with a drop-down list, the cells that it lists
     highlights: list[Highlight] = field(default_factory=list)
-    tables: list[Any] = field(default_factory=list)  # the XML of each Excel table
+    tables: list[bytes] = field(default_factory=list)  # the XML of each Excel table
     drawing: Part | None = None
     chart_features: Sequence[str | float] = ()  # by which Refresh knows the charts again
     filtered: Address | None = None  # cells whose header has filter buttons
