@@ -167,6 +167,16 @@ def test_formulas_that_a_spreadsheet_has_shared_and_shortened_are_no_edit(tmp_pa
     assert saved_fingerprint(ZippedParts(path.read_bytes()), "Regression", ()).matches(fingerprint_of(sheet))
 
 
+def test_a_tiny_number_may_come_back_with_the_twenty_decimals_of_an_ods_file():
+    def holding(number):
+        sheet = Workbook().add_sheet("Regression")
+        sheet.put(1, 1, number)
+        return fingerprint_of(sheet)
+
+    assert holding(1.6171418419181084e-13).matches(holding(1.6171418e-13))
+    assert not any(holding(1.6e-13).matches(holding(other)) for other in (1.7e-13, -1.6e-13, 0.0))
+
+
 def test_the_what_if_inputs_may_be_changed(tmp_path):
     path = with_report(tmp_path)
     (report,) = stored_reports(open_book(path))

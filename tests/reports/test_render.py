@@ -148,9 +148,10 @@ def test_it_prints_on_two_pages_or_on_three_for_a_long_answer(rows, points, page
     report = Report(fitted(shop(rows), terms="price"), **new_x)
     ends = [0, *(cut.id for cut in report.sheet.row_breaks.brk), last_printed(report)]
     assert len(ends) - 1 == pages
+    assert ("goes on" in (report.sheet.oddFooter.left.text or "")) == (points > 0)
     for top, bottom in pairwise(ends):  # so that no break is added by Excel
         height = sum(report.sheet.row_dimensions[row].height or 15.75 for row in range(top + 1, bottom + 1))
-        assert 0 < height < 0.675 * 5.25 * (32 + 9 * 13 + 19)
+        assert 0 < height < 0.715 * 5.25 * (30 + 9 * 12 + 18)
 
 
 def test_the_working_is_shown_but_not_printed(delivery):

@@ -32,10 +32,6 @@ def model_report(model: Model, purpose: Purpose = EXPLAINING, title: str = "") -
     return Report(title, _summary(model, purpose, plots), card_of(model, purpose), tuple(_sections(model, plots)))
 
 
-def summary_of(model: Model, purpose: Purpose = EXPLAINING) -> Summary:
-    return _summary(model, purpose, plots_of(model))
-
-
 def _summary(model: Model, purpose: Purpose, plots: FitPlots) -> Summary:
     """A measurement leads with its equation. Any other y leads with its first sentence, which says what counts."""
     sentences = explain(model, purpose, beside_coefficients=True)
@@ -53,10 +49,6 @@ def _shortened(equation: str) -> str:
         return equation
     start = equation[: LONGEST_EQUATION - 30]
     return start[: max(start.rfind(" + "), start.rfind(" - "))] + " + … (in full under Coefficients)"
-
-
-def sections_of(model: Model) -> list[Section]:
-    return list(_sections(model, plots_of(model)))
 
 
 def _sections(model: Model, plots: FitPlots) -> Iterator[Section]:

@@ -94,7 +94,7 @@ def _after_the_cells(sheet: Sheet, styles: MergedStyles, links: list[Part | str]
     if sheet.settings.paper:
         yield element("pageMargins", left=0.8, right=0.8, top=0.45, bottom=0.6, header=0.2, footer=0.3)
         yield element("pageSetup", orientation=sheet.settings.paper, fitToWidth=1, fitToHeight=0)
-        yield element("headerFooter", element("oddFooter", escaped("&C&A, page &P of &N")))
+        yield element("headerFooter", element("oddFooter", escaped(f"&L{sheet.footnote}&C&A, page &P of &N")))
     if breaks := [element("brk", id=top - 1, min=0, max=SHEET_COLUMNS - 1, man=1) for top in sheet.page_tops]:
         yield element("rowBreaks", *breaks, count=len(breaks), manualBreakCount=len(breaks))
     if sheet.drawing:

@@ -104,9 +104,12 @@ def _key(row: Any, column: int) -> Any:
 
 
 def _summed(keys: NDArray[np.int64], numbers: NDArray[np.float64], looks: NDArray[np.float64] | float) -> Fingerprint:
-    """A logarithm makes the tolerance relative. The weights are scattered, so that moving a number changes the sum."""
+    """The weights are scattered, so that moving a number changes the sum.
+
+    arcsinh is like a logarithm, which makes the tolerance relative, but not near zero: an ods file keeps 20 decimals.
+    """
     weights = 1 + (keys * 2_654_435_761 & 0xFFFFFFFF) / 2**32
-    marks = np.log(np.abs(numbers) + (numbers == 0)) + np.sign(numbers) + looks
+    marks = np.arcsinh(1e7 * numbers.clip(-1e300, 1e300)) + looks
     return Fingerprint(float((weights * marks).sum()), len(keys))
 
 

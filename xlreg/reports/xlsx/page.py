@@ -83,10 +83,12 @@ class Page:
     def end_printing(self, end_of_answer: int) -> None:
         """Two pages are printed, or three if the answer, which ends above that row, needs them."""
         tops = self._page_tops()
-        pages = MOST_PAGES if len(tops) >= USUAL_PAGES and tops[USUAL_PAGES - 1] < end_of_answer else USUAL_PAGES
+        pages = min(max(USUAL_PAGES, 1 + sum(top < end_of_answer for top in tops)), MOST_PAGES)
         bottom = [*tops, *[self.row] * pages][pages - 1] - 1
         self.sheet.print_area = Address(1, 1, bottom, len(self.widths))
         self.sheet.page_tops = tops[: pages - 1]
+        if bottom + 1 < end_of_answer:
+            self.sheet.footnote = "The answer goes on. To print it all, clear the print area."
 
     def _page_tops(self) -> list[int]:
         """Return the first rows of the pages after page one, as far as any could be printed."""

@@ -72,6 +72,7 @@ class Sheet:
     filtered: Address | None = None  # cells whose header has filter buttons
     print_area: Address | None = None
     page_tops: Sequence[int] = ()  # the rows that start a printed page
+    footnote: str = ""  # on each printed page
 
     def put(self, row: int, column: int, content: Content, style: Style = PLAIN, span: int = 1) -> None:
         """Write a cell, merged with those to its right if it spans several."""
