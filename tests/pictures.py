@@ -57,7 +57,6 @@ def draw_reports(names):
 
 def _with_recruits(template, folder):
     book = load_workbook(template, data_only=True)
-    book.active.tables["Data"].ref = f"A1:D{37 + len(RECRUITS)}"
     for row, recruit in enumerate(RECRUITS, 38):
         for column, value in enumerate(recruit, 1):
             book.active.cell(row, column, value)
