@@ -53,3 +53,11 @@ def test_the_formula_is_as_one_would_type_it():
 
 def test_bare_values_have_no_formula():
     assert formula(xlreg.fit([1, 2, 3], [1, 3, 2]).model) == ""
+
+
+def test_the_formula_leaves_out_one_replicate_as_the_report_does(tmp_path):
+    rows = [
+        ["dose", "Rep 1", "Rep 2"],
+        *([dose, 2 * dose + dose % 3 / 9, 2 * dose + dose % 4 / 7] for dose in range(1, 9)),
+    ]
+    check_formula(rows, tmp_path, exclude="C4")

@@ -106,7 +106,8 @@ def _excluded_when_stacked(data: Dataset) -> Argument:
     is_listed = np.array([~scan(column.cells).where(Kind.EMPTY) for column in data.account.layout.y])
     is_listed[:, data.left_out_for(Cause.TOTALS) // data.replicates] = False
     is_excluded = np.zeros_like(is_listed)
-    is_excluded[:, data.left_out_for(Cause.EXCLUDED, Cause.HIDDEN) // data.replicates] = True
+    rows, columns = np.divmod(data.left_out_for(Cause.EXCLUDED, Cause.HIDDEN), data.replicates)
+    is_excluded[columns, rows] = True
     rows = np.flatnonzero(is_excluded[is_listed]) + 2
     return Constants([rows.tolist()]) if len(rows) else None
 
@@ -174,7 +175,10 @@ def _body(place: Address, data: Dataset) -> Address:
 def _excluded(model: Model) -> Argument | None:
     """Name the rows by number, since the labels that marked these rows may lie outside the formula's ranges."""
     data, given = model.data, model.options.exclude
-    rows = sorted(set(data.rows[data.left_out_for(Cause.EXCLUDED, Cause.TOTALS, Cause.HIDDEN)].tolist()))
+    gone = data.left_out_for(Cause.EXCLUDED, Cause.TOTALS, Cause.HIDDEN)
+    if data.replicates > 1 and any(map(str.isalpha, text := data.exclude_text(gone))):
+        return text  # single replicates are named by their cells
+    rows = sorted(set(data.rows[gone].tolist()))
     if len(rows) > MOST_ROWS_TYPED and given and given.areas[0].left:
         return [area.address for area in given.areas if area.address]
     return Constants([rows]) if rows else None
