@@ -78,13 +78,13 @@ class _Rows(NamedTuple):
 
     def reweigh(self, coordinates: Array, residuals: Array, reach: Array) -> float:
         """Take one step of reweighted least squares, in place, and give its size."""
-        weights = _inside(residuals / reach) ** 2
-        weighted = self.basis * weights[:, None]
-        gram = weighted @ self.basis.T
+        roots = _inside(residuals / reach)
+        weights, weighted = roots * roots, self.basis * roots[:, None]
+        gram = weighted @ weighted.mT
         diagonal = np.arange(len(self.basis))
         gram[:, diagonal, diagonal] *= 1 + 1e-13  # so that a level whose rows all have no weight stays as it is
         gram[:, diagonal, diagonal] += 1e-30
-        step = np.linalg.solve(gram, weighted @ residuals[..., None])[..., 0]
+        step = np.linalg.solve(gram, ((weights * residuals) @ self.basis.T)[..., None])[..., 0]
         change = step @ self.basis
         coordinates += step
         residuals -= change
@@ -123,20 +123,24 @@ def _best_start(whole: _Rows) -> Array:
 def _exact_fits(rows: _Rows, random: np.random.Generator) -> Array:
     """Fit through as many rows as there are coefficients. A row that adds nothing new gives way to one that does."""
     (rank, n), count = rows.basis.shape, limits.ROBUST_STARTS
-    fits, free = np.zeros((count, rank)), np.tile(np.eye(rank), (count, 1, 1))
+    fits, axes = np.zeros((count, rank)), np.empty((count, rank, rank))
     sizes = np.linalg.norm(rows.basis, axis=0) + 1e-300
-    for _ in range(rank):
+    for step in range(rank):
         picks = random.integers(n, size=count)
-        probes = (free @ random.normal(size=(count, rank, 1)))[..., 0]  # at right angles to the rows so far
+        probes = _square_to(axes[:, :step], random.normal(size=(count, rank)))
         idle = np.abs(np.vecdot(probes, rows.basis.T[picks])) < 1e-6 * sizes[picks]
         news = np.abs(probes[idle] @ rows.basis) / sizes
         picks[idle] = ((news > 1e-6 * news.max(axis=1, keepdims=True)) * random.random(news.shape)).argmax(axis=1)
         x = rows.basis.T[picks]
-        new = (free @ x[..., None])[..., 0]
-        unit = new / np.vecdot(new, x)[:, None]
-        fits += unit * (rows.y[picks] - np.vecdot(fits, x))[:, None]
-        free -= unit[:, :, None] * new[:, None]
+        new = _square_to(axes[:, :step], x)
+        fits += new * ((rows.y[picks] - np.vecdot(fits, x)) / np.vecdot(new, x))[:, None]
+        axes[:, step] = new / np.linalg.norm(new, axis=1, keepdims=True)
     return fits
+
+
+def _square_to(axes: Array, vectors: Array) -> Array:
+    """Return what is left of each vector by its own orthonormal axes."""
+    return np.asarray(vectors - ((axes @ vectors[..., None]).mT @ axes)[:, 0])
 
 
 def _covariance(basis: Array, first: Array, last: Array) -> Array:
