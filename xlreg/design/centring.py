@@ -57,9 +57,10 @@ def movable(terms: Sequence[Term], intercept: bool) -> set[str]:
 
 def far_from_zero(terms: Sequence[Term], intercept: bool, values: Mapping[str, Array]) -> dict[str, Coding]:
     """Return centres for the numeric predictors of any power or product that would cancel too much."""
-    products = [[factor for factor in term if factor.column in values] for term in terms]
-    products = [factors for factors in products if sum(factor.power for factor in factors) > 1]
-    free = movable(terms, intercept) if products else set()
+    products = [[f for f in term if f.column in values] for term in terms if len(term) > 1 or term[0].power > 1]
+    if not (products := [factors for factors in products if sum(factor.power for factor in factors) > 1]):
+        return {}
+    free = movable(terms, intercept)
     ends = {f.column: (values[f.column].min(), values[f.column].max()) for each in products for f in each}
     digits = {
         name: math.log10(max(-least, most) / (most / 2 - least / 2))

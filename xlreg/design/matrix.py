@@ -47,16 +47,16 @@ class Design:
     """The predictors in `codings` enter `matrix` in those units. With a `recentring`, the coefficients come back in
     the data's own."""
 
-    codings: dict[str, centring.Coding]
-    recentring: Recentring | None
-
     def __init__(self, data: Dataset, options: Options) -> None:
         """A fixed intercept has no column, but categories are still measured from their reference levels."""
         self.variables, self.date1904, self.rows = data.predictors, data.date1904, len(data.used_rows)
-        self.terms = self._plain(data.terms)
+        has_levels = any(self.is_category(factor) for term in data.terms for factor in term)
+        self.terms = self._plain(data.terms) if has_levels else data.terms
         self.intercept = options.intercept and options.through is None
-        factors = dict.fromkeys(factor for term in self.terms for factor in term)
-        self.levels = {factor.column: self._levels(factor) for factor in factors if self.is_category(factor)}
+        factors = [factor for term in self.terms for factor in term]
+        self.levels = {f.column: self._levels(f) for f in dict.fromkeys(filter(self.is_category, factors))}
+        used = {factor.column for factor in factors if not self.is_category(factor)}
+        self.numeric = [name for name in self.variables if name in used]
 
         choices = self._choices(options.intercept)
         count = self.intercept + sum(math.prod(map(len, parts)) for parts in choices)
@@ -70,21 +70,15 @@ class Design:
             self.term_columns[term] = list(range(start, len(self.columns)))
 
         numbers = {name: self.variables[name].values for name in self.numeric}
-        if options.coded:
-            self.codings, self.recentring = self._coded(numbers), None
-        else:
-            centres = centring.far_from_zero(self.terms, self.intercept, numbers)
-            self.recentring = centring.recentring(self.columns, centres) if centres else None
+        self.codings = self._coded(numbers) if options.coded else {}
+        self.recentring: Recentring | None = None
+        if not options.coded and (centres := centring.far_from_zero(self.terms, self.intercept, numbers)):
+            self.recentring = centring.recentring(self.columns, centres)
             self.codings = centres if self.recentring else {}
 
     @cached_property
     def names(self) -> list[str]:
         return [":".join(part.label for part in recipe) or INTERCEPT for recipe in self.columns]
-
-    @cached_property
-    def numeric(self) -> list[str]:
-        used = {factor.column for term in self.terms for factor in term if not self.is_category(factor)}
-        return [name for name in self.variables if name in used]
 
     def is_category(self, factor: Factor) -> bool:
         return factor.function == "factor" or bool(self.variables[factor.column].levels)
@@ -134,8 +128,6 @@ class Design:
 
     def _plain(self, terms: tuple[Term, ...]) -> tuple[Term, ...]:
         """Spell each category one way, so that `site` and `factor(site)` are one term."""
-        if not any(self.is_category(factor) for term in terms for factor in term):
-            return terms
         references = {f.column: f.reference for term in terms for f in term if f.reference is not None}
 
         def plain(factor: Factor) -> Factor:

@@ -1,5 +1,6 @@
 """Which kind of model the options and the data call for. Only that one's folder is loaded."""
 
+from functools import cache
 from importlib import import_module
 
 import numpy as np
@@ -51,12 +52,17 @@ def read_model(x: Range | None, y: Range | str | None, options: Options, **colum
 
 def model_of(data: Dataset, options: Options) -> Model:
     kind = kind_of(data, options)
-    module, name = HOMES.get(f"shrunk {kind}" if options.shrink else kind, HOMES[kind])
-    model_class: type[Model] = getattr(import_module(module), name)
+    model_class = _loaded(*HOMES.get(f"shrunk {kind}" if options.shrink else kind, HOMES[kind]))
     for option in PARTICULAR_OPTIONS:
         if option not in model_class.own_options and getattr(options, option) != getattr(Options, option):
             raise XlregError(f"The option {option} has no meaning for {model_class.kind}.")
     return model_class(with_lags_transformed(with_time_terms(data), options.transform), options).settled()
+
+
+@cache
+def _loaded(module: str, name: str) -> type[Model]:
+    model_class: type[Model] = getattr(import_module(module), name)
+    return model_class
 
 
 def kind_of(data: Dataset, options: Options) -> str:

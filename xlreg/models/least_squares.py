@@ -136,7 +136,7 @@ class LeastSquaresModel(Model):
     def coefficient_of_variation(self) -> float:
         """It is in y's own units, and takes no account of weights."""
         misses = self.y.values - self.back(self.fitted) if self.transform else self.fit.residuals
-        return float(100 * length(misses) / np.sqrt(self.fit.df) / self.y.values.mean())
+        return float(100 * length(misses) / np.sqrt(self.fit.df) / (self.y.values.sum() / self.n))
 
     @cached_property
     def furthest(self) -> float:

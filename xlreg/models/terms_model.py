@@ -74,8 +74,10 @@ class TermsModel(Model):
     @cached_property
     def mixture(self) -> list[str]:
         """Give the predictors that always sum to a constant, and so stand in for an intercept that the model lacks."""
-        plain = [name for name in self.numeric if (Factor(name),) in self.design.terms]
-        if self.options.intercept or self.options.coded or len(plain) < 2:
+        if self.options.intercept or self.options.coded:
+            return []
+        plain = [name for name in self.numeric if (Factor(name),) in self.design.term_columns]
+        if len(plain) < 2:
             return []
         return [plain[place] for place in summing_to_a_constant(np.array([self.values[name] for name in plain]))]
 

@@ -236,7 +236,7 @@ class Fit:
         return values if self.root_weights is None else values * self.root_weights
 
     def mean(self, values: Array) -> float:
-        return float(values.mean() if self.weights is None else values @ self.weights / self.weights.sum())
+        return float(values.sum() / self.n if self.weights is None else values @ self.weights / self.weights.sum())
 
     def unexplained(self, rows: Array) -> Array:
         """Return what is left of weighted columns, given as rows, once the model's own are taken out."""
