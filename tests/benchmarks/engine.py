@@ -1,8 +1,12 @@
 """The engine, in one process."""
 
+import csv
 import subprocess
+import sys
 from functools import partial
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import statsmodels.api as sm
@@ -10,6 +14,7 @@ from statsmodels.regression.rolling import RollingOLS
 
 import xlreg
 from tests.benchmarks.peers import statsmodels_fit
+from tests.benchmarks.reports import PEAK, XLREG, printed
 from tests.benchmarks.timing import RACE_HEADER, RNG, measurements, race, shown, timed
 from tests.needs import program
 
@@ -59,9 +64,9 @@ def candidates(real):
     return np.c_[x, x[:, :real] @ RNG.normal(size=real) + RNG.normal(size=200)]
 
 
-def many_levels(levels):
-    """A number and a category, with ten rows to a level. y is skewed, so that CHECK has remedies to try."""
-    site, x = RNG.integers(0, levels, 10 * levels), RNG.normal(50, 10, 10 * levels).round(2)
+def many_levels(levels, rows):
+    """A number and a category. y is skewed, so that CHECK has remedies to try."""
+    site, x = RNG.integers(0, levels, rows), RNG.normal(50, 10, rows).round(2)
     y = np.exp(0.02 * x + RNG.normal(0, 0.3, levels)[site] + RNG.normal(0, 0.2, len(x))).round(3)
     return {"x": x, "site": [f"Site {each}" for each in site]}, y
 
@@ -109,8 +114,19 @@ def run():
         return untidy(rows) if function is messy else rows
 
     yield relative("CHECK, 100,000 × 5", "our core tables", lambda _: split(100_000, 6), check, core_tables)
-    yield relative("CHECK, 1,990 levels", "our core tables", lambda _: many_levels(1990), check, core_tables, 1)
+    yield relative("CHECK, 1,990 levels", "our core tables", lambda _: many_levels(1990, 19_900), check, core_tables, 1)
     yield relative("COEF on untidy cells, 100,000 × 6", "clean cells", cells, messy, clean)
     for real, words in [(0, "none matters"), (10, "10 matter")]:
         job = f"SUBSETS of 30 predictors, of which {words}"
         yield from race(job, partial(candidates, real), subsets, {"leaps": leaps}, 31, lambda each, data: each(data))
+
+
+def large_category(rows=100_000, levels=900):
+    """The whole report, as a process of its own, with remedies to try."""
+    yield ["Report", "Time", "Peak memory"]
+    x, y = many_levels(levels, rows)
+    with TemporaryDirectory() as folder:
+        with (path := Path(folder, "sites.csv")).open("w", newline="") as file:
+            csv.writer(file).writerows([[*x, "y"], *zip(*x.values(), y, strict=True)])
+        seconds, (kilobytes,) = timed(printed, sys.executable, "-c", PEAK, *XLREG, "report", path)
+    yield [f"{rows:,} rows, with a category of {levels} levels", shown(seconds), f"{kilobytes / 1024:,.0f} MB"]

@@ -49,20 +49,19 @@ def anderson_darling(residuals: Array) -> Test:
     return Test(statistic, None, p, statistic / n)
 
 
-def spread_fit(fit: Fit, values: Array) -> Fit:
-    """Fit other values, unweighted, on the model's columns, with an intercept whether it has one or not."""
-    return Fit(fit.x if fit.intercept else [Pair(np.ones(fit.n)), *fit.x], Pair(values), intercept=True)
+def _trend(fit: Fit, values: Array) -> tuple[int, Array]:
+    """Fit other values on the model's columns, unweighted and with an intercept. Return the df and the fit."""
+    if fit.intercept and fit.weights is None:  # the fit's own basis serves
+        return fit.model_df, fit.combined(fit.coordinates(values))
+    other = Fit(fit.x if fit.intercept else [Pair(np.ones(fit.n)), *fit.x], Pair(values), intercept=True)
+    return other.model_df, other.fitted
 
 
 @quiet
 def breusch_pagan(fit: Fit) -> Test:
     """This is Koenker's form. The size is the ratio of the spread in the widest and narrowest thirds of the rows."""
     squares = (fit.weighted_residuals / fit.s) ** 2
-    if fit.intercept and fit.weights is None:  # the fit's own basis serves
-        df, trend = fit.model_df, fit.combined(fit.coordinates(squares - squares.mean()))
-    else:
-        auxiliary = spread_fit(fit, squares)
-        df, trend = auxiliary.model_df, auxiliary.fitted - squares.mean()
+    df, trend = _trend(fit, squares - squares.mean())
     statistic = trend @ trend / squares.var() if squares.var() > NOTHING_NEW else 0.0
     low, high = np.partition(trend, [fit.n // 3, -1 - fit.n // 3])[[fit.n // 3, -1 - fit.n // 3]]
     narrow, wide = (trend <= low, trend >= high) if low < high else (trend <= 0, trend > 0)
@@ -195,5 +194,5 @@ def shape(values: Array) -> tuple[float, float]:
 def evened(fit: Fit) -> Fit:
     """Fit again, weighted by a spread that is estimated from the residuals."""
     sizes = np.abs(fit.weighted_residuals / fit.s)
-    spread = np.maximum(spread_fit(fit, sizes).fitted, 0.25 * sizes.mean())
+    spread = np.maximum(_trend(fit, sizes)[1], 0.25 * sizes.mean())
     return Fit(fit.x, fit.y, fit.intercept, fit.weighted(1 / spread) ** 2)
