@@ -18,9 +18,10 @@ def by_site(seed):
     return site, x, 0.02 * x + 0.3 * rng.normal(size=LEVELS)[site] + 0.2 * rng.normal(size=ROWS)
 
 
-@pytest.mark.parametrize("case", ["plain", "weighted", "lost level", "dependent", "nearly dependent"])
+@pytest.mark.parametrize("case", ["plain", "weighted", "lost level", "dependent", "nearly dependent", "nearly exact"])
 def test_a_category_of_many_levels_agrees_with_a_dense_qr(case):
     site, x, y = by_site(1)
+    y = x + site + 1e-5 * y if case == "nearly exact" else y
     weights = x / 50 if case == "weighted" else None
     extra = {"lost level": [0 * x], "dependent": [site % 7.0], "nearly dependent": [x + 1e-4 * np.sin(x)]}.get(case, [])
     columns = np.array([np.ones(ROWS), x, *(site == level for level in range(1, LEVELS)), *extra])

@@ -104,7 +104,7 @@ class Columns(Matrix):
 
     def __init__(self, pairs: Sequence[Pair], shift: Array, scale: Array, root_weights: Array | None) -> None:
         super().__init__(pairs)
-        self.shift, self.scale, self.root_weights = shift, scale, root_weights
+        self.pairs, self.shift, self.scale, self.root_weights = pairs, shift, scale, root_weights
         self.is_shifted = bool(shift.any())
 
     @classmethod
@@ -145,12 +145,15 @@ class Columns(Matrix):
             return precise.gram(piece.values)
         return precise.gram(precise.multiply(piece.values, Pair(self.root_weights[piece.rows])))
 
-    def transformed(self, matrix: Array) -> "Columns":
+    def transformed(self, matrix: Array, unchanged: int) -> "Columns":
+        """Return so many of the columns as they are, and then a sum of them for each row of the matrix."""
         high, low = np.empty((2, len(matrix), self.n))
         for rows, used, piece in self.pieces():
             product = precise.matmul(Pair(matrix[:, used]), piece)
             high[:, rows], low[:, rows] = product.high, product.low
-        return Columns(list(map(Pair, high, low)), np.zeros(len(matrix)), np.ones(len(matrix)), self.root_weights)
+        shift, scale = np.zeros(unchanged + len(matrix)), np.ones(unchanged + len(matrix))
+        shift[:unchanged], scale[:unchanged] = self.shift[:unchanged], self.scale[:unchanged]
+        return Columns([*self.pairs[:unchanged], *map(Pair, high, low)], shift, scale, self.root_weights)
 
     def triangle(self) -> Array:
         """Return R of a plain QR. Merging the pieces' own triangles keeps the rounding from growing with the rows."""

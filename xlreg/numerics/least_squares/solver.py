@@ -56,14 +56,17 @@ class Solution:
         worst = cancelled[:-1].max(initial=0)
         if not (worst < STRONG_CANCELLATION and (np.abs(self.rotation[:-1]) @ self.lengths * DEPENDENT < 1).all()):
             return False
-        if not (worst < MILD_CANCELLATION and cancelled[-1] < MILD_CANCELLATION * self.residual_length):
+        if worst >= MILD_CANCELLATION:
             self._solve_from(self.rotation)
+        elif not cancelled[-1] < MILD_CANCELLATION * self.residual_length:  # only y cancels, so sparse columns stay so
+            self._solve_from(self.rotation[-1:], unchanged=len(self.gram) - 1)
         return True
 
-    def _solve_from(self, rough: Array) -> None:
-        y = np.eye(1, len(self.gram), len(self.gram) - 1)  # it comes along unchanged, for its effects
-        self.working = self.columns.transformed(np.vstack([rough, y]))
-        self._orthonormalise(self.working.gram(), list(range(len(self.kept))), -2)
+    def _solve_from(self, rough: Array, unchanged: int = 0) -> None:
+        y = np.eye(1, len(self.gram), len(self.gram) - 1)  # it comes along as it is, for its effects
+        self.working = self.columns.transformed(np.vstack([rough, y]), unchanged)
+        self._orthonormalise(self.working.gram(), self.kept if unchanged else list(range(len(self.kept))), -2)
+        rough = np.vstack([np.eye(unchanged, len(self.gram)), rough])
         self.transform = precise.matmul(self.transform.part(np.s_[:, :-1]), Pair(rough))
 
     def _orthonormalise(self, gram: Pair, kept: list[int], target: int) -> None:
@@ -100,11 +103,12 @@ class Solution:
         """Return those of each column (across) in the orthonormal ones (down)."""
         if self.working is self.columns:
             return self.rotation[:-1] @ self.gram
-        products = np.zeros((self.working.width, self.columns.width))
+        found = np.zeros((len(self.kept), self.columns.width))
         for piece in self.columns.pieces():
-            own = self.working.weighted(self.working.piece(piece.rows))
-            products[:, piece.used] += own @ self.columns.weighted(piece).T
-        return self.rotation[:-1] @ products
+            own = self.working.piece(piece.rows)
+            products = self.working.weighted(own) @ self.columns.weighted(piece).T
+            found[:, piece.used] += self.rotation[:-1, own.used] @ products
+        return found
 
     def dependencies(self) -> dict[int, list[int]]:
         """Return each column that was dropped, with those that determine it."""
