@@ -8,7 +8,6 @@ from xlreg.checks.faults import Check, Remedy, remedy
 from xlreg.checks.residuals import untestable
 from xlreg.errors import Choice
 from xlreg.language.curves import NAMED, Named
-from xlreg.models.curve.limits import allowed_rise
 from xlreg.models.curve.minima import is_upside_down
 from xlreg.models.curve.model import CurveModel
 from xlreg.models.curve.solution import unaided
@@ -86,7 +85,7 @@ def check_other_fits(model: CurveModel) -> Finding:
     problem, best = solution.problem, solution.best
     searched = solution if solution.minima else unaided(definition, problem.x, problem.y, problem.root_weights)
     if searched.minima and searched.definition is definition:
-        rivals = searched.minima.take(searched.minima.squares <= best.squares[0] + allowed_rise(model))
+        rivals = searched.minima.take(searched.minima.squares <= best.squares[0] + model.allowed_rise)
         gaps = problem.linearized(rivals, [])[0] - problem.linearized(best, [])[0]
         lower, upper = model.profile_limits[: len(definition.parameters)].T
         is_beyond = ((rivals.parameters < lower) | (rivals.parameters > upper)).any(axis=1)
