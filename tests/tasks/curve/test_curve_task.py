@@ -178,3 +178,9 @@ def test_one_phase_is_seldom_taken_for_two(plateau):
         rows = sheet(Hours=TIMES, Conc=plateau + 80 * np.exp(-TIMES) + misses)
         chosen.append(fit_study(select(CellsAtHand(as_range(rows).areas[0]), {"task": "curve"})).model.options.curve)
     assert chosen.count("decay") >= 27
+
+
+def test_a_plateau_that_is_to_be_shared_is_not_fixed():
+    times = np.tile(TIMES, 2)
+    rows = sheet(Hours=times, Lot=np.repeat([*"ab"], 13), Conc=80 * np.exp(-times) + np.resize([0.2, -0.2, 0.1], 26))
+    assert "The groups share Plateau" in report(rows, share="Plateau").summary.below[0].notes[0]

@@ -64,7 +64,7 @@ def likeliest_curve(groups: Sequence[Dataset], options: Options, needed: Collect
 
     def score(candidate: Options) -> tuple[int, float]:
         fitted = filter(None, (_fitted(data, candidate, bool(usual) and candidate not in usual) for data in groups))
-        if not (fits := [each for each in fitted if wanted <= set(map(name_key, each.names))]):
+        if not (fits := [each for each in fitted if wanted <= set(map(name_key, each.names - each.fixed.keys()))]):
             return 0, np.inf
         rows, count = sum(each.n for each in fits), 1 + sum(len(each.asked.free) for each in fits)
         squares = sum(max(each.deviance, 1e-24 * float(each.total_length) ** 2) for each in fits)
