@@ -240,6 +240,10 @@ def test_exclude_takes_one_cell_of_a_stacked_row(cell):
     assert data.exclude_text(data.left_out_for(Cause.EXCLUDED)) == "B3, 6"
 
 
+def test_a_list_of_cells_is_no_range_of_flags():
+    assert records(taken(LOTS, exclude="B3, C4")) == [each for each in LONG if each[1] not in (24.4, 23.2)]
+
+
 def test_the_cure_for_a_bad_cell_keeps_the_cells_that_are_excluded():
     with pytest.raises(XlregError) as refusal:
         taken([*LOTS, [23.2, "2o", 22.8]], exclude="C2")
