@@ -10,8 +10,7 @@ from typing import NamedTuple
 from xlreg import limits
 from xlreg.errors import XlregError, full_name, name_key, quoted
 from xlreg.language.equation_settings import parse_settings
-from xlreg.language.tokens import BRACKETED, NUMBER, WORD, Tokens, unbracketed
-from xlreg.language.tokens import is_curve_name as is_curve_name
+from xlreg.language.tokens import BRACKETED, NUMBER, WORD, Tokens, is_curve_name, unbracketed
 from xlreg.wording import joined
 
 FUNCTIONS = ("EXP", "LN", "LOG10", "SQRT", "ABS", "SIN", "COS", "TAN", "ATAN", "MIN", "MAX", "PI")
