@@ -113,3 +113,8 @@ def test_categories_alone_find_their_header():
 def test_accents_match_however_they_are_stored():
     data = read(["site", "Orléans", "Orle\u0301ans", "Metz", "Metz"], ["y", 1, 2, 3, 5])
     assert data.predictors["site"].levels == ("Metz", "Orléans")
+
+
+def test_a_control_among_doses_is_told_to_be_typed_as_0():
+    with refused('holds "Control"', "For a dose of none, type 0."):
+        read(["dose", "Control", *HOURS[1:]], ["marks", *MARKS])

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from xlreg.cells.contents import Kind
+from xlreg.cells.contents import Kind, cell_text
 from xlreg.cells.scan import Mask
+from xlreg.cells.vocabulary import CONTROL_HEADER
 from xlreg.errors import Choice, XlregError, full_name, listed, name_key, quoted
 from xlreg.language.terms import Factor, Term, columns_read, typed_name
 from xlreg.language.time_terms import Derived
@@ -94,6 +95,8 @@ class Predictors:
         if column.scan.present & Kind.TEXT:
             name = typed_name(column.name)
             cure = f", or make the column a category with factor({name[:60]}) in {option_text('terms')}"
+            if CONTROL_HEADER.fullmatch(cell_text(column.cells[column.scan.first(Kind.TEXT)])):
+                cure += ". For a dose of none, type 0"
             if column in self.unnamed and 2 * len(column.scan.levels[1]) <= len(column.cells):
                 choices = [self._with_terms(f"Make {quoted(column.name)} a category", f"- {name} + factor({name})")]
         variable = read_numbers(column, context, cure, choices)
