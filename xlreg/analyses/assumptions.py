@@ -12,7 +12,6 @@ from xlreg.results.table import Table
 
 
 def assumptions_table(model: LeastSquaresModel) -> Table:
-    """The formal tests behind the check card."""
     model.refuse("ASSUMPTIONS", "its tests know nothing of the absorbed categories, as REG.CHECK does", "absorb")
     fit = model.fit
     runs: dict[Field, Callable[[], Test]] = {

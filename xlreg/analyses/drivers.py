@@ -12,7 +12,7 @@ PAIRS = 4_000  # of rows, drawn with a fixed seed
 
 @quiet
 def typical_effects(model: Model) -> dict[str, float]:
-    """The average change in a row's prediction when it takes another row's value of a predictor, largest first."""
+    """Average the change in a row's prediction when it takes another row's value of a predictor; largest first."""
     rows, others = np.random.default_rng(0).integers(model.n, size=(2, PAIRS))
     points = {name: values[rows] for name, values in model.points.items()}
     fitted = model.fitted_at(points)

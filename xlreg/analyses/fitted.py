@@ -17,7 +17,7 @@ from xlreg.results.table import Rows, Value, as_value
 
 
 def points_in_rows(model: Model, positions: NDArray[np.intp]) -> NewPoints:
-    """Some of the input rows, as `predict` takes them. A level that the fit has not seen is NaN, and a fault."""
+    """Return some of the input rows, as `predict` takes them. A level that the fit has not seen is NaN, and a fault."""
     data, terms = model.data, TimeTerms(model.data)
     points, faults = {}, {}
     for name, fitted in (data.predictors | {each.name: each for each in (*data.sizes, *data.absorbed)}).items():
@@ -61,6 +61,6 @@ def _can_be_predicted(model: Model, points: Points) -> NDArray[np.bool_]:
 
 
 def _values(model: Model, points: Points) -> list[Value]:
-    """Where y has several levels, the likeliest."""
+    """Where y has several levels, a row gets the likeliest."""
     levels, guesses = model.outcome_levels, model.best_guesses(points).tolist()
     return [levels[int(guess)] if levels and guess >= 0 else as_value(guess) for guess in guesses]

@@ -20,7 +20,7 @@ NO_TEST = JointTest(0, np.nan, np.nan, np.nan)
 
 
 def members_of(group: Variable) -> list[NDArray[np.intp]]:
-    """The positions of each level's rows."""
+    """Return the positions of each level's rows."""
     if len(group.levels) > limits.GROUPS:
         raise XlregError(f"There are {len(group.levels):,} groups; the limit is {limits.GROUPS:,}.")
     codes = group.values.astype(np.intp)
@@ -67,7 +67,7 @@ class GroupComparison:
 
     @cached_property
     def _pooled_dispersion(self) -> tuple[float, float]:
-        """The dispersion within all the groups, and its df."""
+        """Return the dispersion within all the groups, and its df."""
         if self._fitted[0][0].df == np.inf:
             return 1.0, np.inf
         measured = [fit for fit, _ in self._fitted if np.isfinite(fit.dispersion)]
@@ -85,7 +85,7 @@ def _test_by_errors(fits: Sequence[Model], places: list[int]) -> JointTest:
 
 
 def _own_errors(fit: Model, places: list[int]) -> tuple[Estimates, float]:
-    """A group's estimates and their df. In a small group robust errors are too small, unless corrected as HC3 is."""
+    """Give a group's estimates and their df. Its robust errors are too small, unless corrected as HC3 is."""
     estimates, sandwich = fit.coefficients.part(places), fit.sandwich
     if not sandwich:
         return estimates, fit.df

@@ -21,7 +21,7 @@ Same = TypeVar("Same", bound=TermsModel)
 
 
 def comparison_table(first: Same, second: Same) -> Table:
-    """Two models of the same rows, with a test if one is nested in the other."""
+    """Set two models of the same rows side by side, with a test if one is nested in the other."""
     smaller, larger = sorted((first, second), key=lambda model: -model.residual_df)
     test = larger.test_against(smaller)
     cells: dict[Field, Any] = test_cells(larger, test or JointTest(0, 0, 0, 0))
@@ -44,7 +44,7 @@ def comparison_table(first: Same, second: Same) -> Table:
 
 @quiet
 def hypothesis_table(model: Model, text: str) -> Table:
-    """Wald's test of linear equations about the coefficients, such as "a - b = 0; Intercept = 0", or of "a > 1"."""
+    """Test linear equations about the coefficients by Wald's test, such as "a - b = 0; Intercept = 0", or "a > 1"."""
     model.require_errors()
     multipliers, values, sign = parse_hypothesis(text, model.names)
     for column in np.flatnonzero(np.isnan(model.coefficients.values) & multipliers.any(axis=0)):

@@ -55,7 +55,7 @@ def shares_table(model: TermsModel, shares: dict[str, float]) -> Table:
 
 @once_for_a_model
 def quick_shares(model: LinearModel) -> dict[str, float]:
-    """The shares that nobody asked to wait for. There are none where they would take long or mean nothing."""
+    """Return the shares that nobody asked to wait for. There are none where they would take long or mean nothing."""
     suits = 1 < len(model.values) <= limits.IMPORTANCE_VARIABLES and model.fit.intercept and model.fit.model_length
     is_quick = suits and _orderings(model).work <= limits.UNASKED_IMPORTANCE_WORK
     return _ranked(model, _shares_of_fitted(model)[0]) if is_quick else {}

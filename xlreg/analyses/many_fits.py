@@ -19,7 +19,7 @@ LIMITS = ("Lower", "Upper")
 
 
 def groups_table(model: Model, show: str = "Coefficient", groups: GroupComparison | None = None) -> Table:
-    """A fit for each group, then a test for each coefficient that it is the same in all."""
+    """Fit each group, and then test for each coefficient that it is the same in all."""
     group = model.data.group
     if group is None:
         raise XlregError("GROUPS needs a column that says which group each row is in.")

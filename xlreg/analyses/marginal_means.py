@@ -27,7 +27,7 @@ FEW_VALUES = 20  # a number with no more than this is compared at values that it
 
 
 class MarginalMeans:
-    """The model at each of some settings, on the scale of its fit."""
+    """This is the model at each of some settings, on the scale of its fit."""
 
     @quiet
     def __init__(self, model: TermsModel, settings: Points) -> None:
@@ -67,14 +67,14 @@ class MarginalMeans:
 
     @quiet
     def in_own_units(self) -> tuple[Array, Array, Array]:
-        """The means, and their lower and upper limits."""
+        """Return the means, and their lower and upper limits."""
         means, back = self.means(), self.model.back
         lower, upper = means.limits(critical_ts(self.model.df_of(means), self.model.options.level))
         return back(means.values), back(lower), back(upper)
 
     @cached_property
     def all_pairs(self) -> Family:
-        """Every pair of the settings that can be compared with another."""
+        """Return every pair of the settings that can be compared with another."""
         known = np.isfinite(self.means().values).sum()
         if known < self.count and self.count <= limits.COMPARED_LEVELS:
             earlier, later = np.triu_indices(self.count, 1)
@@ -84,7 +84,7 @@ class MarginalMeans:
 
 
 class Differences:
-    """Differences on the scale of the fit, whose p values and limits allow for the family that they belong to."""
+    """They are on the scale of the fit, and their p values and limits allow for the family that they belong to."""
 
     def __init__(self, model: TermsModel, estimates: Estimates, family: Family) -> None:
         self.family, self.level, self.df = family, model.options.level, model.df_of(estimates)
@@ -117,7 +117,7 @@ def p_of(model: TermsModel, name: str) -> float:
 
 @once_for_a_model
 def strongest_predictors(model: TermsModel) -> list[str]:
-    """The predictors, by how much of the deviance only they explain. Past the limit of EFFECTS, they go by their t."""
+    """Rank the predictors by how much of the deviance only they explain; or past the limit of EFFECTS, by their t."""
     if not model.has_errors:
         effects = typical_effects(model)
         return sorted(model.values, key=lambda name: -effects.get(name, 0))
@@ -132,7 +132,7 @@ def strongest_predictors(model: TermsModel) -> list[str]:
 
 @once_for_a_model
 def settings_of(model: TermsModel, name: str) -> dict[str, float]:
-    """The values at which a predictor is compared, by their texts.
+    """Return the values at which a predictor is compared, by their texts.
 
     A category has its levels. A number has its 10th and 90th percentiles, with its median if its link bends.
     """
@@ -154,7 +154,7 @@ def settings_of(model: TermsModel, name: str) -> dict[str, float]:
 
 
 def held_value(model: TermsModel, name: str) -> float:
-    """The mean, unless that is 0 and the model divides by it."""
+    """Return the mean, unless that is 0 and the model divides by it."""
     mean = float(model.values[name].mean())
     divides = not mean and any(f.column == name and f.power < 0 for term in model.design.terms for f in term)
     return model.ranges[name][1] if divides else mean
@@ -165,7 +165,7 @@ def _unknown_at(estimates: Estimates, unknown: NDArray[np.bool_]) -> Estimates:
 
 
 def levels_of(model: TermsModel, name: str) -> dict[str, float]:
-    """A category's values by their names, the reference first; the same for a number with just two; else none."""
+    """Give a category's values by their names, the reference first. A number has levels if it has just two values."""
     if name in model.levels:
         return {level.name: float(level.value) for level in model.levels[name]}
     values, (least, most) = model.values[name], model.ranges[name]
@@ -174,12 +174,12 @@ def levels_of(model: TermsModel, name: str) -> dict[str, float]:
 
 
 def partners_of(model: TermsModel, name: str) -> list[str]:
-    """The predictors that share a product with this one."""
+    """Return the predictors that share a product with this one."""
     return list(dict.fromkeys(f.column for term in model.terms_of(name) for f in term if f.column != name))
 
 
 class _LevelShares(dict[str, Array]):
-    """The share of each level (across) at each setting (down), for each category.
+    """For each category, it has the share of each level (across) at each setting (down).
 
     Where one category is nested in another, as shops are in regions, only combinations that exist have a share.
     """
@@ -212,7 +212,7 @@ class _LevelShares(dict[str, Array]):
         return self[name]
 
     def of(self, recipe: Recipe) -> Array:
-        """The average of the product of a column's levels."""
+        """Return the average of the product of a column's levels."""
         places = {p.column: np.searchsorted(self.codes[p.column], p.value) for p in recipe if isinstance(p, Level)}
         share = np.ones(self.count)
         for name, place in places.items():

@@ -28,7 +28,7 @@ SMALL_STEP = 1e-4  # in standard errors: it gives a slope to about nine digits
 
 
 class Comparison:
-    """The levels of a category, or the combinations of a product of categories such as wool:tension."""
+    """It compares the levels of a category, or the combinations of a product such as wool:tension."""
 
     @quiet
     def __init__(self, model: TermsModel, category: str) -> None:
@@ -58,7 +58,7 @@ class Comparison:
         return Differences(self.model, self.marginal.differences(self.later, self.earlier), self.marginal.all_pairs)
 
     def against(self, control: int) -> Differences:
-        """Each of the other levels less the one at this place."""
+        """Return each of the other levels less the one at this place."""
         others = np.delete(np.arange(len(self.levels)), control)
         estimates = self.marginal.differences(others, np.full_like(others, control))
         return Differences(self.model, estimates, against_control(estimates.root[estimates.errors > 0]))
@@ -78,7 +78,7 @@ class Comparison:
         return self._noted(columns, means, f"Turned back from a mean of {model.y_label}").with_notes(model.errors_note)
 
     def pairs_table(self, control: str | None = None) -> Table:
-        """Every pair by Tukey's method, or each level against a control by Dunnett's."""
+        """Return every pair by Tukey's method, or each level against a control by Dunnett's."""
         self.model.require_errors()
         if control is None:
             return self._differences_table(self.later, self.earlier, self.pairs, "Tukey's")

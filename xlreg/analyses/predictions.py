@@ -53,7 +53,7 @@ def _values(model: Model, prediction: Prediction) -> dict[Field, Column]:
 
 
 def _readable(model: Model, points: Points) -> tuple[Points, dict[int, str]]:
-    """The points, with NaN for a level that was never seen, and why each faulty point has no prediction."""
+    """Return the points, with NaN for a level that was never seen, and why each faulty point has no prediction."""
     faults = dict(points.faults) if isinstance(points, NewPoints) else {}
     known = dict(points)
     for name, levels in model.levels.items():

@@ -17,7 +17,7 @@ from xlreg.results.table import Table
 
 @quiet
 def rolling_table(model: LinearModel, window: int, show: str) -> Table:
-    """A fit for the window that ends at each row. Rows that were left out do not count towards a window."""
+    """Return a fit for the window that ends at each row. Rows that were left out do not count towards a window."""
     fit = model.fit
     if fit.rank > limits.ROLLING_COEFFICIENTS:
         raise XlregError(f"ROLLING would take too long: its limit is {limits.ROLLING_COEFFICIENTS} coefficients.")

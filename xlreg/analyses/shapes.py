@@ -28,7 +28,7 @@ PLAIN_POWERS: dict[float, Value] = {1: "none", 0: "ln", 0.5: "sqrt", -1: -1, 2: 
 
 
 def curves(model: LinearModel) -> Table:
-    """The shapes of Excel's trendlines and the named curves that suit, by their error in predicting left-out rows."""
+    """Rank Excel's trendlines, and the named curves that suit, by their error in predicting left-out rows."""
     from xlreg.models.curve.suitable import suitable_curves  # which a linear report must not wait for
 
     model.refuse(
@@ -89,7 +89,7 @@ def _multiplied_out(model: LinearModel) -> str:
 
 
 def box_cox(model: LinearModel) -> Table:
-    """The power of y that suits the model best, its interval, and the plainest transform inside that."""
+    """Return the power of y that suits the model best, its interval, and the plainest transform inside that."""
     model.refuse(
         "BOXCOX", "it chooses the transform, by the ordinary likelihood", "transform", "through", "errors", "cluster"
     )

@@ -50,7 +50,7 @@ def stepwise_table(model: TermsModel, direction: str, by: str) -> Table:
 
 
 def candidates(model: TermsModel, job: str) -> tuple[list[Term], list[list[int]], list[set[int]]]:
-    """The terms among which a search chooses, their columns, and for each the others that must stay while it does."""
+    """Give the terms that a search chooses among, their columns, and for each the others that must stay with it."""
     reason = "it ranks models by their sums of squares or deviances, which other errors leave as they are"
     model.refuse(job, reason, "errors", "cluster")
     terms, columns = list(model.design.terms), list(model.design.term_columns.values())

@@ -19,7 +19,7 @@ TOO_COLLINEAR = 1e11  # a VIF past which the search's sums of squares lose their
 
 
 def subsets_table(model: LinearModel, best: int) -> Table:
-    """The best models of each size, by exact search."""
+    """Return the best models of each size, by exact search."""
     terms, columns, needs = candidates(model, "SUBSETS")
     categories = sum(len(own) > 1 for own in columns)
     if len(terms) > limits.SUBSET_TERMS or categories > limits.SUBSET_CATEGORIES or best > limits.SUBSETS_OF_A_SIZE:

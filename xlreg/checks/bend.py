@@ -115,7 +115,7 @@ def _size(model: Model, fit: Fit, test: tests.Test) -> float:
 
 
 def _next_powers(model: TermsModel) -> dict[Term, Array]:
-    """One more power of each number, or of its logarithm where that is what the model has."""
+    """Return one more power of each number, or of its logarithm where that is what the model has."""
     powers: dict[Term, Array] = {}
     for name in (name for name in model.numeric if name not in model.levels):
         own = [term[0] for term in model.terms_of(name) if len(term) == 1 and term[0].power >= 1]
@@ -167,7 +167,7 @@ def _criterion(candidate: Remedy, model: Model) -> float:
 
 
 def _additions(model: TermsModel) -> list[Term]:
-    """The higher powers, and the products of main terms, that would clearly help; best first."""
+    """Return the higher powers, and the products of main terms, that would clearly help; best first."""
     fit, candidates = residual_fit(model), {term: [values] for term, values in _next_powers(model).items()}
     present = {frozenset(term): own[: limits.TRIAL_PRODUCTS] for term, own in model.design.term_columns.items()}
     mains = [term[0] for term in model.design.terms if len(term) == 1 and term[0].power == 1][: limits.TRIAL_PRODUCTS]
@@ -184,7 +184,7 @@ def _additions(model: TermsModel) -> list[Term]:
 
 
 def _named_curve(model: TermsModel, rival: Remedy) -> Iterator[Remedy]:
-    """Where the best change of terms leaves a bend, one that fits far better."""
+    """Where the best change of terms leaves a bend, offer a curve that fits far better."""
     from xlreg.models.curve.suitable import best_curve  # only a report with a bend waits for it
 
     if model.transform or model.levels or model.options.coded:

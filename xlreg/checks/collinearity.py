@@ -54,7 +54,7 @@ def check_collinearity(model: Model) -> Finding | Fault | None:
 
 
 def overlapping_unclear(model: TermsModel) -> list[str]:
-    """The predictors that are not significant, but would be with errors that their overlap had not widened."""
+    """Return the predictors that are not significant, but would be with errors that their overlap had not widened."""
 
     def is_hidden(name: str, vif: float) -> bool:
         t = np.abs(model.t[model.places_of_terms(model.terms_of(name))]).max()

@@ -108,7 +108,7 @@ def _paired(before: Model, after: Model, between: str) -> dict[int, tuple[Figure
 
 
 def told_columns(model: TermsModel) -> list[int]:
-    """The coefficients that are conclusions.
+    """Return the coefficients that are conclusions.
 
     The slope of a term inside a product is that where the other variable is zero, so it is none. Nor is the gap between
     January and one other month, which is there only to take the season out.
@@ -224,7 +224,7 @@ def _predictions(before: Model, after: Model, with_intervals: bool) -> Iterator[
 
 
 def _yardstick(model: Model, prediction: Prediction, values: Array) -> Array:
-    """How far each prediction must move to matter: for a measurement, by as much as it typically misses."""
+    """Tell how far each prediction must move to matter: for a measurement, by as much as it typically misses."""
     if model.quantity is not Quantity.MEASUREMENT:
         return rate_yardstick(model, values)
     typical = float(np.std(model.observed - model.fitted))
@@ -234,7 +234,7 @@ def _yardstick(model: Model, prediction: Prediction, values: Array) -> Array:
 
 
 def rate_yardstick(model: Model, values: Array) -> Array:
-    """A share of the rarer outcome's probability, or of the count. One that is below the average counts as that."""
+    """It is a share of the rarer outcome's probability, or of the count. One below the average counts as that."""
     average = values.mean()
     if model.quantity is Quantity.PROBABILITY:
         values, average = np.minimum(values, 1 - values), min(average, 1 - average)

@@ -103,7 +103,7 @@ def _within_ids(model: Model) -> Fault | None:
     is_large = test.inflation > 1.1 if len(ids.levels) >= VERY_FEW_CLUSTERS else test.correlation > LIKE_AN_ID
 
     def variances(pulls: Array) -> Array:
-        """Moulton's (1986) factor."""
+        """Return Moulton's (1986) factor."""
         sums = np.array([np.bincount(ids.values.astype(np.intp), row) for row in pulls])
         return np.asarray(1 + test.correlation * (np.vecdot(sums, sums) - 1))
 

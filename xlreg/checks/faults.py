@@ -68,7 +68,7 @@ def _with_terms(model: Model, terms: tuple[Term, ...]) -> Dataset:
 
 
 def tested(fault: Fault, claim: str, name: str, figures: str) -> Finding | Fault:
-    """The fault, if it is clear and not negligible. `claim` says that it is absent, and `name` is such as "a bend"."""
+    """Keep the fault if it is evident and not negligible. `claim` says that it is absent; `name` is as "a bend"."""
     if fault.is_evident:
         return fault if fault.size >= NEGLIGIBLE else Finding(OK, f"{fault.evidence} That is too small to matter.")
     # Readers are taught that 0.05 is significant, so below it the card does not claim that there is nothing.

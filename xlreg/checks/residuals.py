@@ -23,7 +23,7 @@ FURTHEST = 10  # a Pearson residual, in typical ones
 
 @once_for_a_model
 def residual_fit(model: Model) -> Fit:
-    """A fit whose weighted residuals are the model's. For counts, a test on it is a score test."""
+    """Return a fit whose weighted residuals are the model's. For counts, a test on it is a score test."""
     if isinstance(model, LeastSquaresModel):
         return model.fit
     residuals = np.nan_to_num(model.counted_residuals, posinf=0, neginf=0)

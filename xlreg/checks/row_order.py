@@ -16,14 +16,14 @@ BEND_DEGREE, BEND_SHARE = 4, 0.98
 
 
 def in_sorted_order(model: Model) -> str:
-    """The name of a variable that the rows are sorted by, unless they are in the order of a date."""
+    """Return the name of a variable that the rows are sorted by, unless they are in the order of a date."""
     variables = [variable for variable, _ in _sorted_by(model)]
     is_dated = variables and (any(variable.is_date for variable in variables) or is_one_series(model))
     return variables[0].name if variables and not is_dated else ""
 
 
 def is_one_series(model: Model) -> bool:
-    """Whether the table's dates, used or not, run one way down the rows."""
+    """Tell whether the table's dates, used or not, run one way down the rows."""
     line = dated_timeline(model.data)
     if line is None:
         return False
@@ -32,7 +32,7 @@ def is_one_series(model: Model) -> bool:
 
 
 def may_be_periods(model: Model) -> bool:
-    """Whether a variable runs in equal steps, as week numbers do, and the residuals are more than a bend in it."""
+    """Tell whether a variable runs in equal steps, as week numbers do, and the residuals are more than a bend in it."""
     even = (variable for variable, steps in _sorted_by(model) if np.ptp(steps) <= 1e-9 * abs(steps[0]))
     return any(not _is_a_bend(model.residuals, variable.values) for variable in even)
 
@@ -44,7 +44,7 @@ def _is_a_bend(residuals: Array, x: Array) -> bool:
 
 
 def _sorted_by(model: Model) -> Iterator[tuple[Variable, Array]]:
-    """Each variable that runs one way, down the table or within each level of its categories; and its steps."""
+    """Return each variable that runs one way, down the table or within each level of its categories; and its steps."""
     predictors = model.data.predictors
     goes_on = np.ones(len(model.y.values) - 1, bool)
     for category in (each for each in predictors.values() if each.levels):

@@ -116,7 +116,7 @@ def _dominant(model: TermsModel) -> Fault | None:
 
 
 def _decisive(model: TermsModel) -> Fault | None:
-    """The row that seems likeliest to change a slope's significance. A refit then tells whether it does."""
+    """Return the row that seems likeliest to change a slope's significance. A refit then tells whether it does."""
     influence, columns = model.influence, told_columns(model)
     assert influence
     pull = np.nan_to_num(influence.cooks_d + influence.studentized**2 / model.n)
@@ -134,7 +134,7 @@ def _decisive(model: TermsModel) -> Fault | None:
 
 
 def _pinned(model: TermsModel) -> Finding | None:
-    """A row that the fit passes through, whatever its y."""
+    """Tell of a row that the fit passes through, whatever its y."""
     assert model.influence
     if model.quantity is not Quantity.MEASUREMENT or model.data.absorbed:
         return None
@@ -159,7 +159,7 @@ def _resting_on(model: TermsModel, position: int, leverage: NDArray[np.float64])
 
 
 def _rare_level(model: TermsModel, position: int) -> str:
-    """The row's levels, if they leave no more than one row to spare beyond the coefficients that are theirs."""
+    """Return the row's levels, if they leave no more than one row to spare beyond the coefficients that are theirs."""
     design = model.design
     for term in design.terms:
         names = {factor.column for factor in term if design.is_category(factor)}

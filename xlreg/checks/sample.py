@@ -14,7 +14,7 @@ M = TypeVar("M", bound=Model)
 
 
 def trial_sample(model: M, most: int = limits.TRIAL_ROWS) -> M:
-    """Evenly spaced rows, and those with the least values, which decide whether a log can be taken."""
+    """Return evenly spaced rows, and those with the least values, which decide whether a log can be taken."""
     offered, columns = _rows_of_fewer_levels(model)
     size = min(len(offered), max(most, 3 * columns))
     if size == model.n or model.data.absorbed or model.options.random:  # a sample would leave most levels one row
@@ -29,7 +29,7 @@ def trial_sample(model: M, most: int = limits.TRIAL_ROWS) -> M:
 
 
 def _rows_of_fewer_levels(model: Model) -> tuple[NDArray[np.intp], int]:
-    """Those rows, and about how many coefficients they need.
+    """Give those rows, and about how many coefficients they need.
 
     Whole levels are kept, since a level's only row has no residual. The commonest leave the most to judge by.
     """

@@ -37,7 +37,7 @@ AFTERWARDS = "See to {} first, and then check again."
 
 
 class Purpose(NamedTuple):
-    """What the fit is for, which decides the changes that count and the remedies that make sense."""
+    """What the fit is for decides the changes that count, and the remedies that make sense."""
 
     predicts: bool = False  # its answer is predictions and their intervals, and not coefficients
     barred: frozenset[str] = frozenset()  # options that no remedy may set

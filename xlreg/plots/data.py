@@ -67,7 +67,7 @@ class Plots:
         return f"{note} The fit uses them all." if shown < rows else ""
 
     def of_fit(self) -> Plot | None:
-        """y against x with the fit through it, where one picture can show the whole model."""
+        """Draw y against x with the fit through it, where one picture can show the whole model."""
         numeric, levels = self.model.numeric, self.model.levels
         if len(numeric) + len(levels) == len(self.model.data.predictors):  # no column is both
             if len(numeric) + len(levels) == 1:
@@ -141,7 +141,7 @@ class Plots:
         return Plot(title, x, up, series, f"Scatter plot of {title}, {extra}.")
 
     def points(self, x: Floats, y: Floats, lines: list[Series]) -> list[Series]:
-        """The rows shown, with some lines. They are in the order of drawing, so that no points hide a line."""
+        """Draw the rows shown, with some lines. They are in the order of drawing, so that no points hide a line."""
         ordinary = [Series("Data", x, y, Look(BLUE, "circle", self.size), start=self.unusual, rows=self.rows)]
         diamond, has_legend = Look(VERMILION, "diamond", self.size + 2), any(line.in_legend for line in lines)
         return [*(ordinary if self.unusual < len(x) else []), *lines, *self._unusual(x, y, diamond, has_legend)]
@@ -165,7 +165,7 @@ class Plots:
         return Axis.of_levels(name, tuple(level.name for level in levels)), places
 
     def grid(self, x: Floats, is_log: bool = False) -> Floats:
-        """Where to draw a curve: evenly spaced, and also where the data is dense, as a logarithm needs."""
+        """Tell where to draw a curve: evenly spaced, and also where the data is dense, as a logarithm needs."""
         even = (np.geomspace if is_log else np.linspace)(x.min(), x.max(), EVEN_POINTS)
         return np.unique(np.append(even, np.sort(x)[:: len(x) // 20 + 1]))
 
@@ -176,7 +176,7 @@ class Plots:
 
 
 class FitPlots(Plots, ABC):
-    """The pictures in the report of one fit."""
+    """These are the pictures in the report of one fit."""
 
     def __init__(self, model: Model) -> None:
         plotted = (model.fitted, model.residuals, model.influence.leverage) if model.influence else ()
@@ -184,14 +184,14 @@ class FitPlots(Plots, ABC):
 
     @abstractmethod
     def main(self) -> Plot:
-        """The picture that best shows the fit."""
+        """Draw the picture that best shows the fit."""
 
     def diagnostics(self) -> list[Plot]:
         return []
 
     @property
     def reading_note(self) -> str:
-        """How to read the diagnostics."""
+        """Tell how to read the diagnostics."""
         return ""
 
 
@@ -204,7 +204,7 @@ def _above(series: list[Series], least: float) -> list[Series]:
 def _band(
     name: str, x: Floats, model: Model, limits: tuple[Floats, Floats], look: Look, in_legend: bool
 ) -> list[Series]:
-    """Both edges as one line with a gap; nothing if it has no edge."""
+    """Draw both edges as one line with a gap; nothing if it has no edge."""
     band = np.concatenate([model.back(limits[0]), [np.nan], model.back(limits[1])])
     series = Series(name, np.concatenate([x, x[:1], x]), band, look, in_legend=in_legend)
     return [series] if np.isfinite(band).any() else []
@@ -223,7 +223,7 @@ def suits_a_log_axis(values: Floats) -> bool:
 
 
 def log_axis(name: str, values: Floats) -> tuple[Axis, Floats]:
-    """The axis, and the places on it of these values. Zero is drawn at a power of ten well below the rest."""
+    """Return the axis, and the places on it of these values. Zero is drawn at a power of ten well below the rest."""
     if values.min() == 0:
         zero = 10 ** np.floor(np.log10(values[values > 0].min() / 5))
         name, values = f"{name} (0 is drawn at {number(zero)})", np.where(values > 0, values, zero)
@@ -231,5 +231,5 @@ def log_axis(name: str, values: Floats) -> tuple[Axis, Floats]:
 
 
 def axis_of(variable: Variable, values: Floats, title: str | None = None) -> Axis:
-    """An axis for values that are in a variable's own units."""
+    """Return an axis for values that are in a variable's own units."""
     return Axis.spanning(title or variable.name, values, variable.is_date, variable.number_format)

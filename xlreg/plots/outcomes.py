@@ -31,7 +31,7 @@ DOT = Look(BLUE, "circle", 6)
 
 
 class Pooled(NamedTuple):
-    """For each band of rows. All but x are probabilities or rates."""
+    """Each has a value for each band of rows. All but x are probabilities or rates."""
 
     x: Floats
     observed: Floats
@@ -81,7 +81,7 @@ class OutcomePlots(FitPlots):
 
     @cached_property
     def fitted_curve(self) -> Plot | None:
-        """Where one picture can show the whole model. Points of 0 and 1 say nothing about a category alone."""
+        """Draw the whole model, if one picture can. Points of 0 and 1 say nothing about a category alone."""
         model = self.model
         if not (self.is_yes_or_no and len(model.values) == 1):
             return self.of_fit()
@@ -103,7 +103,7 @@ class OutcomePlots(FitPlots):
     @cached_property
     @quiet
     def ratios(self) -> Plot | None:
-        """The strongest comparisons, from the top down, each with its interval. A probit has no ratios, but gaps."""
+        """Draw the strongest comparisons, each with its interval. A probit has no ratios, but gaps."""
         model, level = self.model, level_text(self.model.options.level)
         ranked = strongest_predictors(model)[:MOST_RATIOS] if model.has_errors else []
         if not (every := [each for name in ranked for each in _comparisons(model, name)]):
@@ -149,7 +149,7 @@ class OutcomePlots(FitPlots):
         return Plot(title, axis._replace(title="Predicted"), axis._replace(title="Observed"), series, alt_text)
 
     def binned_residuals(self) -> list[Plot]:
-        """Gelman and Hill's plot, against the predictions and against each number."""
+        """Draw Gelman and Hill's plot, against the predictions and against each number."""
         model = self.model
         count = int(np.clip(np.sqrt(model.n), 5, MOST_BINS)) if self.is_yes_or_no else min(model.n, MOST_BINS)
         by_fit = self._pooled(model.eta, count)

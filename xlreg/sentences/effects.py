@@ -73,7 +73,7 @@ class _Effect:
         return self._lines() if is_straight else self._logarithm()
 
     def _difference(self, start: float, end: float, times: float = 1, means: int = 2) -> tuple[Array, float]:
-        """The difference on the scale of the fit, with its limits; and its p, as one of the pairs of so many means."""
+        """Give the difference and its limits on the scale of the fit, and its p among the pairs of so many means."""
         model, own = self.model, self.model.design.columns_of(self.model.terms_of(self.name))
         if self.is_one_slope and not (model.dependencies or model.options.coded):  # the commonest case, and quickest
             (at,) = model.places_of(own)
@@ -98,7 +98,7 @@ class _Effect:
         return f"{level_text(self.model.options.level)} {'interval' if means == 2 else 'Tukey interval'}"
 
     def _sizes(self, interval: Array, up: str, down: str, means: int = 2) -> tuple[str, str]:
-        """The estimate in one of these phrases, and its interval in brackets, with the digits that its width earns."""
+        """Put the estimate in one of these phrases, and its interval in brackets, with the digits that it earns."""
         model = self.model
         value, low, high = 100 * (model.back(interval) - 1) if self.in_percent else interval
         digits = earned_digits(value, high - low, most=5)
@@ -144,7 +144,7 @@ class _Effect:
         return "" if np.isnan(interval[0]) else f"{step} goes with {size} in {self.y}{limits}{doubts}"
 
     def _levels(self) -> str:
-        """The highest against the lowest. They were picked by the data, so the interval is Tukey's.
+        """Set the highest against the lowest. They were picked by the data, so the interval is Tukey's.
 
         A level with one row is neither, where two others have more.
         """
@@ -170,7 +170,7 @@ class _Effect:
         return f"{found}. One row each is too few to place {joined(lone, 3)}" if found and lone else found
 
     def _shares(self) -> str:
-        """Between the two settings that differ most, the level of y that gains most and the one that loses most."""
+        """Between the two settings that differ most, tell which level of y gains most and which loses most."""
         model, settings = self.model, settings_of(self.model, self.name)
         marginal = MarginalMeans(model, {self.name: np.array(list(settings.values()))})
         known = np.isfinite(marginal.means().values)
@@ -187,7 +187,7 @@ class _Effect:
         return f"{opening}, {model.y.name} is {', and '.join(shifts)}{self._evidence}"
 
     def _lines(self) -> str:
-        """A slope for each stretch between the knots, except where the model holds it flat."""
+        """Tell of the slope in each stretch between the knots, except where the model holds it flat."""
         model, name, (least, most) = self.model, self.name, self.model.ranges[self.name]
         (step, words), parts = step_of(model, name), []
         knots = sorted({factor.knot for factor in self.factors if factor.function and least < factor.knot < most})

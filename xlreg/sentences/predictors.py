@@ -54,7 +54,7 @@ def _is_clear(model: TermsModel, name: str, p: float) -> bool:
 
 
 def _overlapping(model: TermsModel, ranked: list[str], clear: list[str]) -> list[str]:
-    """The predictors whose own tests say little, because others can stand in for them."""
+    """Return the predictors whose own tests say little, because others can stand in for them."""
     if len(ranked) < 2 or len(clear) == len(ranked) or not model.has_errors:
         return []
     hidden = [name for name in overlapping_unclear(model) if name in ranked and name not in clear]

@@ -45,7 +45,6 @@ class BinaryModel(OutcomeModel):
 
     @property
     def event_names(self) -> tuple[str, str]:
-        """The names of the event and of its opposite."""
         return self.event[:2] if self.event else (self.y.name, f"not {self.y.name}")
 
     @cached_property

@@ -46,23 +46,23 @@ class LevelsModel(LikelihoodModel):
     @property
     @abstractmethod
     def event(self) -> tuple[str, NDArray[np.bool_]]:
-        """Its name, and which levels it takes in."""
+        """Give its name, and which levels it takes in."""
 
     @property
     @abstractmethod
     def scarcer_outcome(self) -> tuple[float, str]:
-        """The number of cases that limits what the data can tell, and what they are."""
+        """Return the number of cases that limits what the data can tell, and what they are."""
 
     @property
     @abstractmethod
     def left_sides(self) -> list[str]:
-        """What each equation gives."""
+        """Say what each equation gives."""
 
     # The levels
 
     @cached_property
     def values_of_y(self) -> dict[str, float]:
-        """Those that occur, by their names, in the model's order."""
+        """Return those that occur, by their names, in the model's order."""
         y, values = self.y, np.unique(self.y.values).tolist()
         if self.data.y is None:
             raise XlregError(f"Give y too, since {self.kind} is fitted to its levels.")
@@ -122,7 +122,7 @@ class LevelsModel(LikelihoodModel):
 
     @cached_property
     def equations(self) -> Estimates:
-        """The coefficients of `columns`, equation after equation."""
+        """Return the coefficients of `columns`, equation after equation."""
         likelihood = self.likelihood
         position, root, step, _ = likelihood.maximum
         if root is None:
@@ -311,7 +311,7 @@ class OrdinalModel(LevelsModel):
 
     @cached_property
     def _middle(self) -> int:
-        """The cut that parts the cases most evenly."""
+        """Return the cut that parts the cases most evenly."""
         return int(np.abs(self.likelihood.intercepts).argmin())
 
     @cached_property

@@ -64,7 +64,7 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
 
     @cached_property
     def estimated(self) -> LikelihoodFit:
-        """The fit with its coefficients, which on separated data take a second search."""
+        """Return the fit with its coefficients, which on separated data take a second search."""
         with self.converging():
             return self.fit.with_estimates()
 
@@ -196,7 +196,7 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
         return super().group_fits(members)
 
     def cost_of_sharing(self, fits: Sequence[Self], names: Sequence[str]) -> float | None:
-        """Rao's estimate of it, because in small groups the likelihood ratio finds differences that are not there."""
+        """This is Rao's estimate, since in small groups the likelihood ratio finds differences that are not there."""
         directions = self.in_own_units(self.estimated.root)[[self.names.index(name) for name in names]]
         return score_for_sharing(self.fit, [each.fit for each in fits], directions)
 

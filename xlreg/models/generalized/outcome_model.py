@@ -24,7 +24,7 @@ class OutcomeModel(TermsModel):
     @property
     @abstractmethod
     def counts(self) -> Counts:
-        """The events, with their distribution and its link, before any weights."""
+        """Return the events, with their distribution and its link, before any weights."""
 
     @cached_property
     def weighted_counts(self) -> Counts:
@@ -33,7 +33,7 @@ class OutcomeModel(TermsModel):
     @property
     @abstractmethod
     def eta(self) -> Array:
-        """The sum of the terms in each row used, without the exposure."""
+        """Return the sum of the terms in each row used, without the exposure."""
 
     @property
     @abstractmethod
@@ -41,7 +41,7 @@ class OutcomeModel(TermsModel):
 
     @property
     def scarcer_outcome(self) -> tuple[float, str]:
-        """The number of cases that limits what the data can tell, and what they are."""
+        """Return the number of cases that limits what the data can tell, and what they are."""
         return float(self.weighted_counts.events.sum()), "event"
 
     def log_exposure(self, points: Points) -> Array | float:

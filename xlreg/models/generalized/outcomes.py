@@ -19,7 +19,7 @@ LARGEST_COUNT = 2.0**53  # past this a float cannot hold every whole number
 
 
 class Event(NamedTuple):
-    """The one of y's two values that counts."""
+    """The event is the one of y's two values that counts."""
 
     name: str
     other: str
@@ -27,7 +27,7 @@ class Event(NamedTuple):
 
 
 def as_count(total: float) -> float:
-    """An int, unless weights made it fractional."""
+    """Return an int, unless weights made it fractional."""
     return int(total) if total % 1 == 0 else float(total)
 
 

@@ -44,5 +44,5 @@ def per_exposure(rates: Sequence[float], exposure: str | None) -> list[str]:
 
 
 def total_text(total: float) -> str:
-    """A sum of counts, which weights can make fractional."""
+    """Weights can make a sum of counts fractional."""
     return f"{total:,.0f}" if total % 1 == 0 else number(total)

@@ -33,7 +33,7 @@ def separation_cause(model: TermsModel, fit: LikelihoodFit, phrases: Phrases) ->
 
 
 def _levels(model: TermsModel, fit: LikelihoodFit, phrases: Phrases) -> Iterator[tuple[str, np.ndarray]]:
-    """A level, or a combination of levels in one term, whose rows are all alike. A column of 0 and 1 has levels too."""
+    """Find each level, or combination of levels in one term, whose rows are alike. A column of 0 and 1 has levels."""
     sides = fit.counts.sides
     flags = {name for name, ends in model.ranges.items() if np.isin(model.values[name], ends).all()}
     for term in sorted(model.design.terms, key=len):
@@ -52,7 +52,7 @@ def _levels(model: TermsModel, fit: LikelihoodFit, phrases: Phrases) -> Iterator
 
 
 def _thresholds(model: TermsModel, fit: LikelihoodFit, phrases: Phrases) -> Iterator[tuple[str, np.ndarray]]:
-    """A number beyond which the outcome is always the one, and short of which it is always the other."""
+    """Return a number beyond which the outcome is always the one, and short of which it is always the other."""
     sides = fit.counts.sides
     for name in model.numeric:
         for way in (1, -1):
@@ -70,7 +70,7 @@ def _thresholds(model: TermsModel, fit: LikelihoodFit, phrases: Phrases) -> Iter
 
 
 def _short(model: TermsModel, name: str, value: float) -> str:
-    """A value to a millionth of its range, since a formula's result has 17 digits."""
+    """Return a value to a millionth of its range, since a formula's result has 17 digits."""
     places = 6 - int(np.log10(np.ptp(model.values[name])))
     return model.shown(name, round(float(value), places))
 

@@ -20,7 +20,7 @@ class Scatter(NamedTuple):
 
 
 def bands(values: Array, weights: Array, count: int) -> NDArray[np.intp]:
-    """Each row's band of the values, from 0 up. Bands have about equal weight, and never part equal values."""
+    """Return each row's band of the values, from 0 up. Bands have about equal weight, and never part equal values."""
     distinct, places = np.unique(values.round(10) if np.ptp(values) > 1e-3 else values, return_inverse=True)
     totals = np.bincount(places, weights)
     if len(distinct) <= count:
@@ -41,7 +41,7 @@ def calibration_bands(fit: LikelihoodFit) -> NDArray[np.intp]:
 
 @quiet
 def overdispersion(fit: LikelihoodFit, unweighted: Counts, weights: Array | None) -> Scatter:
-    """Whether the counts scatter more than the model allows.
+    """Tell whether the counts scatter more than the model allows.
 
     Pearson's statistic is upset by rows that expect almost no events, and Dean's (1992) by rows that expect very
     many, so the p is the larger of the two. A weight is taken as the number of times that its row occurs.

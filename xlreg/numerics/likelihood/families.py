@@ -13,7 +13,7 @@ from xlreg.numerics.precise import Array, quiet
 
 @dataclass(frozen=True)
 class Counts(ABC):
-    """Events, each row's out of so many trials or in so much exposure.
+    """These are events, each row's out of so many trials or in so much exposure.
 
     A weight multiplies a row's log-likelihood, which is the same as multiplying its events and its size.
     """
@@ -30,54 +30,54 @@ class Counts(ABC):
 
     @property
     def overall(self) -> float:
-        """The share of trials that are events, or the events per unit of exposure."""
+        """Return the share of trials that are events, or the events per unit of exposure."""
         return float(self.events.sum() / self.sizes.sum())
 
     @property
     def is_canonical(self) -> bool:
-        """Whether the log-likelihood's curvature is the information, whatever the events."""
+        """Tell whether the log-likelihood's curvature is the information, whatever the events."""
         return True
 
     @abstractmethod
     def moments(self, eta: Array) -> tuple[Array, Array]:
-        """The events less those expected, and their variance."""
+        """Return the events less those expected, and their variance."""
 
     def scores(self, eta: Array) -> tuple[Array, Array]:
-        """The log-likelihood's slope in eta, and the information, which is the variance of that slope."""
+        """Return the log-likelihood's slope in eta, and the information, which is the variance of that slope."""
         return self.moments(eta)
 
     def curvatures(self, eta: Array) -> tuple[Array, Array]:
-        """The log-likelihood's slope in eta, and how fast that falls."""
+        """Return the log-likelihood's slope in eta, and how fast that falls."""
         return self.scores(eta)
 
     @abstractmethod
     def information_slopes(self, eta: Array) -> Array:
-        """The derivative in eta of the information's log."""
+        """Return the derivative in eta of the information's log."""
 
     @abstractmethod
     def variance_slopes(self, eta: Array) -> Array:
-        """The derivative of the variance by the events expected."""
+        """Return the derivative of the variance by the events expected."""
 
     @abstractmethod
     def deviances(self, eta: Array) -> Array: ...
 
     @abstractmethod
     def best_log_likelihoods(self) -> Array:
-        """The log-likelihood of each row, if it were fitted exactly."""
+        """Return the log-likelihood of each row, if it were fitted exactly."""
 
     @property
     @abstractmethod
     def sides(self) -> Array:
-        """-1 for a row that is fitted the better the lower eta goes, 1 the higher, and 0 for any other."""
+        """Return -1 for a row that is fitted the better the lower eta goes, 1 the higher, and 0 for any other."""
 
     @property
     @abstractmethod
     def single_trial_share(self) -> Array | float:
-        """One over the number of trials, which for a Poisson count is infinite."""
+        """Return one over the number of trials, which for a Poisson count is infinite."""
 
     @abstractmethod
     def padded(self, extra: Array | float) -> Self:
-        """The counts with half of `extra` added to each outcome, as Firth's method does."""
+        """Return the counts with half of `extra` added to each outcome, as Firth's method does."""
 
 
 @dataclass(frozen=True)
@@ -172,7 +172,7 @@ class Poisson(Counts):
 
 @quiet
 def divergence(count: Array, expected: Array) -> Array:
-    """count ln(count / expected) - (count - expected), in a form that keeps its digits when the two are close."""
+    """Return count ln(count / expected) - (count - expected), keeping its digits when the two are close."""
     excess = (expected - count) / count
     logs = np.where(excess > -0.5, np.log1p(excess), np.log(expected / count))
     return np.where(count > 0, count * np.maximum(excess - logs, 0), expected)
@@ -180,7 +180,7 @@ def divergence(count: Array, expected: Array) -> Array:
 
 @quiet
 def _at_own_mean(count: Array) -> Array:
-    """The log of the Poisson probability of a count whose mean is that count."""
+    """Return the log of the Poisson probability of a count whose mean is that count."""
     # For large counts the plain form cancels, and Stirling's series is exact to rounding.
     stirling = -np.log(2 * np.pi * count) / 2 - 1 / (12 * count) + 1 / (360 * count**3)
     distinct, places = np.unique(np.minimum(count, 1000), return_inverse=True)

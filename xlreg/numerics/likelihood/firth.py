@@ -60,7 +60,7 @@ def firth(x: Sequence[Pair], counts: Counts, intercept: bool) -> Point | None:
 
 
 def _best(place: Place | None, last_step: float, held: Array | None = None) -> Place | None:
-    """The nearest maximum, among the places where `held` times the position is as it is here."""
+    """Return the nearest maximum, among the places where `held` times the position is as it is here."""
     for _ in range(MOST_STEPS):
         if place is None:
             return None
@@ -88,7 +88,7 @@ class FirthProfile:
     @property
     @quiet
     def t(self) -> Array:
-        """The signed root of what the deviance gains where each estimate is held at zero."""
+        """Return the signed root of what the deviance gains where each estimate is held at zero."""
         places = (self._shifted(self.top, row / self.scale, -value) for value, row in zip(*self.estimates, strict=True))
         return np.asarray(np.sign(self.estimates.values) * [self._distance(place) for place in places] / self.scale)
 
@@ -103,7 +103,7 @@ class FirthProfile:
         return float(np.sqrt(max(place.deviance - self.top.deviance, 0))) if place else np.nan
 
     def _reach(self, row: Array, distance: float) -> float:
-        """How far row times the position can rise within that distance. It is found by Newton's method."""
+        """Tell how far row times the position can rise within that distance. It is found by Newton's method."""
         place, short, beyond = self.top, 0.0, np.inf
         value = distance * float(np.linalg.norm(row))
         for _ in range(MOST_PROFILE_STEPS):
@@ -120,7 +120,7 @@ class FirthProfile:
         return np.nan
 
     def _shifted(self, start: Place, row: Array, value: float) -> Place | None:
-        """The best place at which row times the position has this value. A long way is gone in stages."""
+        """Return the best place at which row times the position has this value. A long way is gone in stages."""
         place: Place | None = start
         for _ in range(MOST_STEPS if np.isfinite(value) and np.isfinite(row).all() and row.any() else 0):
             if place is None:

@@ -23,7 +23,7 @@ class NoConvergence(Exception):
 
 
 class LikelihoodFit:
-    """Counts on the columns x, of which the first is all ones if there is an intercept.
+    """It fits counts on the columns x, of which the first is all ones if there is an intercept.
 
     Where rows are separated the estimates are Firth's. They are found only when they are asked for, because a test
     between models needs no more than the deviance.
@@ -51,7 +51,7 @@ class LikelihoodFit:
 
     @cached_property
     def _rest(self) -> "LikelihoodFit | None":
-        """The fit of the rows that were not proved to be separated, if some were and some were not."""
+        """Return the fit of the rows that were not proved to be separated, if some were and some were not."""
         if self._proved is None or self._proved.all():
             return None
         rows = np.flatnonzero(~self._proved)
@@ -61,7 +61,7 @@ class LikelihoodFit:
 
     @cached_property
     def separated(self) -> NDArray[np.bool_]:
-        """The rows that the likelihood would fit exactly, with infinite coefficients."""
+        """Return the rows that the likelihood would fit exactly, with infinite coefficients."""
         rows = np.zeros(self.n, bool) if self._proved is None else self._proved.copy()
         if self._rest:
             rows[~rows] = self._rest.separated
@@ -69,7 +69,7 @@ class LikelihoodFit:
 
     @cached_property
     def deviance(self) -> float:
-        """The least that the model can reach. On separated data that is a limit, and Firth's estimates stop short."""
+        """It is the least that the model can reach. On separated data, Firth's estimates stop short of it."""
         if self.is_separated:
             return self._rest.deviance if self._rest else 0.0
         return float(self.counts.deviances(self.eta).sum())
@@ -101,12 +101,12 @@ class LikelihoodFit:
 
     @cached_property
     def root(self) -> Array:
-        """One row for each column of x, such that root root' is the inverse of the information."""
+        """Return one row for each column of x, such that root root' is the inverse of the information."""
         return self._point.basis.to_coefficients @ self._point.root
 
     @cached_property
     def effects(self) -> Array:
-        """The coefficients in the coordinates of `root`, where their covariance is the identity."""
+        """Return the coefficients in the coordinates of `root`, where their covariance is the identity."""
         return np.linalg.solve(self._point.root, self._point.position).astype(float)
 
     @cached_property
@@ -115,7 +115,7 @@ class LikelihoodFit:
 
     @quiet
     def at(self, x: Sequence[Pair]) -> tuple[Array, Array]:
-        """Eta at each new point, and the point's coordinates, whose length is eta's classical standard error."""
+        """Return eta at each new point, and the point's coordinates, whose length is eta's classical standard error."""
         points = self._point.basis.at(x)
         return points.combined(self._point.position), points.combined(self._point.root.T).T
 
@@ -129,12 +129,12 @@ class LikelihoodFit:
 
     @property
     def scores(self) -> Array:
-        """The slope of each row's log-likelihood in eta. Under a canonical link, it is the residual."""
+        """Return the slope of each row's log-likelihood in eta. Under a canonical link, it is the residual."""
         return self._scores[0]
 
     @property
     def information(self) -> Array:
-        """The weight of each row in the last step. Under a canonical link, it is the variance."""
+        """Return the weight of each row in the last step. Under a canonical link, it is the variance."""
         return self._scores[1]
 
     @cached_property
@@ -155,7 +155,7 @@ class LikelihoodFit:
 
     @cached_property
     def coordinates(self) -> Array:
-        """The coordinates of each row (across), as `at` gives them for new points."""
+        """Return the coordinates of each row (across), as `at` gives them for new points."""
         return self._point.basis.combined(self._point.root.T)
 
     @cached_property

@@ -82,13 +82,13 @@ def is_nested(smaller: LikelihoodFit, larger: LikelihoodFit) -> bool:
 
 
 def _inside(smaller: LikelihoodFit, larger: LikelihoodFit) -> Array:
-    """A row for each of the smaller model's coordinates, in those of the larger."""
+    """Return a row for each of the smaller model's coordinates, in those of the larger."""
     return (smaller.coordinates * larger.information) @ larger.coordinates.T
 
 
 @quiet
 def variance_inflation(root: Array, intercept: bool) -> Array:
-    """The VIFs from the classical covariance's root alone, which saves a pass over the data. The intercept has none."""
+    """Find the VIFs from the classical covariance's root, with no pass over the data. The intercept has none."""
     inflation, slopes = np.full(len(root), np.nan), np.flatnonzero(np.isfinite(root).all(axis=1))[int(intercept) :]
     own = root[slopes, int(intercept) :]
     if len(own) == own.shape[1]:

@@ -47,25 +47,25 @@ class LevelLikelihood(ABC):
     @property
     @abstractmethod
     def places(self) -> NDArray[np.intp]:
-        """Where in a position each equation (down) has its coefficient of each column (across)."""
+        """Tell where in a position each equation (down) has its coefficient of each column (across)."""
 
     @property
     @abstractmethod
     def intercepts(self) -> Array:
-        """Those of a model with no predictors."""
+        """Return those of a model with no predictors."""
 
     @staticmethod
     @abstractmethod
     def probabilities(etas: Array) -> Array:
-        """Of each level (down), from the value of each equation (down)."""
+        """Return the probability of each level (down), from the value of each equation (down)."""
 
     @abstractmethod
     def evaluate(self, position: Array) -> tuple[float, Array, Array]:
-        """The deviance, the score and the curvature."""
+        """Return the deviance, the score and the curvature."""
 
     @abstractmethod
     def residuals(self, position: Array) -> Array:
-        """The slope of each row's log-likelihood (across) in each equation (down)."""
+        """Return the slope of each row's log-likelihood (across) in each equation (down)."""
 
     def row_scores(self, position: Array) -> Array:
         scores = np.zeros((len(position), len(self.codes)))
@@ -76,7 +76,7 @@ class LevelLikelihood(ABC):
     @cached_property
     @quiet
     def maximum(self) -> Maximum:
-        """By Newton's method, since the log-likelihood is concave."""
+        """Newton's method finds it, since the log-likelihood is concave."""
         position = step = np.zeros(self.places.max() + 1)
         position[self.places[:, 0]] = self.intercepts / self.x[0, 0]
         deviance, score, curvature = self.evaluate(position)
@@ -161,7 +161,7 @@ class Cumulative(LevelLikelihood):
         return np.asarray(shares)
 
     def _parts(self, position: Array) -> tuple[Array, Array, Array]:
-        """Each row's chances of missing the cut below it and of passing the one above, and each level's gap."""
+        """Return each row's chances of missing the cut below it and of passing the one above, and each level's gap."""
         cuts = np.array([np.inf, *(position[: self.others] * self.x[0, 0]), -np.inf])
         eta = position[self.others :] @ self.x[1:]
         short, past = 1 / (1 + np.exp(eta + cuts[self.codes])), 1 / (1 + np.exp(-eta - cuts[1:][self.codes]))
@@ -191,7 +191,7 @@ class Cumulative(LevelLikelihood):
         return float(deviance), np.append(unit * of_cuts, x @ (weights * (short - past))), curvature
 
     def slopes_by_cut(self) -> Estimates:
-        """Where one step of a logistic fit at each cut would take the coefficients, cut after cut (Brant, 1990)."""
+        """Take one step of a logistic fit at each cut, and give the coefficients cut after cut (Brant, 1990)."""
         x, own = self.x, self.maximum.position[self.places]
         passing = LOGIT.mean(own @ x)
         blocks = np.empty((self.others, len(x), self.others, len(x)))

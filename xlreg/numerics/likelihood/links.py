@@ -19,7 +19,7 @@ class Link(ABC):
 
     @abstractmethod
     def mean(self, eta: Any) -> Any:
-        """The probability, or the rate."""
+        """Return the probability, or the rate."""
 
     @abstractmethod
     def mean_formula(self, eta: str) -> str:
@@ -37,11 +37,11 @@ class ProbabilityLink(Link):
 
     @abstractmethod
     def slopes(self, eta: Array) -> tuple[Array, Array]:
-        """How fast the log of an event's probability rises with eta, and how fast that of no event falls."""
+        """Tell how fast the log of an event's probability rises with eta, and how fast that of no event falls."""
 
     @abstractmethod
     def decays(self, eta: Array) -> tuple[Array, Array]:
-        """How fast the log of the first of those slopes falls with eta, and how fast that of the second rises."""
+        """Tell how fast the log of the first of those slopes falls with eta, and how fast that of the second rises."""
 
 
 class Log(Link):

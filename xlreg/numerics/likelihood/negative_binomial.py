@@ -34,7 +34,7 @@ class NegativeBinomial(Poisson):
         return False
 
     def _expected(self, eta: Array) -> tuple[Array, Array]:
-        """The events expected, and the share of their variance that a Poisson count would have."""
+        """Return the events expected, and the share of their variance that a Poisson count would have."""
         expected = self.sizes * self.link.mean(eta)
         return expected, self.theta / (self.theta + expected)
 
@@ -77,7 +77,7 @@ def with_best_theta(x: Sequence[Pair], counts: Poisson, weights: Array | None, i
 
 
 def _best_theta(events: Array, expected: Array, weights: Array | None, theta: float, most: float) -> float:
-    """By Newton's method on its log, with the means held."""
+    """Find it by Newton's method on its log, with the means held."""
     distinct, places = np.unique_inverse(events)
     times = np.bincount(places, weights)
 

@@ -28,8 +28,6 @@ LEAST_WEIGHT = 1e-40  # beside the largest, for a basis: no row may vanish from 
 
 
 class Point(NamedTuple):
-    """A place in the search."""
-
     basis: Basis
     position: Array  # the coefficients of the basis
     eta: Array
@@ -45,7 +43,7 @@ class Point(NamedTuple):
 def climb(
     x: Sequence[Pair], counts: Counts, intercept: bool, start: tuple[Basis, Array] | None = None
 ) -> Iterator[Point]:
-    """Each point on the way up. The last has converged, unless the search failed."""
+    """Return each point on the way up. The last has converged, unless the search failed."""
     basis, position = start or _start(x, counts, intercept)
     eta, score, information = _evaluate(basis, counts, position)
     converged = False
@@ -79,7 +77,7 @@ def climb(
 
 @quiet
 def _evaluate(basis: Basis, counts: Counts, position: Array) -> tuple[Array, Array, Array]:
-    """Eta, the score and the information, from one pass over the data."""
+    """Return eta, the score and the information, from one pass over the data."""
     eta, score, information = np.empty(basis.rows), np.zeros(basis.rank), np.zeros((basis.rank, basis.rank))
     for rows, used, block in basis.blocks():
         eta[rows] = own = position[used] @ block
@@ -146,7 +144,7 @@ def _of_sample(basis: Basis, counts: Counts, intercept: bool, position: Array) -
 
 @quiet
 def _rebased(x: Sequence[Pair], counts: Counts, intercept: bool, eta: Array) -> tuple[Basis, Array]:
-    """A basis that suits the rows which now carry the weight, and the same eta in it."""
+    """Return a basis that suits the rows which now carry the weight, and the same eta in it."""
     curvatures = counts.curvatures(eta)[1]
     weights = np.fmax(curvatures / curvatures.max(), LEAST_WEIGHT)
     basis = Orthonormal(x, intercept, weights)

@@ -29,7 +29,6 @@ class Confusion(NamedTuple):
 
     @property
     def guessing_accuracy(self) -> float:
-        """The accuracy of always guessing the commoner outcome."""
         share = float((self.true_positives + self.false_negatives) / sum(self))
         return max(share, 1 - share)
 
@@ -50,7 +49,7 @@ class Confusion(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    """The events and the others that are passed as the cutoff falls, from none to all."""
+    """It counts the events and the others that are passed as the cutoff falls, from none to all."""
 
     events: Array
     others: Array
@@ -66,16 +65,16 @@ class Ranking(NamedTuple):
     @property
     @quiet
     def auc(self) -> float:
-        """The chance that an event ranks above another case, with a tie counting half."""
+        """Return the chance that an event ranks above another case, with a tie counting half."""
         return float(np.trapezoid(self.events, self.others) / (self.events[-1] * self.others[-1]))
 
     def caught(self, shares: Array) -> Array:
-        """The share of all events that is in each top share of the cases."""
+        """Return the share of all events that is in each top share of the cases."""
         cases = self.events + self.others
         return np.asarray(np.interp(shares * cases[-1], cases, self.events) / self.events[-1])
 
 
 def brier_score(counts: Counts, probabilities: Array) -> float:
-    """The mean squared error of the probability, over single trials."""
+    """Return the mean squared error of the probability, over single trials."""
     squares = counts.events @ (1 - probabilities) ** 2 + (counts.sizes - counts.events) @ probabilities**2
     return float(squares / counts.sizes.sum())

@@ -19,7 +19,7 @@ ROUNDING = 1e-7  # of eta, after it is extrapolated from the other rows
 
 
 def separated_rows(x: Sequence[Pair], counts: Counts, intercept: bool, move: Array) -> NDArray[np.bool_] | None:
-    """Rows that are proved to be separated, given how eta moved in a late Newton step; None if there is no proof.
+    """Prove some rows to be separated, given how eta moved in a late Newton step. Return None if there is no proof.
 
     The combination is what is left of the move once the part that the other rows determine is taken out.
     """
@@ -36,7 +36,7 @@ def separated_rows(x: Sequence[Pair], counts: Counts, intercept: bool, move: Arr
 
 
 def _undetermined(x: Sequence[Pair], intercept: bool, move: Array, free: NDArray[np.bool_]) -> Array:
-    """The free rows' values of a combination of the columns that is zero in all the others."""
+    """Return the free rows' values of a combination of the columns that is zero in all the others."""
     if free.all():
         return move
     held, rows = np.flatnonzero(~free), np.flatnonzero(free)

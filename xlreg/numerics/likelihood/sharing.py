@@ -16,7 +16,7 @@ LAST_GAIN = 1e-11  # in the deviance
 
 @quiet
 def score_for_sharing(whole: LikelihoodFit, groups: Sequence[LikelihoodFit], directions: Array) -> float:
-    """Rao's statistic: the fall in the deviance that the shared fit's slopes promise, if the groups are set free.
+    """Rao's statistic is the fall in the deviance that the shared fit's slopes promise, if the groups are set free.
 
     That fit is found by Newton's method in all the groups at once, with steps that keep the coefficients common.
     `directions` has their rows of the whole fit's root.
