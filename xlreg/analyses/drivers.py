@@ -5,6 +5,7 @@ import numpy as np
 from xlreg.language.terms import Gap, gap_in
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
+from xlreg.numerics.least_squares.columns import Matrix
 from xlreg.numerics.precise import Array, quiet
 
 PAIRS = 4_000  # of rows, drawn with a fixed seed
@@ -23,8 +24,11 @@ def typical_effects(model: Model) -> dict[str, float]:
             return model.fitted_at(points | {name: model.values[name][others] for name in names})
         # This gives the same, without a new design matrix for each of hundreds of predictors.
         own = model.design.columns_of(term for name in names for term in model.terms_of(name))
-        changes = [model.columns[column].high[others] - model.columns[column].high[rows] for column in own]
-        return np.asarray(fitted + np.nan_to_num(model.design_coefficients.values[own]) @ changes)
+        if not own:
+            return fitted
+        slopes = np.nan_to_num(model.design_coefficients.values[own])
+        part = Matrix([model.columns[column] for column in own]).times(slopes)
+        return np.asarray(fitted + part[others] - part[rows])
 
     def effect(name: str) -> float:
         names = [each for each in (name, gap_in(name)) if each in model.values]

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg.analyses.predictions import readable
 from xlreg.design.observations import Points
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.errors import quoted
@@ -42,7 +43,7 @@ def fitted_column(model: Model) -> Rows:
     cells: list[Value] = [""] * len(data.rows)
     others = data.left_out_for(Cause.MISSING, Cause.EXCLUDED, Cause.HIDDEN, Cause.WEIGHT)
     for positions, points in (np.flatnonzero(data.used), model.points), (others, points_in_rows(model, others)):
-        known = _can_be_predicted(model, points)
+        known = ~np.isnan(list(readable(model, points)[0].values())).any(axis=0)
         if known.any():
             values = _values(model, {name: each[known] for name, each in points.items()})
             for position, value in zip(positions[known].tolist(), values, strict=True):
@@ -51,13 +52,6 @@ def fitted_column(model: Model) -> Rows:
     by_row = {row: cell for row, cell in zip(data.rows.tolist(), cells, strict=True) if cell != ""}
     body = [[by_row.get(row, "")] for row in dict.fromkeys(data.rows.tolist())]
     return [[glossary.FITTED.label], *body] if data.has_header else body
-
-
-def _can_be_predicted(model: Model, points: Points) -> NDArray[np.bool_]:
-    known = ~np.isnan(list(points.values())).any(axis=0)
-    for name, levels in model.levels.items():
-        known &= np.isin(points[name], [level.value for level in levels])
-    return np.asarray(known)
 
 
 def _values(model: Model, points: Points) -> list[Value]:

@@ -49,9 +49,8 @@ class Comparison:
         self.marginal = MarginalMeans(model, dict(zip(self.categories, settings.T, strict=True)))
         self.earlier, self.later = np.triu_indices(count, 1)
 
-    @property
-    def pair_names(self) -> list[str]:
-        return [f"{self.levels[a]} - {self.levels[b]}" for a, b in zip(self.later, self.earlier, strict=True)]
+    def pair_names(self, later: NDArray[np.intp], earlier: NDArray[np.intp]) -> list[str]:
+        return [f"{self.levels[a]} - {self.levels[b]}" for a, b in zip(later, earlier, strict=True)]
 
     @cached_property
     def pairs(self) -> Differences:
@@ -90,11 +89,11 @@ class Comparison:
     def _differences_table(
         self, later: NDArray[np.intp], earlier: NDArray[np.intp], found: Differences, method: str
     ) -> Table:
-        model, level, names = self.model, self.model.options.level, self.levels
+        model, level = self.model, self.model.options.level
         interval = np.array([found.values, *found.limits])
         units = None if model.y.is_date or self._is_rescaled else Units.FIT
         columns: dict[Field, Column] = {
-            comparisons.PAIR: [f"{names[a]} - {names[b]}" for a, b in zip(later, earlier, strict=True)],
+            comparisons.PAIR: self.pair_names(later, earlier),
             comparisons.DIFFERENCE.in_units(units): found.values,
             glossary.STD_ERROR.in_units(units): found.errors,
             **({glossary.DF: found.df} if isinstance(found.df, np.ndarray) else {}),
@@ -118,10 +117,9 @@ class Comparison:
     def _letters(self, means: Array) -> list[Value]:
         """A goes to the highest mean. A level with no mean or no test has none."""
         alike, tested = np.eye(len(means), dtype=bool), np.zeros(len(means), bool)
-        alike[self.earlier, self.later] = alike[self.later, self.earlier] = ~(
-            self.pairs.p <= 1 - self.model.options.level
-        )
-        tested[self.earlier[np.isfinite(self.pairs.p)]] = tested[self.later[np.isfinite(self.pairs.p)]] = True
+        earlier, later, p = self.earlier, self.later, self.pairs.p
+        alike[earlier, later] = alike[later, earlier] = ~(p <= 1 - self.model.options.level)
+        tested[earlier[np.isfinite(p)]] = tested[later[np.isfinite(p)]] = True
         order = [place for place in np.argsort(-means, kind="stable") if tested[place] and np.isfinite(means[place])]
         letters = [""] * len(means)
         for number, group in enumerate(alike_groups(alike[np.ix_(order, order)])):

@@ -15,7 +15,7 @@ from xlreg.wording import notes
 
 def prediction_table(model: Model, points: Points) -> Table:
     """Each row has the interval of its mean (CI) and, where the model has one, that of one new value (PI)."""
-    points, faults = _readable(model, points)
+    points, faults = readable(model, points)
     prediction = model.predict(points)
     missing = np.logical_or.reduce([np.isnan(values) for values in points.values()])
     for point in np.flatnonzero(np.isnan(prediction.fitted) & ~missing).tolist():
@@ -52,7 +52,7 @@ def _values(model: Model, prediction: Prediction) -> dict[Field, Column]:
     return columns
 
 
-def _readable(model: Model, points: Points) -> tuple[Points, dict[int, str]]:
+def readable(model: Model, points: Points) -> tuple[Points, dict[int, str]]:
     """Return the points, with NaN for a level that was never seen, and why each faulty point has no prediction."""
     faults = dict(points.faults) if isinstance(points, NewPoints) else {}
     known = dict(points)

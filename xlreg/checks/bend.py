@@ -178,9 +178,9 @@ def _additions(model: TermsModel) -> list[Term]:
         if frozenset(term) not in present and all(part in present for part in parts):
             first, rest = present[frozenset(term[:1])], present[parts[0]]
             candidates[term] = [centred[i] * centred[j] for i in first for j in rest]
-    shares = {term: np.nan_to_num(tests.gains(fit, _columns(model, each))).max() for term, each in candidates.items()}
-    clear = [term for term, share in shares.items() if tests.gain_test(fit, share, 1).p < CAUTION_P]
-    return sorted(clear, key=shares.__getitem__, reverse=True)[: limits.TRIAL_TERMS]
+    found = {term: tests.added_columns(fit, _columns(model, each)) for term, each in candidates.items()}
+    clear = [term for term, test in found.items() if test.p < CAUTION_P]
+    return sorted(clear, key=lambda term: (found[term].p, -found[term].size))[: limits.TRIAL_TERMS]
 
 
 def _named_curve(model: TermsModel, rival: Remedy) -> Iterator[Remedy]:

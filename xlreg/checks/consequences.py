@@ -91,10 +91,14 @@ def _comparison(model: Model, between: str) -> Comparison | None:
     return None
 
 
+def _gap_names(comparison: Comparison) -> list[str]:
+    return [f"the gap {name}" for name in comparison.pair_names(comparison.later, comparison.earlier)]
+
+
 @once_for_a_model
 def _figures(model: Model, between: str) -> list[Figure]:
     if comparison := _comparison(model, between):
-        pairs, names = comparison.pairs, [f"the gap {name}" for name in comparison.pair_names]
+        pairs, names = comparison.pairs, _gap_names(comparison)
         return list(map(Figure, names, names, pairs.values, pairs.errors, *pairs.limits, pairs.p))
     subjects = [f"the coefficient of {name}" for name in model.names] if isinstance(model, TermsModel) else model.names
     values = model.coefficients.values
@@ -155,15 +159,13 @@ def narrowness(model: Model, variances: Callable[[Array], Array], between: str) 
     `variances` is given each figure's pull (down) from each row (across), scaled so that each now has a variance of 1.
     It gives their variances under the fault.
     """
-    fit, families = residual_fit(model), _families(model, between)
+    fit, families, names = residual_fit(model), _families(model, between), model.names
+    roots = dict(enumerate(fit.root))
     if comparison := _comparison(model, between):
-        means = fit.at(comparison.marginal.columns)[1]
-        roots, names = dict(enumerate(means[comparison.later] - means[comparison.earlier])), comparison.pair_names
-        names = [f"the gap {name}" for name in names]
+        means, names = fit.at(comparison.marginal.columns)[1], _gap_names(comparison)
+        roots = dict(enumerate(means[comparison.later] - means[comparison.earlier]))
     elif isinstance(model, TermsModel):
-        roots, names = {at: row for column, row in enumerate(fit.root) for at in model.places_of([column])}, model.names
-    else:
-        roots, names = dict(enumerate(fit.root)), model.names
+        roots = {at: row for column, row in roots.items() for at in model.places_of([column])}
     step = 1 + sum(map(len, families)) // MOST_PULLS  # a long family is judged by some of its figures
     if not (places := sorted({at for family in families for at in family[::step] if at in roots})):
         return Change()

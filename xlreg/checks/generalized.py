@@ -93,9 +93,8 @@ def check_overdispersion(model: Model) -> Finding | Fault | None:
     evidence = f"The variance of the counts is {number(scatter.dispersion)} times what the model allows"
     size = np.log(scatter.dispersion) / 2 / np.log(WIDER)
     if not (scatter.p < CAUTION_P and size >= NEGLIGIBLE):
-        return Finding(
-            OK, f"{evidence}, which is {'no excess' if scatter.dispersion <= 1 else 'no cause for concern'}."
-        )
+        verdict = "no excess" if scatter.dispersion <= 1 else "no cause for concern"
+        return Finding(OK, f"{evidence}, which is {verdict}.")
     if model.options.errors == "quasi" or model.sandwich:
         return Finding(OK, f"{evidence}. The errors allow for that.")
     cure = remedy("Allowing for that", {"errors": "quasi"})

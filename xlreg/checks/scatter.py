@@ -111,7 +111,7 @@ def for_wild_rows(model: Model, advice: str = "Use {}.") -> list[Remedy]:
 
 def transforms(model: Model) -> Iterator[Remedy]:
     """Try the log of a positive y, with the logs of the predictors if that fits better, and then its root."""
-    is_open = isinstance(model, TermsModel) and "transform" in model.own_options and not model.transform
+    is_open = "transform" in model.own_options and not model.transform
     if not (is_open and isinstance(model, TermsModel) and model.design.intercept and model.y.values.min() > 0):
         return
     logs = [remedy(f"With ln({model.y.name})", {"transform": "ln"})]

@@ -18,6 +18,8 @@ EQUATION_TOLERANCE = 1e-5  # in the sum of the terms
 
 
 class OutcomeModel(TermsModel):
+    equation_tolerance = EQUATION_TOLERANCE
+
     def __init__(self, data: Dataset, options: Options) -> None:
         super().__init__(without_empty_rows(data), options)
 
@@ -70,10 +72,6 @@ class OutcomeModel(TermsModel):
     @property
     def misses(self) -> Array:
         return self.response - self.means
-
-    @cached_property
-    def equation_tolerance(self) -> float:
-        return EQUATION_TOLERANCE
 
     @property
     def y_label(self) -> str:
