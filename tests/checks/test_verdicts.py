@@ -155,12 +155,12 @@ def test_a_comparison_of_groups_is_judged_by_its_gaps():
     assert spread.result == "Problem" and "the gap " in spread.evidence and "spray=" not in spread.evidence
 
 
-def test_a_hint_is_a_problem_where_it_would_make_the_intervals_too_narrow():
+def test_a_hint_is_a_caution_where_it_would_make_the_intervals_too_narrow():
     rng = np.random.default_rng([26, 40])
     columns, *_ = simulated.following(rng, 40, rng.uniform())
     model = xlreg.fit(columns, "y", terms="x")
     assert 0.02 < model.assumptions().cell("Durbin-Watson", "p") < 0.05
-    assert model.check().cell("Independence", "Result") == "Problem"
+    assert model.check().cell("Independence", "Result") == "Caution"
 
 
 def test_a_length_in_whole_units_is_no_cluster_but_a_scattered_id_is():
@@ -185,3 +185,13 @@ def test_an_outlier_is_named_by_its_label_too():
     y = x + np.random.default_rng(0).normal(size=20) + 20 * (x == 7)
     data = {"city": [f"Town {letter}" for letter in "ABCDEFGHIJKLMNOPQRST"], "x": x, "y": y}
     assert "(Town H) lies" in xlreg.fit(data, "y", terms="x").check().cell("Outliers", "Evidence")
+
+
+def test_a_wild_replicate_is_left_out_alone():
+    x = np.arange(1.0, 13)
+    y = 2 * x[:, None] + np.random.default_rng(0).normal(size=(12, 2))
+    y[11, 1] += 30
+    cells = [["x", "y 1", "y 2"], *np.c_[x, y].tolist()]
+    model = xlreg.fit([row[:1] for row in cells], [row[1:] for row in cells], replicates=True).model
+    options = next(each.remedy.options for each in card_of(model).values() if each.remedy)
+    assert xlreg.fit([row[:1] for row in cells], [row[1:] for row in cells], replicates=True, **options).model.n == 23

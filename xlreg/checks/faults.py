@@ -40,7 +40,7 @@ class Fault(NamedTuple):
 
     @property
     def is_evident(self) -> bool:
-        """Wider intervals cost little where they were not needed, so it takes less evidence to call for them."""
+        """Even a hint is worth a Caution where it would make the intervals too narrow."""
         return self.p < CAUTION_P or (self.p <= SIGNIFICANT and self.narrowness("").size >= MATTERS)
 
 

@@ -60,7 +60,7 @@ def _judging(model: Model) -> Influence:
 def _about_rows(model: Model, positions: NDArray[np.intp], evidence: str, p: float, size: float) -> Fault:
     """The advice is to look into them. Leaving them out only shows what they do."""
     rows = row_spans(model.rows[positions])
-    gone = np.union1d(model.data.rows[model.data.left_out_for(Cause.EXCLUDED)], model.rows[positions])
+    gone = np.union1d(model.data.left_out_for(Cause.EXCLUDED), np.flatnonzero(model.data.used)[positions])
     mask = np.isin(np.arange(model.n), positions)
 
     def refit(whole: Model) -> Model:
@@ -75,7 +75,7 @@ def _about_rows(model: Model, positions: NDArray[np.intp], evidence: str, p: flo
     advice = LOOK_INTO.format(rows)
     if len(positions) == 1 and for_wild_rows(model):
         advice += f" If it is real, {option_text('model', 'robust')} keeps it from steering the fit."
-    without = Remedy(f"Without {rows}", {"exclude": ", ".join(map(str, gone))}, refit, advice)
+    without = Remedy(f"Without {rows}", {"exclude": model.data.exclude_text(gone)}, refit, advice)
     robust = for_wild_rows(model, f"{advice} If they are real, use {{}}.") if len(positions) > 1 else []
     return Fault(evidence, p, size, advice, lambda sample: [*robust, without])
 

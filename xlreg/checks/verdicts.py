@@ -141,8 +141,8 @@ class Verdicts:
             change, evidence = narrow, f"{fault.evidence} So {narrow.text}."
         p = min(each.p for each in faults)
         # Wider intervals cost little where they were not needed, so it takes less evidence to call for them.
-        is_enough = narrow.size >= MATTERS or (remedy.options.keys() <= OF_ERRORS and p < CAUTION_P)
-        result = _verdict(0 if is_enough else p, max(change.size, own))
+        is_cheap = narrow.size >= MATTERS or remedy.options.keys() <= OF_ERRORS
+        result = _verdict(0 if is_cheap and p < CAUTION_P else p, max(change.size, own))
         if line in trial.cured and change.size < MATTERS:
             evidence += " Nothing changes." if change.size < NOTICEABLE else " The change is modest."
         if result == OK:
