@@ -233,3 +233,8 @@ def test_without_automatic_calculation(book):
     book.document.calculateAll()
     assert book.result("F3") == near(expected("=REG.COEF(A1:B26,C1:C26)"))
     assert not book.document.isAutomaticCalculationEnabled()
+
+
+def test_a_whole_column_y_reaches_a_footnote_below_x(book):
+    book["A29"].String = "Source: the depot"
+    assert book.enter("F1", "=REG.COEF(A:A;C:C)") == book.enter("F31", "=REG.COEF(A1:A29;C1:C29)")

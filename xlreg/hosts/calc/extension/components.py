@@ -39,10 +39,11 @@ def answer(upkeep: Upkeep, name: str, arguments: Sequence[Any]) -> tuple[Any, ..
     while given and given[-1] is None:
         given.pop()
     workbook, suspects = upkeep.suspects(name, given)
+    x_height = workbook.trimmed(given[0]).shape[0] if given and isinstance(given[0], Box) else 1
     sent = [
         read(workbook, value, arguments[position])
         if isinstance(value, Box)
-        else _described(workbook, suspects, position, value)
+        else _described(workbook, suspects, position, value, x_height)
         for position, value in enumerate(given)
     ]
     try:
@@ -62,16 +63,16 @@ def _is_cells(value: Any) -> bool:
     return value is not None and not isinstance(value, (str, float, tuple))
 
 
-def _described(workbook: Workbook, suspects: Suspects, position: int, value: Any) -> Any:
+def _described(workbook: Workbook, suspects: Suspects, position: int, value: Any, x_height: int) -> Any:
     """Return an argument that Calc gave as bare values, with what its formula tells."""
     if value is None or isinstance(value, str):
         return value
     if value == 0 and (is_blank := suspects.is_blank(position)) is not False:
         return {"columns": packed([[""]]), "may_be_blank": is_blank is None}
     rows = value if isinstance(value, tuple) else ((value,),)
-    if len(rows) > SMALL:  # it may be a whole column
+    if len(rows) > SMALL:  # it may be a whole column, which must end no sooner than x
         blank, height = ("",) * len(rows[0]), len(rows)
-        while height > 1 and rows[height - 1] == blank:
+        while height > x_height and rows[height - 1] == blank:
             height -= 1
         rows = rows[:height]
     return {"columns": packed(rows), "first_day": workbook.first_day, **suspects.facts(position)}
