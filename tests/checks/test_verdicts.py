@@ -6,6 +6,7 @@ import pytest
 import xlreg
 from tests.checks import simulated
 from tests.samples import findings
+from xlreg.cells.area import Area
 from xlreg.checks import PREDICTING, card_of
 from xlreg.checks.verdicts import Purpose
 from xlreg.examples import DELIVERY
@@ -191,7 +192,6 @@ def test_a_wild_replicate_is_left_out_alone():
     x = np.arange(1.0, 13)
     y = 2 * x[:, None] + np.random.default_rng(0).normal(size=(12, 2))
     y[11, 1] += 30
-    cells = [["x", "y 1", "y 2"], *np.c_[x, y].tolist()]
-    model = xlreg.fit([row[:1] for row in cells], [row[1:] for row in cells], replicates=True).model
-    options = next(each.remedy.options for each in card_of(model).values() if each.remedy)
-    assert xlreg.fit([row[:1] for row in cells], [row[1:] for row in cells], replicates=True, **options).model.n == 23
+    cells = Area([["x", *x.tolist()]], left=1), Area([["y 1", *y[:, 0].tolist()], ["y 2", *y[:, 1].tolist()]], left=2)
+    card = card_of(xlreg.fit(*cells, replicates=True).model)
+    assert [each.remedy.options for each in card.values() if each.remedy] == [{"exclude": "C13"}]

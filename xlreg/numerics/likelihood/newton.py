@@ -132,7 +132,7 @@ def _start(x: Sequence[Pair], counts: Counts, intercept: bool) -> tuple[Basis, A
 
 def _of_sample(basis: Basis, counts: Counts, intercept: bool, position: Array) -> Point | None:
     """It gives None if the sample is no guide, as when it lacks a rare level."""
-    rows = np.arange(0, basis.rows, SAMPLE_STEP)
+    rows = slice(None, None, SAMPLE_STEP)
     sample = basis.at([column.part(rows) for column in basis.x])
     for point in islice(climb(sample.x, counts.part(rows), intercept, (sample, position)), 10):
         if point.basis is not sample:
