@@ -7,7 +7,7 @@ from pathlib import Path
 import openpyxl
 
 from tests.actions.user import User
-from xlreg.actions import form, plain, steps
+from xlreg.actions import conversation, form, steps
 from xlreg.actions.areas import as_rows
 from xlreg.actions.conversation import DONE, FAILED, begin, proceed, translated
 from xlreg.actions.host import cell_of
@@ -39,16 +39,16 @@ class Spreadsheet:
     def run(self, action, *replies):
         """Gives the failure that is shown, if any."""
         self.user = User(replies)
-        key, step = begin(translated(action, plain.decoded), in_python)
+        key, step = begin(translated(action, conversation.decoded), in_python)
         while not isinstance(step, steps.Done):
-            sent = json.loads(json.dumps(plain.encode(step)))
+            sent = json.loads(json.dumps(conversation.encode(step)))
             kind = (vars(steps) | vars(form))[sent.pop("step")]
             try:
-                reply = getattr(self, kind.__name__)(plain.typed(kind, sent))
+                reply = getattr(self, kind.__name__)(conversation.typed(kind, sent))
             except XlregError as error:
                 step = proceed(key, FAILED, str(error))
             else:
-                step = proceed(key, DONE, json.loads(json.dumps(plain.plain(reply)), parse_int=float))
+                step = proceed(key, DONE, json.loads(json.dumps(conversation.plain(reply)), parse_int=float))
         assert not self.user.replies
         return step.failure or self.user.refusal
 

@@ -370,6 +370,6 @@ def test_self_check_finds_a_host_that_reads_a_blank_as_zero(monkeypatch):
 
 
 def test_the_actions_load_where_there_is_no_lxml():
-    modules = "buttons, plain, conversation"
+    modules = "buttons, conversation"
     script = f"import sys; sys.modules['lxml'] = None; from xlreg.actions import {modules}"
     subprocess.run([sys.executable, "-c", script], check=True)

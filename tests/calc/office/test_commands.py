@@ -298,6 +298,13 @@ def test_examples_are_live(office, window, screen, name):
     assert name == "blank" or not [text for text in results if text.startswith(("#", "Err:"))]
 
 
+@pytest.mark.parametrize(("name", "answer"), [("pass_fail", "Logistic regression"), ("stability", "is 19.8 months")])
+def test_an_examples_report_needs_only_enter(office, window, screen, name, answer):
+    assert screen.command(window, f"example/{name}").wait(60)
+    (book,) = [each for each in office.books() if each.document.Title == name]
+    assert any(answer in str(cell) for cell in cells_of(report(book, screen)))
+
+
 def test_self_check_passes(office, window, screen):
     assert screen.command(window, "check").wait(120)
     (results,) = [each for each in office.books() if each.document != window.document]

@@ -68,6 +68,7 @@ def site_files() -> dict[str, Path | bytes]:
     files |= {f"lib/{path.name}": path for path in (parts.home() / "lib").iterdir()}
     files |= {name: parts.home() / "node_modules" / path for name, path in LICENCES.items()}
     files |= {f"examples/{each['name']}.xlsx": example_path(each["name"]) for each in index["examples"]}
+    files |= {path.name: path for path in STATIC.with_name("icons").iterdir()}
     return files | {
         ENGINE: parts.compiled_xlreg(),
         "functions.json": json.dumps(functions_metadata(), indent=1).encode(),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from xlreg.actions import conversation, plain
+from xlreg.actions import conversation
 from xlreg.actions.buttons import press
 from xlreg.actions.form import Form
 from xlreg.actions.host import Host
@@ -25,7 +25,7 @@ def proceed(key: str, ending: str, outcome: Any) -> dict[str, Any]:
 
 
 def _encoded(step: Step[Any]) -> dict[str, Any]:
-    return plain.encode(Done(with_semicolons(step.failure)) if isinstance(step, Done) else step)
+    return conversation.encode(Done(with_semicolons(step.failure)) if isinstance(step, Done) else step)
 
 
 def _perform(step: Step[Any]) -> Steps[Any]:
@@ -46,4 +46,4 @@ def _perform(step: Step[Any]) -> Steps[Any]:
             return columns
         case Enter():
             step = replace(step, formula=calc_formula(step.formula))
-    return (yield from plain.decoded(step))
+    return (yield from conversation.decoded(step))

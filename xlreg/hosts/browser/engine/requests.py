@@ -6,8 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from xlreg.actions import conversation
-from xlreg.actions.conversation import translated
-from xlreg.actions.plain import decoded, encode
+from xlreg.actions.conversation import decoded, encode, translated
 from xlreg.errors import XlregError
 from xlreg.spelling import in_a_formula
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from xlreg.actions.conversation import plain
 from xlreg.actions.form import PLACE_OPTIONS, REPORT_OPTIONS, Field, field_for, option_fields
-from xlreg.actions.plain import plain
 from xlreg.design.time.derived_columns import input_columns
 from xlreg.errors import name_key
 from xlreg.finding.picking import listed_names
