@@ -277,3 +277,7 @@ def test_numbers_stored_as_text_tell_a_long_table_from_a_wide_one():
     rows = [["Conc", "Cost"], *([f"{row // 3}.5", f"${7 * row + row % 3}"] for row in range(12))]
     assert list(taken(rows).predictors) == ["Conc"]
     assert list(taken(before("Boy", "12345")).predictors) == ["Boy", "Group"]
+
+
+def test_species_may_be_the_groups():
+    assert taken([["Mouse", "Rat", "Rabbit"], *BODY]).predictors["Group"].levels == ("Mouse", "Rat", "Rabbit")

@@ -104,7 +104,8 @@ SUMMARY_LABELS = {  # by the statistic that each names
 }
 
 # Headers
-_THINGS = "animal|bird|mouse|rat|person|plant|pot|plot|tree|site|store"  # that a study numbers
+SPECIES_HEADER = Words("bird|mouse|rat|plant|tree")  # above numbered individuals, or else above a group's values
+_THINGS = f"{SPECIES_HEADER.pattern}|animal|person|pot|plot|site|store"  # that a study numbers
 ID_HEADER = Words(
     r"(?-i:.*[a-z](ID|Id))|(.*[ _.])?id([ _.]*(#|no\.?|num|number))?|id_\w+|#|row|sku|phone|zip|(zip|post)[ _]?code"
     r"|(std|standard|run)[ _.]*order"

@@ -106,8 +106,9 @@ def _values(given: Given, columns: Sequence[Column]) -> list[Column]:
 
 def _labels_rows(column: Column) -> bool:
     is_numbering = is_id(column) or is_numbered(column) or counts_rows(column, has_headers=bool(column.area.names))
-    is_a_kind = bool(vocabulary.KIND_HEADER.fullmatch(column.header))
-    return is_numbering or is_a_kind or column.kind in (*TEXT_KINDS, ColumnKind.DATES)
+    header = column.header
+    is_a_kind = vocabulary.KIND_HEADER.fullmatch(header) and not vocabulary.SPECIES_HEADER.fullmatch(header)
+    return bool(is_numbering or is_a_kind or column.kind in (*TEXT_KINDS, ColumnKind.DATES))
 
 
 def _stands_beside_groups(first: Column, others: Sequence[Column]) -> bool:
