@@ -18,8 +18,13 @@ from xlreg.results.what_if import Formula
 
 # A sheet can be large, so it is searched and not parsed.
 _ROW = re.compile(r'<(?:\w+:)?row\b[^<>]*?\sr="(\d+)"')
-_CELL = re.compile(r"<(?:\w+:)?c\b([^<>]*?)(?:/>|>(.*?)</(?:\w+:)?c>)", re.DOTALL)
-_ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
+_CELL = re.compile(
+    r"""<(?:\w+:)?c\b
+    (?=[^<>]*?\sr="([A-Z]+)|) (?=[^<>]*?\ss="(\d+)|) (?=[^<>]*?\st="(\w+)|)  # its column, style and type, in any order
+    [^<>]*> (?: (?<=/>) | (?:<v>([^<]*)</v>|(.*?)) </(?:\w+:)?c> )  # nothing, a bare value, or other XML""",
+    re.DOTALL | re.VERBOSE,
+)
+_SHARED_FORMULA = re.compile(r'\bsi="(\d+)"')
 _FORMULA = re.compile(r"<(?:\w+:)?f\b([^<>]*)>([^<]*)")
 _SHARED_TEXT = re.compile(r"<(?:\w+:)?si\b[^<>]*?(?:/>|>(.*?)</(?:\w+:)?si>)", re.DOTALL)
 _TAG = re.compile("<[^<>]*>")
@@ -50,19 +55,17 @@ def _cells(parts: ZippedParts, sheet_xml: str) -> Iterator[tuple[int, int, Conte
     _, *pieces = _ROW.split(sheet_xml)
     for row, cells in zip(map(int, pieces[::2]), pieces[1::2], strict=True):
         column = 0
-        for start, xml in _CELL.findall(cells):
-            attributes = dict(_ATTRIBUTE.findall(start))
-            column = column_number(attributes.get("r", "").rstrip("0123456789")) or column + 1
-            kind, style = attributes.get("t", "n"), int(attributes.get("s", 0))
-            if formula := _FORMULA.search(xml):
+        for letters, style, kind, value, xml in _CELL.findall(cells):
+            column = column_number(letters) if letters else column + 1  # a cell with no address follows the last
+            if xml and (formula := _FORMULA.search(xml)):
                 text = unescape(formula[2])
-                if group := dict(_ATTRIBUTE.findall(formula[1])).get("si"):  # only its first cell has the text
+                if group := _SHARED_FORMULA.search(formula[1]):  # only its first cell has the text
                     cell = f"{column_letters(column)}{row}"
-                    text = shared.setdefault(group, Translator(f"={text}", cell)).translate_formula(cell)[1:]
-                yield row, column, Formula(text, ""), style
-            elif value := _TAG.sub("", xml).strip():
-                content = float(value) if kind == "n" else _text(texts[int(value)] if kind == "s" else value)
-                yield row, column, content, style
+                    text = shared.setdefault(group[1], Translator(f"={text}", cell)).translate_formula(cell)[1:]
+                yield row, column, Formula(text, ""), int(style or 0)
+            elif value := value or _TAG.sub("", xml).strip():
+                content = float(value) if kind in ("", "n") else _text(texts[int(value)] if kind == "s" else value)
+                yield row, column, content, int(style or 0)
 
 
 def _text(xml: str) -> str:

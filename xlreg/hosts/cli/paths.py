@@ -101,7 +101,7 @@ def is_folder(output: str) -> bool:
 
 
 def _default_names(inputs: Sequence[Path], request: Request, folder: str | None, taken: Iterable[Path]) -> list[Paths]:
-    """a-report.xlsx; if that is another input's, a-csv-report.xlsx, and then a-2-report.xlsx."""
+    """Name it a-report.xlsx; if that is another input's, a-csv-report.xlsx, and then a-2-report.xlsx."""
     keys = set(map(_file_key, taken))
     outputs = {}
     for path in sorted(inputs, key=lambda path: path.suffix.lower() not in WORKBOOKS):

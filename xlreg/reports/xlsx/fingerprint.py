@@ -7,6 +7,7 @@ within a tolerance.
 
 import math
 import re
+from array import array
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
@@ -54,7 +55,7 @@ def fingerprint_of(sheet: Sheet, ignored: Collection[Place] = ()) -> Fingerprint
 class Marks:
     def __init__(self, ignored: Collection[Place]) -> None:
         self._ignored = {_key(*place) for place in ignored}
-        self._marks: list[float] = []  # in threes: the key of a place, a number or the checksum of a text, and a look
+        self._marks = array("d")  # in threes: the key of a place, a number or the checksum of a text, and a look
         self._columns: list[Fingerprint] = []
 
     def add_cell(self, row: int, column: int, content: Content, style: Style) -> None:
@@ -95,7 +96,7 @@ class Marks:
 
     def _add(self, key: int, numbers: Iterable[float], look: float) -> None:
         for number in numbers:
-            self._marks += key, number, look
+            self._marks.extend((key, number, look))
             key += 101  # so that the order of a formula's numbers counts
 
 

@@ -118,7 +118,7 @@ class _ReportSheet:
                 self.charts.append(Placed(plot, Address(top, left, page.row - 1, right), page.height_from(top)))
 
     def _add_further_sheets(self, table: Table, start: int, subject: str) -> None:
-        """Sheets for the table's rows from `start` on, each with a link from the report."""
+        """Add sheets for the table's rows from `start` on, each with a link from the report."""
         widths = [*[NUMBER_WIDTH] * (len(table.fields) - 1), 70 if table.fields[-1] == glossary.NOTE else NUMBER_WIDTH]
         for number, first in enumerate(range(start, len(table), FURTHER_SHEET_ROWS), 1):
             suffix = subject if number == 1 else f"{subject} {number}"
