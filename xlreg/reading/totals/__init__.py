@@ -164,7 +164,7 @@ def _next_to(group: Positions, rows: Positions, step: int) -> int | None:
 
 def _bare_ends(figures: Figures, rows: Positions) -> list[int]:
     """Return an unlabelled last row that sums up the rest, with the figures beside it, or a first that is their sum."""
-    with_y = rows[~np.isnan(figures.y[rows])]
+    with_y = rows[~np.isnan(figures.y[rows])] if np.isnan(figures.y).any() else rows
     if len(with_y) <= FEWEST_UNLABELLED:
         return []
     first, last = int(with_y[0]), with_y[max(len(with_y) - FOOT, FEWEST_UNLABELLED - 1) :].tolist()

@@ -78,7 +78,8 @@ class Figures:
 
     def may_sum_up(self, row: int, rows: Positions) -> bool:
         """Nearly all data fails this quick test. A 0 or a small count is often near y's mean, so more columns count."""
-        if not _may_agree(self.y.item(row), self.y[rows]):
+        is_unbroken = rows[-1] - rows[0] < len(rows)  # a slice then spares a copy of a tall column
+        if not _may_agree(self.y.item(row), self.y[rows[0] : rows[-1] + 1] if is_unbroken else self.y[rows]):
             return False
         filled = [(each.item(row), each[rows]) for each in self.numbers[1:4] if not math.isnan(each[row])]
         return not filled or any(_may_agree(value, others) for value, others in filled)
@@ -108,8 +109,9 @@ def _row_chance(columns: Iterable[tuple[float, Values]], statistics: Sequence[St
 
 
 def _may_agree(value: float, rows: Values) -> bool:
-    rows = rows[~np.isnan(rows)]
-    total = float(rows.sum())
+    if math.isnan(total := float(rows.sum())):
+        rows = rows[~np.isnan(rows)]
+        total = float(rows.sum())
     mean = total / max(len(rows), 1)
     if abs(value - total) <= abs(total) / 200 + 1e-9:
         return True
