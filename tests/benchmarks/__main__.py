@@ -14,6 +14,7 @@ SECTIONS = {
     "reports": ("reports", "run"),
     "growth": ("reports", "growth"),
     "engine": ("engine", "run"),
+    "large-category": ("engine", "large_category"),
     "outcomes": ("outcomes", "run"),
     "ratings": ("ratings", "run"),
     "lasso": ("shrinkage", "run"),
