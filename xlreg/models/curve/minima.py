@@ -35,10 +35,9 @@ def find_minima(definition: Definition, problem: Problem) -> Trials:
         responses = map(sample.of_response, range(len(sample.y)))
         found = search_drawn(sample, [parameter_sizes(definition, own.x, own.y[0]).draw for own in responses], rounds)
     found = _ranked(definition, problem, found)
-    if definition.is_trial and not found.firsts().settled.any():
-        raise FitError("The search found no best fit.")
     if sample is not problem:
-        found = _ranked(definition, problem, descend(problem, _leaders(found), _last_steps(definition, problem)))
+        leaders = _leaders(found, 1 if definition.is_trial else 4)
+        found = _ranked(definition, problem, descend(problem, leaders, _last_steps(definition, problem)))
     return found
 
 
@@ -141,13 +140,16 @@ def _ranked(definition: Definition, problem: Problem, trials: Trials) -> Trials:
     trials = _upright(definition, problem, trials.take(np.isfinite(trials.squares)))
     handicap = ABOUT_AS_GOOD / max(1, problem.x.shape[1] - len(problem.free))
     squares = trials.squares * (1 + handicap * is_upside_down(definition, trials.parameters))
-    return trials.take(np.lexsort((squares, trials.response)))
+    ranked = trials.take(np.lexsort((squares, trials.response)))
+    if definition.is_trial and not ranked.firsts().settled.any():
+        raise FitError("The search found no best fit.")
+    return ranked
 
 
-def _leaders(ranked: Trials) -> Trials:
+def _leaders(ranked: Trials, most: int) -> Trials:
     """Keep the few minima of a sample that could be the best of all the rows."""
     first = np.searchsorted(ranked.response, ranked.response)
     is_new = np.abs(np.diff(ranked.squares, prepend=0)) > SAME * ranked.squares
     is_new[first] = True
     rank = np.cumsum(is_new)
-    return ranked.take(is_new & (rank - rank[first] < 4) & (ranked.squares <= 1.5 * ranked.squares[first]))
+    return ranked.take(is_new & (rank - rank[first] < most) & (ranked.squares <= 1.5 * ranked.squares[first]))
