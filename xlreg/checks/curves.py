@@ -8,9 +8,8 @@ from xlreg.checks.faults import Check, Remedy, remedy
 from xlreg.checks.residuals import untestable
 from xlreg.errors import Choice
 from xlreg.language.curves import NAMED, Named
-from xlreg.models.curve.minima import is_upside_down
 from xlreg.models.curve.model import CurveModel
-from xlreg.models.curve.solution import unaided
+from xlreg.models.curve.solution import is_upside_down, unaided
 from xlreg.models.model import Model
 from xlreg.numerics.nonlinear.search import SAME
 from xlreg.results.card import CAUTION, NOT_TESTED, OK, PROBLEM, Finding

@@ -25,10 +25,10 @@ from xlreg.examples import DELIVERY
 from xlreg.files.book import open_book
 from xlreg.files.new_workbook import zipped
 from xlreg.results.glossary.comparisons import BEST_SETTINGS
-from xlreg.tasks.experiment.contours import contour_lines
 from xlreg.tasks.experiment.planning.factors import read_factors
 from xlreg.tasks.experiment.planning.offers import offers
 from xlreg.tasks.experiment.planning.run_sheet import run_sheet
+from xlreg.tasks.experiment.plots import contour_lines
 from xlreg.tasks.experiment.report import analysis_of
 from xlreg.tasks.offers import likeliest_task
 from xlreg.tasks.run import fit_study, select
@@ -150,7 +150,7 @@ def test_numbered_blocks_are_taken_out():
 def test_crossed_categories_get_their_product_and_their_means():
     oven, flour, _ = zip(*product("pq", "rst", range(3)), strict=True)
     study, report = analysed({"oven": oven, "flour": flour, "y": noise(18)})
-    assert study.model.options.terms == "oven*flour"
+    assert study.model.options.terms == "oven + flour + oven:flour"
     assert "comparisons" in [section.title.key for section in report.sections]
 
 

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from xlreg.models.curve import many
 from xlreg.models.curve.fit import CurveFit
-from xlreg.models.curve.minima import is_upside_down
-from xlreg.models.curve.solution import Solution
+from xlreg.models.curve.solution import Solution, is_upside_down
 from xlreg.models.curve.starts import parameter_sizes
 from xlreg.models.model import Brief, Source
 from xlreg.numerics.distributions import critical_t

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from xlreg.errors import XlregError
+from xlreg.language.terms import terms_source
 from xlreg.models.kinds import model_of
 from xlreg.models.linear import LinearModel
 from xlreg.models.model import Model
@@ -19,7 +20,7 @@ from xlreg.tasks.experiment.optimum.region import Region
 from xlreg.tasks.experiment.optimum.trade_off import TradeOff, best_settings
 from xlreg.tasks.experiment.response import Effect, Response, has_effects
 from xlreg.tasks.experiment.runs import Experiment, Kind
-from xlreg.tasks.experiment.terms import as_typed, usual_terms
+from xlreg.tasks.experiment.terms import usual_terms
 from xlreg.tasks.groups import one_below_another
 from xlreg.tasks.study import Study
 
@@ -104,6 +105,6 @@ def _with_note_below(table: Table) -> Table:
 def _models(study: Study, experiment: Experiment) -> Sequence[Model]:
     """Responses may have lost different runs, so where the first has the usual model, each other gets its own."""
     model, others = study.model, study.responses[1:]
-    if others and model.options.terms == as_typed(experiment, usual_terms(experiment)):
+    if others and model.options.terms == terms_source(usual_terms(experiment)):
         others = tuple(replace(data, terms=tuple(usual_terms(Experiment(data)))) for data in others)
     return [model, *(model_of(data, model.options) for data in others)]

@@ -21,12 +21,12 @@ from xlreg.results.plot import Plot
 from xlreg.results.report import Block, Charts, Definitions, Paragraph, Report, Section, Summary
 from xlreg.results.table import Table, Value
 from xlreg.spelling import option_text
-from xlreg.tasks.experiment import contours, plots, sentences
+from xlreg.tasks.experiment import plots, sentences
 from xlreg.tasks.experiment.analysis import Analysis
 from xlreg.tasks.experiment.optimum.region import INTERVALS
 from xlreg.tasks.experiment.response import Response
 from xlreg.tasks.experiment.runs import Experiment, numbered_columns
-from xlreg.tasks.experiment.terms import as_typed, usual_terms
+from xlreg.tasks.experiment.terms import usual_terms
 from xlreg.tasks.for_each import worst_of_each
 from xlreg.tasks.study import Study, once_for_a_study
 from xlreg.tasks.task import Job, proposing
@@ -59,7 +59,7 @@ def _propose(selection: Selection, data: Dataset) -> Selection | None:
     if left_out := [name for name in experiment.factors if (experiment.factor(name),) not in terms]:
         notes.append(f"Too few runs are left for every factor, so it takes {joined(left_out)} to have no effect.")
     note = " ".join([*notes, f"To choose for yourself, give {option_text('terms')}."])
-    return proposing(selection, note, terms=as_typed(experiment, terms), coded=is_coded, intercept=has_intercept)
+    return proposing(selection, note, terms=terms_source(terms), coded=is_coded, intercept=has_intercept)
 
 
 def _revise(report: Report, study: Study) -> Report:
@@ -106,7 +106,7 @@ def _about_the_fit(report: Report, analysis: Analysis) -> Sequence[Section]:
 
 def _charts(analysis: Analysis) -> list[Plot]:
     """The first stands beside the headline."""
-    charts = list(contours.best_plots(analysis))
+    charts = list(plots.best_plots(analysis))
     each = [plots.response_plots(response) for response in analysis.responses[:MOST_CHARTED]]
     return [*charts, *(each[0] if len(each) == 1 else [own[0] for own in each])]
 

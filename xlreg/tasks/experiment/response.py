@@ -23,8 +23,7 @@ from xlreg.results import glossary
 from xlreg.results.field import Units
 from xlreg.results.glossary import comparisons
 from xlreg.results.table import Table
-from xlreg.tasks.experiment.fraction import fraction_of, signs_of_every_factor
-from xlreg.tasks.experiment.runs import Experiment, Kind
+from xlreg.tasks.experiment.runs import Experiment, Kind, fraction_of, signs_of_every_factor
 from xlreg.wording import joined
 
 MOST_ALIASES = 6  # that are named beside an effect

@@ -1,10 +1,12 @@
-"""What kind of experiment some runs are: its factors, its blocks, and the settings that were meant."""
+"""What kind of experiment some runs are: its factors, its blocks, the settings that were meant, and its fraction."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import combinations
+from operator import xor
 
 import numpy as np
 
@@ -14,6 +16,10 @@ from xlreg.errors import name_key
 from xlreg.language.terms import Factor, Term
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Dataset
+from xlreg.tasks.experiment.planning import two_level
+
+LEAST_SHARE = 0.7  # of a fraction's corners that must have been run. Plackett and Burman's designs have fewer.
+MOST_FOR_TRIPLES = 12  # factors, up to which the products of three are named as aliases
 
 
 class Kind(StrEnum):
@@ -103,6 +109,10 @@ class Experiment:
         are_corners = all(each.signs[~self.at_centre].all() for each in self.planned.values())
         return are_corners and len(self.planned) == len(self.numbers) and not self.many_levelled
 
+    @property
+    def corner_signs(self) -> dict[str, Array]:
+        return {name: self.intended(name)[~self.at_centre] for name in self.factors}
+
     def factor(self, name: str, power: int = 1) -> Factor:
         is_numbered = name in self.categories and not self.data.predictors[name].levels
         return Factor(name, "factor" if is_numbered else "", power)
@@ -153,3 +163,67 @@ def is_latin_square(columns: Sequence[Array]) -> bool:
     if len(columns) < 3 or len(sizes) > 1 or (size := sizes.pop()) < 3 or len(columns[0]) <= size * (size - 1):
         return False
     return all(len(set(zip(*pair, strict=True))) == len(columns[0]) for pair in combinations(columns, 2))
+
+
+@dataclass(frozen=True)
+class Fraction:
+    """A full factorial is one too. Each factor's column has a number, as in `two_level`."""
+
+    columns: Mapping[str, int]
+    first_run: Mapping[str, float]  # each factor's sign there
+    size: int  # its corners
+    run: int  # those of them that have a result
+
+    @property
+    def name(self) -> str:
+        return two_level.fraction_name(list(self.columns.values()), self.size)
+
+    def effects(self, order: int) -> dict[int, list[tuple[str, ...]]]:
+        names, found = list(self.columns), two_level.effects_by_column(list(self.columns.values()), order)
+        return {column: [tuple(names[at] for at in each) for each in own] for column, own in found.items()}
+
+    @cached_property
+    def _named(self) -> dict[int, list[tuple[str, ...]]]:
+        return self.effects(3 if len(self.columns) <= MOST_FOR_TRIPLES else 2)
+
+    def aliases(self, effect: tuple[str, ...]) -> list[tuple[bool, tuple[str, ...]]]:
+        """List the other effects that have the same signs in every run, or with True, the opposite ones."""
+        others = self._named.get(reduce(xor, (self.columns[name] for name in effect)), [])
+        signs = (np.prod([self.first_run[name] for name in (*effect, *other)]) for other in others)
+        return [(bool(sign < 0), other) for sign, other in zip(signs, others, strict=True) if {*other} != {*effect}]
+
+
+def fraction_of(signs: Mapping[str, Array]) -> Fraction | None:
+    """Read each factor's signs at the corners. Return None if they are no regular fraction, or if too many are lost."""
+    # A column is held as a number with a bit for each run in which its sign differs from the first run's. The product
+    # of columns is then their exclusive or, and elimination writes each as a product of basic ones.
+    basic: list[tuple[int, int]] = []
+    columns = {}
+    for name, own in signs.items():
+        rest, number = int.from_bytes(np.packbits(own != own[0]).tobytes()), 0
+        for bits, its_number in basic:
+            if rest ^ bits < rest:
+                rest, number = rest ^ bits, number ^ its_number
+        columns[name] = 2 ** len(basic) if rest else number
+        if rest:
+            basic.append((rest, number ^ columns[name]))
+    size, run = 2 ** len(basic), len(set(zip(*signs.values(), strict=True)))
+    if run < LEAST_SHARE * size or 0 in columns.values():
+        return None
+    return Fraction(columns, {name: float(own[0]) for name, own in signs.items()}, size, run)
+
+
+def signs_of_every_factor(experiment: Experiment) -> dict[str, Array]:
+    """This includes the two-level columns that the terms leave out, since they were varied all the same."""
+    data, signs = experiment.data, experiment.corner_signs
+    y_place = data.y.address.left if data.y and data.y.address else 0
+    places = {name: each.address.left for name, each in (data.spare | data.predictors).items() if each.address}
+    are_before_y = places.get(experiment.factors[0], 0) < y_place
+    for name, variable in data.spare.items():
+        values = variable.values[data.used][~experiment.at_centre]
+        if BLOCK_HEADER.fullmatch(name) or np.isnan(values).any() or (places.get(name, 0) < y_place) != are_before_y:
+            continue
+        own = (planned_settings({name: values}) or {}).get(name)
+        if own and own.signs.all() and len(np.unique(values)) <= max(2, len(values) // 2):
+            signs[name] = -own.signs if runs_downwards(variable.levels) else own.signs
+    return dict(sorted(signs.items(), key=lambda pair: places.get(pair[0], 0)))

@@ -7,10 +7,9 @@ import numpy as np
 
 from xlreg import limits
 from xlreg.design.experiments import MOST_FACTORS
-from xlreg.language.terms import Term, terms_source, typed_name
+from xlreg.language.terms import Term
 from xlreg.numerics.precise import Array
-from xlreg.tasks.experiment.fraction import Fraction, corner_signs, fraction_of
-from xlreg.tasks.experiment.runs import Experiment, Kind
+from xlreg.tasks.experiment.runs import Experiment, Fraction, Kind, fraction_of
 
 LEAST_SPARE = 3  # runs, below which they measure the scatter worse than Lenth's method does
 MOST_SATURATED = 32  # corners, up to which a model has every product that the runs can tell apart
@@ -32,23 +31,6 @@ def usual_terms(experiment: Experiment, may_saturate: bool = True) -> list[Term]
     return _extended(experiment, terms, _products(experiment, others), LEAST_SPARE)
 
 
-def as_typed(experiment: Experiment, terms: Sequence[Term]) -> str:
-    """Write those terms, as briefly as a user would type them."""
-    numbers, factors = experiment.numbers, experiment.factors
-    sizes = range(1, len(factors) + 1) if 2 ** len(factors) <= len(terms) + 1 else ()
-    whole = _products(experiment, (each for size in sizes for each in combinations(factors, size)))
-    quadratic: list[Term] = [(experiment.factor(name, power),) for name in numbers for power in (1, 2)]
-    quadratic += _products(experiment, combinations(numbers, 2))
-    shorthands = {
-        f"quadratic({', '.join(map(typed_name, numbers))})": quadratic,
-        "*".join(experiment.factor(name).source for name in factors): whole,
-    }
-    for text, held in shorthands.items():
-        if len(held) > 1 and {*held} <= {*terms}:
-            return " + ".join(filter(None, [text, terms_source(term for term in terms if term not in held)]))
-    return terms_source(terms)
-
-
 def _products(experiment: Experiment, effects: Iterable[Sequence[str]]) -> list[Term]:
     return [tuple(map(experiment.factor, effect)) for effect in effects]
 
@@ -56,7 +38,7 @@ def _products(experiment: Experiment, effects: Iterable[Sequence[str]]) -> list[
 def _two_level(experiment: Experiment, mains: list[Term], may_saturate: bool) -> list[Term]:
     # Runs at the centre show a bend, though not whose it is, so one square stands for them all.
     bend: list[Term] = [(experiment.factor(experiment.numbers[0], 2),)] if experiment.at_centre.any() else []
-    fraction = fraction_of(corner_signs(experiment))
+    fraction = fraction_of(experiment.corner_signs)
     if not fraction:
         terms = _extended(experiment, mains, bend)
         terms = _extended(experiment, terms, _products(experiment, combinations(experiment.factors, 2)), LEAST_SPARE)

@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from xlreg.reports.xlsx.measure import text_width
 from xlreg.reports.xlsx.styles import HEADER, INPUT, NOTE, NUMBER
 from xlreg.reports.xlsx.workbook import Settings, Workbook
 from xlreg.results import glossary
@@ -56,9 +55,7 @@ def run_sheet(plan: Plan, responses: str | Sequence[str] = "", seed: int = 1) ->
             sheet.put(row, column, None, INPUT)
         if note:
             sheet.put(row, len(headers) + 1, note, NOTE.but(indent=1))
-    texts = zip_longest(headers, *(row[:-1] for row in rows), fillvalue="")
-    widest = (max(text_width(cell, HEADER) for cell in column if isinstance(cell, str)) for column in texts)
-    sheet.widths = [6, *(min(max(width + 2, 11), 30) for width in list(widest)[1:]), NOTE_WIDTH]
+    sheet.widths = [6, *(min(max(len(str(header)) + 3, 14), 30) for header in headers[1:]), NOTE_WIDTH]
     sheet.settings = Settings(frozen_headers=True, paper="landscape")
     return workbook
 
