@@ -3,9 +3,9 @@ import pytest
 
 import xlreg
 from tests.tasks.forecast.simulated import monthly
+from workbook_templates.data import SALES
 from xlreg.checks import card_of
 from xlreg.checks.consequences import told_columns
-from xlreg.examples.series import SALES
 from xlreg.results.glossary.diagnosis import INDEPENDENCE
 from xlreg.results.glossary.forecasts import TREND_AND_SEASON
 

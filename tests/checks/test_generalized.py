@@ -5,7 +5,7 @@ import pytest
 
 import xlreg
 from tests.checks import simulated_outcomes as simulated
-from xlreg.examples.outcomes import CHURN
+from workbook_templates.data import CHURN
 
 
 def line(model, check):

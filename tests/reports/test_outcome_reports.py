@@ -7,8 +7,8 @@ import xlreg
 from tests.office import validator_errors
 from tests.reports.reports import Report, fitted
 from tests.reports.test_whatif import opened, typed_in
+from workbook_templates.data import CHURN, DEFECTS, DROP_TEST
 from xlreg.errors import XlregError
-from xlreg.examples.outcomes import CHURN, DEFECTS, DROP_TEST
 from xlreg.reports.sections import model_report
 
 CUSTOMER = {"contract": "One year", "months": 7.0, "bill": 88.0, "calls": 4.0}

@@ -3,7 +3,7 @@ import re
 import numpy as np
 
 import xlreg
-from xlreg.examples.outcomes import CHURN, DEFECTS, DROP_TEST
+from workbook_templates.data import CHURN, DEFECTS, DROP_TEST
 from xlreg.models.generalized.phrases import in_hundreds
 from xlreg.wording import ratio_text
 

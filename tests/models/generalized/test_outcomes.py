@@ -5,9 +5,9 @@ import pytest
 from scipy import optimize, stats
 
 import xlreg
+from workbook_templates.data import CHURN, DEFECTS, DROP_TEST
 from xlreg.cells.area import Area
 from xlreg.errors import NA, NUM, VALUE
-from xlreg.examples.outcomes import CHURN, DEFECTS, DROP_TEST
 from xlreg.numerics.likelihood import newton
 from xlreg.reports.sections import model_report
 
