@@ -1,6 +1,7 @@
 """What a remedy does to the answer: to a conclusion, an estimate, an interval or the predictions."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -11,6 +12,7 @@ from xlreg.analyses.means import Comparison
 from xlreg.analyses.once import once_for_a_model
 from xlreg.checks.faults import BELOW_A_PROBLEM, MATTERS, NOTICEABLE, Change
 from xlreg.checks.residuals import residual_fit
+from xlreg.errors import XlregError
 from xlreg.language.time_terms import SEASONS, Derived
 from xlreg.models.model import Model, Quantity
 from xlreg.models.prediction import Prediction
@@ -87,7 +89,8 @@ def conclusions(before: Model, after: Model, between: str = "") -> Iterator[Chan
 
 def _comparison(model: Model, between: str) -> Comparison | None:
     if isinstance(model, TermsModel) and model.has_one_scale and between in model.values:
-        return Comparison(model, between)
+        with suppress(XlregError):  # a remedy may leave it only one level
+            return Comparison(model, between)
     return None
 
 

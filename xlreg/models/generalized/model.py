@@ -111,8 +111,11 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
         with self.converging():
             return self.fit.deviance
 
-    @property
+    @cached_property
     def null_deviance(self) -> float:
+        counts = self.weighted_counts
+        if self.design.intercept and counts.is_canonical:  # every row then gets the overall rate, with no search
+            return float(counts.deviances(np.full(self.n, counts.link.eta(counts.overall))).sum())
         return self._null_fit.deviance
 
     @property
