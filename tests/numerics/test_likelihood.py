@@ -99,7 +99,7 @@ def test_dependent_columns_are_dropped_in_order():
     y = coin_flips(rng, a)
     fit = fitted([a, np.where(b > 0, 0.3, 0.1 + 0.2), b, a + b], y)
     assert fit.dependencies == {2: [0], 4: [1, 3]}
-    np.testing.assert_allclose(fit.coefficients[fit.kept], fitted([a, b], y).coefficients, rtol=1e-12)
+    np.testing.assert_allclose(fit.coefficients[[0, 1, 3]], fitted([a, b], y).coefficients, rtol=1e-12)
     assert np.isnan(fit.coefficients[[2, 4]]).all()
 
 

@@ -1,5 +1,6 @@
-"""Weighing two models against each other, and testing a hypothesis."""
+"""The formal tests: of one model against another, of a hypothesis, and of what least squares assumes."""
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -7,13 +8,17 @@ import numpy as np
 from xlreg.errors import FitError, XlregError, quoted
 from xlreg.language.hypothesis import parse_hypothesis
 from xlreg.language.terms import terms_source
+from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model
 from xlreg.models.scattered import ScatteredTerms
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import JointTest, hotelling_df
+from xlreg.numerics.least_squares import assumptions as tests
+from xlreg.numerics.least_squares.assumptions import Test
 from xlreg.numerics.precise import quiet
 from xlreg.results import glossary
 from xlreg.results.field import Field
+from xlreg.results.glossary import diagnosis
 from xlreg.results.table import Table
 from xlreg.tables.anova import test_cells
 
@@ -72,3 +77,19 @@ def hypothesis_table(model: Model, text: str) -> Table:
         glossary.ALTERNATIVE: text.strip() if sign else None,
     }
     return Table.of_figures({field: value for field, value in figures.items() if value is not None})
+
+
+def assumptions_table(model: LeastSquaresModel) -> Table:
+    model.refuse("ASSUMPTIONS", "its tests know nothing of the absorbed categories, as REG.CHECK does", "absorb")
+    fit = model.fit
+    runs: dict[Field, Callable[[], Test]] = {
+        diagnosis.ANDERSON_DARLING: lambda: tests.anderson_darling(model.influence.standardised),
+        diagnosis.BREUSCH_PAGAN: lambda: tests.breusch_pagan(fit),
+        glossary.DURBIN_WATSON: lambda: tests.serial_correlation(fit),
+        diagnosis.RESET: lambda: tests.reset(fit, model.fitted),
+        glossary.LACK_OF_FIT: lambda: tests.lack_of_fit(fit, model.repeated_points),
+        diagnosis.LARGEST_OUTLIER: lambda: tests.largest_outlier(model.influence)[0],
+    }
+    results = {name: run() if tests.is_testable(fit) else Test() for name, run in runs.items()}
+    rows = ([name, test.statistic, "" if test.df is None else test.df, test.p] for name, test in results.items())
+    return Table.of_rows([diagnosis.TEST, glossary.STATISTIC, glossary.DF, glossary.P], rows)

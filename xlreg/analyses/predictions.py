@@ -27,7 +27,7 @@ def prediction_table(model: Model, points: Points) -> Table:
     return Table.of_columns(
         {
             glossary.POINT: np.arange(1, len(missing) + 1),
-            **(_probabilities(model, points) if model.outcome_levels else _values(model, prediction)),
+            **_values(model, points, prediction),
             glossary.NOTE: [
                 faults.get(point, note) if is_lost else notes(faults.get(point, ""), note)
                 for point, (note, is_lost) in enumerate(zip(usual, np.isnan(prediction.fitted), strict=True))
@@ -36,11 +36,9 @@ def prediction_table(model: Model, points: Points) -> Table:
     )
 
 
-def _probabilities(model: Model, points: Points) -> dict[Field, Column]:
-    return dict(zip(map(named, model.outcome_levels), model.probabilities(points).T, strict=True))
-
-
-def _values(model: Model, prediction: Prediction) -> dict[Field, Column]:
+def _values(model: Model, points: Points, prediction: Prediction) -> dict[Field, Column]:
+    if model.outcome_levels:
+        return dict(zip(map(named, model.outcome_levels), model.probabilities(points).T, strict=True))
     columns: dict[Field, Column] = {glossary.FITTED: model.back(prediction.fitted)}
     if model.has_errors:
         columns[glossary.STD_ERROR] = prediction.standard_error

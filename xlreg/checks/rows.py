@@ -32,7 +32,7 @@ def check_outliers(model: Model) -> Finding | Fault | None:
         return None
     if finding := untestable(model):
         return finding
-    influence = _judging(model)
+    influence = residual_influence(model) if evened_fit(model) is residual_fit(model) else Influence(evened_fit(model))
     test, position = tests.largest_outlier(influence)
     row, side = _named(model, position), "above" if test.statistic > 0 else "below"
     distance = f"{number(abs(test.statistic))} standard errors {side}" if np.isfinite(test.statistic) else side
@@ -51,10 +51,6 @@ def _named(model: Model, position: int) -> str:
     """Give a row's number, and its label if the table has one, as in "38 (Providence)"."""
     row, (label,) = model.rows[position], model.data.labels_of(model.rows[[position]])
     return str(row) if label.removeprefix("Row ") == str(row) else f"{row} ({shortened(label)})"
-
-
-def _judging(model: Model) -> Influence:
-    return residual_influence(model) if evened_fit(model) is residual_fit(model) else Influence(evened_fit(model))
 
 
 def _about_rows(model: Model, positions: NDArray[np.intp], evidence: str, p: float, size: float) -> Fault:
@@ -101,10 +97,10 @@ def _dominant(model: TermsModel) -> Fault | None:
     """Cook's D above 1 is common in small, sound data sets, so a Problem also needs the row to be an outlier."""
     assert model.influence
     distances, leverage = model.influence.cooks_d, model.influence.leverage
-    if model.weights is not None and model.quantity is not Quantity.MEASUREMENT:
-        times = np.maximum(model.weights, 1)
-        distances = distances * ((1 - leverage) / (times - leverage)) ** 2
-    if model.quantity is not Quantity.MEASUREMENT:  # counts that all scatter too much make every row look wild
+    if model.quantity is not Quantity.MEASUREMENT:
+        if model.weights is not None:  # it is one of a row's cases that is judged
+            distances = distances * ((1 - leverage) / (np.maximum(model.weights, 1) - leverage)) ** 2
+        # Counts that all scatter too much make every row look wild.
         distances = distances / max(1, evened_fit(model).s ** 2 / model.dispersion)
     if not len(positions := np.flatnonzero(distances > 1)):
         return None

@@ -22,7 +22,8 @@ def opening_sentences(model: Model) -> list[str]:
     chance = f"With {model.n:,} rows, chance alone could give" if p > 1 - model.options.level else ""
     if phrases := getattr(model, "phrases", None):
         return [phrases.opening, *([f"{chance} differences as large as these ({p_text(p)})."] if chance else [])]
-    subject = f"The {model.options.curve} curve" if model.options.curve in NAMED else f"The {_noun(model)}"
+    curve = model.options.curve
+    subject = f"The {curve} curve" if curve in NAMED else "The curve" if curve else "The model"
     if isinstance(model, LeastSquaresModel) and model.fit.exact:
         certain = "with no scatter at all" if model.residual_df else "as any must with no rows to spare"
         return [f"{subject} passes through all {model.n:,} rows, {certain}."]
@@ -35,10 +36,6 @@ def opening_sentences(model: Model) -> list[str]:
     except Lacking:
         return [f"This is {model.kind} of {model.y_label}, from {model.n:,} rows."]
     return [f"{share}. {chance} that much ({p_text(p)})." if chance else f"{share}{_typical_miss(model)}."]
-
-
-def _noun(model: Model) -> str:
-    return "curve" if model.options.curve else "model"
 
 
 def _share(model: Model, subject: str) -> str:

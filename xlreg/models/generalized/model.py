@@ -22,8 +22,13 @@ from xlreg.numerics.estimates import Estimates, JointTest, Uncertainty, deviance
 from xlreg.numerics.least_squares.measures import information_criterion
 from xlreg.numerics.likelihood.firth import FirthProfile
 from xlreg.numerics.likelihood.fit import LikelihoodFit, NoConvergence
-from xlreg.numerics.likelihood.inference import OneStepInfluence, RobustErrors, is_nested, variance_inflation
-from xlreg.numerics.likelihood.sharing import score_for_sharing
+from xlreg.numerics.likelihood.inference import (
+    OneStepInfluence,
+    RobustErrors,
+    is_nested,
+    score_for_sharing,
+    variance_inflation,
+)
 from xlreg.numerics.precise import Array, Pair, quiet
 from xlreg.results import glossary
 from xlreg.results.field import Field

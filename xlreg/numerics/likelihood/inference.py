@@ -1,19 +1,25 @@
-"""Robust errors, and what each row does to a fit of counts.
+"""What follows from a fit of counts: robust errors, each row's influence, and whether groups of rows differ.
 
 All of it works in the fit's coordinates, where the classical covariance is the identity.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.numerics.estimates import Estimates, JointTest
+from xlreg.numerics.groups import common_value
 from xlreg.numerics.likelihood.fit import LikelihoodFit
-from xlreg.numerics.precise import Array, lengths, quiet
+from xlreg.numerics.likelihood.newton import MOST_HALVINGS, MOST_STEPS
+from xlreg.numerics.precise import Array, Pair, lengths, quiet
 from xlreg.numerics.sandwich import Sandwich, root_of
 
 OUTSIDE = 1e-7  # of its size: what a column must have beyond a model's own, to count as more than rounding
+RIDGE = 1e-12  # beside the whole data's information: it lets a step be taken where a group has none
+LAST_GAIN = 1e-11  # in the deviance
 
 
 class RobustErrors:
@@ -94,3 +100,42 @@ def variance_inflation(root: Array, intercept: bool) -> Array:
     if len(own) == own.shape[1]:
         inflation[slopes] = lengths(np.linalg.inv(own / lengths(own)[:, None]).T.astype(float)) ** 2
     return np.where(inflation < 1 + 1e-12, 1.0, inflation)
+
+
+@quiet
+def score_for_sharing(whole: LikelihoodFit, groups: Sequence[LikelihoodFit], directions: Array) -> float:
+    """Rao's statistic is the fall in the deviance that the shared fit's slopes promise, if the groups are set free.
+
+    That fit is found by Newton's method in all the groups at once, with steps that keep the coefficients common.
+    `directions` has their rows of the whole fit's root.
+    """
+    sizes = np.array([group.n for group in groups])
+    starts, directions = sizes.cumsum() - sizes, directions / lengths(directions)[:, None]
+    events, exposures = np.hstack([(group.counts.events, group.counts.sizes) for group in groups])
+    counts = replace(whole.counts, events=events, sizes=exposures)
+    eta, rows = whole.at([Pair(np.concatenate([g.x[at].high for g in groups])) for at in range(len(whole.x))])
+    deviance, spans = counts.deviances(eta).sum(), list(map(slice, starts, starts + sizes))
+
+    def inverses(weights: Array) -> Array:
+        scaled = rows * np.sqrt(weights)[:, None]
+        products = np.array([own.T @ own for own in map(scaled.__getitem__, spans)])
+        return np.linalg.inv(products + RIDGE * np.eye(whole.rank)).astype(float)
+
+    for _ in range(MOST_STEPS):
+        slopes, curvatures = counts.curvatures(eta)
+        scores = np.add.reduceat(rows * slopes[:, None], starts)
+        covariances = inverses(curvatures)
+        free, along = np.vecdot(covariances, scores[:, None]), covariances @ directions.T
+        wanted, precisions = free @ directions.T, np.linalg.inv(directions @ along).astype(float)
+        steps = free + np.vecdot(along @ precisions, (common_value(wanted, precisions) - wanted)[:, None])
+        move = np.vecdot(rows, steps.repeat(sizes, axis=0))
+        if np.vdot(steps, scores) < LAST_GAIN * max(1.0, deviance / 1000):
+            slopes, information = counts.scores(eta + move)
+            scores = np.add.reduceat(rows * slopes[:, None], starts)
+            return float(np.vdot(scores, np.vecdot(inverses(information), scores[:, None])))
+        for _ in range(MOST_HALVINGS):
+            if (lower := counts.deviances(eta + move).sum()) <= deviance:
+                break
+            move /= 2
+        eta, deviance = eta + move, lower
+    return np.nan
