@@ -204,8 +204,9 @@ def data_on_rows(data: Dataset, positions: NDArray[np.intp]) -> Dataset:
     """Return some of the rows used, as a data set of their own. Categories keep their codes, so points serve both."""
 
     def on_rows(variable: Variable) -> Variable:
-        part = variable.at(positions)
-        return replace(part, values=variable.values[positions], levels=variable.levels) if variable.levels else part
+        return replace(
+            variable, values=variable.values[positions], describe_cell=lambda at: variable.holding(int(positions[at]))
+        )
 
     return Dataset(
         y=data.y and on_rows(data.y),

@@ -56,7 +56,8 @@ def model_of(data: Dataset, options: Options) -> Model:
     for option in PARTICULAR_OPTIONS:
         if option not in model_class.own_options and getattr(options, option) != getattr(Options, option):
             raise XlregError(f"The option {option} has no meaning for {model_class.kind}.")
-    return model_class(with_lags_transformed(with_time_terms(data), options.transform), options).settled()
+    data = with_time_terms(data)
+    return model_class(with_lags_transformed(data, options.transform) if options.transform else data, options).settled()
 
 
 @cache

@@ -19,6 +19,7 @@ from xlreg.wording import joined
 OUTLYING = 3.0  # studentized: the customary line, which a normal error passes 3 times in 1,000
 INFLUENTIAL = 0.5  # Cook's D: from here a row is worth a look (Cook and Weisberg)
 ONE_ROW_DECIDES = 0.99  # leverage, as in Minitab
+FITTED = glossary.FITTED.in_units(Units.FIT)
 
 
 def residual_table(model: Model) -> Table:
@@ -28,7 +29,7 @@ def residual_table(model: Model) -> Table:
         is_measured = model.quantity is Quantity.MEASUREMENT
         numbers = {
             glossary.OBSERVED if is_measured else glossary.OBSERVED.in_units(None): model.observed,
-            glossary.FITTED.in_units(Units.FIT): model.fitted if is_measured else model.means,
+            FITTED: model.fitted if is_measured else model.means,
             glossary.RESIDUAL: model.misses,
         }
     return row_table(model, numbers | model.row_figures).with_notes(*model.notes_on(titles.RESIDUALS))
