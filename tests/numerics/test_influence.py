@@ -31,4 +31,4 @@ def test_a_wild_typo_keeps_the_digits_of_its_studentized_residual():
     model = xlreg.fit(x, y)
     others = model.model.on_rows(np.delete(np.arange(12), 5)).predict({"x": x[5:6]})
     expected = (y[5] - others.fitted) / np.hypot(others.standard_error, others.scatter)
-    assert_allclose(model.model.influence.external[5], expected, rtol=1e-7)
+    assert_allclose(model.model.influence.studentized[5], expected, rtol=1e-7)

@@ -65,7 +65,7 @@ def test_order_and_scale_change_only_what_they_should(seed, x_power, y_power):
     assert_allclose(
         moved.model.fit.coefficients[1:], plain.model.fit.coefficients[1:] * 2.0 ** (y_power - 3 * x_power), rtol=1e-15
     )
-    assert_allclose(moved.model.influence.external, plain.model.influence.external[order], atol=1e-13)
+    assert_allclose(moved.model.influence.studentized, plain.model.influence.studentized[order], atol=1e-13)
     assert_allclose(moved.vif()["VIF"], plain.vif()["VIF"], rtol=1e-13)
 
 

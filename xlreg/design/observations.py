@@ -7,14 +7,13 @@ from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.design.matrix import value_text
 from xlreg.design.time.timeline import places_in_time
 from xlreg.design.transform import Transform
 from xlreg.design.weights import Scatter, WeightRule, replicate_scatter, weight_rule, without_blanks
 from xlreg.errors import FitError, XlregError, quoted
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array, Indices, Mask, quiet
 from xlreg.numerics.sandwich import Sandwich
 from xlreg.options import Options
 from xlreg.reading.dataset import Dataset, Variable
@@ -182,7 +181,7 @@ class Observations:
             if getattr(self.options, name) != getattr(Options, name):
                 raise XlregError(f"{job} cannot use the option {name}: {reason}.")
 
-    def require(self, valid: NDArray[np.bool_], subject: str, variables: list[Variable], cure: str = "") -> None:
+    def require(self, valid: Mask, subject: str, variables: list[Variable], cure: str = "") -> None:
         if not valid.all():
             position = valid.argmin()
             found = ", ".join(f"{quoted(each.name)} is {each.values[position]:.15g}" for each in variables)
@@ -200,7 +199,7 @@ class Observations:
             raise FitError(message)
 
 
-def data_on_rows(data: Dataset, positions: NDArray[np.intp]) -> Dataset:
+def data_on_rows(data: Dataset, positions: Indices) -> Dataset:
     """Return some of the rows used, as a data set of their own. Categories keep their codes, so points serve both."""
 
     def on_rows(variable: Variable) -> Variable:

@@ -1,6 +1,5 @@
 """Which kind of model the options and the data call for. Only that one's folder is loaded."""
 
-from functools import cache
 from importlib import import_module
 
 import numpy as np
@@ -52,18 +51,13 @@ def read_model(x: Range | None, y: Range | str | None, options: Options, **colum
 
 def model_of(data: Dataset, options: Options) -> Model:
     kind = kind_of(data, options)
-    model_class = _loaded(*HOMES.get(f"shrunk {kind}" if options.shrink else kind, HOMES[kind]))
+    module, name = HOMES.get(f"shrunk {kind}" if options.shrink else kind, HOMES[kind])
+    model_class: type[Model] = getattr(import_module(module), name)
     for option in PARTICULAR_OPTIONS:
         if option not in model_class.own_options and getattr(options, option) != getattr(Options, option):
             raise XlregError(f"The option {option} has no meaning for {model_class.kind}.")
     data = with_time_terms(data)
     return model_class(with_lags_transformed(data, options.transform) if options.transform else data, options).settled()
-
-
-@cache
-def _loaded(module: str, name: str) -> type[Model]:
-    model_class: type[Model] = getattr(import_module(module), name)
-    return model_class
 
 
 def kind_of(data: Dataset, options: Options) -> str:

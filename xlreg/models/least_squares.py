@@ -6,12 +6,11 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.design.observations import Points
 from xlreg.errors import XlregError
 from xlreg.language.terms import Term
-from xlreg.models.model import Model
+from xlreg.models.model import Figures, Model
 from xlreg.models.prediction import Prediction
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import Estimates, JointTest
@@ -21,11 +20,10 @@ from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.inference import Inference
 from xlreg.numerics.least_squares.influence import Influence
 from xlreg.numerics.least_squares.measures import Measures, durbin_watson, length
-from xlreg.numerics.precise import Array, Pair, lengths, quiet
+from xlreg.numerics.precise import Array, Indices, Pair, lengths, quiet
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import diagnosis
-from xlreg.results.table import Value
 
 
 class LeastSquaresModel(Model):
@@ -90,20 +88,20 @@ class LeastSquaresModel(Model):
         return float(self.fit.residual_length) * float(self.fit.residual_length)
 
     @property
-    def figures(self) -> dict[Field, Value]:
+    def figures(self) -> Figures:
         return {glossary.R_SQUARED: self.r_squared, self.s_field: self.s}
 
     @property
-    def further_figures(self) -> dict[Field, Value]:
+    def further_figures(self) -> Figures:
         return super().further_figures | {glossary.RESIDUAL_SS: self.deviance, glossary.RESIDUAL_MS: self.dispersion}
 
     @property
-    def leading_statistics(self) -> dict[Field, Value]:
+    def leading_statistics(self) -> Figures:
         """These are the model's own kinds of R-squared."""
         return {glossary.R_SQUARED: self.r_squared}
 
     @property
-    def statistics(self) -> dict[Field, Value]:
+    def statistics(self) -> Figures:
         press, overall = press_figures(self.influence.press_length, self.total_length), self.overall
         return {
             **self.leading_statistics,
@@ -126,7 +124,7 @@ class LeastSquaresModel(Model):
         return {
             diagnosis.STANDARDISED: influence.standardised,
             diagnosis.INTERNAL: influence.internal,
-            diagnosis.EXTERNAL: influence.external,
+            diagnosis.EXTERNAL: influence.studentized,
             **super().row_figures,
             diagnosis.DFFITS: influence.dffits,
         }
@@ -160,7 +158,7 @@ class LeastSquaresModel(Model):
         return self.weighted_scatter_formula(self.inference.s, entries, fitted)
 
     @cached_property
-    def repeated_points(self) -> NDArray[np.intp] | None:
+    def repeated_points(self) -> Indices | None:
         return assumptions.repeated_points(list(self.values.values()))
 
 
@@ -204,7 +202,7 @@ class LeastSquaresTerms(LeastSquaresModel, TermsModel):
 
 
 @quiet
-def press_figures(press_length: np.float64, total_length: np.float64) -> dict[Field, Value]:
+def press_figures(press_length: np.float64, total_length: np.float64) -> Figures:
     """Tell how well each row is predicted from the others."""
     share = (press_length / total_length) ** 2
     return {glossary.PRESS: press_length * press_length, glossary.PREDICTED_R_SQUARED: 1 - share}

@@ -7,17 +7,17 @@ import numpy as np
 
 from xlreg.design.observations import LARGEST, Points
 from xlreg.models.least_squares import LeastSquaresTerms
+from xlreg.models.model import Figures
 from xlreg.models.prediction import Prediction
 from xlreg.numerics import precise
 from xlreg.numerics.estimates import JointTest
 from xlreg.numerics.least_squares.columns import extremes
 from xlreg.numerics.least_squares.fit import Fit
-from xlreg.numerics.least_squares.measures import Measures, centred_r_squared, length, standardised_coefficients
+from xlreg.numerics.least_squares.measures import Measures, centred_r_squared, length
 from xlreg.numerics.precise import Array, Pair, quiet
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import sections as titles
-from xlreg.results.table import Value
 from xlreg.wording import joined
 
 
@@ -81,8 +81,8 @@ class LinearModel(LeastSquaresTerms):
         return float(np.copysign(self.r_squared**0.5, self.fit.coefficients[-1]))
 
     @property
-    def leading_statistics(self) -> dict[Field, Value]:
-        figures: dict[Field, Value] = {glossary.MULTIPLE_R: self.r_squared**0.5}
+    def leading_statistics(self) -> Figures:
+        figures: Figures = {glossary.MULTIPLE_R: self.r_squared**0.5}
         if len(self.names[self.slopes]) == 1:
             figures[glossary.R] = self.signed_r
         figures[glossary.R_SQUARED] = self.r_squared
@@ -91,18 +91,20 @@ class LinearModel(LeastSquaresTerms):
         return figures
 
     @property
-    def headline_figures(self) -> dict[Field, Value]:
+    def headline_figures(self) -> Figures:
         if self.measures.intercept:
             return super().headline_figures
         return {glossary.R_SQUARED.labelled("R-squared, uncentred"): self.r_squared} | super().headline_figures
 
     @property
-    def further_figures(self) -> dict[Field, Value]:
+    def further_figures(self) -> Figures:
         return super().further_figures | {glossary.MODEL_SS: self.overall.gain, glossary.TOTAL_SS: self.null_deviance}
 
     @property
+    @quiet
     def slope_figures(self) -> dict[Field, Array]:
-        return super().slope_figures | {glossary.STD_COEFFICIENT: standardised_coefficients(self.fit)}
+        standardised = self.fit.coefficients * self.fit.spreads[:-1] / self.fit.total_length
+        return super().slope_figures | {glossary.STD_COEFFICIENT: standardised}
 
     def notes_on(self, table: Field) -> list[str]:
         if table == titles.COEFFICIENTS and self.inference.by_lenth:

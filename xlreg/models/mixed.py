@@ -11,6 +11,7 @@ from xlreg import limits
 from xlreg.design.observations import Points
 from xlreg.errors import Choice, FitError, XlregError, full_name, match_name, quoted
 from xlreg.language.random_effects import RandomEffect, random_effects
+from xlreg.models.model import Figures
 from xlreg.models.scattered import ScatteredTerms
 from xlreg.numerics.clusters import crossing, own_slopes
 from xlreg.numerics.estimates import Estimates, JointTest
@@ -20,9 +21,8 @@ from xlreg.reading.columns import header_text
 from xlreg.reading.dataset import Variable
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION, CAUTION_P, OK, PROBLEM, PROBLEM_P, Card, Finding
-from xlreg.results.field import Field, named
+from xlreg.results.field import named
 from xlreg.results.glossary import comparisons, diagnosis
-from xlreg.results.table import Value
 from xlreg.spelling import option_text
 from xlreg.wording import counted, joined, notes, number, p_text
 
@@ -208,20 +208,20 @@ class MixedModel(ScatteredTerms):
         return float(share / (1 + share))
 
     @property
-    def figures(self) -> dict[Field, Value]:
+    def figures(self) -> Figures:
         left = (1 - self.r_squared) * (self._shares[-1] / lengths(self._shares)) ** 2
         return {comparisons.MARGINAL_R_SQUARED: self.r_squared, comparisons.CONDITIONAL_R_SQUARED: 1 - left}
 
     @property
-    def headline_figures(self) -> dict[Field, Value]:
+    def headline_figures(self) -> Figures:
         if self.values:
             return super().headline_figures
         return {comparisons.SD.labelled("Total SD"): float(lengths(self._shares)), self.s_field: self.s}
 
     @property
     @quiet
-    def statistics(self) -> dict[Field, Value]:
-        figures: dict[Field, Value] = super().statistics | {self.s_field: self.s}
+    def statistics(self) -> Figures:
+        figures: Figures = super().statistics | {self.s_field: self.s}
         for effect, root in self._roots:
             figures[named(f"Levels of {effect.name}")] = effect.grouping.levels
             if effect.slope:

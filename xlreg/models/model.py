@@ -6,10 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.cells.area import Range
 from xlreg.design.matrix import Level
@@ -19,13 +18,14 @@ from xlreg.errors import XlregError
 from xlreg.models.prediction import Prediction
 from xlreg.numerics.distributions import critical_t, critical_ts, t_p
 from xlreg.numerics.estimates import Estimates, JointTest, RowInfluence, Uncertainty
-from xlreg.numerics.precise import Array
+from xlreg.numerics.precise import Array, Indices, Mask
 from xlreg.results import glossary
 from xlreg.results.card import Card
 from xlreg.results.field import Field
 from xlreg.results.glossary.outcomes import DEVIANCE
 from xlreg.results.table import Value
 
+Figures: TypeAlias = dict[Field, Value]
 Result = TypeVar("Result")
 
 
@@ -155,23 +155,23 @@ class Model(Observations, ABC):
         return []
 
     @property
-    def statistics(self) -> dict[Field, Value]:
+    def statistics(self) -> Figures:
         """Return the rows of REG.STATS."""
         return {**self.figures, glossary.OBSERVATIONS: self.n, glossary.LEFT_OUT: len(self.data.rows) - self.n}
 
     @property
-    def figures(self) -> dict[Field, Value]:
+    def figures(self) -> Figures:
         """Return the one or two statistics that stand beside its coefficients, in a table of many fits."""
         return {}
 
     @property
-    def headline_figures(self) -> dict[Field, Value]:
+    def headline_figures(self) -> Figures:
         """Return up to three statistics for the first screen of its report."""
         overall = self.overall
         return self.figures | ({glossary.P.labelled("p of the model"): overall.p} if overall else {})
 
     @property
-    def further_figures(self) -> dict[Field, Value]:
+    def further_figures(self) -> Figures:
         """Return what REG.VALUE gives beyond the statistics and the coefficients."""
         return {glossary.RESIDUAL_DF: self.residual_df}
 
@@ -207,7 +207,7 @@ class Model(Observations, ABC):
         """Return the lines of the card that only this model can give."""
         return {}
 
-    def prediction_scores(self, positions: NDArray[np.intp], predicted: Array) -> dict[Field, float]:
+    def prediction_scores(self, positions: Indices, predicted: Array) -> dict[Field, float]:
         """Score predictions of these rows, in y's units, in the model's own way, such as by an AUC."""
         return {}
 
@@ -359,7 +359,7 @@ class Model(Observations, ABC):
         span = np.ptp(self.observed)
         return float(np.clip(0.01 * np.abs(self.misses).mean(), 1e-9 * span, 1e-5 * span))
 
-    def unsupported(self, points: Points) -> NDArray[np.bool_]:
+    def unsupported(self, points: Points) -> Mask:
         """Return the points whose prediction rests on a coefficient that the data does not determine."""
         return np.zeros(len(next(iter(points.values()))), bool)
 
@@ -376,16 +376,16 @@ class Model(Observations, ABC):
     def with_options(self, **changes: Any) -> Self:
         return type(self)(self.data, replace(self.options, **changes))
 
-    def on_rows(self, positions: NDArray[np.intp]) -> Self:
+    def on_rows(self, positions: Indices) -> Self:
         """Fit the same model to some of the rows used."""
         return type(self)(data_on_rows(self.data, positions), self.options)
 
-    def group_fits(self, members: Sequence[NDArray[np.intp]]) -> Sequence[Self | None]:
+    def group_fits(self, members: Sequence[Indices]) -> Sequence[Self | None]:
         """Fit each of these sets of rows, with coefficients that can be compared; None where it fails."""
         fits = (_attempt(self.in_group, positions) for positions in members)
         return [fit if fit and _attempt(type(self).require_fit, fit) else None for fit in fits]
 
-    def in_group(self, positions: NDArray[np.intp]) -> Self:
+    def in_group(self, positions: Indices) -> Self:
         part = self.on_rows(positions)
         if self.sandwich and self.sandwich.times is not None and part.n == len(positions):
             part.sandwich = self.sandwich.on_rows(positions)  # a part of the data has lost its dates

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg import limits
 from xlreg.cells.area import Range
@@ -13,19 +12,18 @@ from xlreg.design.observations import Points
 from xlreg.design.time.points import read_new_points
 from xlreg.errors import FitError, XlregError
 from xlreg.models.least_squares import LeastSquaresTerms
-from xlreg.models.model import Source
+from xlreg.models.model import Figures, Source
 from xlreg.models.prediction import Prediction
 from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.least_squares.absorbing import Absorber, WithinFit, is_nested
 from xlreg.numerics.least_squares.inference import Inference
 from xlreg.numerics.least_squares.measures import Measures
-from xlreg.numerics.precise import Array, Pair, lengths, quiet
+from xlreg.numerics.precise import Array, Indices, Mask, Pair, lengths, quiet
 from xlreg.reading.dataset import Cause, Reason
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import sections as titles
 from xlreg.results.glossary.forecasts import ABSORBED, WITHIN_R_SQUARED
-from xlreg.results.table import Value
 from xlreg.wording import counted, joined
 
 
@@ -108,7 +106,7 @@ class PanelModel(LeastSquaresTerms):
         absorbed = {variable.name: variable for variable in self.data.absorbed}
         return read_new_points(replace(self.data, predictors=absorbed | self.data.predictors), new_x, self.options)
 
-    def _at(self, points: Points) -> tuple[Array, Array, list[NDArray[np.intp]]]:
+    def _at(self, points: Points) -> tuple[Array, Array, list[Indices]]:
         """Return the fitted values and their coordinates, and the levels, if the points have them."""
         columns = self.design.matrix(points)
         if not all(variable.name in points for variable in self.data.absorbed):
@@ -142,10 +140,10 @@ class PanelModel(LeastSquaresTerms):
             prediction, estimates=Estimates(fitted, root), leverage=leverage, remote=distance > self.furthest
         )
 
-    def unsupported(self, points: Points) -> NDArray[np.bool_]:
+    def unsupported(self, points: Points) -> Mask:
         return np.zeros(len(next(iter(points.values()))), bool)
 
-    def on_rows(self, positions: NDArray[np.intp]) -> Self:
+    def on_rows(self, positions: Indices) -> Self:
         part = super().on_rows(positions)
         absorbed = (each.at(positions) for each in self.data.absorbed)
         return type(self)(part.data.with_role("absorb", *absorbed), self.options)
@@ -173,17 +171,17 @@ class PanelModel(LeastSquaresTerms):
         return [Source(ABSORBED, self.absorber.rank - 1, max(absorbed, 0)), *terms, total._replace(df=self.n - 1)]
 
     @property
-    def leading_statistics(self) -> dict[Field, Value]:
+    def leading_statistics(self) -> Figures:
         r_squared, within = self.r_squared, self.within_r_squared
         return {glossary.MULTIPLE_R: r_squared**0.5, glossary.R_SQUARED: r_squared, WITHIN_R_SQUARED: within}
 
     @property
-    def statistics(self) -> dict[Field, Value]:
+    def statistics(self) -> Figures:
         """The rows are no single series, so Durbin and Watson's statistic has no meaning."""
         return {field: value for field, value in super().statistics.items() if field != glossary.DURBIN_WATSON}
 
     @property
-    def headline_figures(self) -> dict[Field, Value]:
+    def headline_figures(self) -> Figures:
         p = glossary.P.labelled("p of the predictors")
         return {WITHIN_R_SQUARED: self.within_r_squared, self.s_field: self.s, p: self.overall.p}
 

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.numerics.estimates import Estimates
-from xlreg.numerics.precise import Array
+from xlreg.numerics.precise import Array, Mask
 
 
 @dataclass(frozen=True)
@@ -18,7 +17,7 @@ class Prediction:
     critical_t: float | Array
     scatter: Array | None = None  # the standard deviation of one new y, which is NaN where its weight is unknown
     leverage: Array | None = None
-    remote: NDArray[np.bool_] | bool = False  # further from the centre of the data than any row is
+    remote: Mask | bool = False  # further from the centre of the data than any row is
     variance: Array | None = None  # of one new y in its own units, where it has no scatter on the scale of the fit
 
     @property

@@ -3,19 +3,18 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg import limits
 from xlreg.errors import FitError, XlregError
+from xlreg.models.model import Figures
 from xlreg.models.scattered import ScatteredTerms
 from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.least_squares.robust import RobustFit, robust_fit
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array, Indices, quiet
 from xlreg.reading.left_out import row_spans
 from xlreg.results.card import CAUTION, OK, PROBLEM, Card, Finding
 from xlreg.results.field import Field
 from xlreg.results.glossary import R_SQUARED, diagnosis
-from xlreg.results.table import Value
 from xlreg.wording import counted
 
 SET_ASIDE = 0.1  # a weight that a normal error falls below once in 10,000 rows
@@ -69,15 +68,15 @@ class RobustModel(ScatteredTerms):
         return self.residuals * self.fit.weights if self.s else np.zeros(self.n)
 
     @cached_property
-    def set_aside(self) -> NDArray[np.intp]:
+    def set_aside(self) -> Indices:
         return np.flatnonzero(self.fit.weights < SET_ASIDE)
 
     @property
-    def figures(self) -> dict[Field, Value]:
+    def figures(self) -> Figures:
         return {R_SQUARED: self.r_squared, self.s_field: self.s}
 
     @property
-    def statistics(self) -> dict[Field, Value]:
+    def statistics(self) -> Figures:
         return super().statistics | {diagnosis.SET_ASIDE: len(self.set_aside)}
 
     @property

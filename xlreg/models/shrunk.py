@@ -13,6 +13,7 @@ from xlreg.errors import FitError, XlregError
 from xlreg.models.generalized.binary import BinaryModel
 from xlreg.models.generalized.outcome_model import OutcomeModel
 from xlreg.models.generalized.poisson import CountModel
+from xlreg.models.model import Figures
 from xlreg.models.prediction import Prediction
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import Estimates
@@ -24,7 +25,6 @@ from xlreg.results.card import OK, PROBLEM, Card, Finding
 from xlreg.results.field import Field
 from xlreg.results.glossary import choosing, outcomes
 from xlreg.results.glossary import sections as titles
-from xlreg.results.table import Value
 from xlreg.wording import percent
 
 
@@ -111,7 +111,7 @@ class ShrunkModel(TermsModel):
         return float(1 - self.deviance / self.solver.null_deviance)
 
     @property
-    def figures(self) -> dict[Field, Value]:
+    def figures(self) -> Figures:
         return {self.r_squared_field: self.r_squared, choosing.PENALTY: self.penalty, choosing.KEPT: self.slope_count}
 
     @property

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.design import centring
 from xlreg.design.hierarchy import containing
@@ -24,7 +23,7 @@ from xlreg.numerics.estimates import Estimates, JointTest
 from xlreg.numerics.least_squares.columns import Matrix
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.measures import summing_to_a_constant, variance_inflation
-from xlreg.numerics.precise import Array, Pair
+from xlreg.numerics.precise import Array, Indices, Mask, Pair
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.spelling import option_text
@@ -155,7 +154,7 @@ class TermsModel(Model):
         names = ", ".join(map(quoted, self.data.predictors))
         return FitError(f"No predictor varies: each of the {self.n} rows has the same value of {names}.")
 
-    def unsupported(self, points: Points) -> NDArray[np.bool_]:
+    def unsupported(self, points: Points) -> Mask:
         if not self.dependencies:
             return super().unsupported(points)
         return self.column_fit.breaks_dependencies(self.design.matrix(points))
@@ -260,7 +259,7 @@ class TermsModel(Model):
 
     # The same model, fitted again
 
-    def in_group(self, positions: NDArray[np.intp]) -> Self:
+    def in_group(self, positions: Indices) -> Self:
         """It keeps the whole model's reference levels and coded units."""
         part = super().in_group(positions)
         part.design = self.design

@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.numerics.distributions import f_p, t_p
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array, Indices, quiet
 
 
-def crossing(categories: Sequence[NDArray[np.intp]]) -> NDArray[np.intp]:
+def crossing(categories: Sequence[Indices]) -> Indices:
     """Number from 0 each combination of levels that occurs. A browser's 32 bits could not hold them all."""
     codes = np.zeros_like(categories[0])
     for each in categories:
@@ -25,7 +24,7 @@ class Intraclass(NamedTuple):
 
 
 @quiet
-def intraclass_correlation(groups: NDArray[np.intp], residuals: Array, numbers: Array | None = None) -> Intraclass:
+def intraclass_correlation(groups: Indices, residuals: Array, numbers: Array | None = None) -> Intraclass:
     """Measure it by a one-way analysis of variance.
 
     If the groups are numbers, a smooth curve in them is taken out first: that is a missing predictor, not a cluster.
@@ -51,7 +50,7 @@ class OwnSlopes(NamedTuple):
 
 
 @quiet
-def own_slopes(groups: NDArray[np.intp], numbers: Mapping[str, Array], residuals: Array) -> OwnSlopes:
+def own_slopes(groups: Indices, numbers: Mapping[str, Array], residuals: Array) -> OwnSlopes:
     """Find the number whose slope differs most clearly among the groups, by an F test that allows for the choice."""
     sizes, found = np.bincount(groups), []
     left = residuals - (np.bincount(groups, residuals) / sizes)[groups]
@@ -68,7 +67,7 @@ def own_slopes(groups: NDArray[np.intp], numbers: Mapping[str, Array], residuals
 
 
 @quiet
-def slope_dependence(groups: NDArray[np.intp], effects: Array, residuals: Array) -> tuple[float, float]:
+def slope_dependence(groups: Indices, effects: Array, residuals: Array) -> tuple[float, float]:
     """For a fit that absorbs the groups, give the p, and how many times the worst standard error is understated.
 
     `effects` says how far each slope (down) moves for each unit of a row's residual (across). With independent rows,

@@ -3,10 +3,9 @@
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.numerics.distributions import f_p
-from xlreg.numerics.precise import Array, lengths, quiet
+from xlreg.numerics.precise import Array, Indices, lengths, quiet
 
 
 class JointTest(NamedTuple):
@@ -134,5 +133,5 @@ class RowInfluence(Protocol):
     def pulls(self) -> Array:
         """Tell how far each row's residual (across) moves each coefficient (down). Robust errors are made of these."""
 
-    def changes_without(self, rows: NDArray[np.intp]) -> Array:
+    def changes_without(self, rows: Indices) -> Array:
         """Return the change in each coefficient (across) without each of these rows (down)."""

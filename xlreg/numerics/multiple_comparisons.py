@@ -7,10 +7,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.numerics.distributions import critical_t, log_normal_below, normal_below, t_p
-from xlreg.numerics.precise import Array, lengths, quiet
+from xlreg.numerics.precise import Array, Mask, lengths, quiet
 from xlreg.numerics.roots import find_roots
 
 FAR_Z = 14.0  # beyond this, two pairs are so seldom both as far apart that the pairs' chances simply add
@@ -115,7 +114,7 @@ def _family(size: int, any_reaches: Callable[[Array], Array]) -> Family:
     return Family(size, lambda z: np.asarray(series(np.minimum(z, FAR_Z))))
 
 
-def alike_groups(alike: NDArray[np.bool_]) -> list[list[int]]:
+def alike_groups(alike: Mask) -> list[list[int]]:
     """Return sets of positions, such that two share a set exactly when they are alike. Each is its own like."""
     count = len(alike)
     groups, covered = [], np.zeros_like(alike)

@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]  # positions of rows, or the codes of their levels
+Mask: TypeAlias = NDArray[np.bool_]
 
 TYPED_ROWS = 5_000  # among more rows, the roundings of typed decimals average out
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])  # all that a float holds exactly

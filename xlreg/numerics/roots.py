@@ -3,11 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array, Indices, quiet
 
-Function = Callable[[Array, NDArray[np.intp]], Array]  # of points, and of which problem each belongs to
+Function = Callable[[Array, Indices], Array]  # of points, and of which problem each belongs to
 
 
 @quiet

@@ -5,29 +5,28 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.numerics.clusters import crossing
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array, Indices, quiet
 
 LEVERAGE_OF_ONE = 1 - 1e-11  # allowing for rounding
 
-Sums = Callable[[Array, NDArray[np.intp] | None], Array]  # as `cluster_sums`, for some effects
+Sums = Callable[[Array, Indices | None], Array]  # as `cluster_sums`, for some effects
 
 
 class Sandwich(NamedTuple):
     errors: str  # HC0 to HC3, newey-west or clustered
     lags: int | None = None
-    clusters: NDArray[np.intp] | None = None  # a number for each row, from 0
+    clusters: Indices | None = None  # a number for each row, from 0
     times: Array | None = None  # for newey-west, each row's period; without them, the rows follow one another
-    crossed: NDArray[np.intp] | None = None  # a second way to cluster the rows
+    crossed: Indices | None = None  # a second way to cluster the rows
 
     @property
     def is_clustered(self) -> bool:
         return self.clusters is not None
 
     @property
-    def ways(self) -> list[NDArray[np.intp]]:
+    def ways(self) -> list[Indices]:
         return [each for each in (self.clusters, self.crossed) if each is not None]
 
     @property
@@ -59,7 +58,7 @@ class Sandwich(NamedTuple):
         """Return rows whose inner products are the covariance. Only HC2 and HC3 need the leverage."""
         n, spare = len(residuals), np.float64(len(residuals) - coefficients)
 
-        def clustered(clusters: NDArray[np.intp]) -> Array:
+        def clustered(clusters: Indices) -> Array:
             count = np.float64(np.count_nonzero(np.bincount(clusters)))
             return np.asarray(sums(residuals, clusters) * np.sqrt(count / (count - 1) * (n - 1) / spare))
 
@@ -77,7 +76,7 @@ class Sandwich(NamedTuple):
         return sums(residuals * np.sqrt(n / spare) if self.errors == "HC1" else residuals, None)
 
 
-def cluster_sums(effects: Array, residuals: Array, clusters: NDArray[np.intp] | None) -> Array:
+def cluster_sums(effects: Array, residuals: Array, clusters: Indices | None) -> Array:
     """Sum each row's effects times its residual, in each cluster. With no clusters, each row stays on its own."""
     if clusters is None:
         return effects * residuals

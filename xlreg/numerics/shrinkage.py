@@ -5,7 +5,6 @@ the coefficient of a column whose standard deviation is 1. Each is solved exactl
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -45,21 +44,11 @@ class Shrinkage:
         count = min(FOLDS, len(weights))
         self.folds = [slice(fold, None, count) for fold in range(count)]
         self.blocks = [np.ascontiguousarray(columns[:, fold]) for fold in self.folds]
-        self.columns = columns
-
-    @cached_property
-    def sums(self) -> list[tuple[Array, Array]]:
-        """Return each fold's products of the columns with themselves, and with y."""
-        y = np.zeros(len(self.weights)) if isinstance(self.y, Counts) else self.y - self.level
-        roots = np.sqrt(self.weights)
-        weighted = (
-            (block * roots[fold], (y * roots)[fold]) for block, fold in zip(self.blocks, self.folds, strict=True)
-        )
-        return [(block @ block.T, block @ own) for block, own in weighted]
-
-    @cached_property
-    def totals(self) -> tuple[Array, Array]:
-        return np.sum([each[0] for each in self.sums], axis=0), np.sum([each[1] for each in self.sums], axis=0)
+        self.columns, roots = columns, np.sqrt(weights)
+        target = 0 * roots if isinstance(y, Counts) else (y - self.level) * roots
+        weighted = ((block * roots[fold], target[fold]) for block, fold in zip(self.blocks, self.folds, strict=True))
+        self.sums = [(block @ block.T, block @ own) for block, own in weighted]  # of each fold: X'WX and X'Wy
+        self.totals = tuple(np.sum(each, axis=0) for each in zip(*self.sums, strict=True))
 
     def deviances(self, eta: Array) -> Array:
         return self.y.deviances(eta) if isinstance(self.y, Counts) else self.weights * (self.y - eta) ** 2
@@ -82,7 +71,9 @@ class Shrinkage:
     def _penalties(self) -> Iterator[float]:
         """The penalties fall from one that leaves nothing of any slope."""
         fit = _Fit(self, None)
-        top = fit.steepest() if self.is_lasso else 1e3 * fit.curvature()
+        slopes, curvatures = fit.slopes()
+        steepest = np.max(np.abs(slopes[fit.varies]) / fit.scales[fit.varies], initial=0)
+        top = float(steepest if self.is_lasso else 1e3 * curvatures.sum())
         return (top * 10 ** (-step / STEPS) for step in range(STEPS * DECADES if top else 1))
 
     @quiet
@@ -131,13 +122,7 @@ class _Fit:
             self.values[0] = np.clip(counts.link.eta(overall), -700, 700)
             self.eta = np.full(len(inside), self.values[0])
 
-    def steepest(self) -> float:
-        return float(np.max(np.abs(self._slopes()[0][self.varies]) / self.scales[self.varies], initial=0))
-
-    def curvature(self) -> float:
-        return float(self._slopes()[1].sum())
-
-    def _slopes(self) -> tuple[Array, Array]:
+    def slopes(self) -> tuple[Array, Array]:
         """Tell how fast the loss falls with each coefficient, and each row's part in its curvature."""
         if not isinstance(counts := self.whole.y, Counts):
             return self.with_y - self.products @ self.values, self.shares * self.whole.weights
@@ -151,7 +136,7 @@ class _Fit:
             return self.values
         loss = self._loss(self.values, self.eta, penalty)
         for _ in range(MOST_STEPS):
-            slopes, curvatures = self._slopes()
+            slopes, curvatures = self.slopes()
             may_move = (self.values != 0) | (np.abs(slopes) >= penalty * self.scales) | (not self.whole.is_lasso)
             rows = self.whole.columns[free := np.flatnonzero(may_move)] * np.sqrt(curvatures)
             products, step = rows @ rows.T, -self.values

@@ -6,14 +6,14 @@ import numpy as np
 
 from xlreg.errors import NA, XlregError
 from xlreg.models.least_squares import LeastSquaresModel
-from xlreg.models.model import Lacking, Model, Source
+from xlreg.models.model import Figures, Lacking, Model, Source
 from xlreg.numerics.estimates import JointTest
 from xlreg.numerics.least_squares import assumptions
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import comparisons
 from xlreg.results.glossary import sections as titles
-from xlreg.results.table import Table, Value
+from xlreg.results.table import Table
 from xlreg.spelling import option_text
 
 SPLIT_NOTE = "Lack of fit and pure error split the residual, by the rows that repeat the same predictors."
@@ -60,14 +60,14 @@ def _record(model: Model, source: Source) -> dict[Field, Any]:
     return record | test_cells(model, source.test) if source.test else record
 
 
-def test_cells(model: Model, test: JointTest) -> dict[Field, Value]:
+def test_cells(model: Model, test: JointTest) -> Figures:
     squares = _squares(test.df, test.gain) if isinstance(model, LeastSquaresModel) else {}
     statistic = glossary.CHI_SQUARE if model.df == np.inf else glossary.F
     own_df = {} if test.own_df is None else {glossary.RESIDUAL_DF: test.own_df}
     return {glossary.DF: test.df, **own_df, **squares, statistic: test.statistic, glossary.P: test.p}
 
 
-def _squares(df: int, total: float) -> dict[Field, Value]:
+def _squares(df: int, total: float) -> Figures:
     return {glossary.SS: total, glossary.MS: total / df if df else NA}
 
 

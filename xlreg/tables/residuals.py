@@ -1,14 +1,12 @@
 """The tables of a model's rows: each with its residual, those that stand out, and the receipt of what was read."""
 
 from collections.abc import Mapping
-from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.models.model import Lacking, Model, Quantity
 from xlreg.numerics.estimates import RowInfluence
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array, Indices, Mask, quiet
 from xlreg.results import glossary
 from xlreg.results.field import Field, Units, named
 from xlreg.results.glossary import diagnosis, outcomes
@@ -69,7 +67,7 @@ def high_leverage(model: Model) -> float:
 
 
 @quiet
-def _reasons(model: Model, influence: RowInfluence) -> dict[str, NDArray[np.bool_]]:
+def _reasons(model: Model, influence: RowInfluence) -> dict[str, Mask]:
     return {
         "outlying": np.abs(influence.studentized) > OUTLYING,
         "high-leverage": influence.leverage > high_leverage(model),
@@ -77,7 +75,7 @@ def _reasons(model: Model, influence: RowInfluence) -> dict[str, NDArray[np.bool
     }
 
 
-def unusual_positions(model: Model) -> NDArray[np.intp]:
+def unusual_positions(model: Model) -> Indices:
     """Return the positions of the unusual rows, by Cook's D, after any row that the fit must pass through."""
     if not (influence := model.influence):
         return np.empty(0, np.intp)
@@ -99,7 +97,7 @@ def unusual_table(model: Model) -> Table:
     residual: Field = outcomes.DEVIANCE_RESIDUAL if model.quantity is not Quantity.MEASUREMENT else diagnosis.EXTERNAL
     columns: dict[Field, Column] = {
         glossary.ROW: model.rows[positions],
-        diagnosis.WHY: _why_flagged(reasons, positions),
+        diagnosis.WHY: [joined(why for why in reasons if reasons[why][at]).capitalize() for at in positions],
         residual: model.row_figures.get(residual, influence.studentized)[positions],
         glossary.LEVERAGE: influence.leverage[positions],
         glossary.COOKS_D: influence.cooks_d[positions],
@@ -109,9 +107,3 @@ def unusual_table(model: Model) -> Table:
     }
     note = "No row is unusual." if not len(positions) else "" if influence.is_exact else "The changes are approximate."
     return Table.of_columns(columns).with_notes(note)
-
-
-def _why_flagged(reasons: Mapping[str, NDArray[np.bool_]], positions: NDArray[np.intp]) -> list[str]:
-    flags = list(zip(*(flagged[positions].tolist() for flagged in reasons.values()), strict=True))
-    why = {each: joined(compress(reasons, each)).capitalize() for each in set(flags)}
-    return [why[each] for each in flags]

@@ -8,7 +8,7 @@ import numpy as np
 
 from xlreg.errors import XlregError, quoted
 from xlreg.models.least_squares import LeastSquaresModel, press_figures
-from xlreg.models.model import Model
+from xlreg.models.model import Figures, Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.least_squares.measures import length
 from xlreg.reading.left_out import row_spans
@@ -42,7 +42,7 @@ def with_meanings(figures: Table) -> Table:
     return figures.with_column(glossary.MEANING, [field.meaning if field else "" for field in figures.row_fields])
 
 
-def _press_of(model: LeastSquaresModel, free: np.ndarray) -> dict[Field, Value]:
+def _press_of(model: LeastSquaresModel, free: np.ndarray) -> Figures:
     """A row with a leverage of 1 has a coefficient to itself, so the other rows' fit is the same without it."""
     y, weights = model.observed[free], (np.ones(model.n) if model.weights is None else model.weights)[free]
     origin = np.average(y, weights=weights) if model.measures.intercept else model.options.through or 0.0
@@ -65,7 +65,7 @@ def figure(model: Model, name: str) -> Value:
     raise XlregError(f"There is no figure {quoted(column)}. Choose from {', '.join(choices)}.")
 
 
-def _line_figures(model: Model) -> dict[Field, Value]:
+def _line_figures(model: Model) -> Figures:
     if not isinstance(model, TermsModel) or model.outcome_levels:
         return {}
     slopes = model.coefficients.values[model.slopes]

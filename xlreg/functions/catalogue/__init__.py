@@ -1,16 +1,7 @@
 """The worksheet functions, a module for each topic. Every host's wrappers and help are made from these."""
 
-from xlreg.functions.catalogue import (  # noqa: F401  # importing one registers its functions
-    choosing,
-    comparisons,
-    diagnosis,
-    forecasts,
-    laboratory,
-    many_fits,
-    one_value,
-    outcomes_and_curves,
-    tables,
-)
+# Importing a module registers its functions.
+from xlreg.functions.catalogue import choosing, laboratory, other_fits, tables  # noqa: F401
 from xlreg.functions.registry import CATALOGUE, GROUPS
 
 # Menus and help list them group by group.

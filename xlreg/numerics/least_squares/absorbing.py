@@ -10,16 +10,13 @@ from functools import cached_property
 from itertools import combinations, combinations_with_replacement
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg import limits
 from xlreg.errors import FitError
 from xlreg.numerics.least_squares.fit import Fit, Recentring
 from xlreg.numerics.least_squares.measures import length
-from xlreg.numerics.precise import Array, Pair
+from xlreg.numerics.precise import Array, Indices, Mask, Pair
 from xlreg.numerics.sandwich import LEVERAGE_OF_ONE
-
-Codes = NDArray[np.intp]  # each row's level, from 0, with every level in use
 
 DIRECT_WORK = 1e9  # multiplications, beyond which iteration reaches the same answer sooner
 BLOCK_CELLS = 2_000_000  # of a table of counts, held at one time
@@ -28,7 +25,8 @@ OF_SPREAD, OF_SIZE = 1e-10, 1e-14
 
 
 class Absorber:
-    def __init__(self, categories: Sequence[Codes], weights: Array | None = None) -> None:
+    def __init__(self, categories: Sequence[Indices], weights: Array | None = None) -> None:
+        """Each category gives each row's level, from 0, and has every level in use."""
         self.categories, self.weights = list(categories), weights
         self.totals = [np.bincount(codes, weights).astype(float) for codes in categories]
         self.largest = int(np.argmax([len(totals) for totals in self.totals]))
@@ -58,7 +56,8 @@ class Absorber:
         left = column - means[self.codes]
         effects = np.zeros(self.starts[-1])
         if self.others:
-            effects = self._solve(self._sums(left))
+            sums = self._sums(left)
+            effects = self._inverse_root @ (sums @ self._inverse_root) if self.solves_directly else self._iterate(sums)
             left -= self._spread(effects)
         again = self._means(left)  # this also takes out the rounding of the first means
         left -= again[self.codes]
@@ -83,7 +82,7 @@ class Absorber:
             leverage[rows] -= 2 * sum(pulls[own, a] for a in places)
         return leverage * weights
 
-    def root_at(self, points: Sequence[Codes], most_cells: int) -> Array:
+    def root_at(self, points: Sequence[Indices], most_cells: int) -> Array:
         """Return a root of the covariance of the summed effects at these levels, over S squared.
 
         It is NaN past ABSORBED_LEVELS, and where it would have too many cells.
@@ -101,7 +100,7 @@ class Absorber:
         rest = sum(self._inverse_root[points[i] + start] for i, start in zip(self.others, self.starts, strict=False))
         return np.hstack([root, rest - (pulls @ self._inverse_root)[which]])
 
-    def are_linked(self, points: Sequence[Codes]) -> NDArray[np.bool_]:
+    def are_linked(self, points: Sequence[Indices]) -> Mask:
         """Tell whether a chain of rows links each point's levels. If none does, the sum of their effects is unknown."""
         linked = np.ones(len(points[0]), bool)
         for a, b in combinations(range(len(points)), 2):
@@ -129,9 +128,6 @@ class Absorber:
     @cached_property
     def _other_sizes(self) -> Array:
         return np.concatenate([self.totals[index] for index in self.others])
-
-    def _solve(self, sums: Array) -> Array:
-        return self._inverse_root @ (sums @ self._inverse_root) if self.solves_directly else self._iterate(sums)
 
     def _iterate(self, sums: Array) -> Array:
         """Use conjugate gradients, scaled by the levels' sizes. The equations are singular, but have a solution."""
@@ -174,11 +170,11 @@ class Absorber:
             products -= shares.T * self.sizes[levels] @ shares
         return products
 
-    def _shares(self) -> Iterator[tuple[slice | Codes, slice, Array]]:
+    def _shares(self) -> Iterator[tuple[slice | Indices, slice, Array]]:
         """Yield blocks of the largest category's levels, with their rows and their shares in the others' levels."""
         codes, totals = self.codes, self.sizes
         height = max(BLOCK_CELLS // self.starts[-1], 1)
-        blocks: list[slice | Codes] = [slice(None)]
+        blocks: list[slice | Indices] = [slice(None)]
         if height < len(totals):
             order = np.argsort(codes)
             blocks = list(np.split(order, np.searchsorted(codes[order], np.arange(height, len(totals), height))))
@@ -236,11 +232,11 @@ class WithinFit(Fit):
         return leverage
 
 
-def _table(down: Codes, across: Codes, shape: tuple[int, ...], weights: Array | None) -> Array:
+def _table(down: Indices, across: Indices, shape: tuple[int, ...], weights: Array | None) -> Array:
     return np.bincount(down * shape[1] + across, weights, shape[0] * shape[1]).reshape(shape).astype(float)
 
 
-def connected_sets(a: Codes, b: Codes) -> tuple[Codes, Codes]:
+def connected_sets(a: Indices, b: Indices) -> tuple[Indices, Indices]:
     """Return the set of each level of two categories. Levels are in one set if a chain of rows links them."""
     count = int(a.max()) + 1
     roots = np.arange(count + b.max() + 1)
@@ -255,11 +251,11 @@ def connected_sets(a: Codes, b: Codes) -> tuple[Codes, Codes]:
     return roots[:count], roots[count:]
 
 
-def count_sets(a: Codes, b: Codes) -> int:
+def count_sets(a: Indices, b: Indices) -> int:
     return len(np.unique(connected_sets(a, b)[0]))
 
 
-def is_nested(inner: Codes, outer: Codes) -> bool:
+def is_nested(inner: Indices, outer: Indices) -> bool:
     """Tell whether each level of one category lies within one level of another."""
     home = np.empty(inner.max() + 1, outer.dtype)
     home[inner] = outer

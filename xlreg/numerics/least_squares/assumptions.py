@@ -3,13 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.numerics.distributions import chi_square_p, f_p, log_normal_below, normal_below, normal_quantile, t_p
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.influence import Influence
 from xlreg.numerics.least_squares.measures import durbin_watson
-from xlreg.numerics.precise import Array, Pair, quiet
+from xlreg.numerics.precise import Array, Indices, Pair, quiet
 
 EXACT_DURBIN_WATSON_BELOW = 100
 NOTHING_NEW = 1e-14  # the share of its sum of squares that a column must keep, to count as more than rounding
@@ -145,7 +144,7 @@ def gain_test(fit: Fit, share: float, df: int) -> Test:
     return Test(f, df, f_p(f, df, fit.df - df), share)
 
 
-def lack_of_fit(fit: Fit, groups: NDArray[np.intp] | None) -> Test:
+def lack_of_fit(fit: Fit, groups: Indices | None) -> Test:
     """Test the residuals against the pure error among the groups that `repeated_points` gives."""
     if groups is None:
         return Test()
@@ -157,7 +156,7 @@ def lack_of_fit(fit: Fit, groups: NDArray[np.intp] | None) -> Test:
     return test
 
 
-def repeated_points(predictors: list[Array]) -> NDArray[np.intp] | None:
+def repeated_points(predictors: list[Array]) -> Indices | None:
     """Number each distinct row, from a 64-bit hash; None if no row repeats."""
     if np.diff(np.sort(predictors[0])).all():
         return None
@@ -171,14 +170,14 @@ def repeated_points(predictors: list[Array]) -> NDArray[np.intp] | None:
 
 def largest_outlier(influence: Influence) -> tuple[Test, int]:
     """Return the test, with Bonferroni's p, and the row's position. The size is its share of the residual SS."""
-    fit, judged = influence.fit, ~np.isnan(influence.external)
-    row = int(np.where(judged, np.abs(influence.external), -1).argmax())
-    t = influence.external[row]
+    fit, judged = influence.fit, ~np.isnan(influence.studentized)
+    row = int(np.where(judged, np.abs(influence.studentized), -1).argmax())
+    t = influence.studentized[row]
     p = np.minimum(1, judged.sum() * t_p(t, fit.df - 1))
     return Test(t, fit.df - 1, float(p), influence.internal[row] ** 2 / fit.df), row
 
 
-def normal_scores(ranks: NDArray[np.intp], n: int) -> Array:
+def normal_scores(ranks: Indices, n: int) -> Array:
     """Tell where the values of these ranks, from 0, are expected in a normal sample (Blom's positions)."""
     scores: Array = normal_quantile((ranks + 0.625) / (n + 0.25))
     return scores

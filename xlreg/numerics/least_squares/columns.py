@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.numerics import precise
-from xlreg.numerics.precise import Array, Pair, Sparse
+from xlreg.numerics.precise import Array, Indices, Pair, Sparse
 
-Places: TypeAlias = slice | NDArray[np.intp]
+Places: TypeAlias = slice | Indices
 
 PIECE_CELLS = 32_768  # so that a piece and its temporaries stay in the processor's cache
 FEWEST_ROWS = 1024  # in a piece, or BLAS loses its speed

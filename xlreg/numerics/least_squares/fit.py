@@ -5,12 +5,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.numerics import precise
 from xlreg.numerics.least_squares.columns import Columns, Matrix, Places, extremes, qr_triangle, square
 from xlreg.numerics.least_squares.solver import Solution
-from xlreg.numerics.precise import Array, Pair, lengths, quiet
+from xlreg.numerics.precise import Array, Indices, Mask, Pair, lengths, quiet
 from xlreg.numerics.sandwich import LEVERAGE_OF_ONE, cluster_sums
 
 
@@ -130,7 +129,7 @@ class Fit:
     def fitted_at(self, x: Sequence[Pair]) -> Array:
         return np.asarray(0.0 - self._image(self._solution.transform.part(np.s_[-1:]), x)[0] / self._scale[-1])
 
-    def breaks_dependencies(self, x: Sequence[Pair]) -> NDArray[np.bool_]:
+    def breaks_dependencies(self, x: Sequence[Pair]) -> Mask:
         """Tell whether, at each new point, a dependent column fails to follow the others as it does in the data."""
         recipes = self._solution.recipes
         gaps = np.abs(self._image(Pair(recipes), x))
@@ -200,7 +199,7 @@ class Fit:
             rows[..., where] = multipliers[..., used] @ block
         return rows
 
-    def cluster_sums(self, residuals: Array, clusters: NDArray[np.intp] | None) -> Array:
+    def cluster_sums(self, residuals: Array, clusters: Indices | None) -> Array:
         """Return `sandwich.cluster_sums` of the basis, or other rows with the same inner products."""
         if not self._solution.working.sparse:
             return cluster_sums(self.basis, residuals, clusters)

@@ -77,19 +77,15 @@ class Inference:
         test = wald_test(squares, df, self.df, bool(self.sandwich and self.sandwich.is_clustered))
         return test._replace(gain=float(distances @ distances))
 
-    def test_span(self, start: int, stop: int) -> JointTest:
-        """Test the kept columns from start to stop, given those before."""
-        return self.test(np.eye(stop - start, self.fit.rank, start))
-
     @cached_property
     def overall(self) -> JointTest:
-        test = self.test_span(int(self.fit.intercept), self.fit.rank)
+        test = self.test(np.eye(self.fit.model_df, self.fit.rank, self.fit.intercept))
         return test._replace(statistic=np.nan, p=np.nan) if self.by_lenth else test  # his is a test of one effect
 
     def test_columns(self, columns: list[int], absent: list[int]) -> JointTest:
         """Test these columns, in the model that lacks the absent ones."""
         if columns and columns + absent == list(range(columns[0], len(self.fit.x))) and not self.fit.dependencies:
-            return self.test_span(columns[0], columns[-1] + 1)
+            return self.test(np.eye(len(columns), self.fit.rank, columns[0]))  # the basis is in this order already
         return self.test(own_directions(self.fit, columns, absent))
 
     def test_against(self, smaller: Fit) -> JointTest | None:

@@ -3,11 +3,10 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.measures import length
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array, Indices, quiet
 
 
 class Influence:
@@ -21,10 +20,6 @@ class Influence:
     @property
     def leverage(self) -> Array:
         return self.fit.leverage
-
-    @property
-    def studentized(self) -> Array:
-        return self.external
 
     @property
     def pulls(self) -> Array:
@@ -71,8 +66,8 @@ class Influence:
 
     @cached_property
     @quiet
-    def external(self) -> Array:
-        """It is infinite where the other rows fit exactly."""
+    def studentized(self) -> Array:
+        """It is external: S is that of the other rows. So it is infinite where the other rows fit exactly."""
         return self.internal / self.shrinkage
 
     @cached_property
@@ -83,9 +78,9 @@ class Influence:
     @quiet
     def dffits(self) -> Array:
         odds = self.fit.leverage / self.free
-        return np.multiply(np.sqrt(odds, out=odds), self.external, out=odds)
+        return np.multiply(np.sqrt(odds, out=odds), self.studentized, out=odds)
 
     @quiet
-    def changes_without(self, rows: NDArray[np.intp]) -> Array:
+    def changes_without(self, rows: Indices) -> Array:
         responses = self.fit.basis_at(rows).T @ self.fit.root.T
         return -responses * (self.fit.weighted_residuals[rows] / self.free[rows])[:, None]

@@ -109,12 +109,6 @@ def group_inflation(fit: Fit, columns: list[int]) -> float:
 
 
 @quiet
-def standardised_coefficients(fit: Fit) -> Array:
-    standardised: Array = fit.coefficients * fit.spreads[:-1] / fit.total_length
-    return standardised
-
-
-@quiet
 def centred_r_squared(fit: Fit, observed: Array, residuals: Array) -> np.float64:
     """It is measured from the mean, whatever the model, and in whatever units the residuals are."""
     return 1 - (length(fit.weighted(residuals)) / length(fit.weighted(observed - fit.mean(observed)))) ** 2

@@ -11,18 +11,17 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg import limits
 from xlreg.errors import FitError
 from xlreg.numerics.estimates import Estimates
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array, Indices, quiet
 
 IMAGINARY_STEP = 1e-20  # the imaginary part of a result, over this, is its exact slope (Squire and Trapp, 1998)
 
 
 class Grouping(NamedTuple):
-    codes: NDArray[np.intp]  # each row's level, from 0
+    codes: Indices  # each row's level, from 0
     columns: Array  # what each level's effects multiply: ones, and perhaps a slope's variable, both weighted
 
     @property

@@ -9,10 +9,9 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.numerics.least_squares.fit import Fit
-from xlreg.numerics.precise import Array, lengths, quiet
+from xlreg.numerics.precise import Array, Mask, lengths, quiet
 
 SMALLEST_PIVOT = 1e-4  # as a share of its diagonal entry: about 12 digits are left
 STRETCH_CELLS = 400_000
@@ -60,7 +59,7 @@ def rolling(
     return coefficients, errors, 1 - residual_lengths**2 / totals
 
 
-def _eliminate(fit: Fit, window: int, totals: Array, unit: float) -> tuple[list[Array], NDArray[np.bool_]]:
+def _eliminate(fit: Fit, window: int, totals: Array, unit: float) -> tuple[list[Array], Mask]:
     """Regress the stretch's residuals on its basis in every window at once, by Gaussian elimination."""
     chunks = _chunks(np.vstack([fit.basis, fit.weighted_residuals / unit]), window)
     products = (row * chunks[place:] for place, row in enumerate(chunks))
@@ -114,7 +113,7 @@ def _total_squares(fit: Fit, window: int, unit: float) -> Array:
     return (squares - fit.intercept * total**2 / mass)[: fit.n - window + 1]
 
 
-def _can_vary(fit: Fit, window: int, changes: Iterable[tuple[Array, int]]) -> NDArray[np.bool_]:
+def _can_vary(fit: Fit, window: int, changes: Iterable[tuple[Array, int]]) -> Mask:
     """It is False where too little varies, which is the usual way for a window to fail, and quick to see."""
     varies = np.ones(fit.n - window + 1, bool)
     for values, least in [*((fit.x[column].high, 1) for column in fit.kept[fit.intercept :]), *changes]:
