@@ -16,7 +16,7 @@ from xlreg.models.scattered import ScatteredTerms
 from xlreg.numerics.clusters import crossing, own_slopes
 from xlreg.numerics.estimates import Estimates, JointTest
 from xlreg.numerics.least_squares.mixed import Grouping, MixedFit
-from xlreg.numerics.precise import Array, lengths, quiet
+from xlreg.numerics.precise import Array, Indices, lengths, quiet
 from xlreg.reading.columns import header_text
 from xlreg.reading.dataset import Variable
 from xlreg.results import glossary
@@ -32,9 +32,13 @@ TOO_SMALL, FAR_TOO_SMALL = 1.15, 1.3  # how many times larger a standard error s
 
 class Effect(NamedTuple):
     typed: RandomEffect
-    name: str
+    parts: list[str]  # the columns whose levels are crossed
     grouping: Grouping
     slope: Variable | None
+
+    @property
+    def name(self) -> str:
+        return ":".join(self.parts)
 
     def standardised(self, x: Array | float) -> Array:
         """A slope is fitted about the mean of its variable, in standard deviations."""
@@ -65,7 +69,7 @@ class MixedModel(ScatteredTerms):
                 rows.append((slope.values - slope.values.mean()) / slope.values.std())
             codes = crossing([each.values.astype(np.intp) for each in parts])
             grouping = Grouping(codes, self.column_fit.weighted(np.array(rows)))
-            effects.append(Effect(typed, ":".join(each.name for each in parts), grouping, slope))
+            effects.append(Effect(typed, [each.name for each in parts], grouping, slope))
         return effects
 
     @cached_property
@@ -76,11 +80,8 @@ class MixedModel(ScatteredTerms):
         for effect in self.effects:
             self._require_measurable(effect)
         for one, other in combinations(self.effects, 2):
-            if (
-                one.grouping.levels
-                == other.grouping.levels
-                == crossing([one.grouping.codes, other.grouping.codes]).max() + 1
-            ):
+            crossed = crossing([one.grouping.codes, other.grouping.codes]).max() + 1
+            if one.grouping.levels == other.grouping.levels == crossed:
                 raise FitError(f"{quoted(one.name)} and {quoted(other.name)} group the rows alike. Keep one in random.")
         y = self.weighted_y
         if not lengths(self.column_fit.unexplained(y)) > 1e-14 * lengths(y):
@@ -129,6 +130,19 @@ class MixedModel(ScatteredTerms):
     @cached_property
     def fitted(self) -> Array:
         return self.observed - self.fit.residuals / self.column_fit.weighted(np.ones(self.n))
+
+    def guesses_in_rows(self, points: Points, positions: Indices) -> Array:
+        """A row of a level that was fitted gets that level's own effects."""
+        fitted, columns = self.fitted_at(points), self.data.every_row
+        for effect, of_levels in zip(self.effects, self.fit.level_effects, strict=True):
+            levels = crossing([np.unique_inverse(columns[name].values).inverse_indices for name in effect.parts])
+            own = np.zeros((levels.max() + 1, of_levels.shape[1]))
+            own[levels[self.data.used]] = of_levels[effect.grouping.codes]
+            intercepts, *slopes = own[levels[positions]].T
+            fitted += intercepts
+            if effect.slope:
+                fitted += slopes[0] * effect.standardised(columns[effect.slope.name].values[positions])
+        return self.back(fitted)
 
     @cached_property
     def residuals(self) -> Array:

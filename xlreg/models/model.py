@@ -225,6 +225,11 @@ class Model(Observations, ABC):
         return self.n - int(np.isfinite(self.coefficients.values).sum())
 
     @property
+    def rank(self) -> int:
+        """It counts the coefficients that the data determines."""
+        return self.n - self.residual_df
+
+    @property
     def df(self) -> float:
         """Return the df of its tests and intervals. It is infinite where they use z and chi-square."""
         return np.inf
@@ -322,6 +327,10 @@ class Model(Observations, ABC):
             return self.back(self.fitted_at(points))
         chances = self.probabilities(points)
         return np.where(np.isnan(chances[:, 0]), np.nan, chances.argmax(axis=1))
+
+    def guesses_in_rows(self, points: Points, positions: Indices) -> Array:
+        """Return `best_guesses` for these input rows, of which a model may know more than their points tell."""
+        return self.best_guesses(points)
 
     def require_one_value(self) -> None:
         if self.outcome_levels:

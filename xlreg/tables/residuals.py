@@ -63,7 +63,7 @@ def receipt_table(model: Model) -> Table:
 
 def high_leverage(model: Model) -> float:
     """The line is three times the average, as in Minitab."""
-    return min(3 * (model.n - model.residual_df) / model.n, ONE_ROW_DECIDES)
+    return min(3 * model.rank / model.n, ONE_ROW_DECIDES)
 
 
 @quiet

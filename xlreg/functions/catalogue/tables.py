@@ -3,9 +3,9 @@
 from typing import Any
 
 from xlreg import sentences
-from xlreg.analyses.assumptions import assumptions_table
 from xlreg.analyses.by_hand import by_hand
 from xlreg.analyses.fitted import fitted_column
+from xlreg.analyses.hypotheses import assumptions_table
 from xlreg.analyses.predictions import prediction_table
 from xlreg.cells.area import Range
 from xlreg.cells.arrays import as_points

@@ -5,7 +5,7 @@ variance times a triangle times its transpose. The rows are summed up once. The 
 by level, and the others by their Schur complement, so that no step of the search depends on the number of rows.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -183,14 +183,22 @@ class MixedFit:
         return [self.s * each for each in self._triangles(self.place)]
 
     @cached_property
+    def level_effects(self) -> list[Array]:
+        """Each grouping has a row for each level, with the best estimates of its effects."""
+        effects = self.unit * self._solution.effects
+        found = {at: effects[block].reshape(self.groupings[at].levels, -1) for at, block in self._blocks.items()}
+        sums = self.groupings[self.first].sums(self._left_by(found)[None])
+        found[self.first] = (self._level_covariances @ sums)[..., 0]
+        return [found[place] for place in sorted(found)]
+
+    @cached_property
     def residuals(self) -> Array:
-        """Return what is left of y by the fixed terms and each level's best estimate."""
-        effects, largest = self._solution.effects, self.groupings[self.first]
-        left = self.y - effects[-len(self.basis) :] @ self.basis
-        for place, block in self._blocks.items():
-            left -= self.groupings[place].spread(effects[block].reshape(self.groupings[place].levels, -1))
-        own = self._level_covariances @ largest.sums(left[None])
-        return np.asarray(self.unit * (left - largest.spread(own[..., 0])))
+        return self._left_by(dict(enumerate(self.level_effects)))
+
+    def _left_by(self, effects: Mapping[int, Array]) -> Array:
+        """Return what is left of y by the fixed terms, and by the effects of some groupings."""
+        left = self.unit * (self.y - self._solution.effects[-len(self.basis) :] @ self.basis)
+        return np.asarray(left - sum(self.groupings[place].spread(each) for place, each in effects.items()))
 
     @cached_property
     def _level_covariances(self) -> Array:
