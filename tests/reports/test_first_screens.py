@@ -3,7 +3,7 @@ from numpy.testing import assert_allclose
 
 import xlreg
 from tests.studies import columns_of, noise, reported, staff
-from xlreg.examples.comparisons import PAY
+from workbook_templates.data import PAY
 from xlreg.options import Questions
 
 

@@ -1,6 +1,6 @@
 """A column, statistic, check or section. Logic knows it by its key, and readers by its label."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from xlreg.wording import level_text
@@ -15,16 +15,22 @@ class Units(Enum):
     COEFFICIENT = auto()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Field:
     key: str
-    label: str = field(compare=False)
-    meaning: str = field(default="", compare=False)
-    units: Units | None = field(default=None, compare=False)
-    decimals: int | None = field(default=None, compare=False)  # for a ratio, which is read alike whatever its size
-    format: str | None = field(default=None, compare=False)  # a spreadsheet's number format, where one always suits
-    by_row: bool = field(default=False, compare=False)  # a column of different statistics, each in its own format
-    other_names: tuple[str, ...] = field(default=(), compare=False)  # that REG.VALUE takes
+    label: str
+    meaning: str = ""
+    units: Units | None = None
+    decimals: int | None = None  # for a ratio, which is read alike whatever its size
+    format: str | None = None  # a spreadsheet's number format, where one always suits
+    by_row: bool = False  # a column of different statistics, each in its own format
+    other_names: tuple[str, ...] = ()  # that REG.VALUE takes
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Field) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
 
     def labelled(self, label: str) -> "Field":
         return replace(self, label=label)

@@ -77,7 +77,7 @@ class Marks:
                 if content != "":
                     self.add_cell(row, column, content, style)
             return
-        rows = np.arange(top, top + len(contents))
+        rows = np.arange(top, top + len(contents), dtype=np.int64)  # a browser's default has 32 bits
         if not (is_known := np.isfinite(contents)).all():
             for row in rows[~(is_known | blank)].tolist():
                 self.add_cell(row, column, NA, style)
