@@ -1,1 +1,1 @@
-"""Reading workbooks and text files, adding a sheet to a workbook, and running a batch."""
+"""Reading workbooks and text files, adding a sheet to a workbook, and saving it safely."""

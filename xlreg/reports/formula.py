@@ -45,7 +45,7 @@ def formula(
     responses: Sequence[Dataset] = (),
     **own_options: Argument | Variable | Range,
 ) -> str:
-    """`arguments` follow x and y, and `responses` has every y if there are several. Empty if any is in no cells."""
+    """`arguments` follow x and y, and `responses` has any several y. There is no formula if one is in no cells."""
     if model.options.stacked:
         return _of_stacked(model, function, arguments, own_options)
     data, options = model.data, _changed(model)

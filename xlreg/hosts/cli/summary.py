@@ -10,8 +10,7 @@ from urllib.parse import quote
 from xlreg.cells.address import Address
 from xlreg.cells.area import Area, Cell
 from xlreg.errors import NA, XlregError
-from xlreg.files.data_copy import add_cells
-from xlreg.files.new_workbook import new_workbook
+from xlreg.files.new_workbook import add_cells, new_workbook
 from xlreg.files.request import Outcome, Record
 from xlreg.files.saving import save_new
 from xlreg.hosts.cli.paths import SUMMARY_SHEET

@@ -6,8 +6,7 @@ import openpyxl
 
 from xlreg.cells.area import Area
 from xlreg.errors import NA
-from xlreg.files.data_copy import data_workbook
-from xlreg.files.new_workbook import zipped
+from xlreg.files.new_workbook import data_workbook, zipped
 
 
 def written(area):
@@ -24,7 +23,7 @@ def test_cells_keep_their_address_and_kind():
 
 
 def test_rows_beyond_a_sheet_go_on_in_the_next(monkeypatch):
-    monkeypatch.setattr("xlreg.files.data_copy.SHEET_ROWS", 300)
+    monkeypatch.setattr("xlreg.files.new_workbook.SHEET_ROWS", 300)
     book = written(Area([np.arange(700.0)], top=2, left=1, sheet="n" * 31))
     assert book.sheetnames == ["n" * 31, "n" * 26 + " (2)", "n" * 26 + " (3)"]
     assert [sheet.max_row for sheet in book] == [300, 300, 101]
