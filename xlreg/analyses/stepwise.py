@@ -79,27 +79,12 @@ def _scorer(model: TermsModel, direction: str) -> Scorer[Any]:
     return RefittingScorer(model)
 
 
-def _figures(model: TermsModel, score: "Measures | Refit") -> dict[Field, Value]:
-    if isinstance(score, Refit):
-        return score.model.figures
+def _figures(model: TermsModel, score: Measures | TermsModel) -> dict[Field, Value]:
+    if isinstance(score, TermsModel):
+        return score.figures
     assert isinstance(model, LinearModel)
     shares = {glossary.R_SQUARED: score.r_squared, glossary.ADJUSTED_R_SQUARED: score.adjusted_r_squared}
     return {**shares, model.s_field: score.s}
-
-
-class Refit(NamedTuple):
-    model: TermsModel
-
-    @property
-    def rank(self) -> int:
-        return self.model.n - self.model.residual_df
-
-    @property
-    def deviance(self) -> float:
-        return self.model.deviance
-
-    def criterion(self, name: str) -> float:
-        return self.model.criterion(name)
 
 
 class RefittingScorer(NamedTuple):
@@ -107,7 +92,7 @@ class RefittingScorer(NamedTuple):
 
     full: TermsModel
 
-    def steps_from(self, terms: Chosen, moves: Sequence[Chosen]) -> tuple[Refit, list[Move[Refit]]]:
+    def steps_from(self, terms: Chosen, moves: Sequence[Chosen]) -> tuple[TermsModel, list[Move[TermsModel]]]:
         now, steps = self._fitted(terms), []
         for move in moves:
             other = self._fitted(move)
@@ -116,8 +101,8 @@ class RefittingScorer(NamedTuple):
             except XlregError:  # such as too few rows for one more term
                 continue
             if test or move < terms:
-                steps.append(Move(move, Refit(other), test.p if test else np.nan))
-        return Refit(now), steps
+                steps.append(Move(move, other, test.p if test else np.nan))
+        return now, steps
 
     def _fitted(self, terms: Chosen) -> TermsModel:
         return self.full.with_terms(self.full.design.terms[term] for term in sorted(terms))

@@ -64,7 +64,7 @@ def check_sample_size(model: Model) -> Finding | None:
         return BY_LENTH
     if finding := _short_series(model):
         return finding
-    spare, rank = model.residual_df, model.n - model.residual_df
+    spare, rank = model.residual_df, model.rank
     evidence = f"{counted(model.n, 'row')} for {counted(rank, 'coefficient')}."
     if model.n < FEWEST_ROWS.get(errors := model.options.errors, 0):
         advice = "Doubt any result that is only just significant."

@@ -178,7 +178,7 @@ class LevelsModel(LikelihoodModel):
         return float(-2 * totals @ np.log(totals / totals.sum()))
 
     def criterion(self, name: str) -> float:
-        return information_criterion(name, self.deviance, self.n - self.residual_df, self.n)
+        return information_criterion(name, self.deviance, self.rank, self.n)
 
     def rank_and_deviance_without(self, columns: Sequence[int]) -> tuple[int, float]:
         whole, rest = self.likelihood, [column for at, column in enumerate(self.columns) if at not in columns]

@@ -49,7 +49,7 @@ class LikelihoodModel(TermsModel):
     @cached_property
     def _smaller_fits(self) -> dict[frozenset[Term], tuple[int, float]]:
         """Each costs a fit, and the table of effects, the sentences and the card ask for the same ones."""
-        return {frozenset(): (self.n - self.residual_df, self.deviance)}
+        return {frozenset(): (self.rank, self.deviance)}
 
     def test_terms(self, terms: Sequence[Term], absent: Sequence[Term] = ()) -> JointTest:
         if self.sandwich:
