@@ -90,3 +90,11 @@ def test_each_response_is_fitted_on_its_own_complete_rows():
     for name, y, rows in ("y", data["y"], 60), ("other", other, 59):
         alone = xlreg.fit(data["a"], y)
         assert_allclose(list(table[name].values()), [rows, *alone.coef()["Std error"], alone.rsq(), alone.steyx()])
+
+
+def test_fitted_gives_each_subject_of_a_mixed_model_its_own_level():
+    rng, subject = np.random.default_rng(0), np.arange(40) // 5
+    data = {"subject": [f"S{each}" for each in subject], "x": rng.normal(size=40)}
+    data["y"] = 5 * rng.normal(size=8)[subject] + data["x"] + rng.normal(size=40)
+    column = [row[0] for row in xlreg.call("FITTED", data, "y", "random", "subject")[-40:]]
+    assert column == pytest.approx(xlreg.fit(data, "y", random="subject").residuals()["Fitted"])

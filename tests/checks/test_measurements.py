@@ -134,3 +134,10 @@ def test_a_few_twins_that_agree_are_no_lack_of_fit():
     x, noise = np.random.default_rng(0).normal(size=(2, 90))
     x, y = np.append(x, x[:3]), np.append(x + noise, x[:3] + noise[:3] + 0.01)
     assert not problems(xlreg.fit(x, y))
+
+
+@pytest.mark.parametrize("pairs", [10, 30])
+def test_pairs_have_no_unequal_spread_to_show(pairs):
+    boy, y = np.arange(2 * pairs) // 2, np.random.default_rng(0).normal(size=2 * pairs)
+    data = {"boy": [f"B{each}" for each in boy], "sole": ["A", "B"] * pairs, "wear": y + boy}
+    assert xlreg.fit(data, "wear").check().cell("Equal spread", "Result") == "Not tested"

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.analyses.predictions import readable
-from xlreg.design.observations import Points
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.errors import quoted
 from xlreg.language.time_terms import Derived
@@ -39,22 +38,16 @@ def points_in_rows(model: Model, positions: NDArray[np.intp]) -> NewPoints:
 @quiet
 def fitted_column(model: Model) -> Rows:
     """It has a header if the data has one, so that it stands level with the data. A row with no answer is empty."""
-    data = model.data
+    data, levels = model.data, model.outcome_levels
     cells: list[Value] = [""] * len(data.rows)
     others = data.left_out_for(Cause.MISSING, Cause.EXCLUDED, Cause.HIDDEN, Cause.WEIGHT)
     for positions, points in (np.flatnonzero(data.used), model.points), (others, points_in_rows(model, others)):
         known = ~np.isnan(list(readable(model, points)[0].values())).any(axis=0)
         if known.any():
-            values = _values(model, {name: each[known] for name, each in points.items()})
-            for position, value in zip(positions[known].tolist(), values, strict=True):
-                cells[position] = value
+            guesses = model.guesses_in_rows({name: each[known] for name, each in points.items()}, positions[known])
+            for position, guess in zip(positions[known].tolist(), guesses.tolist(), strict=True):
+                cells[position] = levels[int(guess)] if levels and guess >= 0 else as_value(guess)
     # Replicates side by side share their row.
     by_row = {row: cell for row, cell in zip(data.rows.tolist(), cells, strict=True) if cell != ""}
     body = [[by_row.get(row, "")] for row in dict.fromkeys(data.rows.tolist())]
     return [[glossary.FITTED.label], *body] if data.has_header else body
-
-
-def _values(model: Model, points: Points) -> list[Value]:
-    """Where y has several levels, a row gets the likeliest."""
-    levels, guesses = model.outcome_levels, model.best_guesses(points).tolist()
-    return [levels[int(guess)] if levels and guess >= 0 else as_value(guess) for guess in guesses]

@@ -48,6 +48,8 @@ def check_spread(model: Model) -> Finding | Fault | None:
     advice = "Prediction intervals are too wide for some rows, and too narrow for others."
     size = np.log(test.size) / np.log(SPREAD)
     fault = Fault(evidence, test.p, size, advice, _for_spread, partial(narrowness, model, variances))
+    if 2 * residual_fit(model).rank >= model.n and fault.is_evident:  # the two residuals of a pair are of one size
+        return Finding(NOT_TESTED, "With a coefficient for every two rows, the residuals cannot show their spread.")
     if model.sandwich and fault.is_evident:
         allowed = f"The {model.sandwich.errors} errors allow for that; a PI or a calibration interval does not."
         return Finding(OK, f"{evidence} {allowed}")
