@@ -96,20 +96,17 @@ class LeastSquaresModel(Model):
         return super().further_figures | {glossary.RESIDUAL_SS: self.deviance, glossary.RESIDUAL_MS: self.dispersion}
 
     @property
-    def leading_statistics(self) -> Figures:
-        """These are the model's own kinds of R-squared."""
-        return {glossary.R_SQUARED: self.r_squared}
-
-    @property
+    @quiet
     def statistics(self) -> Figures:
         press, overall = press_figures(self.influence.press_length, self.total_length), self.overall
+        misses = self.y.values - self.means if self.transform else self.misses  # in y's own units, and unweighted
         return {
-            **self.leading_statistics,
+            glossary.R_SQUARED: self.r_squared,
             glossary.ADJUSTED_R_SQUARED: self.measures.adjusted_r_squared,
             glossary.PREDICTED_R_SQUARED: press[glossary.PREDICTED_R_SQUARED],
             self.s_field: self.s,
             glossary.MEAN: self.fit.mean(self.observed),
-            glossary.VARIATION: self.coefficient_of_variation,
+            glossary.VARIATION: 100 * length(misses) / np.sqrt(self.fit.df) / self.y.values.mean(),
             glossary.OBSERVATIONS: self.n,
             glossary.LEFT_OUT: len(self.data.rows) - self.n,
             glossary.DURBIN_WATSON: durbin_watson(self.fit),
@@ -128,13 +125,6 @@ class LeastSquaresModel(Model):
             **super().row_figures,
             diagnosis.DFFITS: influence.dffits,
         }
-
-    @property
-    @quiet
-    def coefficient_of_variation(self) -> float:
-        """It is in y's own units, and takes no account of weights."""
-        misses = self.y.values - self.back(self.fitted) if self.transform else self.fit.residuals
-        return float(100 * length(misses) / np.sqrt(self.fit.df) / (self.y.values.sum() / self.n))
 
     @cached_property
     def furthest(self) -> float:

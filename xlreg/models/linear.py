@@ -81,14 +81,14 @@ class LinearModel(LeastSquaresTerms):
         return float(np.copysign(self.r_squared**0.5, self.fit.coefficients[-1]))
 
     @property
-    def leading_statistics(self) -> Figures:
+    def statistics(self) -> Figures:
         figures: Figures = {glossary.MULTIPLE_R: self.r_squared**0.5}
         if len(self.names[self.slopes]) == 1:
             figures[glossary.R] = self.signed_r
         figures[glossary.R_SQUARED] = self.r_squared
         if not self.measures.intercept:
             figures[glossary.CENTRED_R_SQUARED] = centred_r_squared(self.fit, self.observed, self.misses)
-        return figures
+        return figures | super().statistics
 
     @property
     def headline_figures(self) -> Figures:

@@ -192,9 +192,8 @@ class MixedModel(ScatteredTerms):
     def scatter_at(self, points: Points, fitted: Array) -> Array:
         scatter = super().scatter_at(points, fitted)
         for effect, root in self._roots:
-            scatter = np.hypot(
-                scatter, self._sds(effect, root, points.get(effect.slope.name) if effect.slope else None)
-            )
+            x = points.get(effect.slope.name) if effect.slope else None
+            scatter = np.hypot(scatter, self._sds(effect, root, x))
         return scatter
 
     def scatter_formula(self, entries: Mapping[str, str], fitted: str) -> str:

@@ -171,14 +171,11 @@ class PanelModel(LeastSquaresTerms):
         return [Source(ABSORBED, self.absorber.rank - 1, max(absorbed, 0)), *terms, total._replace(df=self.n - 1)]
 
     @property
-    def leading_statistics(self) -> Figures:
-        r_squared, within = self.r_squared, self.within_r_squared
-        return {glossary.MULTIPLE_R: r_squared**0.5, glossary.R_SQUARED: r_squared, WITHIN_R_SQUARED: within}
-
-    @property
     def statistics(self) -> Figures:
-        """The rows are no single series, so Durbin and Watson's statistic has no meaning."""
-        return {field: value for field, value in super().statistics.items() if field != glossary.DURBIN_WATSON}
+        whole: Figures = {glossary.MULTIPLE_R: self.r_squared**0.5, glossary.R_SQUARED: self.r_squared}
+        figures = whole | {WITHIN_R_SQUARED: self.within_r_squared} | super().statistics
+        del figures[glossary.DURBIN_WATSON]  # the rows are no single series
+        return figures
 
     @property
     def headline_figures(self) -> Figures:

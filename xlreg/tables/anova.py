@@ -41,12 +41,8 @@ def variances_table(model: Model) -> Table:
         raise XlregError(f"VARIANCES needs random effects, such as {option_text('random', 'Batch')}.")
     fields = [glossary.SOURCE, comparisons.VARIANCE, comparisons.SD, comparisons.SHARE_PERCENT]
     rows = [(name, sd * sd, sd, "" if np.isnan(percent) else percent) for name, sd, percent in model.variances]
-    note = (
-        "A grouping's percentage includes its slope's, on average over the rows."
-        if "slopes" in model.data.roles
-        else ""
-    )
-    return Table.of_rows(fields, rows).with_notes(note, model.scale_note)
+    note = "A grouping's percentage includes its slope's, on average over the rows."
+    return Table.of_rows(fields, rows).with_notes(note if "slopes" in model.data.roles else "", model.scale_note)
 
 
 def _record(model: Model, source: Source) -> dict[Field, Any]:

@@ -38,10 +38,8 @@ def report_tables(model: Model) -> tuple[Table, ...]:
     """Return the calls at the usual cutoff, and their figures; none for a model of anything but a yes or no."""
     if not isinstance(model, BinaryModel):
         return ()
-    (event, other), (hits, false_alarms, cleared, missed) = (
-        model.event_names,
-        map(as_count, model.calls_at(USUAL_CUTOFF)),
-    )
+    event, other = model.event_names
+    hits, false_alarms, cleared, missed = map(as_count, model.calls_at(USUAL_CUTOFF))
     counts = Table.of_rows(
         [OBSERVED, named(f"Predicted {event}"), named(f"Predicted {other}")],
         [[event, hits, missed], [other, false_alarms, cleared]],

@@ -68,6 +68,8 @@ class Fit:
         self._shift, self._scale = self._solution.columns.shift, self._solution.columns.scale
 
         self.kept, self.dependencies = self._solution.kept, self._solution.dependencies()
+        self._units = self._scale[:-1].copy()  # of the coefficients, of which a dependent column has none
+        self._units[list(self.dependencies)] = np.nan
         self.n, self.rank = len(y.high), len(self.kept)
         self.df, self.model_df = self.n - self.rank - absorbed_df, self.rank - intercept
         self.effects = self._solution.effects / self._scale[-1]  # y's coordinates in `basis`, y being shifted
@@ -101,12 +103,7 @@ class Fit:
     @cached_property
     def centred_root(self) -> Array:
         """It is the same as `root`, for the columns of x as they were given."""
-        return self._without_dependent((self._unshifted[:-1, :-1] * self._scale[:-1]).T)
-
-    def _without_dependent(self, values: Array) -> Array:
-        for column in self.dependencies:
-            values[column] = np.nan
-        return values
+        return (self._unshifted[:-1, :-1] * self._units).T
 
     @cached_property
     def coefficients(self) -> Array:
@@ -119,7 +116,7 @@ class Fit:
         scaled = -self._unshifted[-1, :-1]
         noise = 1e-20 * lengths(self._unshifted[:-1, :-1].T) * self._solution.gram[-1, -1] ** 0.5
         scaled[np.abs(scaled) <= noise] = 0
-        return self._without_dependent(scaled * (self._scale[:-1] / self._scale[-1]))
+        return np.asarray(scaled * (self._units / self._scale[-1]))
 
     def at(self, x: Sequence[Pair]) -> tuple[Array, Array]:
         """Return each new point's fitted value, and its coordinates, whose squared length is x' inv(X'WX) x."""

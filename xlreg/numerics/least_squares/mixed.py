@@ -72,9 +72,8 @@ class MixedFit:
         self._solution = self._solve(self.place)
         self.s = float(self.unit * np.sqrt(self._solution.variance))
         self._root = np.linalg.cholesky(self._solution.covariance)
-        self.coordinates = Estimates(
-            self.plain + self.unit * self._solution.effects[-len(basis) :], self.unit * self._root
-        )
+        fixed = self.plain + self.unit * self._solution.effects[-len(basis) :]
+        self.coordinates = Estimates(fixed, self.unit * self._root)
 
     def _sum_up(self) -> None:
         """Split the other columns into their coordinates in each level of the largest grouping, and what is left."""
@@ -98,10 +97,8 @@ class MixedFit:
         """The search is on the scale of arcsinh, which passes through zero and yet crosses powers of ten quickly."""
         values, triangles = iter(np.sinh(place)), []
         for grouping in self.groupings:
-            has_slope = len(grouping.columns) == 2
-            triangles.append(
-                np.array([[next(values), 0], [next(values), next(values)]] if has_slope else [[next(values)]])
-            )
+            rows = [[next(values), 0], [next(values), next(values)]] if len(grouping.columns) == 2 else [[next(values)]]
+            triangles.append(np.array(rows))
         return triangles
 
     def _solve(self, place: Array) -> _Solution:

@@ -63,9 +63,8 @@ def _eliminate(fit: Fit, window: int, totals: Array, unit: float) -> tuple[list[
     """Regress the stretch's residuals on its basis in every window at once, by Gaussian elimination."""
     chunks = _chunks(np.vstack([fit.basis, fit.weighted_residuals / unit]), window)
     products = (row * chunks[place:] for place, row in enumerate(chunks))
-    upper = [
-        _window_sums(each[:, :-1], each[:, 1:])[:, : len(totals)] for each in products
-    ]  # rows from the diagonal on
+    # Each row is kept from the diagonal on.
+    upper = [_window_sums(each[:, :-1], each[:, 1:])[:, : len(totals)] for each in products]
     diagonal = [row[0].copy() for row in upper]
     sound = diagonal[-1] * SMALLEST_PIVOT <= totals  # else a wild row elsewhere has swamped these residuals
     for place, row in enumerate(upper[:-1]):
