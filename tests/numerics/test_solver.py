@@ -49,6 +49,15 @@ def test_polynomials_of_typed_decimals_have_14_digits(least, most, degree):
     assert_allclose(model.predict(list(map(float, x)))["Fitted"], model.model.fitted, atol=1e-13)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_small_coefficients_beside_huge_residuals_have_14_digits(seed):
+    """As in NIST's Wampler5, the residuals are sixth differences, which no quintic can explain."""
+    x, wild = np.arange(21.0), np.random.default_rng(seed).integers(-99_999, 99_999, 15)
+    columns = [x**power for power in range(6)]
+    y = sum(columns) + 100 * np.convolve(wild, [1, -6, 15, -20, 15, -6, 1])
+    assert_allclose(xlreg.fit(x, y, terms="poly(x,5)").coef()["Coefficient"], 1, rtol=1e-14)
+
+
 def test_many_blocks_of_rows_lose_nothing():
     rng = np.random.default_rng(1)
     x = rng.normal(3, 1, size=(30_000, 1))

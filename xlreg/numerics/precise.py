@@ -117,12 +117,6 @@ def matmul(a: Pair, b: Pair) -> Pair:
     return Pair(*two_sum(total, first_error + second_error + (a1 @ b3 + a2 @ (b2 + b3) + a3 @ b.rounded)))
 
 
-def rounded_product(a: Array, b: Pair) -> Array:
-    """Return a b, found to about 78 bits as `gram` is, in half the time of `matmul`."""
-    a1, b1 = _head(a), _head(b.high.T).T
-    return a1 @ b1 + (a1 @ _plus(b.high - b1, b.low) + (a - a1) @ b.high)
-
-
 def row_sums(a: Pair) -> Array:
     """Add up each row, with only one rounding."""
     parts = a.high if a.low is None else np.concatenate([a.high, a.low], axis=1)

@@ -80,7 +80,7 @@ class Solution:
         rough[:count, places], rough[count, places], rough[count, target] = root, -root @ products[:, target] @ root, 1
 
         # T G T' should be the identity. Below its diagonal only small numbers are added, so floats suffice for that.
-        half_way = precise.rounded_product(rough, gram)
+        half_way = precise.matmul(Pair(rough), gram).high
         error, with_y = half_way @ rough.T * lower, half_way[:count, -1]
         residual_squares = error[count, count] - error[count, :count] @ error[count, :count]
         error.flat[:: count + 2] = (error.diagonal() - 1) / 2
