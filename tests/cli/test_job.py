@@ -119,3 +119,8 @@ def test_every_y_is_named(book):
 def test_a_figure_in_percent_says_so():
     outcome = xlreg.report(ROOT / "workbook_templates/forecasting.xlsx", sheet="Energy", task="savings", dry_run=True)
     assert "Share saved (%) " in described(outcome)
+
+
+def test_the_command_prints_the_intervals_that_the_sentences_leave_out(book):
+    lines = [line.split() for line in described(xlreg.report(book, dry_run=True)).splitlines()]
+    assert next(line for line in lines if line[0] == "cases")[-2:] == ["1.26182", "1.96999"]

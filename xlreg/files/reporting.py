@@ -29,6 +29,7 @@ from xlreg.tasks.run import fit_study, select
 from xlreg.tasks.study import Study
 
 _MAIN_COLUMNS = (laboratory.ESTIMATE, glossary.FITTED)  # of an answer that has a row for each point
+_ESTIMATE = (glossary.COEFFICIENT, glossary.P, glossary.LOWER, glossary.UPPER)
 _POINTS = {sections.PREDICTIONS: "Prediction", sections.CALIBRATION: "Estimate"}  # elsewhere, the title names them
 
 
@@ -72,6 +73,7 @@ def _described(path: Path, selection: Selection, study: Study, report: Report) -
     """A job may have put its own answer and card in the place of the model's."""
     model, data, summary = study.model, study.model.data, report.summary
     responses = [each.y for each in study.responses if each.y] or [model.y]
+    leading = [each for each in summary.below if isinstance(each, Table) and glossary.COEFFICIENT in each.fields]
     check, finding = worst(report.card)
     outcome = Outcome(
         path,
@@ -86,6 +88,7 @@ def _described(path: Path, selection: Selection, study: Study, report: Report) -
         headline=summary.headline,
         figures={_figure_label(field): _plain(as_value(value)) for field, value in summary.figures.items()},
         sentences=tuple(text for text in summary.sentences if text != closing_sentence(report.card)),
+        intervals=tuple(_answer(sections.COEFFICIENTS, each.only(each.fields[0], *_ESTIMATE)) for each in leading),
         choices=tuple(each.remedy for each in report.card.values() if each.remedy and each.severity),
         card=_records(card_table(report.card)),
         worst_check=str(finding.result if finding.severity else OK),

@@ -57,6 +57,7 @@ class Outcome:
     headline: str = ""  # the report's first screen: usually the equation, a few figures, and what they mean
     figures: Record = field(default_factory=dict)
     sentences: tuple[str, ...] = ()
+    intervals: tuple[Answer, ...] = ()  # the coefficients on that screen, to which the sentences leave their limits
 
     equation: str = ""  # this, down to `stats`, is empty if the report shows no fit
     dropped: tuple[str, ...] = ()  # the terms that the others determine

@@ -26,6 +26,7 @@ def described(outcome: Outcome) -> str:
         outcome.headline,
         ", ".join(f"{label} {_shown(value)}" for label, value in outcome.figures.items()),
         *outcome.sentences,
+        *(line for table in outcome.intervals for line in _answered(table)),
         f"Checks: {outcome.worst_check}. {outcome.finding}".strip(),
         *offered(outcome.choices),
         *(line for answer in outcome.answers.values() for line in _answered(answer)),
@@ -49,7 +50,7 @@ def _flags(choice: Choice) -> list[str]:
 
 
 def json_line(outcome: Outcome) -> str:
-    line = {name: value for name, value in vars(outcome).items() if name != "answers"}  # each has a key of its own
+    line = {name: value for name, value in vars(outcome).items() if name not in ("answers", "intervals")}
     line["choices"] = [{"label": choice.label, "flags": _flags(choice)} for choice in outcome.choices]
     answers = {key: answer.rows for key, answer in outcome.answers.items()}
     notes = {"notes": [*outcome.notes, *(note for answer in outcome.answers.values() for note in answer.notes)]}
