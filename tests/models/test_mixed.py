@@ -167,8 +167,7 @@ def test_with_no_predictor_a_function_that_needs_one_says_so(call):
 def test_a_row_of_the_table_gets_its_own_levels_effects(random):
     rows = table(**COLUMNS)
     again, stranger = [*rows[1][:-1], None], [99, 99, rows[1][2], 99, 1, None]
-    model = xlreg.fit([*rows, again, stranger], "y", terms="day", random=random, weights="w").model
-    positions = np.arange(152)
-    guesses = model.guesses_in_rows({"day": np.append(DAY, [DAY[0], DAY[0]]) * 1.0}, positions)
-    np.testing.assert_allclose(guesses[:151], [*model.fitted, model.fitted[0]], atol=1e-10)
-    assert guesses[151] == pytest.approx(model.coefficients.values @ [1, DAY[0]])
+    fitted = xlreg.fit([*rows, again, stranger], "y", terms="day", random=random, weights="w")
+    _, *own, (of_stranger,) = fitted.fitted()
+    np.testing.assert_allclose(np.ravel(own), fitted.residuals()["Fitted"][[*range(150), 0]], atol=1e-10)
+    assert of_stranger == pytest.approx(fitted.forecast(float(DAY[0])))

@@ -53,10 +53,6 @@ class LeastSquaresModel(Model):
         return self.fit.residuals
 
     @property
-    def residuals(self) -> Array:
-        return self.fit.weighted_residuals
-
-    @property
     def total_length(self) -> np.float64:
         return self.measures.total_length
 
