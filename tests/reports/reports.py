@@ -15,8 +15,7 @@ from xlreg.options import Questions
 from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
 from xlreg.tasks.compose import compose
-from xlreg.tasks.one_fit import answered
-from xlreg.tasks.study import Study
+from xlreg.tasks.job import Study, answered
 
 AWKWARD_LEVELS = ["a,b", 'say "hi"', "*", "=1+1", "1-2", "z" * 300]
 

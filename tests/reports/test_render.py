@@ -27,8 +27,8 @@ from xlreg.results.plot_colours import FITTED
 from xlreg.results.report import Charts, RowTable, Section
 from xlreg.results.table import Table
 from xlreg.tasks.compose import compose
+from xlreg.tasks.job import Study
 from xlreg.tasks.predict import report as prediction
-from xlreg.tasks.study import Study
 
 X = np.arange(1.0, 13)
 NOISE = np.random.default_rng(3).normal(size=12)

@@ -17,7 +17,7 @@ from xlreg.files.ooxml.graft import TargetWorkbook
 from xlreg.files.request import free_sheet_name
 from xlreg.reports.xlsx.render import render
 from xlreg.results.report import Report
-from xlreg.tasks.study import Study
+from xlreg.tasks.job import Study
 
 
 class WorkbookWithReport(NamedTuple):

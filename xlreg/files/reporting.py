@@ -25,8 +25,8 @@ from xlreg.results.table import Table, Value, as_value
 from xlreg.tables.coefficients import coefficient_table
 from xlreg.tables.statistics import statistics_table
 from xlreg.tasks.compose import compose
+from xlreg.tasks.job import Study
 from xlreg.tasks.run import fit_study, select
-from xlreg.tasks.study import Study
 
 _MAIN_COLUMNS = (laboratory.ESTIMATE, glossary.FITTED)  # of an answer that has a row for each point
 _ESTIMATE = (glossary.COEFFICIENT, glossary.P, glossary.LOWER, glossary.UPPER)

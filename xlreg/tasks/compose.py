@@ -14,9 +14,7 @@ from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Definitions, Paragraph, Report, Section
 from xlreg.tables.residuals import receipt_table
 from xlreg.tasks.for_each import report_of_each
-from xlreg.tasks.one_fit import report_of
-from xlreg.tasks.study import Study
-from xlreg.tasks.task import jobs_for
+from xlreg.tasks.job import Study, jobs_for, report_of
 from xlreg.version import __version__
 from xlreg.wording import counted, joined, shortened
 

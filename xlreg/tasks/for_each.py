@@ -20,9 +20,7 @@ from xlreg.results.plot import Axis, Plot
 from xlreg.results.report import Block, Charts, Paragraph, Report, Section, Summary
 from xlreg.results.table import Table, Value
 from xlreg.tasks.groups import one_below_another, split, split_cells
-from xlreg.tasks.one_fit import answered, report_of
-from xlreg.tasks.study import Part, Study
-from xlreg.tasks.task import jobs_for
+from xlreg.tasks.job import Part, Study, answered, jobs_for, report_of
 from xlreg.wording import counted, joined, shortened
 
 MOST_CHARTS = 12  # groups that get a chart and their own sentences

@@ -16,10 +16,9 @@ from xlreg.reading.rules import read_datasets
 from xlreg.spelling import option_text
 from xlreg.tasks.for_each import study_each
 from xlreg.tasks.groups import split
-from xlreg.tasks.one_fit import answered
+from xlreg.tasks.job import Study, answered, jobs_for, proposing
 from xlreg.tasks.remembering import recipe_of, remembering
-from xlreg.tasks.study import Study
-from xlreg.tasks.task import is_empty, jobs_for, proposing, task_named, task_of
+from xlreg.tasks.task import is_empty, task_named, task_of
 
 
 def select(book: Book, asked: Asked) -> Selection:

@@ -1,24 +1,16 @@
-"""What a task is: a question, its few inputs, and the job that answers it."""
+"""A task is a question with its few inputs. The job that answers it is in `job.py`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from xlreg.checks import EXPLAINING
-from xlreg.checks.verdicts import Purpose
 from xlreg.finding.book import Book
 from xlreg.finding.find import Asked, find
 from xlreg.finding.selection import Selection
-from xlreg.options import TASKS, Questions
+from xlreg.options import TASKS
 from xlreg.reading.dataset import Dataset
-from xlreg.reports.formula import formula
-from xlreg.results.field import Field
-from xlreg.results.report import Report
-from xlreg.results.table import Table, Value
-from xlreg.tasks.study import Study
 
 
 class Task(NamedTuple):
@@ -35,56 +27,17 @@ class Task(NamedTuple):
     recognises: Callable[[Book, Asked], bool] = lambda book, asked: False  # a layout of its own, such as a plate
 
 
-class Job(NamedTuple):
-    """A job is the steps from a task's data to its report. Each has a default."""
-
-    propose: Callable[[Selection, Dataset], Selection | None] = lambda selection, data: None  # its usual model
-    settle: Callable[[Study], Study] = lambda study: study  # may change the model that the report shows
-    answer: Callable[[Study], Mapping[Field, Table]] = lambda study: {}  # the command prints these too
-    start: Callable[[Study], Report] | None = None  # in the place of the model's own full report
-    revise: Callable[[Report, Study], Report] = lambda report, study: report
-    formula: Callable[[Study], str] = lambda study: formula(study.model)  # that gives the same answer
-    purpose: Purpose = EXPLAINING  # which changes its card counts, and which remedies it may advise
-
-    # With `group` or several y, the steps above run for each, but `propose` runs once, on the largest. Then:
-    row: Callable[[Study], Mapping[Field, Value]] | None = None  # one group's figures; by default, its first screen's
-    answer_groups: Callable[[Study], Mapping[Field, Table]] = lambda study: {}  # from `study.parts`
-    revise_groups: Callable[[Report, Study], Report] = lambda report, study: report
-    formula_groups: Callable[[Study], str] = lambda study: ""
-    # Or the job takes these itself, and gets one study of all the rows, with every y in `study.responses`.
-    takes_groups: Callable[[Dataset], bool] = lambda data: False
-    takes_responses: bool = False
-    takes_all: Callable[[Study], bool] = lambda study: False  # both, where that depends on the model
-
-
 def task_named(name: str) -> Task:
-    task: Task = _module(name, "task").TASK
+    task: Task = module_of(name, "task").TASK
     return task
 
 
 def task_of(asked: Asked) -> str:
     """Return the name of the task that was chosen, or else implied."""
-    return asked.get("task") or [TASKS[0], *_implied(asked)][-1]
+    return asked.get("task") or [TASKS[0], *implied_tasks(asked)][-1]
 
 
-def jobs_for(questions: Questions) -> list[Job]:
-    """Another task's question still gets its answer, but the last job has the last word on the first screen."""
-    asked = vars(questions)
-    name = task_of(asked)
-    others = [each for each in _implied(asked) if each != name]
-    jobs = [_module(each, "report").JOB for each in (*others, name)]
-    if questions.validate and "validate" not in task_named(name).inputs:
-        place = len(jobs) if name in ("explain", "predict") else 0
-        jobs.insert(place, _module("forecast", "validation_report").JOB)
-    return jobs
-
-
-def proposing(selection: Selection, note: str, **options: Any) -> Selection:
-    """Change some options, and add the sentence that says why."""
-    return replace(selection, options=replace(selection.options, **options), notes=(*selection.notes, note))
-
-
-def _implied(asked: Asked) -> list[str]:
+def implied_tasks(asked: Asked) -> list[str]:
     """A limit or a goal of 0 is a question too."""
     given = {question for question, value in asked.items() if not (is_empty(value) or value is False)}
     return [name for name in TASKS if given.intersection(task_named(name).implied_by)]
@@ -95,5 +48,5 @@ def is_empty(value: object) -> bool:
 
 
 @cache
-def _module(task: str, name: str) -> Any:
+def module_of(task: str, name: str) -> Any:
     return import_module(f"xlreg.tasks.{task.replace(' ', '_')}.{name}")

@@ -11,8 +11,7 @@ from xlreg.reports.xlsx.render import render
 from xlreg.results import glossary
 from xlreg.results.glossary import laboratory, sections
 from xlreg.tasks.compose import compose
-from xlreg.tasks.one_fit import answered
-from xlreg.tasks.study import Study
+from xlreg.tasks.job import Study, answered
 
 SAMPLES = as_range([["Sample", "Dilution", "absorbance"], ["river", 10, 0.3], ["tap", 1, 0.004]])
 

@@ -24,8 +24,7 @@ from xlreg.results.report import Charts, Report, Section, Summary
 from xlreg.results.table import Table
 from xlreg.tables.statistics import with_meanings
 from xlreg.tasks.agreement.statistics import agreement_table, paired_values
-from xlreg.tasks.study import Study
-from xlreg.tasks.task import Job
+from xlreg.tasks.job import Job, Study
 from xlreg.wording import level_text, number
 
 FIGURES = laboratory.MEAN_DIFFERENCE, laboratory.LOWER_AGREEMENT, laboratory.UPPER_AGREEMENT

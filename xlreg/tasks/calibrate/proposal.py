@@ -14,7 +14,7 @@ from xlreg.options import Options
 from xlreg.reading.dataset import Dataset
 from xlreg.spelling import option_text
 from xlreg.tasks.calibrate.response_curve import ResponseCurve
-from xlreg.tasks.task import proposing
+from xlreg.tasks.job import proposing
 
 ON_A_LINE, ON_A_CURVE = (None, "1/x", "1/x^2"), (None, "1/y", "1/y^2")
 CLEARLY_BETTER = 0.8  # a weighting must take a fifth off the errors

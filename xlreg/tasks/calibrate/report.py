@@ -33,8 +33,7 @@ from xlreg.tasks.calibrate.samples import samples_table
 from xlreg.tasks.calibrate.standards import Recovery, standards_table, weightings_table
 from xlreg.tasks.calibrate.wells import ROW_LETTERS, read_wells, without_labels
 from xlreg.tasks.explain.report import JOB as EXPLAIN
-from xlreg.tasks.study import Study
-from xlreg.tasks.task import Job
+from xlreg.tasks.job import Job, Study
 from xlreg.wording import interval_text, level_text, number
 
 MOST_LEADING = 384  # samples on the first page: a whole plate

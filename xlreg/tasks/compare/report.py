@@ -20,8 +20,7 @@ from xlreg.results.glossary import comparisons
 from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Report, Section, Summary
 from xlreg.results.table import Table, Value
-from xlreg.tasks.study import Study
-from xlreg.tasks.task import Job
+from xlreg.tasks.job import Job, Study
 from xlreg.wording import interval_text, joined, p_text
 
 MEANS, PAIRS = Field("means", "Means"), Field("pairs", "Pairs")

@@ -26,9 +26,8 @@ from xlreg.tasks.curve.sharing import SharedCurve, SharedCurves, potency_table, 
 from xlreg.tasks.explain.report import JOB as EXPLAIN
 from xlreg.tasks.explain.report import MOST_CURVES
 from xlreg.tasks.groups import one_below_another, split
+from xlreg.tasks.job import Job, Study, once_for_a_study, proposing
 from xlreg.tasks.run import read
-from xlreg.tasks.study import Study, once_for_a_study
-from xlreg.tasks.task import Job, proposing
 from xlreg.wording import earned_digits, interval_text, joined, number, p_text
 
 MOST_TRIED = 4  # groups on which the named curves are tried

@@ -22,7 +22,7 @@ from xlreg.tasks.experiment.response import Effect, Response, has_effects
 from xlreg.tasks.experiment.runs import Experiment, Kind
 from xlreg.tasks.experiment.terms import usual_terms
 from xlreg.tasks.groups import one_below_another
-from xlreg.tasks.study import Study
+from xlreg.tasks.job import Study
 
 
 class Analysis:

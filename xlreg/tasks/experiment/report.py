@@ -28,8 +28,7 @@ from xlreg.tasks.experiment.response import Response
 from xlreg.tasks.experiment.runs import Experiment, numbered_columns
 from xlreg.tasks.experiment.terms import usual_terms
 from xlreg.tasks.for_each import worst_of_each
-from xlreg.tasks.study import Study, once_for_a_study
-from xlreg.tasks.task import Job, proposing
+from xlreg.tasks.job import Job, Study, once_for_a_study, proposing
 from xlreg.wording import joined, shortened
 
 LONGEST_TITLE = 120

@@ -23,8 +23,7 @@ from xlreg.results.glossary import comparisons
 from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Report, Section
 from xlreg.results.table import Table, Value
-from xlreg.tasks.study import Study
-from xlreg.tasks.task import Job
+from xlreg.tasks.job import Job, Study
 from xlreg.wording import joined, p_text
 
 MOST_CURVES = 12  # that one plot can tell apart

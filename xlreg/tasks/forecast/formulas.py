@@ -21,7 +21,7 @@ from xlreg.tasks.forecast.regression import outlook_of
 from xlreg.tasks.forecast.smoothing import Result, forecasts_of, is_series, leaves_model_open, trials_of
 from xlreg.tasks.forecast.validation import Validation
 from xlreg.tasks.groups import one_below_another, split
-from xlreg.tasks.study import Study, once_for_a_study
+from xlreg.tasks.job import Study, once_for_a_study
 
 Cells = Range | str | None
 

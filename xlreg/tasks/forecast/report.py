@@ -33,8 +33,8 @@ from xlreg.tasks.forecast.plot import with_real_dates
 from xlreg.tasks.forecast.regression import outlook_of
 from xlreg.tasks.forecast.smoothing import Result, forecasts_of, trials_of, with_smoothing
 from xlreg.tasks.forecast.validation import Validation
-from xlreg.tasks.study import Study, once_for_a_study
-from xlreg.tasks.task import Job, task_of
+from xlreg.tasks.job import Job, Study, once_for_a_study
+from xlreg.tasks.task import task_of
 from xlreg.wording import joined, shortened
 
 MOST_BELOW = 24  # rows of forecasts that go on the first screen

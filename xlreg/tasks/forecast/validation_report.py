@@ -28,8 +28,8 @@ from xlreg.tasks.forecast.plot import TEST, time_plot, with_real_dates
 from xlreg.tasks.forecast.smoothing import Result, is_series, trials_of, with_smoothing
 from xlreg.tasks.forecast.validation import Validation
 from xlreg.tasks.forecast.wording import amount, miss_sentence, scores
-from xlreg.tasks.study import Study, once_for_a_study
-from xlreg.tasks.task import Job, task_of
+from xlreg.tasks.job import Job, Study, once_for_a_study
+from xlreg.tasks.task import task_of
 from xlreg.wording import counted
 
 

@@ -12,7 +12,7 @@ from xlreg.models.model import Quantity
 from xlreg.models.shrunk import ShrunkModel
 from xlreg.reading.dataset import Dataset
 from xlreg.spelling import option_text
-from xlreg.tasks.task import proposing
+from xlreg.tasks.job import proposing
 
 # Each costs the reader something: a lasso has no standard errors, and a log predicts medians. So each must leave at
 # most this share of the squared error, or of the deviance.

@@ -38,10 +38,10 @@ from xlreg.tables.residuals import with_labels
 from xlreg.tasks.forecast.outlook import Trial
 from xlreg.tasks.forecast.validation import Validation
 from xlreg.tasks.forecast.wording import figure, miss_sentence, scores
+from xlreg.tasks.job import Job, Study, once_for_a_study
 from xlreg.tasks.predict.proposal import propose
 from xlreg.tasks.predict.task import rows_awaiting_y
-from xlreg.tasks.study import Study, once_for_a_study
-from xlreg.tasks.task import Job, task_of
+from xlreg.tasks.task import task_of
 from xlreg.wording import counted, joined, shortened
 
 NEW_ROW = Reason(Cause.MODEL, "to be predicted")

@@ -23,10 +23,9 @@ from xlreg.tasks.forecast.report import fit_sections
 from xlreg.tasks.forecast.validation import Validation, rows_to_test
 from xlreg.tasks.forecast.validation_report import plot_of, row_table, validation_of
 from xlreg.tasks.forecast.wording import amount, figure, interval, span
+from xlreg.tasks.job import Job, Study
 from xlreg.tasks.savings.baseline import with_baseline_terms
 from xlreg.tasks.savings.task import NEARLY_A_YEAR
-from xlreg.tasks.study import Study
-from xlreg.tasks.task import Job
 from xlreg.wording import counted, joined, number, p_text, percent, shortened
 
 LOOSE_FIT = 0.25  # the CV(RMSE) above which a baseline is seldom accepted

@@ -19,9 +19,8 @@ from xlreg.results.plot import Axis, Plot, Series
 from xlreg.results.plot_colours import FITTED, LEVEL_LOOKS, VERMILION, Look
 from xlreg.results.report import Report, Summary
 from xlreg.spelling import option_text
+from xlreg.tasks.job import Job, Study, once_for_a_study
 from xlreg.tasks.shelf_life.stability import ONE_LINE, ONE_SLOPE, POOLING_P, SHELF_LIFE, Stability, batch_of
-from xlreg.tasks.study import Study, once_for_a_study
-from xlreg.tasks.task import Job
 from xlreg.wording import level_text, number, p_text
 
 LIMIT = Field("limit", "Limit", units=Units.Y)

@@ -1,0 +1,128 @@
+"""A job is the steps that answer a task, each of which works on a study: a fitted model with its answers so far."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar
+
+from xlreg.checks import EXPLAINING
+from xlreg.checks.verdicts import Purpose
+from xlreg.finding.selection import Selection
+from xlreg.models.model import Model
+from xlreg.numerics.precise import quiet
+from xlreg.options import Questions
+from xlreg.reading.dataset import Dataset
+from xlreg.reports.formula import formula
+from xlreg.reports.sections import model_report
+from xlreg.results.field import Field
+from xlreg.results.recipe import Recipe
+from xlreg.results.report import Report
+from xlreg.results.table import Table, Value
+from xlreg.tasks.task import implied_tasks, module_of, task_named, task_of
+from xlreg.wording import LONGEST_NAME, counted, joined, shortened
+
+T = TypeVar("T")
+
+
+class Part(NamedTuple):
+    """A part is one group, or one of several columns of y, on its own."""
+
+    label: str
+    data: Dataset
+    study: "Study | None" = None  # None if it cannot be fitted
+    report: Report | None = None  # None also where there are too many groups to check each
+    failure: str = ""
+
+
+@dataclass(frozen=True)
+class Study:
+    model: Model  # where there are parts, it only describes the data, and is never shown as a fit
+    questions: Questions = Questions()  # noqa: RUF009  # it is frozen
+    notes: tuple[str, ...] = ()  # each guess that was made, and what was passed over
+    answers: Mapping[Field, Table] = field(default_factory=dict)  # by the title of the section that shows each
+    whole: Model | None = None  # the fit to every row, where `model` leaves out the rows that test it
+    responses: tuple[Dataset, ...] = ()  # one for each column of y, if there are several
+    parts: tuple[Part, ...] = ()
+    recipe: Recipe | None = None
+    worked_out: dict[object, Any] = field(default_factory=dict)  # by `once_for_a_study`
+
+
+def once_for_a_study(function: Callable[[Study], T]) -> Callable[[Study], T]:
+    """The steps of a job often need the same work, such as a forecast for both its answer and its first screen."""
+
+    @wraps(function)
+    def remembering(study: Study) -> T:
+        if (key := (function, study.whole or study.model)) not in study.worked_out:
+            study.worked_out[key] = function(study)
+        result: T = study.worked_out[key]
+        return result
+
+    return remembering
+
+
+class Job(NamedTuple):
+    """Each step has a default."""
+
+    propose: Callable[[Selection, Dataset], Selection | None] = lambda selection, data: None  # its usual model
+    settle: Callable[[Study], Study] = lambda study: study  # may change the model that the report shows
+    answer: Callable[[Study], Mapping[Field, Table]] = lambda study: {}  # the command prints these too
+    start: Callable[[Study], Report] | None = None  # in the place of the model's own full report
+    revise: Callable[[Report, Study], Report] = lambda report, study: report
+    formula: Callable[[Study], str] = lambda study: formula(study.model)  # that gives the same answer
+    purpose: Purpose = EXPLAINING  # which changes its card counts, and which remedies it may advise
+
+    # With `group` or several y, the steps above run for each, but `propose` runs once, on the largest. Then:
+    row: Callable[[Study], Mapping[Field, Value]] | None = None  # one group's figures; by default, its first screen's
+    answer_groups: Callable[[Study], Mapping[Field, Table]] = lambda study: {}  # from `study.parts`
+    revise_groups: Callable[[Report, Study], Report] = lambda report, study: report
+    formula_groups: Callable[[Study], str] = lambda study: ""
+    # Or the job takes these itself, and gets one study of all the rows, with every y in `study.responses`.
+    takes_groups: Callable[[Dataset], bool] = lambda data: False
+    takes_responses: bool = False
+    takes_all: Callable[[Study], bool] = lambda study: False  # both, where that depends on the model
+
+
+def jobs_for(questions: Questions) -> list[Job]:
+    """Another task's question still gets its answer, but the last job has the last word on the first screen."""
+    asked = vars(questions)
+    name = task_of(asked)
+    others = [each for each in implied_tasks(asked) if each != name]
+    jobs = [module_of(each, "report").JOB for each in (*others, name)]
+    if questions.validate and "validate" not in task_named(name).inputs:
+        place = len(jobs) if name in ("explain", "predict") else 0
+        jobs.insert(place, module_of("forecast", "validation_report").JOB)
+    return jobs
+
+
+def proposing(selection: Selection, note: str, **options: Any) -> Selection:
+    """Change some options, and add the sentence that says why."""
+    return replace(selection, options=replace(selection.options, **options), notes=(*selection.notes, note))
+
+
+@quiet
+def answered(study: Study) -> Study:
+    jobs = jobs_for(study.questions)
+    for job in jobs:
+        study = job.settle(study)
+    answers = {title: table for job in jobs for title, table in job.answer(study).items()}
+    return replace(study, answers=answers)
+
+
+def report_of(study: Study) -> Report:
+    jobs = jobs_for(study.questions)
+    report = (jobs[-1].start or _model_report)(study)
+    for job in jobs:
+        report = job.revise(report, study)
+    return report
+
+
+def _model_report(study: Study) -> Report:
+    purpose = jobs_for(study.questions)[-1].purpose._replace(between=study.questions.between or "")
+    return model_report(study.model, purpose, _title(study.model))
+
+
+def _title(model: Model) -> str:
+    names = joined(model.values)
+    subject = names if len(names) < LONGEST_NAME else counted(len(model.values), "predictor")
+    y = shortened(model.y_label if model.transform else model.y.name)
+    return f"{model.title} of {y} on {subject}" if subject else f"{model.title} of {y}"
