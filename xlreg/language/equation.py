@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from xlreg import limits
 from xlreg.errors import XlregError, full_name, name_key, quoted
-from xlreg.language.equation_settings import parse_settings
 from xlreg.language.tokens import BRACKETED, NUMBER, WORD, Tokens, is_curve_name, unbracketed
 from xlreg.wording import joined
 
@@ -17,6 +16,7 @@ FUNCTIONS = ("EXP", "LN", "LOG10", "SQRT", "ABS", "SIN", "COS", "TAN", "ATAN", "
 _TOKEN = re.compile(rf"{BRACKETED}|{NUMBER}|[^\W\d²³](?:[^\W²³]|\.)*|\S")
 _AS_PRINTED = {"−": "-", "–": "-", "×": "*", "·": "*", "÷": "/"}  # as in an equation that is pasted from a paper
 _SUPERSCRIPTS = {"²": 2.0, "³": 3.0}
+_SETTING_TOKEN = re.compile(rf"{BRACKETED}|[-+]?(?:\d+,(?=\d))?{NUMBER}|{WORD}|\S")
 
 
 class Instruction(NamedTuple):
@@ -246,3 +246,25 @@ class _Parser(Tokens):
         is_its_start = column not in self.typed and re.split(r"[\W_]", column)[0] == key
         # Two letters swapped in a word of four give 0.75.
         return is_its_start or SequenceMatcher(None, key, column[:100]).ratio() >= 0.75
+
+
+def parse_settings(text: str | None, option: str) -> dict[str, float]:
+    """Return the names and values in `start` or `fix`, such as "K = 0.5; Top = 100"."""
+    tokens, settings = Tokens((text or "").replace("−", "-"), option, _SETTING_TOKEN), dict[str, float]()
+    while tokens.token:
+        name = unbracketed(tokens.token)
+        if not re.fullmatch(f"{WORD}|{BRACKETED}", tokens.token):
+            tokens.fail('a parameter\'s name was expected, as in "K = 0.5; Top = 100".')
+        if name_key(name) in map(name_key, settings):
+            tokens.fail(f"{quoted(name)} is given twice.")
+        tokens.take()
+        tokens.expect("=")
+        if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", tokens.token):
+            tokens.fail(f"the comma in {tokens.token} could mark thousands or decimals. Write it with no comma.")
+        typed = tokens.token.replace(",", ".")  # "K = "&B1 has a decimal comma in much of the world
+        if not re.fullmatch(rf"[-+]?{NUMBER}", typed) or math.isinf(float(typed)):
+            tokens.fail("a number was expected.")
+        settings[name] = float(typed)
+        tokens.take()
+        tokens.accept_comma()
+    return settings

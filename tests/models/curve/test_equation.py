@@ -3,8 +3,7 @@ import pytest
 
 from xlreg import limits
 from xlreg.errors import XlregError
-from xlreg.language.equation import equation_columns, parse_equation
-from xlreg.language.equation_settings import parse_settings
+from xlreg.language.equation import equation_columns, parse_equation, parse_settings
 from xlreg.language.equation_text import equation_text
 from xlreg.language.equation_values import evaluate
 

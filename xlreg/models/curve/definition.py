@@ -9,8 +9,7 @@ import numpy as np
 
 from xlreg.errors import XlregError, match_name, name_key, quoted
 from xlreg.language.curves import NAMED, Derived, Named
-from xlreg.language.equation import Equation, parse_equation
-from xlreg.language.equation_settings import parse_settings
+from xlreg.language.equation import Equation, parse_equation, parse_settings
 from xlreg.language.equation_values import evaluate, rounding_errors
 from xlreg.language.tokens import is_curve_name
 from xlreg.numerics.nonlinear.problem import Mask, Problem

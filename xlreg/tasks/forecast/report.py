@@ -10,35 +10,38 @@ from xlreg.checks import OF_ROWS, PREDICTING, card_of
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.design.time.future import is_about_time
 from xlreg.design.time.histories import SeriesTable
-from xlreg.errors import FitError, XlregError
+from xlreg.errors import Choice, FitError, XlregError
 from xlreg.finding.selection import Selection
 from xlreg.models.model import Model
 from xlreg.models.smoothing.fits import findings
 from xlreg.reading.dataset import Dataset
 from xlreg.reports.sections import coefficients_section
 from xlreg.results import glossary
-from xlreg.results.card import Card, closing_sentence, worst
+from xlreg.results.card import CAUTION, NOT_TESTED, OK, PROBLEM, Card, Finding, closing_sentence, worst
 from xlreg.results.field import Field, Units, named
+from xlreg.results.formats import amount_text
 from xlreg.results.glossary import forecasts
 from xlreg.results.glossary import sections as titles
 from xlreg.results.report import Paragraph, Report, Section
 from xlreg.results.table import Table, Value
+from xlreg.spelling import option_text
 from xlreg.tables.statistics import statistics_with_meanings
 from xlreg.tasks.forecast import many
-from xlreg.tasks.forecast.card import trial_findings
 from xlreg.tasks.forecast.effects import effect_sentences, effects_table
 from xlreg.tasks.forecast.first_screen import better_naive, first_screen, row_of
 from xlreg.tasks.forecast.formulas import formula_of, series_table, table_of_forecasts
+from xlreg.tasks.forecast.outlook import Trial
 from xlreg.tasks.forecast.plot import with_real_dates
 from xlreg.tasks.forecast.regression import outlook_of
 from xlreg.tasks.forecast.smoothing import Result, forecasts_of, trials_of, with_smoothing
 from xlreg.tasks.forecast.validation import Validation
 from xlreg.tasks.job import Job, Study, once_for_a_study
 from xlreg.tasks.task import task_of
-from xlreg.wording import joined, shortened
+from xlreg.wording import counted, joined, level_text, shortened
 
 MOST_BELOW = 24  # rows of forecasts that go on the first screen
 MOST_EFFECTS = 3  # that get a sentence there
+FEWEST_COVERED = 0.5  # of the tested periods. Their misses go together, so a few outside the interval mean little.
 
 
 def _propose(selection: Selection, data: Dataset) -> Selection | None:
@@ -157,3 +160,43 @@ JOB = Job(
     formula_groups=_formula,
     takes_all=_is_smoothing,
 )
+
+
+def trial_findings(trial: Trial | None, is_smoothing: bool) -> Card:
+    if not (trial and trial.outlook):
+        return {forecasts.BACKTEST: Finding(NOT_TESTED, "There is too little history to keep any of it back.")}
+    return {forecasts.BACKTEST: _against_naive(trial, is_smoothing), forecasts.INTERVALS: _coverage(trial)}
+
+
+def _against_naive(trial: Trial, is_smoothing: bool) -> Finding:
+    if not (trial.naive and trial.outlook):
+        return Finding(NOT_TESTED, "There is no naive forecast to compare it with.")
+    miss, naive = (
+        amount_text(figures[forecasts.MAE], trial.outlook.y.number_format, is_change=True)
+        for figures in (trial.figures, trial.naive_figures)
+    )
+    evidence = f"The model missed by {miss} on average, and repeating {trial.naive.name} by {naive}."
+    if not trial.is_beaten:
+        return Finding(OK, evidence)
+    if is_smoothing:
+        advice = "The trend or the season may have changed. Plan for both forecasts, and forecast again soon."
+        return Finding(PROBLEM, evidence, advice, is_cause=True)
+    smoothing = Choice("Follow the recent level instead", {"model": "smoothing", "terms": "", "transform": ""})
+    advice = f"Leave out {option_text('terms')} and {option_text('transform')}, to follow the recent level instead."
+    return Finding(PROBLEM, evidence, advice, is_cause=True, remedy=smoothing)
+
+
+def _coverage(trial: Trial) -> Finding:
+    outlook = trial.outlook
+    assert outlook
+    count = int(np.isfinite(outlook.lower).sum())
+    if outlook.is_chance or not count:
+        return Finding(NOT_TESTED, "The test rows have no intervals.")
+    rounding = 1e-9 * np.abs(trial.observed)
+    inside = np.count_nonzero(
+        (outlook.lower - rounding <= trial.observed) & (trial.observed <= outlook.upper + rounding)
+    )
+    evidence = f"Their {level_text(outlook.level)} intervals held {inside:,} of the {counted(count, 'value')} tested."
+    if inside >= FEWEST_COVERED * outlook.level * count or trial.is_beaten:
+        return Finding(OK, evidence)
+    return Finding(CAUTION, evidence, "This series has changed course before, so allow for more than its interval.")
