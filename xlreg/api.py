@@ -38,6 +38,7 @@ class Regression:
         table: Table = self.data()
         return table
 
+    @quiet
     def explain(self) -> list[str]:
         """Return the fit in a few plain sentences."""
         with spelled(in_python):
@@ -51,6 +52,7 @@ class Regression:
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *METHODS]
 
+    @quiet
     def __repr__(self) -> str:
         return f"<xlreg model: {self.model.equation()}>"
 
@@ -81,6 +83,7 @@ def _method(name: str) -> Callable[..., Any]:
     return method
 
 
+@quiet
 def fit(x: Any, y: Any, **options: Any) -> Regression:
     """Regress y on x. They may be lists, arrays or frames, and y may be the name of a column of x."""
     check_alignment(x, y, *options.values())

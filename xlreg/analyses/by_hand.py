@@ -4,7 +4,6 @@ import numpy as np
 
 from xlreg.errors import quoted
 from xlreg.models.linear import LinearModel
-from xlreg.numerics.precise import quiet
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import choosing
@@ -14,7 +13,6 @@ from xlreg.wording import joined, level_text
 STEP_HEADER = (choosing.QUANTITY, glossary.VALUE, choosing.WORKING)
 
 
-@quiet
 def by_hand(model: LinearModel) -> Rows:
     model.refuse("BYHAND", "it shows the working of the classical formulas", "errors", "cluster")
     is_line = model.fit.intercept and len(model.design.columns) == 2 and model.weights is None

@@ -6,12 +6,11 @@ from xlreg.language.terms import Gap, gap_in
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.least_squares.columns import Matrix
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 
 PAIRS = 4_000  # of rows, drawn with a fixed seed
 
 
-@quiet
 def typical_effects(model: Model) -> dict[str, float]:
     """Average the change in a row's prediction when it takes another row's value of a predictor; largest first."""
     rows, others = np.random.default_rng(0).integers(model.n, size=(2, PAIRS))

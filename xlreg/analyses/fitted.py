@@ -8,7 +8,6 @@ from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.errors import quoted
 from xlreg.language.time_terms import Derived
 from xlreg.models.model import Model
-from xlreg.numerics.precise import quiet
 from xlreg.reading.dataset import Cause
 from xlreg.reading.gaps import fill_points, without_flags
 from xlreg.reading.points import NewPoints
@@ -35,7 +34,6 @@ def points_in_rows(model: Model, positions: NDArray[np.intp]) -> NewPoints:
     return NewPoints(points, faults)
 
 
-@quiet
 def fitted_column(model: Model) -> Rows:
     """It has a header if the data has one, so that it stands level with the data. A row with no answer is empty."""
     data, levels = model.data, model.outcome_levels

@@ -13,7 +13,7 @@ from xlreg.models.model import Brief, Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import Estimates, JointTest, deviance_test
 from xlreg.numerics.groups import related_test, welch_test
-from xlreg.numerics.precise import lengths, quiet
+from xlreg.numerics.precise import lengths
 from xlreg.reading.dataset import Variable
 
 NO_TEST = JointTest(0, np.nan, np.nan, np.nan)
@@ -30,7 +30,6 @@ def members_of(group: Variable) -> list[NDArray[np.intp]]:
 class GroupComparison:
     """`fits` has the model in each set of rows, and `briefs` their figures; None where it cannot be fitted."""
 
-    @quiet
     def __init__(self, model: Model, members: Sequence[NDArray[np.intp]]) -> None:
         self.model, self.fits = model, model.group_fits(members)
         self.briefs = [self._brief(fit) if fit else None for fit in self.fits]
@@ -48,7 +47,6 @@ class GroupComparison:
         brief = brief._replace(coefficients=brief.coefficients + lost, errors=brief.errors + lost)
         return None if np.isnan(brief.coefficients[fit.places_of_terms(fit.design.terms)]).all() else brief
 
-    @quiet
     def test_equal(self, names: Sequence[str]) -> JointTest:
         """Test that these coefficients are the same in all the groups that have them, while the others are free."""
         if not (self.model.has_errors and self._fitted and set(names) <= set(self._fitted[0][1].names)):

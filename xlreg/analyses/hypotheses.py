@@ -15,7 +15,6 @@ from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import JointTest, hotelling_df
 from xlreg.numerics.least_squares import assumptions as tests
 from xlreg.numerics.least_squares.assumptions import Test
-from xlreg.numerics.precise import quiet
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import diagnosis
@@ -47,7 +46,6 @@ def comparison_table(first: Same, second: Same) -> Table:
     )
 
 
-@quiet
 def hypothesis_table(model: Model, text: str) -> Table:
     """Test linear equations about the coefficients by Wald's test, such as "a - b = 0; Intercept = 0", or "a > 1"."""
     model.require_errors()

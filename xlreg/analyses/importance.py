@@ -12,7 +12,7 @@ from xlreg.models.model import Lacking, Quantity
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.importance import ORDERS, Orderings
 from xlreg.numerics.least_squares.fit import Fit
-from xlreg.numerics.precise import Array, Pair, lengths, quiet
+from xlreg.numerics.precise import Array, Pair, lengths
 from xlreg.results import glossary
 from xlreg.results.glossary import comparisons
 from xlreg.results.table import Table
@@ -23,7 +23,6 @@ SAMPLED = "These are from {:,} random orders. A share's standard error is at mos
 FEWEST_PAIRS = 4  # of orders that are refitted, each with its reverse
 
 
-@quiet
 def importance_table(model: TermsModel) -> Table:
     model.refuse("IMPORTANCE", "it shares out the variation about the mean", "intercept", "through")
     if model.data.absorbed or model.outcome_levels:
@@ -46,7 +45,6 @@ def importance_table(model: TermsModel) -> Table:
     return shares_table(model, _ranked(model, shares)).with_notes(note)
 
 
-@quiet
 def shares_table(model: TermsModel, shares: dict[str, float]) -> Table:
     parts = np.array(list(shares.values()))
     columns = {comparisons.SHARE: parts, comparisons.SHARE_PERCENT: 100 * parts / parts.sum()}

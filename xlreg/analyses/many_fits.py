@@ -10,7 +10,7 @@ from xlreg.errors import XlregError
 from xlreg.models.model import Brief, Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.distributions import t_p
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
 from xlreg.results.table import Table
@@ -62,7 +62,6 @@ def _rows(
     return [glossary.OBSERVATIONS, *map(named, names), *figures], rows
 
 
-@quiet
 def _shown(brief: Brief, fit: Model, show: str) -> Array:
     """Each is what REG.COEF gives. The limits of a curve, and Firth's limits and p, take a search of their own."""
     if show in LIMITS or (show == "p" and isinstance(fit, TermsModel)):

@@ -21,7 +21,7 @@ from xlreg.models.wording import value_text
 from xlreg.numerics.distributions import critical_ts
 from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.multiple_comparisons import Family, all_pairs
-from xlreg.numerics.precise import Array, Pair, quiet
+from xlreg.numerics.precise import Array, Pair
 
 FEW_VALUES = 20  # a number with no more than this is compared at values that it has
 
@@ -29,7 +29,6 @@ FEW_VALUES = 20  # a number with no more than this is compared at values that it
 class MarginalMeans:
     """This is the model at each of some settings, on the scale of its fit."""
 
-    @quiet
     def __init__(self, model: TermsModel, settings: Points) -> None:
         self.model, self.count = model, len(next(iter(settings.values())))
         means = {name: np.full(self.count, held_value(model, name)) for name in model.numeric if name not in settings}
@@ -65,7 +64,6 @@ class MarginalMeans:
         ]
         return _unknown_at(differences, self.model.column_fit.breaks_dependencies(moved))
 
-    @quiet
     def in_own_units(self) -> tuple[Array, Array, Array]:
         """Return the means, and their lower and upper limits."""
         means, back = self.means(), self.model.back

@@ -16,7 +16,7 @@ from xlreg.errors import NA, FitError, XlregError, match_name, name_key, quoted
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.multiple_comparisons import against_control, alike_groups
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.results import glossary
 from xlreg.results.field import Field, Units
 from xlreg.results.glossary import comparisons, outcomes
@@ -30,7 +30,6 @@ SMALL_STEP = 1e-4  # in standard errors: it gives a slope to about nine digits
 class Comparison:
     """It compares the levels of a category, or the combinations of a product such as wool:tension."""
 
-    @quiet
     def __init__(self, model: TermsModel, category: str) -> None:
         if not model.has_one_scale:
             model.require_one_value()
@@ -62,7 +61,6 @@ class Comparison:
         estimates = self.marginal.differences(others, np.full_like(others, control))
         return Differences(self.model, estimates, against_control(estimates.root[estimates.errors > 0]))
 
-    @quiet
     def means_table(self) -> Table:
         model, level = self.model, self.model.options.level
         (means, lower, upper), fitted = self.marginal.in_own_units(), self.marginal.means()
@@ -85,7 +83,6 @@ class Comparison:
         others = np.delete(np.arange(len(self.levels)), place)
         return self._differences_table(others, np.full_like(others, place), self.against(place), "Dunnett's")
 
-    @quiet
     def _differences_table(
         self, later: NDArray[np.intp], earlier: NDArray[np.intp], found: Differences, method: str
     ) -> Table:

@@ -9,13 +9,12 @@ from xlreg.errors import FitError, XlregError
 from xlreg.models.linear import LinearModel
 from xlreg.numerics.distributions import critical_t, t_p
 from xlreg.numerics.least_squares.rolling import rolling
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.results import glossary
 from xlreg.results.field import named
 from xlreg.results.table import Table
 
 
-@quiet
 def rolling_table(model: LinearModel, window: int, show: str) -> Table:
     """Return a fit for the window that ends at each row. Rows that were left out do not count towards a window."""
     fit = model.fit

@@ -9,7 +9,6 @@ from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.linear import LinearModel
 from xlreg.numerics.least_squares.boxcox import WIDEST_POWER, best_power
 from xlreg.numerics.least_squares.measures import centred_r_squared
-from xlreg.numerics.precise import quiet
 from xlreg.results import glossary
 from xlreg.results.glossary import choosing
 from xlreg.results.table import Table, Value
@@ -59,7 +58,6 @@ def curves(model: LinearModel) -> Table:
     )
 
 
-@quiet
 def _figures(model: LeastSquaresModel) -> tuple[float, float]:
     """R-squared and the error, both in y's own units: on the log scale, an exponential's are not comparable."""
     fit, y, back = model.fit, model.y.values, model.transform.back
@@ -67,7 +65,6 @@ def _figures(model: LeastSquaresModel) -> tuple[float, float]:
     return centred_r_squared(fit, y, y - back(model.fitted)), error
 
 
-@quiet
 def _curve(model: LinearModel) -> list[Value]:
     if model.fit.dependencies:
         raise FitError("There are too few different values of x.")

@@ -35,12 +35,12 @@ OF_ROWS = (diagnosis.OUTLIERS, diagnosis.INFLUENCE)  # the lines that name a row
 FOUNDATIONS = (diagnosis.DATA, diagnosis.SAMPLE_SIZE, outcomes.EVENTS, outcomes.SEPARATION)
 
 
+@quiet
 def card_of(model: Model, purpose: Purpose = EXPLAINING) -> Card:
     return _card(model, purpose)
 
 
 @once_for_a_model
-@quiet
 def _card(model: Model, purpose: Purpose) -> Card:
     checks = _checks(model, purpose)
     found = {line: _attempt(check, model) for line, check in checks.items()}

@@ -8,7 +8,7 @@ import numpy as np
 
 from xlreg.cells.vocabulary import BLOCK_HEADER
 from xlreg.numerics.least_squares.measures import summing_to_a_constant
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Dataset
 
 LEAST_RUNS, MOST_RUNS = 4, 5_000
@@ -25,7 +25,6 @@ class Planned(NamedTuple):
     signs: Array  # -1, 0 or 1 for each run
 
 
-@quiet
 def planned_settings(numbers: Mapping[str, Array], missed: float = MISSED) -> dict[str, Planned] | None:
     """Return None unless every setting is close to its factor's low, centre or high, other than in an axial run."""
     if not (1 <= len(numbers) <= MOST_FACTORS and LEAST_RUNS <= len(next(iter(numbers.values()))) <= MOST_RUNS):

@@ -16,7 +16,7 @@ from xlreg.errors import XlregError, match_name, quoted
 from xlreg.language.terms import HINGES, SHIFT, Factor, Term, distinct, term_label
 from xlreg.numerics import precise
 from xlreg.numerics.least_squares.fit import Recentring
-from xlreg.numerics.precise import Array, Pair, Sparse, quiet
+from xlreg.numerics.precise import Array, Pair, Sparse
 from xlreg.options import Options
 from xlreg.reading.dataset import Dataset, Variable
 from xlreg.spelling import option_text
@@ -101,7 +101,6 @@ class Design:
             if width(other) < width(loser) and not set(other) < set(loser)
         }
 
-    @quiet
     def matrix(self, values: Mapping[str, Array], typed: Sequence[Pair] = ()) -> list[Pair]:
         """Return the columns at these points; not finite where a value is missing or outside a function's domain.
 

@@ -13,7 +13,7 @@ from xlreg.design.time.timeline import places_in_time
 from xlreg.design.transform import Transform
 from xlreg.design.weights import Scatter, WeightRule, replicate_scatter, weight_rule, without_blanks
 from xlreg.errors import FitError, XlregError, quoted
-from xlreg.numerics.precise import Array, Indices, Mask, quiet
+from xlreg.numerics.precise import Array, Indices, Mask
 from xlreg.numerics.sandwich import Sandwich
 from xlreg.options import Options
 from xlreg.reading.dataset import Dataset, Variable
@@ -62,7 +62,6 @@ class Observations:
         return weight_rule(self.data, self.options)
 
     @cached_property
-    @quiet
     def weights(self) -> Array | None:
         rule = self.weight_rule
         if rule is None:
@@ -70,7 +69,6 @@ class Observations:
             return self._checked(given.values, given) if given else None
         return self._checked(self._by_rule(rule, rule.variable.values), rule.variable)
 
-    @quiet
     def weights_at(self, points: Points, y: Array) -> Array:
         """Return the weights of new points, whose fitted y is in its own units. An unknown weight is NaN."""
         if rule := self.weight_rule:

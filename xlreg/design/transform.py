@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,6 @@ class Transform:
             return f"({name}^{power} - 1)/{power}"
         return f"{self.kind}({name})" if self.kind else name
 
-    @quiet
     def forward(self, y: Array) -> Array:
         """Return the transformed y, which is not finite where y is outside the domain."""
         if isinstance(self.kind, float):
@@ -33,7 +32,6 @@ class Transform:
             return f"MAX(1+({self.kind!r})*({z}),0)^(1/({self.kind!r}))"
         return {None: z, "ln": f"EXP({z})", "log10": f"10^({z})", "sqrt": f"MAX({z},0)^2"}[self.kind]
 
-    @quiet
     def back(self, z: Array) -> Array:
         """Past the end of the transform's range, y stays at its own end: zero, or infinity for a negative power."""
         if isinstance(self.kind, float):

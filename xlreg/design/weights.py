@@ -6,7 +6,7 @@ import numpy as np
 
 from xlreg.errors import FitError, XlregError, quoted
 from xlreg.language.terms import Term
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.options import WEIGHT_RULES, Options
 from xlreg.reading.dataset import Dataset, Variable
 from xlreg.reading.left_out import Cause, Reason
@@ -65,7 +65,6 @@ class Scatter(NamedTuple):
     df: int
 
 
-@quiet
 def replicate_scatter(x: Variable, y: Array) -> Scatter:
     """A few replicates say little of their own scatter, so each level's is drawn towards a trend through all."""
     levels, first, level, counts = np.unique(x.values, True, True, True)

@@ -13,6 +13,7 @@ from xlreg.files.request import Answer, Outcome, Paths, Record, Request
 from xlreg.files.saving import save_in_place, save_new
 from xlreg.finding.selection import Selection
 from xlreg.models.model import Model
+from xlreg.numerics.precise import quiet
 from xlreg.reading.dataset import Item
 from xlreg.reports.source import Source
 from xlreg.results import glossary
@@ -33,6 +34,7 @@ _ESTIMATE = (glossary.COEFFICIENT, glossary.P, glossary.LOWER, glossary.UPPER)
 _POINTS = {sections.PREDICTIONS: "Prediction", sections.CALIBRATION: "Estimate"}  # elsewhere, the title names them
 
 
+@quiet
 def report_on(book: Book, target: Book, paths: Paths, request: Request, command: str) -> Outcome:
     """The data is in `book`, and the report joins `target`, which is usually the same."""
     selection = _dated_as(target, select(book, request.asked))

@@ -6,7 +6,7 @@ import numpy as np
 
 from xlreg.design.centring import Coding
 from xlreg.design.matrix import Level, Part, Recipe
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 
 FEWEST_DIGITS, ALL_DIGITS = 6, 17  # 17 tell any two floats apart
 
@@ -22,7 +22,6 @@ def rounded(value: float, digits: int) -> str:
     return repr(float(f"{value:.{digits}g}")).removesuffix(".0")
 
 
-@quiet
 def needed_digits(coefficients: Array, sizes: Array, tolerance: float) -> int:
     """Find the fewest that move no fitted value by the tolerance, given the greatest size of each column."""
     for digits in range(FEWEST_DIGITS, ALL_DIGITS):

@@ -20,7 +20,7 @@ from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.inference import Inference
 from xlreg.numerics.least_squares.influence import Influence
 from xlreg.numerics.least_squares.measures import Measures, durbin_watson, length
-from xlreg.numerics.precise import Array, Indices, Pair, lengths, quiet
+from xlreg.numerics.precise import Array, Indices, Pair, lengths
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import diagnosis
@@ -92,7 +92,6 @@ class LeastSquaresModel(Model):
         return super().further_figures | {glossary.RESIDUAL_SS: self.deviance, glossary.RESIDUAL_MS: self.dispersion}
 
     @property
-    @quiet
     def statistics(self) -> Figures:
         press, overall = press_figures(self.influence.press_length, self.total_length), self.overall
         misses = self.y.values - self.means if self.transform else self.misses  # in y's own units, and unweighted
@@ -127,7 +126,6 @@ class LeastSquaresModel(Model):
         """Return the largest x' inv(X'WX) x among the rows, with a little room for rounding."""
         return float((self.fit.leverage / (1 if self.weights is None else self.weights)).max()) * (1 + 1e-9)
 
-    @quiet
     def prediction_from(self, points: Points, fitted: Array, coordinates: Array) -> Prediction:
         """`coordinates` are those of `fit.at`."""
         distance, weights = lengths(coordinates) ** 2, self.weights_at(points, self.back(fitted))
@@ -187,7 +185,6 @@ class LeastSquaresTerms(LeastSquaresModel, TermsModel):
         return disagreement(apart).squares
 
 
-@quiet
 def press_figures(press_length: np.float64, total_length: np.float64) -> Figures:
     """Tell how well each row is predicted from the others."""
     share = (press_length / total_length) ** 2

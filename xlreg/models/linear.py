@@ -14,7 +14,7 @@ from xlreg.numerics.estimates import JointTest
 from xlreg.numerics.least_squares.columns import extremes
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.measures import Measures, centred_r_squared, length
-from xlreg.numerics.precise import Array, Pair, quiet
+from xlreg.numerics.precise import Array, Pair
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import sections as titles
@@ -26,7 +26,6 @@ class LinearModel(LeastSquaresTerms):
     own_options = frozenset({"terms", "intercept", "through", "transform", "coded"})
 
     @cached_property
-    @quiet
     def column_fit(self) -> Fit:
         """It exists even with more coefficients than rows, or nothing that varies."""
         *typed, y = precise.as_typed(*(self.values[name] for name in self.numeric), self.observed)
@@ -101,7 +100,6 @@ class LinearModel(LeastSquaresTerms):
         return super().further_figures | {glossary.MODEL_SS: self.overall.gain, glossary.TOTAL_SS: self.null_deviance}
 
     @property
-    @quiet
     def slope_figures(self) -> dict[Field, Array]:
         standardised = self.fit.coefficients * self.fit.spreads[:-1] / self.fit.total_length
         return super().slope_figures | {glossary.STD_COEFFICIENT: standardised}

@@ -16,7 +16,7 @@ from xlreg.models.scattered import ScatteredTerms
 from xlreg.numerics.clusters import crossing, own_slopes
 from xlreg.numerics.estimates import Estimates, JointTest
 from xlreg.numerics.least_squares.mixed import Grouping, MixedFit
-from xlreg.numerics.precise import Array, Indices, lengths, quiet
+from xlreg.numerics.precise import Array, Indices, lengths
 from xlreg.reading.columns import header_text
 from xlreg.reading.dataset import Variable
 from xlreg.results import glossary
@@ -53,7 +53,6 @@ class MixedModel(ScatteredTerms):
     own_options = frozenset({"terms", "intercept", "through", "transform", "coded", "random"})
 
     @cached_property
-    @quiet
     def effects(self) -> list[Effect]:
         groups, slopes = ({each.name: each for each in self.data.roles.get(role, ())} for role in ("random", "slopes"))
 
@@ -232,7 +231,6 @@ class MixedModel(ScatteredTerms):
         return {comparisons.SD.labelled("Total SD"): float(lengths(self._shares)), self.s_field: self.s}
 
     @property
-    @quiet
     def statistics(self) -> Figures:
         figures: Figures = super().statistics | {self.s_field: self.s}
         for effect, root in self._roots:

@@ -18,7 +18,7 @@ from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.least_squares.absorbing import Absorber, WithinFit, is_nested
 from xlreg.numerics.least_squares.inference import Inference
 from xlreg.numerics.least_squares.measures import Measures
-from xlreg.numerics.precise import Array, Indices, Mask, Pair, lengths, quiet
+from xlreg.numerics.precise import Array, Indices, Mask, Pair, lengths
 from xlreg.reading.dataset import Cause, Reason
 from xlreg.results import glossary
 from xlreg.results.field import Field
@@ -57,7 +57,6 @@ class PanelModel(LeastSquaresTerms):
         return Absorber([variable.values.astype(np.intp) for variable in self.data.absorbed], self.weights)
 
     @cached_property
-    @quiet
     def column_fit(self) -> WithinFit:
         x = self.design.matrix(self.values, [Pair(self.values[name]) for name in self.numeric])
         self.require_finite(x, range(1, len(x)))
@@ -125,7 +124,6 @@ class PanelModel(LeastSquaresTerms):
     def fitted_at(self, points: Points) -> Array:
         return self._at(points)[0]
 
-    @quiet
     def predict(self, points: Points) -> Prediction:
         """A level's own rows say nothing of its robust error, so the effects' errors are always classical."""
         fitted, coordinates, levels = self._at(points)

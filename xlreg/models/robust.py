@@ -10,7 +10,7 @@ from xlreg.models.model import Figures
 from xlreg.models.scattered import ScatteredTerms
 from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.least_squares.robust import RobustFit, robust_fit
-from xlreg.numerics.precise import Array, Indices, quiet
+from xlreg.numerics.precise import Array, Indices
 from xlreg.reading.left_out import row_spans
 from xlreg.results.card import CAUTION, OK, PROBLEM, Card, Finding
 from xlreg.results.field import Field
@@ -55,7 +55,6 @@ class RobustModel(ScatteredTerms):
         return self.residual_df
 
     @property
-    @quiet
     def r_squared(self) -> float:
         """Renaud and Victoria-Feser's (2010), in which each row counts by its weight."""
         weights = self.fit.weights * (1 if self.weights is None else self.weights)

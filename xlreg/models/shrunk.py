@@ -18,7 +18,7 @@ from xlreg.models.prediction import Prediction
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.likelihood.families import Counts
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.numerics.shrinkage import Folds, Shrinkage
 from xlreg.results import glossary
 from xlreg.results.card import OK, PROBLEM, Card, Finding
@@ -106,7 +106,6 @@ class ShrunkModel(TermsModel):
         return float(self.solver.deviances(self.eta).sum())
 
     @property
-    @quiet
     def r_squared(self) -> float:
         return float(1 - self.deviance / self.solver.null_deviance)
 
@@ -118,7 +117,6 @@ class ShrunkModel(TermsModel):
     def prediction_note(self) -> str:
         return super().prediction_note.partition("; Std error")[0]
 
-    @quiet
     def own_findings(self) -> Card:
         """With no tests, only the folds can tell a pattern from chance."""
         share = float(1 - self.solver.deviances(self.folds.held_out).sum() / self.solver.null_deviance)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlreg.numerics.distributions import chi_square_p, critical_t
-from xlreg.numerics.precise import Array, quiet, unit_scale
+from xlreg.numerics.precise import Array, unit_scale
 from xlreg.numerics.roots import find_roots
 
 MEDIAN_ERROR = 1.2533 * 1.4826  # of a median of normal values, in median absolute deviations over the root of n
@@ -21,7 +21,6 @@ class Interval(NamedTuple):
         return cls(value, value - margin, value + margin)
 
 
-@quiet
 def deming(x: Array, y: Array, ratio: float, level: float) -> tuple[Interval, ...]:
     """Return the slope and intercept, with Linnet's jackknife limits. `ratio` is y's error variance over x's."""
     n, dx, dy = len(x), x - x.mean(), y - y.mean()
@@ -38,7 +37,6 @@ def deming(x: Array, y: Array, ratio: float, level: float) -> tuple[Interval, ..
     return tuple(Interval.around(each[0], t * np.sqrt(n - 1) * each[1:].std()) for each in (slopes, intercepts))
 
 
-@quiet
 def passing_bablok(x: Array, y: Array, level: float) -> tuple[Interval, ...]:
     """The slope is the shifted median of those between all pairs of rows (Passing and Bablok, 1983)."""
     n, rounding = len(x), 1e-14 * np.abs([x, y]).max()

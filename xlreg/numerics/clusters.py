@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlreg.numerics.distributions import f_p, t_p
-from xlreg.numerics.precise import Array, Indices, quiet
+from xlreg.numerics.precise import Array, Indices
 
 
 def crossing(categories: Sequence[Indices]) -> Indices:
@@ -23,7 +23,6 @@ class Intraclass(NamedTuple):
     inflation: float  # of a standard error, at worst: the root of Kish's design effect
 
 
-@quiet
 def intraclass_correlation(groups: Indices, residuals: Array, numbers: Array | None = None) -> Intraclass:
     """Measure it by a one-way analysis of variance.
 
@@ -49,7 +48,6 @@ class OwnSlopes(NamedTuple):
     name: str = ""
 
 
-@quiet
 def own_slopes(groups: Indices, numbers: Mapping[str, Array], residuals: Array) -> OwnSlopes:
     """Find the number whose slope differs most clearly among the groups, by an F test that allows for the choice."""
     sizes, found = np.bincount(groups), []
@@ -66,7 +64,6 @@ def own_slopes(groups: Indices, numbers: Mapping[str, Array], residuals: Array) 
     return best._replace(p=min(1, best.p * max(1, len(found))))
 
 
-@quiet
 def slope_dependence(groups: Indices, effects: Array, residuals: Array) -> tuple[float, float]:
     """For a fit that absorbs the groups, give the p, and how many times the worst standard error is understated.
 

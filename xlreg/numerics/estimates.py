@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from xlreg.numerics.distributions import f_p
-from xlreg.numerics.precise import Array, Indices, lengths, quiet
+from xlreg.numerics.precise import Array, Indices, lengths
 
 
 class JointTest(NamedTuple):
@@ -16,7 +16,6 @@ class JointTest(NamedTuple):
     own_df: float | None = None  # F's residual df, where each test has its own
 
 
-@quiet
 def deviance_test(gain: float, df: int, dispersion: float = 1.0, residual_df: float = np.inf) -> JointTest:
     """Compare a fit with a freer one, which has `df` more coefficients and a deviance that is lower by `gain`.
 
@@ -27,7 +26,6 @@ def deviance_test(gain: float, df: int, dispersion: float = 1.0, residual_df: fl
     return JointTest(df, gain, f * df if residual_df == np.inf else f, f_p(f, df, residual_df))
 
 
-@quiet
 def wald_test(squares: float, df: int, residual_df: float, is_clustered: bool = False) -> JointTest:
     """Test some estimates at once, given their squared distance from zero in standard errors.
 
@@ -57,12 +55,10 @@ class Estimates(NamedTuple):
         return lengths(self.root)
 
     @property
-    @quiet
     def t(self) -> Array:
         errors = self.errors
         return np.where(errors > 0, self.values / errors, np.nan)
 
-    @quiet
     def limits(self, critical: float | Array) -> tuple[Array, Array]:
         margin = critical * self.errors
         return self.values - margin, self.values + margin
@@ -82,7 +78,6 @@ class Estimates(NamedTuple):
             result[multipliers[:, ~ok].any(axis=1)] = np.nan
         return Estimates(values, root)
 
-    @quiet
     def given_zero(self, others: "Estimates") -> "Estimates":
         """Return what these estimates would be if some others from the same fit were held at zero."""
         if not (len(others.values) and np.isfinite(others.root).all() and np.isfinite(self.root).all()):
@@ -91,7 +86,6 @@ class Estimates(NamedTuple):
         shares = np.linalg.lstsq((others.root / errors[:, None]).T, self.root.T)[0].T / errors
         return Estimates(self.values - shares @ others.values, self.root - shares @ others.root)
 
-    @quiet
     def all_zero_test(self, residual_df: float, is_clustered: bool = False) -> JointTest:
         """Make Wald's test, which is undefined unless each value brings some variance of its own."""
         df, errors = len(self.values), self.errors

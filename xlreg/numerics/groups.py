@@ -7,7 +7,7 @@ import numpy as np
 
 from xlreg.numerics.distributions import f_p
 from xlreg.numerics.estimates import Estimates, JointTest
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 
 LEAST_ERROR = 1e-7  # beside the widest: a group that fits exactly pins the common value
 
@@ -22,7 +22,6 @@ def common_value(values: Array, precisions: Array) -> Array:
     return np.asarray(np.linalg.solve(precisions.sum(axis=0), np.einsum("gij,gj->i", precisions, values)))
 
 
-@quiet
 def disagreement(groups: Sequence[Estimates]) -> Disagreement:
     """The groups must be independent."""
     widest = np.max([group.errors for group in groups], axis=0)
@@ -37,7 +36,6 @@ def disagreement(groups: Sequence[Estimates]) -> Disagreement:
     return Disagreement(float(squares), np.linalg.solve(precisions.sum(axis=0), precisions))
 
 
-@quiet
 def welch_test(groups: Sequence[Estimates], dfs: Array) -> JointTest:
     """Test independent groups, each with errors of its own on so many df (Welch, 1951; Johansen, 1980)."""
     squares, shares = disagreement(groups)

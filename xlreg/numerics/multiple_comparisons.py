@@ -25,7 +25,6 @@ class Family(NamedTuple):
     # With a known S: the log of how many times likelier any of them is than a given one to reach z standard errors.
     log_inflation: Callable[[Array], Array] = np.zeros_like
 
-    @quiet
     def p(self, t: Array, df: float) -> Array:
         """Return the chance that one of them has a t this large, though none differs.
 
@@ -64,6 +63,7 @@ def all_pairs(means: int) -> Family:
     below = normal_below(highest)
     density = means * below ** (means - 1) * np.exp(-(highest**2) / 2) / math.sqrt(math.tau)
 
+    @quiet
     def any_reaches(z: Array) -> Array:
         one_is_far_below = np.minimum(normal_below(highest - math.sqrt(2) * z[:, None]) / below, 1)
         return np.asarray(-np.expm1((means - 1) * np.log1p(-one_is_far_below)) @ density * SERIES_STEP)
@@ -106,7 +106,6 @@ def _loadings(correlations: Array) -> Array:
     return loadings
 
 
-@quiet
 def _family(size: int, any_reaches: Callable[[Array], Array]) -> Family:
     series = np.polynomial.Chebyshev.interpolate(
         lambda z: np.log(any_reaches(z) / (2 * normal_below(-z))), DEGREE, [0, FAR_Z]

@@ -17,7 +17,8 @@ Mask: TypeAlias = NDArray[np.bool_]
 TYPED_ROWS = 5_000  # among more rows, the roundings of typed decimals average out
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])  # all that a float holds exactly
 
-# NaN is how an undefined statistic is carried, so making one is no cause for a warning.
+# NaN is how an undefined statistic is carried, so making one is no cause for a warning. Each way into the
+# engine is quiet, such as a formula's call and each stage of a report, and nothing inside need be.
 quiet = np.errstate(all="ignore")
 
 
@@ -133,7 +134,6 @@ def as_typed(*columns: Array) -> list[Pair]:
     ]
 
 
-@quiet
 def _as_typed(values: Array) -> list[Pair]:
     places = 14 - np.floor(np.log10(np.abs(values).max(axis=1, keepdims=True)))
     unit = _POWERS_OF_TEN.take(places.astype(np.intp), mode="clip")  # any unit suits zeros, and none suits NaN

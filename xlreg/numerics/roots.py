@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from xlreg.numerics.precise import Array, Indices, quiet
+from xlreg.numerics.precise import Array, Indices
 
 Function = Callable[[Array, Indices], Array]  # of points, and of which problem each belongs to
 
 
-@quiet
 def find_roots(function: Function, start: Array, end: Array, tolerance: float) -> Array:
     """Use the Illinois method. With no change of sign the root is NaN. Towards `end`, the function may be undefined."""
     roots = np.full(len(start), np.nan)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlreg.numerics.clusters import crossing
-from xlreg.numerics.precise import Array, Indices, quiet
+from xlreg.numerics.precise import Array, Indices
 
 LEVERAGE_OF_ONE = 1 - 1e-11  # allowing for rounding
 
@@ -53,7 +53,6 @@ class Sandwich(NamedTuple):
         """`effects` says how far each estimate (down) moves for each unit of a row's residual (across)."""
         return self.root(partial(cluster_sums, effects), residuals, leverage, coefficients)
 
-    @quiet
     def root(self, sums: Sums, residuals: Array, leverage: Array | None, coefficients: int) -> Array:
         """Return rows whose inner products are the covariance. Only HC2 and HC3 need the leverage."""
         n, spare = len(residuals), np.float64(len(residuals) - coefficients)

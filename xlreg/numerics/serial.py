@@ -6,12 +6,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from xlreg.numerics.distributions import f_p
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 
 Name = TypeVar("Name")
 
 
-@quiet
 def correlation(residuals: Array) -> float:
     """Correlate each residual with the one before it."""
     centred = residuals - residuals.mean()
@@ -38,7 +37,6 @@ class Pattern(NamedTuple):
     share: float  # of the series' variation
 
 
-@quiet
 def find_patterns(series: Array, candidates: Mapping[Name, Array]) -> dict[Name, Pattern]:
     """Test each block of columns, given the others.
 

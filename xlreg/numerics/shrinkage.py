@@ -11,7 +11,7 @@ import numpy as np
 
 from xlreg.errors import FitError
 from xlreg.numerics.likelihood.families import Counts
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 
 FOLDS = 10  # row i is in fold i % FOLDS, as in REG.VALIDATE
 STEPS = 10  # penalties to each factor of ten. The search ends when so many in a row have gained nothing.
@@ -76,7 +76,6 @@ class Shrinkage:
         top = float(steepest if self.is_lasso else 1e3 * curvatures.sum())
         return (top * 10 ** (-step / STEPS) for step in range(STEPS * DECADES if top else 1))
 
-    @quiet
     def in_folds(self, only: float | None = None) -> Folds:
         """Search for the best penalty, unless only one is to be tried."""
         fits = [_Fit(self, fold) for fold in range(len(self.folds))]
@@ -102,7 +101,6 @@ class Shrinkage:
 class _Fit:
     """It fits all the rows but one fold's. Only they give the scale of each column."""
 
-    @quiet
     def __init__(self, whole: Shrinkage, fold: int | None) -> None:
         self.whole, inside = whole, np.ones(len(whole.weights))
         products, with_y = whole.totals

@@ -16,7 +16,6 @@ from xlreg.models.model import Model, Quantity
 from xlreg.numerics.distributions import critical_t
 from xlreg.numerics.likelihood.adequacy import MOST_BANDS, bands
 from xlreg.numerics.multiple_comparisons import all_pairs
-from xlreg.numerics.precise import quiet
 from xlreg.plots.data import FitPlots, axis_of
 from xlreg.plots.dots import dot_plot
 from xlreg.results.plot import Axis, Floats, Plot, Series
@@ -101,7 +100,6 @@ class OutcomePlots(FitPlots):
         return Plot(title, x, y, series, f"Scatter plot of {title}, {extra}.")
 
     @cached_property
-    @quiet
     def ratios(self) -> Plot | None:
         """Draw the strongest comparisons, each with its interval. A probit has no ratios, but gaps."""
         model, level = self.model, level_text(self.model.options.level)

@@ -8,6 +8,7 @@ from xlreg.checks.verdicts import Purpose
 from xlreg.design.hierarchy import containing
 from xlreg.models.model import Model, Quantity
 from xlreg.models.terms_model import TermsModel
+from xlreg.numerics.precise import quiet
 from xlreg.plots import plots_of
 from xlreg.plots.data import FitPlots
 from xlreg.reports.what_if import what_if_of
@@ -27,6 +28,7 @@ LONGEST_EQUATION = 220  # that the first screen has room for
 LONGEST_NOTE = 3_000  # characters that one row of a sheet can show
 
 
+@quiet
 def model_report(model: Model, purpose: Purpose = EXPLAINING, title: str = "") -> Report:
     plots = plots_of(model)
     return Report(title, _summary(model, purpose, plots), card_of(model, purpose), tuple(_sections(model, plots)))

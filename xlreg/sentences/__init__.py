@@ -4,14 +4,12 @@ from xlreg.checks import EXPLAINING, card_of
 from xlreg.checks.verdicts import Purpose
 from xlreg.models.model import Model, Quantity
 from xlreg.models.terms_model import TermsModel
-from xlreg.numerics.precise import quiet
 from xlreg.results.card import closing_sentence
 from xlreg.sentences.parameters import parameter_sentences
 from xlreg.sentences.predictors import predictor_sentences
 from xlreg.sentences.whole_fit import intercept_sentences, opening_sentences
 
 
-@quiet
 def explain(model: Model, purpose: Purpose = EXPLAINING, beside_coefficients: bool = False) -> list[str]:
     """Tell of the fit as a whole, then of each predictor or parameter, and last of the card's gravest finding.
 

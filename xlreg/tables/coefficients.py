@@ -11,7 +11,7 @@ from xlreg.errors import XlregError
 from xlreg.language.terms import Term, term_label
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import outcomes
@@ -20,7 +20,6 @@ from xlreg.results.table import Table, Value
 from xlreg.tables.anova import test_cells
 
 
-@quiet
 def coefficient_table(model: Model) -> Table:
     """List each coefficient with its test and limits, then the model's own columns."""
     for_slopes = model.slope_figures

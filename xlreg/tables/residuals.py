@@ -6,7 +6,7 @@ import numpy as np
 
 from xlreg.models.model import Lacking, Model, Quantity
 from xlreg.numerics.estimates import RowInfluence
-from xlreg.numerics.precise import Array, Indices, Mask, quiet
+from xlreg.numerics.precise import Array, Indices, Mask
 from xlreg.results import glossary
 from xlreg.results.field import Field, Units, named
 from xlreg.results.glossary import diagnosis, outcomes
@@ -66,7 +66,6 @@ def high_leverage(model: Model) -> float:
     return min(3 * model.rank / model.n, ONE_ROW_DECIDES)
 
 
-@quiet
 def _reasons(model: Model, influence: RowInfluence) -> dict[str, Mask]:
     return {
         "outlying": np.abs(influence.studentized) > OUTLYING,
@@ -84,7 +83,6 @@ def unusual_positions(model: Model) -> Indices:
     return positions[np.argsort(-severity, kind="stable")]
 
 
-@quiet
 def unusual_table(model: Model) -> Table:
     """List the outlying, high-leverage and influential rows, each with the coefficient that moves most without it."""
     if not (influence := model.influence):

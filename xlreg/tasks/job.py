@@ -9,7 +9,6 @@ from xlreg.checks import EXPLAINING
 from xlreg.checks.verdicts import Purpose
 from xlreg.finding.selection import Selection
 from xlreg.models.model import Model
-from xlreg.numerics.precise import quiet
 from xlreg.options import Questions
 from xlreg.reading.dataset import Dataset
 from xlreg.reports.formula import formula
@@ -99,7 +98,6 @@ def proposing(selection: Selection, note: str, **options: Any) -> Selection:
     return replace(selection, options=replace(selection.options, **options), notes=(*selection.notes, note))
 
 
-@quiet
 def answered(study: Study) -> Study:
     jobs = jobs_for(study.questions)
     for job in jobs:

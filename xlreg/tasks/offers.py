@@ -8,6 +8,7 @@ from xlreg.errors import XlregError
 from xlreg.finding.book import Book
 from xlreg.finding.find import Asked, find
 from xlreg.finding.selection import Selection
+from xlreg.numerics.precise import quiet
 from xlreg.options import MODEL_OPTIONS, QUESTIONS, TASKS
 from xlreg.options.readers import Option, read_column
 from xlreg.tasks.run import read, recognised_task, select, suited_task, task_for_a_series
@@ -42,6 +43,7 @@ def questions() -> dict[str, str]:
     return {name: task_named(name).question for name in TASKS}
 
 
+@quiet
 def likeliest_task(book: Book, asked: Asked) -> str:
     if asked.get("task") or task_of(asked) != TASKS[0]:
         return task_of(asked)
@@ -53,6 +55,7 @@ def likeliest_task(book: Book, asked: Asked) -> str:
     return task_for_a_series(book, asked) or TASKS[0]
 
 
+@quiet
 def offer(book: Book, asked: Asked, name: str) -> Offer:
     task, selection, refusal = task_named(name), None, None
     try:

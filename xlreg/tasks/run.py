@@ -21,6 +21,7 @@ from xlreg.tasks.remembering import recipe_of, remembering
 from xlreg.tasks.task import is_empty, task_named, task_of
 
 
+@quiet
 def select(book: Book, asked: Asked) -> Selection:
     """`asked` holds the user's choices by name, as text or as cells: the task, y, x, sheet, range and any option."""
     asked = {name: value for name, value in asked.items() if not is_empty(value)}

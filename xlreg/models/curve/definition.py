@@ -13,7 +13,7 @@ from xlreg.language.equation import Equation, parse_equation, parse_settings
 from xlreg.language.equation_values import evaluate, rounding_errors
 from xlreg.language.tokens import is_curve_name
 from xlreg.numerics.nonlinear.problem import Mask, Problem
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.spelling import option_text
 from xlreg.wording import joined
 
@@ -62,7 +62,6 @@ class Definition:
         used = _formula(self.derived[figure].equation).parameters
         return [j for j in self.free if self.parameters[j] in used]
 
-    @quiet
     def figure(self, name: str, parameters: Array) -> tuple[Array, Array]:
         """For many sets of parameters, return a derived figure and its derivative by each of them."""
         value, gradient = self._computed(self.derived[name].equation, parameters)
@@ -76,7 +75,6 @@ class Definition:
         gradient[:, used] = found[:-1].T
         return found[-1], gradient
 
-    @quiet
     def with_derived(self, parameters: Array, roots: Array, tangled: Mask) -> tuple[Array, Array]:
         """For many fits, return each name's value, and its row of the covariance's root (NaN if it has no error)."""
         is_fixed = np.isin(self.parameters, [*self.fixed])

@@ -20,7 +20,7 @@ from xlreg.models.prediction import Prediction
 from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.measures import Measures, length
-from xlreg.numerics.precise import Array, Pair, quiet
+from xlreg.numerics.precise import Array, Pair
 
 ROUNDING = 1e-14  # residuals that are this share of y are those of an exact fit
 
@@ -31,7 +31,6 @@ class TangentFit(Fit):
     The two differ where the minimum is at a corner or at infinity, for there the tangent promises more.
     """
 
-    @quiet
     def __init__(
         self, parameters: Array, free: int, gradient: Array, observed: Array, fitted: Array, weights: Array | None
     ) -> None:
@@ -120,7 +119,6 @@ class CurveFit(LeastSquaresModel):
     def without_estimate(self) -> list[str]:
         return list(compress(self.names, self.solution.has_no_estimate[0]))
 
-    @quiet
     def predict(self, points: Points) -> Prediction:
         fitted = self.fitted_at(points)
         coordinates = self.fit.at([Pair(column) for column in self.gradient(points)])[1]

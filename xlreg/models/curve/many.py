@@ -17,7 +17,7 @@ from xlreg.models.curve.solution import Solution, solve
 from xlreg.models.model import Brief
 from xlreg.numerics.nonlinear.problem import Trials
 from xlreg.numerics.nonlinear.shared_fit import fit_shared
-from xlreg.numerics.precise import Array, lengths, quiet
+from xlreg.numerics.precise import Array, lengths
 from xlreg.results import glossary
 
 Curve = TypeVar("Curve", bound=CurveFit)
@@ -73,7 +73,6 @@ def fit_in_common(definition: Definition, groups: Sequence[CurveFit], starts: Ar
     return fit_shared(definition.problem(x, y, np.sqrt(weights)), apart, shared)
 
 
-@quiet
 def briefs(models: Sequence[CurveFit]) -> list[Brief | None]:
     """Each response has a weight of zero in the rows that it lacks."""
     first = models[0]

@@ -16,7 +16,7 @@ from xlreg.numerics.distributions import critical_t
 from xlreg.numerics.nonlinear.problem import Trials
 from xlreg.numerics.nonlinear.profile import profile_limits
 from xlreg.numerics.nonlinear.search import distinct
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import sections as titles
@@ -37,7 +37,6 @@ class CurveModel(CurveFit):
         return (critical_t(min(self.residual_df, self.most_df), self.options.level) * self.s) ** 2
 
     @cached_property
-    @quiet
     def profile_limits(self) -> Array:
         """Return a lower and an upper limit for each name. One that does not exist is NaN."""
         values, solution, definition = self.reached.values, self.solution, self.definition

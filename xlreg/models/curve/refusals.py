@@ -15,7 +15,7 @@ from xlreg.models.curve.solution import Solution, in_null_space
 from xlreg.models.curve.starts import parameter_sizes
 from xlreg.numerics.nonlinear.problem import Mask
 from xlreg.numerics.nonlinear.search import sampled
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.spelling import option_text
 from xlreg.wording import counted, joined
 
@@ -87,7 +87,6 @@ def _check_doses(model: Observations, definition: Definition, x: Array) -> None:
     )
 
 
-@quiet
 def has_squares(y: Array, weights: Array | float) -> Mask:
     """Mark the rows of y whose squares, and those of its rounding, are within the range of numbers."""
     return np.asarray(np.abs(np.log10(np.abs(y * np.sqrt(weights)).max(axis=-1))) < 135)

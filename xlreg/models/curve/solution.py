@@ -16,7 +16,7 @@ from xlreg.numerics.nonlinear.descent import descend, polish
 from xlreg.numerics.nonlinear.problem import Mask, Problem, Trials
 from xlreg.numerics.nonlinear.search import SAME, sampled, search_drawn, search_grid
 from xlreg.numerics.nonlinear.triangular import inverse, lengths, triangulate
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 
 TANGLED = 1e-11  # a derivative with no more than this share of its length left by the others has no error to give
 LOST = 100  # a parameter that is still moving, and whose error is this many times its size, is running off
@@ -33,12 +33,10 @@ class Solution:
     minima: Trials | None  # all that the search found; None if the user's start made it needless
 
     @cached_property
-    @quiet
     def _triangle(self) -> Array:
         return triangulate(self.problem.linearized(self.best, self.problem.free))
 
     @cached_property
-    @quiet
     def roots(self) -> Array:
         """These are responses × parameters × free ones. Each times its transpose is the covariance if S is 1."""
         roots = np.zeros((len(self.definition.parameters), len(self.problem.free), len(self.best.squares)))
@@ -46,7 +44,6 @@ class Solution:
         return roots.transpose(2, 0, 1)
 
     @cached_property
-    @quiet
     def tangled(self) -> Mask:
         """For each response, mark the parameters that can change together with no change in the fitted values."""
         free, tangled, r = self.problem.free, np.zeros(self.best.parameters.shape, bool), self._triangle[:, :-1]
@@ -60,7 +57,6 @@ class Solution:
         return Solution(self.definition, self.problem.of_response(response), best, None)
 
     @cached_property
-    @quiet
     def runs_off(self) -> Mask:
         """For each response, mark the parameters with no best value, since the fit would go on improving without end.
 
@@ -74,7 +70,6 @@ class Solution:
         return np.asarray(self.tangled | ((is_moving[:, None] | is_scale) & (errors > LOST * np.abs(best.parameters))))
 
     @cached_property
-    @quiet
     def has_no_estimate(self) -> Mask:
         """This is like `runs_off`, for each of the definition's names.
 
@@ -90,7 +85,6 @@ class Solution:
         return np.column_stack([lost, is_adrift & is_loose])
 
 
-@quiet
 def in_null_space(gradients: Array) -> Mask:
     """Mark which of these rows take part in a sum of them that is zero."""
     scaled = np.nan_to_num(gradients / lengths(gradients)[:, None])
@@ -99,7 +93,6 @@ def in_null_space(gradients: Array) -> Mask:
     return np.asarray((null**2).sum(axis=0) > 1e-6)
 
 
-@quiet
 def solve(definition: Definition, x: Array, y: Array, root_weights: Array | None) -> Solution:
     """`x` is columns × rows, and `y` responses × rows."""
     if definition.start:
@@ -146,7 +139,6 @@ def _searched(definition: Definition, x: Array, y: Array, root_weights: Array | 
     return Solution(definition, problem, _finish(definition, problem, best), minima)
 
 
-@quiet
 def _find_minima(definition: Definition, problem: Problem) -> Trials:
     """Search with no start. The minima are in the order of the responses, and each one's best comes first."""
     if named := definition.named:
@@ -167,7 +159,6 @@ def _find_minima(definition: Definition, problem: Problem) -> Trials:
     return found
 
 
-@quiet
 def _follow_start(definition: Definition, problem: Problem) -> Trials:
     """For each response, find the minimum that the user's start leads to. What has no start is searched for."""
     given = definition.start | definition.fixed

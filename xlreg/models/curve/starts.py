@@ -13,7 +13,7 @@ import numpy as np
 from xlreg.language.curves import Grid
 from xlreg.language.equation_values import step_values
 from xlreg.models.curve.definition import Definition
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 
 
 def _places(x: Array, most: int = 40, shares: tuple[float, ...] = (0, 0.5)) -> Array:
@@ -83,11 +83,9 @@ class Sizes:
     powers: Array  # parameters × known: a parameter's size is the product of these powers of them
 
     @property
-    @quiet
     def typical(self) -> Array:
         return np.exp(self.powers @ np.log(_positive(np.abs(self.known).mean(axis=1))))
 
-    @quiet
     def draw(self, chance: "np.random.Generator", count: int) -> Array:
         """Draw sets of parameters, each sized by a place in the data, or by a share of the data's spread."""
         shape, rows = (count, len(self.given)), self.known.shape[1]
@@ -110,7 +108,6 @@ def _positive(sizes: Array) -> Array:
     return np.where(np.isfinite(sizes) & (sizes > 0), sizes, 1)
 
 
-@quiet
 def parameter_sizes(definition: Definition, x: Array, y: Array) -> Sizes:
     equation, given = definition.equation, definition.values(definition.fixed)
     values = step_values(equation, given[None], x)

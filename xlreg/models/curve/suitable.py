@@ -43,7 +43,6 @@ def _fitted(data: Dataset, options: Options, is_trial: bool) -> CurveModel | Non
     return curve
 
 
-@quiet
 def likeliest_curve(groups: Sequence[Dataset], options: Options, needed: Collection[str] = ()) -> Options:
     """Choose the named curve that predicts these groups best, by AICc, among those that have the `needed` parameters.
 
@@ -92,7 +91,6 @@ def _dose_curve(x: str, y: str, values: Array) -> str:
     return "4PL" if DOSE_HEADER.fullmatch(x) or AMOUNT_HEADER.fullmatch(x) else ""
 
 
-@quiet
 def _suits(curve: CurveModel) -> bool:
     """The data must show the curve's own features. This asks what its card does, but without the cost of a profile."""
     named, x = NAMED[curve.asked.name], curve.x[0]

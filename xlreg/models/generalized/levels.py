@@ -25,7 +25,7 @@ from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.least_squares.measures import information_criterion
 from xlreg.numerics.likelihood.levels import Cumulative, LevelLikelihood, Multinomial
 from xlreg.numerics.likelihood.links import LOGIT
-from xlreg.numerics.precise import Array, Pair, quiet
+from xlreg.numerics.precise import Array, Pair
 from xlreg.numerics.sandwich import root_of
 from xlreg.results import glossary
 from xlreg.results.field import Field
@@ -195,7 +195,6 @@ class LevelsModel(LikelihoodModel):
 
     # Predictions
 
-    @quiet
     def probabilities_of(self, columns: Sequence[Pair]) -> Array:
         rows = np.array([columns[column].rounded for column in self.kept])
         etas = self.equations.values.reshape(-1, len(columns))[:, self.kept] @ rows
@@ -204,7 +203,6 @@ class LevelsModel(LikelihoodModel):
     def probabilities(self, points: Points) -> Array:
         return self.probabilities_of(self.design.matrix(points))
 
-    @quiet
     def estimate(self, columns: Sequence[Pair]) -> Estimates:
         chances, inside = self.probabilities_of(columns), self.event[1]
         return Estimates.without_errors(np.log(chances[:, inside].sum(axis=1) / chances[:, ~inside].sum(axis=1)))
@@ -224,7 +222,6 @@ class LevelsModel(LikelihoodModel):
         return self.observed - self.means
 
     @property
-    @quiet
     def residuals(self) -> Array:
         return super().residuals / np.sqrt(self.means * (1 - self.means))
 

@@ -10,7 +10,6 @@ from xlreg import limits
 from xlreg.language.terms import Term
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import JointTest, deviance_test
-from xlreg.numerics.precise import quiet
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import outcomes
@@ -27,7 +26,6 @@ class LikelihoodModel(TermsModel):
     def null_deviance(self) -> float: ...
 
     @property
-    @quiet
     def r_squared(self) -> float:
         return float(max(self.null_deviance - self.deviance, 0) / np.float64(self.null_deviance))
 

@@ -29,7 +29,7 @@ from xlreg.numerics.likelihood.inference import (
     score_for_sharing,
     variance_inflation,
 )
-from xlreg.numerics.precise import Array, Pair, quiet
+from xlreg.numerics.precise import Array, Pair
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import outcomes
@@ -220,7 +220,6 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
     def fitted_at(self, points: Points) -> Array:
         return self.sum_at(self.design.matrix(points)) + self.log_exposure(points)
 
-    @quiet
     def predict(self, points: Points) -> Prediction:
         fit = self.estimated
         eta, coordinates = fit.at(self.design.matrix(points))

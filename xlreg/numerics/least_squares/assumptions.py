@@ -8,7 +8,7 @@ from xlreg.numerics.distributions import chi_square_p, f_p, log_normal_below, no
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.influence import Influence
 from xlreg.numerics.least_squares.measures import durbin_watson
-from xlreg.numerics.precise import Array, Indices, Pair, quiet
+from xlreg.numerics.precise import Array, Indices, Pair
 
 EXACT_DURBIN_WATSON_BELOW = 100
 NOTHING_NEW = 1e-14  # the share of its sum of squares that a column must keep, to count as more than rounding
@@ -25,7 +25,6 @@ def is_testable(fit: Fit) -> bool:
     return not fit.exact and fit.df >= 2
 
 
-@quiet
 def anderson_darling(residuals: Array) -> Test:
     """The p is D'Agostino and Stephens', as in R's nortest. The size is A² per row."""
     n = len(residuals)
@@ -56,7 +55,6 @@ def _trend(fit: Fit, values: Array) -> tuple[int, Array]:
     return other.model_df, other.fitted
 
 
-@quiet
 def breusch_pagan(fit: Fit) -> Test:
     """This is Koenker's form. The size is the ratio of the spread in the widest and narrowest thirds of the rows."""
     squares = (fit.weighted_residuals / fit.s) ** 2
@@ -68,7 +66,6 @@ def breusch_pagan(fit: Fit) -> Test:
     return Test(statistic, df, chi_square_p(statistic, df), ratio)
 
 
-@quiet
 def serial_correlation(fit: Fit) -> Test:
     """Give Durbin and Watson's statistic, with a two-sided p. The size is the correlation of neighbours."""
     d = durbin_watson(fit)
@@ -125,7 +122,6 @@ def added_columns(fit: Fit, columns: Array) -> Test:
     return gain_test(fit, along @ (along / squares[new]), int(new.sum()))
 
 
-@quiet
 def gains(fit: Fit, columns: Array) -> Array:
     """Find the share of the residual sum of squares that each column, given as a row, would take if added alone."""
     columns = fit.weighted(columns)
@@ -135,7 +131,6 @@ def gains(fit: Fit, columns: Array) -> Array:
     return np.where(left > 1e-10 * whole, along**2 / left, np.nan)
 
 
-@quiet
 def gain_test(fit: Fit, share: float, df: int) -> Test:
     """Test by F some extra columns that take this share of the residual sum of squares, which is also the size."""
     if not 0 < df < fit.df:

@@ -4,14 +4,13 @@ import numpy as np
 
 from xlreg.numerics.distributions import critical_t
 from xlreg.numerics.least_squares.fit import Fit
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.numerics.roots import find_roots
 
 WIDEST_POWER = 5.0
 POWERS = np.arange(-WIDEST_POWER, WIDEST_POWER + 0.25, 0.5)
 
 
-@quiet
 def best_power(fit: Fit, y: Array, level: float) -> tuple[float, float, float]:
     """Return the power and its limits; NaN for any that lies beyond ±5."""
     logs = np.log(y)

@@ -22,7 +22,6 @@ class Recentring(NamedTuple):
     to_original: Array
     to_centred: Array
 
-    @quiet
     def original(self, centred: Array, dependencies: Mapping[int, Sequence[int]]) -> Array:
         """Return the coefficients of X from those of Z, or the rows of a root of their covariance."""
         dropped = list(dependencies)
@@ -110,7 +109,6 @@ class Fit:
         return self._original(self.centred_coefficients)
 
     @cached_property
-    @quiet
     def centred_coefficients(self) -> Array:
         """They are the same as `coefficients`, for the columns of x as they were given."""
         scaled = -self._unshifted[-1, :-1]
@@ -132,7 +130,6 @@ class Fit:
         gaps = np.abs(self._image(Pair(recipes), x))
         return np.asarray((gaps > 1e-8 * np.abs(recipes).sum(axis=1, keepdims=True)).any(axis=0))
 
-    @quiet
     def _image(self, transform: Pair, x: Sequence[Pair]) -> Array:
         """Apply a transform of the shifted and scaled columns to new points, whose y is zero."""
         image = np.empty((len(transform), len(x[0])))
@@ -254,7 +251,6 @@ class Fit:
         return np.sqrt(np.maximum(self._products.diagonal(), 0)) / self._scale
 
     @cached_property
-    @quiet
     def correlations(self) -> Array:
         """Return the correlations between the columns, y last. They are centred as `spreads` are."""
         squares = self._products.diagonal()

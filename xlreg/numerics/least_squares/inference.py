@@ -9,7 +9,7 @@ import numpy as np
 
 from xlreg.numerics.estimates import JointTest, wald_test
 from xlreg.numerics.least_squares.fit import Fit
-from xlreg.numerics.precise import Array, lengths, quiet
+from xlreg.numerics.precise import Array, lengths
 from xlreg.numerics.sandwich import Sandwich, root_of
 
 
@@ -32,7 +32,6 @@ class Inference:
         self.by_lenth, self.s, self.df = True, pseudo_standard_error(effects), len(effects) / 3
 
     @cached_property
-    @quiet
     def _robust_covariance(self) -> Array:
         """Return the covariance of the coordinates, over S²."""
         fit = self.fit
@@ -52,7 +51,6 @@ class Inference:
         pinned = self.fit.basis_at(np.flatnonzero(self.fit.leverage == 1))
         return np.asarray(lengths(directions @ pinned) > 1e-7)
 
-    @quiet
     def covariance_root(self, coordinates: Array) -> Array:
         """Return the root for some linear combinations, each given as a row of `fit.root` or one from `fit.at`."""
         if not self.sandwich or self.fit.exact:
@@ -61,7 +59,6 @@ class Inference:
         root[self._unknowable(coordinates / lengths(coordinates)[:, None])] = np.nan
         return root
 
-    @quiet
     def test(self, directions: Array) -> JointTest:
         """Test by Wald's F that y has nothing along these orthonormal rows."""
         df, distances = len(directions), directions @ self.fit.effects

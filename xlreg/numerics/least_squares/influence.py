@@ -6,7 +6,7 @@ import numpy as np
 
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.measures import length
-from xlreg.numerics.precise import Array, Indices, quiet
+from xlreg.numerics.precise import Array, Indices
 
 
 class Influence:
@@ -42,7 +42,6 @@ class Influence:
         return length(self.fit.weighted_residuals / self.free)
 
     @cached_property
-    @quiet
     def standardised(self) -> Array:
         return self.fit.weighted_residuals / float(self.fit.s)
 
@@ -51,7 +50,6 @@ class Influence:
         return self.standardised / np.sqrt(self.free)
 
     @cached_property
-    @quiet
     def shrinkage(self) -> Array:
         """It is S without each row, over S."""
         fit = self.fit
@@ -65,7 +63,6 @@ class Influence:
         return np.sqrt(rest, out=rest)
 
     @cached_property
-    @quiet
     def studentized(self) -> Array:
         """It is external: S is that of the other rows. So it is infinite where the other rows fit exactly."""
         return self.internal / self.shrinkage
@@ -75,12 +72,10 @@ class Influence:
         return self.internal**2 * self.fit.leverage / self.free / (self.fit.n - self.fit.df)
 
     @cached_property
-    @quiet
     def dffits(self) -> Array:
         odds = self.fit.leverage / self.free
         return np.multiply(np.sqrt(odds, out=odds), self.studentized, out=odds)
 
-    @quiet
     def changes_without(self, rows: Indices) -> Array:
         responses = self.fit.basis_at(rows).T @ self.fit.root.T
         return -responses * (self.fit.weighted_residuals[rows] / self.free[rows])[:, None]

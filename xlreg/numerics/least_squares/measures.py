@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xlreg.numerics.least_squares.fit import Fit
-from xlreg.numerics.precise import Array, lengths, quiet
+from xlreg.numerics.precise import Array, lengths
 from xlreg.numerics.sandwich import LEVERAGE_OF_ONE
 
 MIXTURE_ROUNDING = 0.03  # of a part's range: three thirds that are typed as 0.33 still make a whole
@@ -40,11 +40,9 @@ class Measures:
         explained = 0.0 if rank == self.intercept else max(1 - self.share(residual_length), 0)
         return Measures(self.n, rank, self.intercept, total * explained**0.5, residual_length, total, self.log_weights)
 
-    @quiet
     def mallows_cp(self, full: "Measures") -> np.float64:
         return (self.residual_length / full.s) ** 2 - self.n + 2 * self.rank
 
-    @quiet
     def share(self, length: np.float64) -> np.float64:
         """Return a sum of squares as a share of the total, which is uncentred without an intercept."""
         return (length / self.total_length) ** 2
@@ -54,7 +52,6 @@ class Measures:
         return self.n - self.rank
 
     @property
-    @quiet
     def s(self) -> np.float64:
         return self.residual_length / np.float64(self.df) ** 0.5
 
@@ -72,7 +69,6 @@ class Measures:
             return self.r_squared
         return 1 - self.share(self.s) * (self.n - self.intercept)
 
-    @quiet
     def criterion(self, name: str) -> float:
         """The name is AIC, AICc or BIC. As in R, the variance counts as a parameter."""
         n, k = self.n, self.rank + 1
@@ -80,27 +76,23 @@ class Measures:
         return information_criterion(name, deviance, k, n)
 
 
-@quiet
 def length(values: Array) -> np.float64:
     """Return the root of the sum of squares; quick, unless that would overflow or underflow."""
     squares = values @ values
     return np.float64(lengths(values) if squares < 1e-280 or squares > 1e280 else np.sqrt(squares))
 
 
-@quiet
 def durbin_watson(fit: Fit) -> np.float64:
     residuals = fit.weighted_residuals
     return (length(residuals[1:] - residuals[:-1]) / fit.residual_length) ** 2
 
 
-@quiet
 def variance_inflation(fit: Fit) -> Array:
     """Return the VIF of each column of x. The intercept's has no meaning."""
     inflation = (lengths(fit.root) * fit.spreads[:-1]) ** 2
     return np.where(inflation < 1 + 1e-12, 1.0, inflation)
 
 
-@quiet
 def group_inflation(fit: Fit, columns: list[int]) -> float:
     """Give Fox and Monette's generalised VIF for one category's columns, per df, so that it reads like a VIF."""
     scaled = fit.root[columns] * fit.spreads[columns, None]
@@ -108,7 +100,6 @@ def group_inflation(fit: Fit, columns: list[int]) -> float:
     return float(np.exp(np.linalg.slogdet(blocks).logabsdet.sum() / len(columns)))
 
 
-@quiet
 def centred_r_squared(fit: Fit, observed: Array, residuals: Array) -> np.float64:
     """It is measured from the mean, whatever the model, and in whatever units the residuals are."""
     return 1 - (length(fit.weighted(residuals)) / length(fit.weighted(observed - fit.mean(observed)))) ** 2
@@ -130,7 +121,6 @@ def submodels(fit: Fit, models: Iterable[list[int]]) -> Iterator[Array]:
     yield from _leading_models(fit, order, ranks)
 
 
-@quiet
 def _leading_models(fit: Fit, columns: list[int], ranks: list[int]) -> Array:
     axes = np.linalg.qr(fit.compressed[columns, :-1].T).Q.T
     taken = 1.0 * (np.arange(len(columns)) < np.array(ranks)[:, None])
@@ -141,7 +131,6 @@ def _leading_models(fit: Fit, columns: list[int], ranks: list[int]) -> Array:
     return np.array([np.hypot(fit.residual_length, lengths(lost)), list(map(length, left_out))]).T
 
 
-@quiet
 def summing_to_a_constant(columns: Array) -> list[int]:
     """Return the places of two or more columns, given as rows, whose sum hardly varies beside any one of them."""
     some = columns[:, :: 1 + columns.shape[1] // 1000]

@@ -15,7 +15,7 @@ import numpy as np
 from xlreg import limits
 from xlreg.errors import FitError
 from xlreg.numerics.estimates import Estimates
-from xlreg.numerics.precise import Array, Indices, quiet
+from xlreg.numerics.precise import Array, Indices
 
 IMAGINARY_STEP = 1e-20  # the imaginary part of a result, over this, is its exact slope (Squire and Trapp, 1998)
 
@@ -59,7 +59,6 @@ class _Solution(NamedTuple):
 class MixedFit:
     """It fits y on an orthonormal basis, and on the groupings. All are weighted already."""
 
-    @quiet
     def __init__(self, basis: Array, y: Array, groupings: Sequence[Grouping]) -> None:
         self.basis, self.groupings, self.df = basis, groupings, len(y) - len(basis)
         self.plain = basis @ y  # only what least squares leaves is fitted, which keeps the digits
@@ -219,14 +218,12 @@ class MixedFit:
         errors = axes[:, bends > 1e-6] * np.sqrt(2 / bends[bends > 1e-6])
         return np.tensordot(errors.T, inverse @ slopes @ inverse.T, 1)
 
-    @quiet
     def satterthwaite(self, root: Array) -> Array:
         """Return the df of some sums of the coordinates, given the rows of their root."""
         directions = root / np.hypot.reduce(root, axis=1, keepdims=True)
         shares = np.vecdot(directions @ self._wobbles, directions)
         return np.asarray(2 / (2 / self.df + (shares**2).sum(axis=0)))
 
-    @quiet
     def joint_df(self, root: Array) -> float:
         """Give F's df for several sums at once, from those of their principal axes (Fai and Cornelius, 1996)."""
         if not (len(root) and np.isfinite(root).all()):

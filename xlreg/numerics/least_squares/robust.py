@@ -12,7 +12,7 @@ import numpy as np
 from xlreg import limits
 from xlreg.errors import FitError
 from xlreg.numerics.estimates import Estimates
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.numerics.sandwich import root_of
 
 RESISTANT, EFFICIENT = 1.54764, 4.685061  # in scales: where Tukey's bisquare gives a row no weight, in each stage
@@ -26,7 +26,6 @@ class RobustFit(NamedTuple):
     weights: Array
 
 
-@quiet
 def robust_fit(basis: Array, y: Array) -> RobustFit:
     rank = len(basis)
     whole = _Rows(basis, y, least_scale=1e-12 * float(np.median(np.abs(y)) or np.abs(y).max() or 1))

@@ -11,13 +11,12 @@ from itertools import pairwise
 import numpy as np
 
 from xlreg.numerics.least_squares.fit import Fit
-from xlreg.numerics.precise import Array, Mask, lengths, quiet
+from xlreg.numerics.precise import Array, Mask, lengths
 
 SMALLEST_PIVOT = 1e-4  # as a share of its diagonal entry: about 12 digits are left
 STRETCH_CELLS = 400_000
 
 
-@quiet
 def rolling(
     whole: Fit, window: int, changes: Iterable[tuple[Array, int]], with_errors: bool = False
 ) -> tuple[Array, Array | None, Array]:

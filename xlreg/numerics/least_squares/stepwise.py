@@ -8,7 +8,7 @@ from xlreg.numerics.distributions import f_p
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.inference import own_directions
 from xlreg.numerics.least_squares.measures import Measures, length
-from xlreg.numerics.precise import Array, Pair, lengths, quiet
+from xlreg.numerics.precise import Array, Pair, lengths
 from xlreg.numerics.stepwise import Chosen, Move
 
 
@@ -48,7 +48,6 @@ def _axes(rows: Array) -> Array:
     return np.asarray(axes[sizes > 1e-9])
 
 
-@quiet
 def _p(smaller: Measures, larger: Measures) -> float:
     df = larger.rank - smaller.rank
     return float(f_p(((smaller.residual_length / larger.s) ** 2 - larger.df) / df, df, larger.df))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from xlreg.numerics.distributions import chi_square_p
 from xlreg.numerics.likelihood.families import Counts
 from xlreg.numerics.likelihood.fit import LikelihoodFit
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 
 MOST_BANDS = 10  # as in Hosmer and Lemeshow's test
 LEAST_VARIANCE = 4.0  # of a band's count, for it to be near enough to normal
@@ -39,7 +39,6 @@ def calibration_bands(fit: LikelihoodFit) -> NDArray[np.intp]:
     return band
 
 
-@quiet
 def overdispersion(fit: LikelihoodFit, unweighted: Counts, weights: Array | None) -> Scatter:
     """Tell whether the counts scatter more than the model allows.
 

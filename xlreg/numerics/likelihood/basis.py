@@ -12,7 +12,7 @@ import numpy as np
 
 from xlreg.numerics.least_squares.columns import pieces, square
 from xlreg.numerics.least_squares.fit import Fit
-from xlreg.numerics.precise import Array, Pair, Sparse, quiet
+from xlreg.numerics.precise import Array, Pair, Sparse
 
 BLOCK_ROWS = 8192  # numpy's loops are quickest from here, and a block still stays in the processor's cache
 KEPT_CELLS = 2_000_000  # past this, each pass makes its blocks anew, so that there is no copy of the data
@@ -112,7 +112,6 @@ class Orthonormal(Basis):
         return Basis(list(map(Pair, self._fit.at(x)[1].T)), len(x[0]))
 
 
-@quiet
 def inverse_root(information: Array, most_inflation: float = MOST_INFLATION) -> Array | None:
     """The root is upper triangular, so that the whitened columns keep their order."""
     lengths = np.sqrt(information.diagonal())

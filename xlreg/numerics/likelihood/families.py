@@ -110,7 +110,6 @@ class Binomial(Counts):
     def variance_slopes(self, eta: Array) -> Array:
         return np.asarray(1 - 2 * self.link.mean(eta))
 
-    @quiet
     def deviances(self, eta: Array) -> Array:
         others = self.sizes - self.events
         halves: Array = -self.sizes * self.link.log_mean(np.where(others == 0, eta, -eta))

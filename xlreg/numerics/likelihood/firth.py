@@ -14,7 +14,7 @@ from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.likelihood.basis import Basis, inverse_root
 from xlreg.numerics.likelihood.families import Counts
 from xlreg.numerics.likelihood.newton import MOST_HALVINGS, MOST_STEPS, Point, climb
-from xlreg.numerics.precise import Array, Pair, quiet
+from xlreg.numerics.precise import Array, Pair
 
 LAST_STEP = 1e-9  # in standard errors
 SURE_STEP = 1e-3  # one so short cannot overshoot, and its gain may be lost in rounding
@@ -49,7 +49,6 @@ class Place(NamedTuple):
         return self.basis.totals(scores + leverage * self.counts.information_slopes(self.eta) / 2) @ self.root, leverage
 
 
-@quiet
 def firth(x: Sequence[Pair], counts: Counts, intercept: bool) -> Point | None:
     """It gives None if the search fails."""
     if (start := _start(x, counts, intercept)) is None:
@@ -86,13 +85,11 @@ class FirthProfile:
         self.top = Place(basis, counts, zeros, eta, np.eye(len(zeros)), counts.deviances(eta).sum())
 
     @property
-    @quiet
     def t(self) -> Array:
         """Return the signed root of what the deviance gains where each estimate is held at zero."""
         places = (self._shifted(self.top, row / self.scale, -value) for value, row in zip(*self.estimates, strict=True))
         return np.asarray(np.sign(self.estimates.values) * [self._distance(place) for place in places] / self.scale)
 
-    @quiet
     def limits(self, critical: float | Array) -> tuple[Array, Array]:
         values, root = self.estimates
         distances = np.broadcast_to(critical * self.scale, len(values))

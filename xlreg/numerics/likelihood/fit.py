@@ -11,7 +11,7 @@ from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.likelihood.families import Counts
 from xlreg.numerics.likelihood.firth import firth, information_root
 from xlreg.numerics.likelihood.newton import Point, approach, climb
-from xlreg.numerics.precise import Array, Pair, lengths, quiet
+from xlreg.numerics.precise import Array, Pair, lengths
 from xlreg.numerics.sandwich import LEVERAGE_OF_ONE
 
 # Most fits have converged by the first of these steps, and so never pay for a look at separation.
@@ -32,7 +32,6 @@ class LikelihoodFit:
     between models needs no more than the deviance.
     """
 
-    @quiet
     def __init__(self, x: Sequence[Pair], counts: Counts, intercept: bool) -> None:
         self.counts, self.intercept, self.n = counts, intercept, len(counts.events)
         self.x = x = x or [Pair(np.zeros(self.n))]  # a model with no terms is one whose only column is dropped
@@ -115,13 +114,11 @@ class LikelihoodFit:
     def eta(self) -> Array:
         return self._point.basis.combined(self._point.position)
 
-    @quiet
     def at(self, x: Sequence[Pair]) -> tuple[Array, Array]:
         """Return eta at each new point, and the point's coordinates, whose length is eta's classical standard error."""
         points = self._point.basis.at(x)
         return points.combined(self._point.position), points.combined(self._point.root.T).T
 
-    @quiet
     def eta_at(self, x: Sequence[Pair]) -> Array:
         return self._point.basis.at(x).combined(self._point.position)
 
@@ -140,7 +137,6 @@ class LikelihoodFit:
         return self._scores[1]
 
     @cached_property
-    @quiet
     def pearson_residuals(self) -> Array:
         return np.where(self.scores == 0, 0.0, self.scores / np.sqrt(self.information))
 

@@ -14,7 +14,7 @@ from xlreg.numerics.estimates import Estimates, JointTest
 from xlreg.numerics.groups import common_value
 from xlreg.numerics.likelihood.fit import LikelihoodFit
 from xlreg.numerics.likelihood.newton import MOST_HALVINGS, MOST_STEPS
-from xlreg.numerics.precise import Array, Pair, lengths, quiet
+from xlreg.numerics.precise import Array, Pair, lengths
 from xlreg.numerics.sandwich import Sandwich, root_of
 
 OUTSIDE = 1e-7  # of its size: what a column must have beyond a model's own, to count as more than rounding
@@ -23,7 +23,6 @@ LAST_GAIN = 1e-11  # in the deviance
 
 
 class RobustErrors:
-    @quiet
     def __init__(self, fit: LikelihoodFit, sandwich: Sandwich) -> None:
         self.fit, self.sandwich = fit, sandwich
         leverage = fit.leverage if sandwich.needs_leverage else None
@@ -35,7 +34,6 @@ class RobustErrors:
     def _axes(self, rows: NDArray[np.bool_]) -> Array:
         return self.fit.coordinates[:, rows] * np.sqrt(self.fit.information[rows])
 
-    @quiet
     def root(self, coordinates: Array) -> Array:
         """Return the root for some linear combinations, each given as a row of `fit.root` or one from `fit.at`."""
         root: Array = coordinates @ self._root
@@ -62,12 +60,10 @@ class OneStepInfluence:
         self.free = np.where(fit.leverage < 1, 1 - fit.leverage, np.nan)
 
     @cached_property
-    @quiet
     def studentized(self) -> Array:
         return self.fit.deviance_residuals / np.sqrt(self.free * self.dispersion)
 
     @cached_property
-    @quiet
     def cooks_d(self) -> Array:
         return (self.fit.pearson_residuals / self.free) ** 2 * self.leverage / (self.fit.rank * self.dispersion)
 
@@ -76,7 +72,6 @@ class OneStepInfluence:
         """A separated row has no residual to speak of, so its pull is unknown."""
         return self.root @ self.fit.coordinates * np.where(self.fit.separated, np.nan, self.fit.scores)
 
-    @quiet
     def changes_without(self, rows: NDArray[np.intp]) -> Array:
         responses = self.fit.at([column.part(rows) for column in self.fit.x])[1] @ self.root.T
         return -responses * (self.fit.scores[rows] / self.free[rows])[:, None]
@@ -92,7 +87,6 @@ def _inside(smaller: LikelihoodFit, larger: LikelihoodFit) -> Array:
     return (smaller.coordinates * larger.information) @ larger.coordinates.T
 
 
-@quiet
 def variance_inflation(root: Array, intercept: bool) -> Array:
     """Find the VIFs from the classical covariance's root, with no pass over the data. The intercept has none."""
     inflation, slopes = np.full(len(root), np.nan), np.flatnonzero(np.isfinite(root).all(axis=1))[int(intercept) :]
@@ -102,7 +96,6 @@ def variance_inflation(root: Array, intercept: bool) -> Array:
     return np.where(inflation < 1 + 1e-12, 1.0, inflation)
 
 
-@quiet
 def score_for_sharing(whole: LikelihoodFit, groups: Sequence[LikelihoodFit], directions: Array) -> float:
     """Rao's statistic is the fall in the deviance that the shared fit's slopes promise, if the groups are set free.
 

@@ -16,7 +16,7 @@ from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.likelihood.basis import Orthonormal, centred
 from xlreg.numerics.likelihood.links import LOGIT
 from xlreg.numerics.likelihood.newton import LAST_MOVE, MOST_HALVINGS, MOST_STEPS
-from xlreg.numerics.precise import Array, Pair, quiet
+from xlreg.numerics.precise import Array, Pair
 from xlreg.numerics.sandwich import root_of
 
 BLOCK_ROWS = 2048  # so that the columns of all the equations stay in the processor's cache
@@ -32,7 +32,6 @@ class Maximum(NamedTuple):
 
 
 class LevelLikelihood(ABC):
-    @quiet
     def __init__(self, columns: Sequence[Pair], codes: NDArray[np.intp], weights: Array) -> None:
         """The first column is all ones, and the codes run from 0."""
         self.codes, self.weights, self.totals = codes, weights, np.bincount(codes, weights)
@@ -74,7 +73,6 @@ class LevelLikelihood(ABC):
         return scores
 
     @cached_property
-    @quiet
     def maximum(self) -> Maximum:
         """Newton's method finds it, since the log-likelihood is concave."""
         position = step = np.zeros(self.places.max() + 1)
@@ -167,7 +165,6 @@ class Cumulative(LevelLikelihood):
         short, past = 1 / (1 + np.exp(eta + cuts[self.codes])), 1 / (1 + np.exp(-eta - cuts[1:][self.codes]))
         return short, past, -np.diff(cuts)
 
-    @quiet
     def residuals(self, position: Array) -> Array:
         (short, past, gaps), cuts = self._parts(position), np.arange(self.others)[:, None]
         push = 1 / np.expm1(gaps)[self.codes]

@@ -10,7 +10,7 @@ from xlreg.numerics.distributions import digamma, log_gamma
 from xlreg.numerics.likelihood.families import Poisson, divergence
 from xlreg.numerics.likelihood.fit import LikelihoodFit, NoConvergence
 from xlreg.numerics.likelihood.newton import MOST_STEPS
-from xlreg.numerics.precise import Array, Pair, quiet
+from xlreg.numerics.precise import Array, Pair
 
 ENDLESS = 1e4  # theta over the mean count. From here the variance is Poisson's, to four digits.
 NUDGE, LAST_STEP = 1e-3, 1e-3  # in the log of theta. Newton's last step leaves about the square of that.
@@ -55,7 +55,6 @@ class NegativeBinomial(Poisson):
         scale = (self.events + self.theta) / self.theta * share
         return 2 * (divergence(self.events, expected * scale) + divergence(self.theta + 0 * eta, self.theta * scale))
 
-    @quiet
     def best_log_likelihoods(self) -> Array:
         (y, places), theta = np.unique_inverse(self.events), self.theta
         beyond_poisson = log_gamma(y + theta) - log_gamma(theta) - y * np.log(y + theta) - theta * np.log1p(y / theta)

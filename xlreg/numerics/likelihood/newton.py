@@ -13,7 +13,7 @@ import numpy as np
 from xlreg.numerics.least_squares.columns import square
 from xlreg.numerics.likelihood.basis import Basis, Orthonormal, centred
 from xlreg.numerics.likelihood.families import Counts
-from xlreg.numerics.precise import Array, Pair, quiet
+from xlreg.numerics.precise import Array, Pair
 
 MOST_STEPS = 200  # far from the maximum a step moves eta by about 1, so this spans 86 powers of ten
 MOST_HALVINGS = 100
@@ -75,7 +75,6 @@ def climb(
             return
 
 
-@quiet
 def _evaluate(basis: Basis, counts: Counts, position: Array) -> tuple[Array, Array, Array]:
     """Return eta, the score and the information, from one pass over the data."""
     eta, score, information = np.empty(basis.rows), np.zeros(basis.rank), np.zeros((basis.rank, basis.rank))
@@ -88,7 +87,6 @@ def _evaluate(basis: Basis, counts: Counts, position: Array) -> tuple[Array, Arr
     return eta, score, information
 
 
-@quiet
 def _score(basis: Basis, counts: Counts, position: Array) -> Array:
     score = np.zeros(basis.rank)
     for rows, used, block in basis.blocks():
@@ -142,7 +140,6 @@ def _of_sample(basis: Basis, counts: Counts, intercept: bool, position: Array) -
     return None
 
 
-@quiet
 def _rebased(x: Sequence[Pair], counts: Counts, intercept: bool, eta: Array) -> tuple[Basis, Array]:
     """Return a basis that suits the rows which now carry the weight, and the same eta in it."""
     curvatures = counts.curvatures(eta)[1]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlreg.numerics.likelihood.families import Counts
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 
 # Probabilities that are equal in theory can differ by rounding. It must break no tie, nor put a half below 0.5.
 TIE = 1e-13
@@ -33,17 +33,14 @@ class Confusion(NamedTuple):
         return max(share, 1 - share)
 
     @property
-    @quiet
     def sensitivity(self) -> float:
         return float(self.true_positives / (self.true_positives + self.false_negatives))
 
     @property
-    @quiet
     def specificity(self) -> float:
         return float(self.true_negatives / (self.true_negatives + self.false_positives))
 
     @property
-    @quiet
     def precision(self) -> float:
         return float(self.true_positives / (self.true_positives + self.false_positives))
 
@@ -63,7 +60,6 @@ class Ranking(NamedTuple):
         return cls(*(np.append(0.0, each.cumsum()[ends]) for each in (events, others)))
 
     @property
-    @quiet
     def auc(self) -> float:
         """Return the chance that an event ranks above another case, with a tie counting half."""
         return float(np.trapezoid(self.events, self.others) / (self.events[-1] * self.others[-1]))

@@ -4,7 +4,7 @@ import numpy as np
 
 from xlreg.numerics.nonlinear.problem import Mask, Problem, Trials
 from xlreg.numerics.nonlinear.triangular import back_substitute, lengths, triangulate
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 
 SETTLED = 1e-9  # a step that promises less than this share of the sum of squares is not worth taking
 LONGEST_LOG_STEP = 1.5  # so that no one step throws a parameter out to where the curve no longer feels it
@@ -12,7 +12,6 @@ POLISHED = 1e-11  # the step that is left, as a share of the residuals' length
 POLISHING_STEPS = 150  # each gains at least a fifth of a digit on NIST's slowest sets
 
 
-@quiet
 def descend(problem: Problem, trials: Trials, steps: int) -> Trials:
     """Use Levenberg and Marquardt's method on the nonlinear parameters, with Kaufman's (1975) projected derivatives."""
     return problem.in_batches(lambda batch: _descend(problem, batch, steps), trials)
@@ -77,7 +76,6 @@ def _damped_step(r: Array, penalties: Array) -> Array:
     return back_substitute(triangulate(columns))
 
 
-@quiet
 def polish(problem: Problem, trials: Trials, steps: int) -> Trials:
     """Take Gauss-Newton steps while they shrink. The sum of squares cannot show the last half of the digits."""
     return problem.in_batches(lambda batch: _polish(problem, batch, min(steps, POLISHING_STEPS)), trials)

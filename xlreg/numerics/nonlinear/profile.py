@@ -8,7 +8,7 @@ import numpy as np
 from xlreg.limits import CURVE_PROFILE_WORK
 from xlreg.numerics.nonlinear.descent import descend
 from xlreg.numerics.nonlinear.problem import Problem, Trials
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 
 REFITS = (5, 50)  # the fewest and the most, for each limit
 STEPS = (5, 40)  # for each refit, which starts near its minimum
@@ -22,7 +22,6 @@ class ProfilePoint(NamedTuple):
     parameters: Array
 
 
-@quiet
 def profile_limits(
     problem: Problem, best: Trials, rise: float, covariance: Array, typical: Array, which: Sequence[int], rivals: Array
 ) -> Array:

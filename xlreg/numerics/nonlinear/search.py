@@ -7,7 +7,7 @@ import numpy as np
 from xlreg.numerics.nonlinear.descent import descend
 from xlreg.numerics.nonlinear.problem import Mask, Problem, Trials
 from xlreg.numerics.nonlinear.triangular import triangulate
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 
 SAME = 1e-7  # sums of squares that differ by less than this share belong to one minimum
 
@@ -27,7 +27,6 @@ def sampled(problem: Problem, most: int) -> Problem:
     return problem.in_rows(np.lexsort(problem.x)[places])
 
 
-@quiet
 def screen(problem: Problem, candidates: Array) -> Array:
     """Return rough sums of squares, candidates × responses, with the linear parameters at their best.
 
@@ -63,7 +62,6 @@ def _screen(problem: Problem, candidates: Array) -> Array:
     return np.asarray(squares)
 
 
-@quiet
 def search_grid(problem: Problem, grid: Array, logged: Mask, most: int, steps: int) -> Trials:
     """For each response, find the minima that are reached from the lowest hollows of a grid.
 
@@ -87,7 +85,6 @@ def search_grid(problem: Problem, grid: Array, logged: Mask, most: int, steps: i
     return descend(problem, Trials.at(candidates[candidate[lowest]], response[lowest], logged), steps)
 
 
-@quiet
 def search_drawn(problem: Problem, draws: Sequence[Draw], rounds: int) -> Trials:
     """For each response, find the minima that are reached from its random starts.
 

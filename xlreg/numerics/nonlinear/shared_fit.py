@@ -5,13 +5,12 @@ import numpy as np
 from xlreg.numerics.nonlinear.descent import descend, polish
 from xlreg.numerics.nonlinear.problem import Problem, Trials
 from xlreg.numerics.nonlinear.triangular import triangulate
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 
 STEPS = 60
 DONORS = 5  # groups whose own values of the shared parameters are tried as a start
 
 
-@quiet
 def fit_shared(problem: Problem, apart: Trials, shared: list[int]) -> Trials:
     """Find the best fit in which the shared parameters have one value each. `apart` has no such tie; NaN is no fit.
 

@@ -99,7 +99,6 @@ class Smoothed:
         return carried(self.gains, self.cycle, len(self.centre))
 
     @cached_property
-    @quiet
     def errors(self) -> Array:
         """These are the errors of `centre`. They grow with each period since the last value."""
         variances = (np.cumsum(self._carried**2, axis=0) * self.variance).mean(axis=1)

@@ -13,7 +13,7 @@ from xlreg.design.observations import Points
 from xlreg.errors import NA
 from xlreg.models.model import Model, Quantity
 from xlreg.models.terms_model import TermsModel
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.reports.what_if import curve, terms
 from xlreg.results.formats import DATE, column_format, date_format, in_cell_format
 from xlreg.results.what_if import Calculation, Entry, Formula, WhatIf, Working
@@ -75,7 +75,6 @@ def _formulas(model: Model) -> Any:
     return terms.Formulas if isinstance(model, TermsModel) else curve.Formulas
 
 
-@quiet
 def _calculation(model: Model, start: Points, entries: Mapping[str, str], working: Working) -> Calculation:
     formulas, prediction = _formulas(model)(model, entries, start, working), model.predict(start)
     fitted = working.add("Fitted", [Formula(formulas.fitted, prediction.fitted.item())]).cell(0)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from xlreg import limits
 from xlreg.cells.address import Address
 from xlreg.finding.foreign import SIGNATURE
+from xlreg.numerics.precise import quiet
 from xlreg.reports.xlsx import front
 from xlreg.reports.xlsx.charts import Placed, add_charts, least_height
 from xlreg.reports.xlsx.fingerprint import fingerprint_of
@@ -32,6 +33,7 @@ LAST_LONG_ROW = limits.SHEET_ROWS - 40_000  # leaves room for the notes and the 
 FURTHER_SHEET_ROWS = limits.SHEET_ROWS - 2
 
 
+@quiet
 def render(report: Report, name: str, taken: Iterable[str] = ()) -> Workbook:
     """Lay out the sheet `name`. Tables too long for it go on in sheets called "NAME (...)", unless `taken`."""
     return _ReportSheet(report, name, taken).laid_out()

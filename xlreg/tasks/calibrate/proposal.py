@@ -9,7 +9,6 @@ import numpy as np
 from xlreg.errors import XlregError
 from xlreg.finding.selection import Selection
 from xlreg.models.kinds import model_of
-from xlreg.numerics.precise import quiet
 from xlreg.options import Options
 from xlreg.reading.dataset import Dataset
 from xlreg.spelling import option_text
@@ -66,7 +65,6 @@ def _best_weighted(data: Dataset, options: Options) -> Trial | None:
     return likely[0] if is_plain else best
 
 
-@quiet
 def _judged(data: Dataset, options: Options) -> Trial | None:
     model = model_of(data, options)
     curve = ResponseCurve(model, "CALIBRATE")

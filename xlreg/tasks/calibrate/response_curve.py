@@ -9,7 +9,7 @@ import numpy as np
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.numerics.roots import find_roots
 from xlreg.results.field import Field
 from xlreg.results.glossary import laboratory
@@ -34,7 +34,6 @@ class ResponseCurve:
     def __call__(self, x: Array) -> Array:
         return self.model.fitted_at({self.name: x})
 
-    @quiet
     def read(self, responses: Array) -> Readings:
         least, most, width = self.most - self.width, self.most, self.width
         outward = width * np.geomspace(1e-3, FURTHEST, 400)
@@ -62,7 +61,6 @@ class ResponseCurve:
         return 0 <= self.least <= self.most / 2 and not self.model.data.predictors[self.name].is_date
 
     @cached_property
-    @quiet
     def limits(self) -> dict[Field, float]:
         """These are the limits of detection and quantitation. A model with no scatter has none."""
         model, times = self.model, np.array(list(LIMITS.values()))

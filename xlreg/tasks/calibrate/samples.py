@@ -7,7 +7,7 @@ import numpy as np
 from xlreg.cells.area import Range
 from xlreg.errors import listed, quoted
 from xlreg.models.model import Model
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.numerics.roots import find_roots
 from xlreg.reading.samples import Samples, read_samples
 from xlreg.results import glossary
@@ -24,7 +24,6 @@ UNREADABLE = "No result: write the dilution as a factor of 1 or more, such as 10
 Cases = dict[str, np.ndarray]  # notes, each with the samples to which it applies. A sample gets the first that does.
 
 
-@quiet
 def samples_table(model: Model, new_y: Range, band: str = "prediction", with_cv: bool = False) -> Table:
     """Each row of new_y holds one sample's replicates. The interval inverts the prediction or the confidence band."""
     curve, samples = ResponseCurve(model, "CALIBRATE"), read_samples(model.data, new_y, model.options)

@@ -8,7 +8,6 @@ import numpy as np
 
 from xlreg.errors import XlregError
 from xlreg.models.least_squares import LeastSquaresModel
-from xlreg.numerics.precise import quiet
 from xlreg.options import WEIGHT_RULES
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION, OK, PROBLEM, Finding
@@ -24,7 +23,6 @@ ALLOWED_ON_A_LINE, ALLOWED_ON_A_CURVE = (20, 15), (25, 20)
 SHARE_TO_PASS = 0.75  # of the levels
 
 
-@quiet
 def standards_table(model: LeastSquaresModel) -> Table:
     """It has a line for each input row, and then the limits of detection and quantitation."""
     curve = ResponseCurve(model, "STANDARDS")
@@ -40,7 +38,6 @@ def standards_table(model: LeastSquaresModel) -> Table:
     return Table.of_rows(table.fields, [*table.body(), *curve.limits.items()], [curve.limits_method])
 
 
-@quiet
 def levels_table(model: LeastSquaresModel) -> Table:
     """A blank has no recovery, and a single standard no %RSD."""
     curve = ResponseCurve(model, "STANDARDS")
@@ -105,7 +102,6 @@ class Recovery:
         return Finding(CAUTION if self.passes else PROBLEM, evidence, advice, is_cause=True)
 
 
-@quiet
 def weightings_table(model: LeastSquaresModel) -> Table:
     """Compare the sums of the standards' relative errors, after Almeida, Castel-Branco and Falcão (2002)."""
     curve = ResponseCurve(model, "STANDARDS")

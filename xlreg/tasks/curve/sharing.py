@@ -20,7 +20,7 @@ from xlreg.models.prediction import Prediction
 from xlreg.numerics.estimates import Estimates, JointTest, deviance_test
 from xlreg.numerics.groups import related_test
 from xlreg.numerics.least_squares.inference import Inference
-from xlreg.numerics.precise import Array, lengths, quiet
+from xlreg.numerics.precise import Array, lengths
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import curves
@@ -50,7 +50,6 @@ class SharedCurve(Model):
         return self.definition.names
 
     @cached_property
-    @quiet
     def coefficients(self) -> Estimates:
         """A parameter that runs off, as the EC50 of a group that never responds does, has no estimate."""
         (values, root), errors = self.parameters, lengths(self.parameters.root[None])
@@ -67,7 +66,6 @@ class SharedCurve(Model):
         return self.definition.fixed
 
     @cached_property
-    @quiet
     def limits(self) -> tuple[Array, Array]:
         """The limits are by t, and on the scale of the log for what cannot be zero."""
         values, margins = self.coefficients.values, np.outer([-1, 1], self.critical_t * self.standard_errors)
@@ -88,7 +86,6 @@ class SharedCurve(Model):
 class SharedCurves(GroupComparison):
     """Each group's fit is its part of one fit to them all. One with too few points for its own curve may get one so."""
 
-    @quiet
     def __init__(self, model: Model, share: str) -> None:
         if not isinstance(model, CurveModel):
             raise XlregError(f"share is for the parameters of a curve. Give {option_text('curve', '4PL')} or another.")
@@ -134,7 +131,6 @@ class SharedCurves(GroupComparison):
         estimates = zip(self.groups, map(Estimates, best.parameters, roots), strict=True)
         return [SharedCurve(group, self.definition, whole, parameters) for group, parameters in estimates]
 
-    @quiet
     def test_equal(self, names: Sequence[str]) -> JointTest:
         """What is shared is tested against free curves, and the rest while that stays shared."""
         form, places = self.definition.in_terms_of(names) or (None, [])
@@ -169,7 +165,6 @@ def parallel_curves(model: Model) -> SharedCurves:
     return SharedCurves(model, ";".join(definition.parameters[j] for j in definition.free if j != place))
 
 
-@quiet
 def potency_table(groups: SharedCurves, reference: str | None = None) -> Table:
     """By default the reference is a group that is called Standard or the like, or else the first."""
     labels, fits, level = groups.labels, groups.curves, groups.model.options.level

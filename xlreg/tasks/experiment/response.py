@@ -18,7 +18,7 @@ from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.distributions import t_p
 from xlreg.numerics.estimates import Estimates
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.results import glossary
 from xlreg.results.field import Units
 from xlreg.results.glossary import comparisons
@@ -74,7 +74,6 @@ def has_effects(model: Model) -> bool:
 
 
 class Response:
-    @quiet
     def __init__(self, model: LinearModel) -> None:
         self.model, self.experiment = model, (experiment := Experiment(model.data))
         self.signs = signs_of_every_factor(experiment) if experiment.has_two_levels else {}
@@ -188,7 +187,6 @@ class Response:
         wholes = containing(terms)
         return [term for term in terms if wanted & {term, *wholes[term]} or term[0].column in self.experiment.blocks]
 
-    @quiet
     def table(self) -> Table:
         effects, level = self.effects, self.model.options.level
         sizes, errors = np.array([(effect.size, effect.error) for effect in effects]).T

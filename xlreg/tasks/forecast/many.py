@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from xlreg.design.time.histories import SeriesTable
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.results import glossary
 from xlreg.results.card import NOT_TESTED, Card, flagged_check, worst
 from xlreg.results.field import Field
@@ -23,7 +23,6 @@ from xlreg.tasks.forecast.wording import amount, span, summed
 from xlreg.wording import joined, notes, shortened
 
 
-@quiet
 def report(
     table: SeriesTable, results: Sequence[Result], cards: Sequence[Card], periods: Table, sections: Sequence[Section]
 ) -> Report:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlreg.design.time.calendar import Calendar
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Variable
 from xlreg.results import glossary
 from xlreg.results.field import Field
@@ -117,7 +117,6 @@ class Trial:
     def naive_figures(self) -> dict[Field, float]:
         return errors(self.observed[np.isfinite(self.predicted)], self.naive.values) if self.naive else {}
 
-    @quiet
     def shares_missed(self) -> tuple[float, float]:
         """Return the model's average miss and the naive one, as shares of the average value, which zeros allow."""
         size = np.abs(self.observed[np.isfinite(self.predicted)]).mean()
@@ -151,7 +150,6 @@ class Trial:
         return Table.of_rows([glossary.STATISTIC, forecasts.FITTED_ROWS, forecasts.TEST_ROWS], rows, notes)
 
 
-@quiet
 def errors(observed: Array, predicted: Array) -> dict[Field, float]:
     misses = predicted - observed
     bias, variation = float(misses.mean()), ((observed - observed.mean()) ** 2).sum()

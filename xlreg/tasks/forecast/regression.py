@@ -20,7 +20,7 @@ from xlreg.errors import XlregError
 from xlreg.language.time_terms import Derived
 from xlreg.models.model import Model, Quantity
 from xlreg.models.prediction import Prediction
-from xlreg.numerics.precise import Array, lengths, quiet
+from xlreg.numerics.precise import Array, lengths
 from xlreg.numerics.serial import correlation_of_errors, inflation_of_sum
 from xlreg.reading.dataset import Variable
 from xlreg.tasks.forecast.outlook import Outlook, Past, Total
@@ -79,7 +79,6 @@ class Forecast:
                 f"limit of {limits.FORECAST_CELLS:,}. Forecast fewer rows, or go without the lag of y."
             )
 
-    @quiet
     def _feed(self) -> None:
         y = np.full(len(self.targets.times), np.nan)
         largest = np.abs(self.model.response).max()
@@ -94,7 +93,6 @@ class Forecast:
             largest = np.fmax.reduce(np.abs(y[wave]), initial=largest)
 
     @cached_property
-    @quiet
     def prediction(self) -> Prediction:
         """Predict as if each lag were known."""
         prediction = self.model.predict(self.targets.weights | self.points)
@@ -103,7 +101,6 @@ class Forecast:
         return replace(prediction, estimates=estimates)
 
     @cached_property
-    @quiet
     def values(self) -> Array:
         """The values are in y's own units."""
         if self.model.outcome_levels:
@@ -130,19 +127,16 @@ class Forecast:
         return 1e-5 * np.where(size > 0, size, 1)
 
     @cached_property
-    @quiet
     def _nudged(self) -> tuple[Array, Array]:
         fitted = self.prediction.fitted
         return self.model.back(fitted + self._nudge), self.model.back(fitted - self._nudge)
 
     @cached_property
-    @quiet
     def _units(self) -> Array:
         """Return how far y moves for each unit of the fit's scale."""
         return (self._nudged[0] - self._nudged[1]) / (2 * self._nudge)
 
     @cached_property
-    @quiet
     def errors(self) -> Errors:
         prediction = self.prediction
         own = prediction.scatter
@@ -179,7 +173,6 @@ class Forecast:
         up, down = (self.model.fitted_at(self.points | {name: y[source]}) for y in self._nudged)
         return (up - down) / (2 * self._nudge[source])
 
-    @quiet
     def limits(self) -> tuple[Array, Array]:
         """These are for one new value, in y's own units.
 
@@ -196,7 +189,6 @@ class Forecast:
         lower, upper = self.values * np.maximum(1 - share, 0) ** 1.5, self.values * (1 + share) ** 1.5
         return (lower, upper) if (self.model.y.values % 1).any() else (np.round(lower), np.round(upper))
 
-    @quiet
     def errors_of_total(self, weights: Array) -> tuple[float, float]:
         """Return a weighted sum's standard errors in y's own units: from the coefficients, and from the periods."""
         rows = np.flatnonzero(weights)
@@ -260,7 +252,6 @@ def _notes(forecast: Forecast, terms: TimeTerms) -> list[str]:
     return [notes(label and f"{line.unit} = {label}", text) for label, text in zip(labels, texts, strict=True)]
 
 
-@quiet
 def _total(forecast: Forecast, terms: TimeTerms, weights: Array) -> Total:
     """Errors that follow one another cancel less in a sum, so the interval allows for them."""
     model, counts = forecast.model, weights > 0

@@ -13,7 +13,7 @@ from xlreg.design.time.histories import History, SeriesTable
 from xlreg.errors import FitError, XlregError, quoted
 from xlreg.finding.selection import Selection
 from xlreg.models.smoothing.fits import SeriesFit, fit_histories, shortfall
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.numerics.smoothing.forecasts import Smoothed
 from xlreg.options import Options
 from xlreg.reading.dataset import Dataset
@@ -68,7 +68,6 @@ def with_smoothing(selection: Selection, data: Dataset) -> Selection | None:
     return None
 
 
-@quiet
 def forecasts_of(table: SeriesTable, count: int | None, level: float) -> list[Result]:
     if (count or 0) > limits.FORECAST_PERIODS:
         raise XlregError(f"{count:,} periods is past the limit of {limits.FORECAST_PERIODS:,}.")
@@ -79,7 +78,6 @@ def forecasts_of(table: SeriesTable, count: int | None, level: float) -> list[Re
     return _carried_out(table, lambda history: (history, *table.to_come(history, count)), level)
 
 
-@quiet
 def trials_of(table: SeriesTable, test: object, level: float) -> list[Result]:
     """`test` is a number of last values. Cells that mark rows were read with the data. By default it is one cycle."""
 

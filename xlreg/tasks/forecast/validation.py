@@ -10,7 +10,7 @@ from xlreg.design.time.derived_columns import TimeTerms, lags_of_y
 from xlreg.design.time.future import is_about_time, row_targets
 from xlreg.errors import FitError, XlregError
 from xlreg.models.model import Model, Quantity
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Cause, Dataset, Reason
 from xlreg.results import glossary
 from xlreg.results.field import Field
@@ -110,7 +110,6 @@ class Validation:
             raise FitError(f"No test row can be predicted. {cause}.")
 
     @cached_property
-    @quiet
     def trial(self) -> Trial:
         model, fitted, known = self.model, self.fitted, self.known
         outlook, notes = None, []

@@ -13,7 +13,7 @@ from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.errors import XlregError
 from xlreg.language.terms import Factor, Term
 from xlreg.language.time_terms import derived
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Dataset
 from xlreg.spelling import option_text
 from xlreg.tasks.savings.task import is_weather
@@ -22,7 +22,6 @@ MOST_KNOTS = 40
 FEWEST_BEYOND = 2  # rows on each side of a change point
 
 
-@quiet
 def with_baseline_terms(data: Dataset, is_before: np.ndarray) -> Dataset:
     """`is_before` has a value for each row that is used."""
     assert data.y

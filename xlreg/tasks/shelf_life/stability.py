@@ -9,7 +9,7 @@ from xlreg.errors import FitError, XlregError, quoted
 from xlreg.language.terms import Factor
 from xlreg.models.linear import LinearModel
 from xlreg.numerics.distributions import critical_t
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.numerics.roots import find_roots
 from xlreg.reading.dataset import Dataset, Variable
 from xlreg.results.field import Field, Units, named
@@ -34,7 +34,6 @@ def batch_of(data: Dataset) -> Variable | None:
 class Stability:
     """`model` has the time as a predictor, and any batch as another or as its group."""
 
-    @quiet
     def __init__(self, model: LinearModel, limit: float) -> None:
         reason = "it fits a straight line in time for each batch"
         model.refuse("SHELFLIFE", reason, "intercept", "through", "coded", "absorb")

@@ -14,7 +14,7 @@ import numpy as np
 from xlreg.errors import FitError, XlregError
 from xlreg.language.terms import HINGES, Term
 from xlreg.models.terms_model import TermsModel
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.table import Table, Value
@@ -42,7 +42,6 @@ class Shape(Enum):
 
 
 class Optimum:
-    @quiet
     def __init__(self, region: Region, goal: str | float) -> None:
         self.model, self.goal, self.region = (model := region.model), goal, region
         self.terms: tuple[Term, ...] = model.design.terms if isinstance(model, TermsModel) else ()
@@ -175,14 +174,12 @@ class Optimum:
     def figures(self) -> dict[Field, Value]:
         return {**self.region.shown(self.settings), **self.prediction}
 
-    @quiet
     def table(self) -> Table:
         whole = {name: np.array([self.settings.get(name, values[0])]) for name, values in self.model.values.items()}
         warning = "It rests on a term that has no coefficient" if self.model.unsupported(whole)[0] else ""
         return Table.of_figures(self.figures | {glossary.NOTE: notes(self.note, self.region.note, warning)})
 
 
-@quiet
 def _derivatives(surface: Surface, points: Array, pairs: Sequence[tuple[int, int]]) -> tuple[Array, Array]:
     """Return the gradient and the Hessian at each point, from heights in the box. Only these pairs of axes twist."""
     count, (first, second) = points.shape[1], np.array(pairs, int).reshape(-1, 2).T

@@ -25,7 +25,7 @@ from xlreg.errors import XlregError
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
 from xlreg.results.formats import date_format
@@ -40,7 +40,6 @@ INTERVALS = glossary.CI_LOWER, glossary.CI_UPPER, glossary.PI_LOWER, glossary.PI
 
 
 class Region:
-    @quiet
     def __init__(self, model: Model) -> None:
         """Blocks cannot be set, so the fit is averaged over them."""
         model.require_one_value()
@@ -133,7 +132,6 @@ class Region:
     def places(self, combinations: NDArray[np.intp], points: Array) -> Array:
         return np.asarray((points - self.centres[combinations][:, None]) @ np.linalg.pinv(self.axes).T)
 
-    @quiet
     def drawn_in(self, combinations: NDArray[np.intp], points: Array) -> Array:
         """Move each point towards its centre until it is in the region."""
         centres, places = self.centres[combinations][:, None], self.places(combinations, points)

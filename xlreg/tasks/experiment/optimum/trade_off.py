@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from xlreg.errors import XlregError, quoted
 from xlreg.models.model import Model
-from xlreg.numerics.precise import Array, quiet
+from xlreg.numerics.precise import Array
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import comparisons
@@ -36,7 +36,6 @@ def best_settings(models: Sequence[Model], goals: Mapping[str, Goal], region: Re
 
 
 class TradeOff:
-    @quiet
     def __init__(self, models: Sequence[Model], goals: Mapping[str, Goal], region: Region) -> None:
         self.models, self.goals, self.region = {model.y.name: model for model in models}, goals, region
         self.seen = {name: model.back(model.observed) for name, model in self.models.items()}
@@ -118,7 +117,6 @@ class TradeOff:
         risk = f"{tight} only just, so about half of new runs would miss" if tight else ""
         return notes(limits, risk) or "The best balance of the aims"
 
-    @quiet
     def table(self) -> Table:
         intervals = [glossary.PI_LOWER, glossary.PI_UPPER]
         rows: list[list[Field | Value]] = [[*pair] for pair in self.region.shown(self.settings).items()]
