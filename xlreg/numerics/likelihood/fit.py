@@ -11,7 +11,7 @@ from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.likelihood.families import Counts
 from xlreg.numerics.likelihood.firth import firth, information_root
 from xlreg.numerics.likelihood.newton import Point, approach, climb
-from xlreg.numerics.precise import Array, Pair, lengths
+from xlreg.numerics.precise import Array, Pair, lengths, quiet
 from xlreg.numerics.sandwich import LEVERAGE_OF_ONE
 
 # Most fits have converged by the first of these steps, and so never pay for a look at separation.
@@ -32,6 +32,7 @@ class LikelihoodFit:
     between models needs no more than the deviance.
     """
 
+    @quiet
     def __init__(self, x: Sequence[Pair], counts: Counts, intercept: bool) -> None:
         self.counts, self.intercept, self.n = counts, intercept, len(counts.events)
         self.x = x = x or [Pair(np.zeros(self.n))]  # a model with no terms is one whose only column is dropped
