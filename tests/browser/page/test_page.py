@@ -114,7 +114,7 @@ def test_a_refusal_offers_its_cures_as_buttons(page, tmp_path):
 def test_a_checks_remedy_is_one_click(page):
     example(page, "Designed experiment")
     press(page, "Fit only the effects that stand out")
-    assert page.input_value("#field-terms") == "temp + pressure + temp:pressure + gate"
+    assert page.input_value("#field-terms") == "temp + pressure + gate + temp:pressure"
     assert page.locator("#field-x input:checked").count() == 3
 
 
