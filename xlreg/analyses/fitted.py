@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from xlreg.analyses.predictions import readable
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.errors import quoted
-from xlreg.language.time_terms import Derived
+from xlreg.language.terms import Derived
 from xlreg.models.model import Model
 from xlreg.reading.dataset import Cause
 from xlreg.reading.gaps import fill_points, without_flags

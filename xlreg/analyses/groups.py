@@ -11,8 +11,7 @@ from xlreg import limits
 from xlreg.errors import XlregError
 from xlreg.models.model import Brief, Model
 from xlreg.models.terms_model import TermsModel
-from xlreg.numerics.estimates import Estimates, JointTest, deviance_test
-from xlreg.numerics.groups import related_test, welch_test
+from xlreg.numerics.estimates import Estimates, JointTest, deviance_test, related_test, welch_test
 from xlreg.numerics.precise import lengths
 from xlreg.reading.dataset import Variable
 

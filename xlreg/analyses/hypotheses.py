@@ -9,8 +9,8 @@ from xlreg.errors import FitError, XlregError, quoted
 from xlreg.language.hypothesis import parse_hypothesis
 from xlreg.language.terms import terms_source
 from xlreg.models.least_squares import LeastSquaresModel
+from xlreg.models.measurement import ScatteredTerms
 from xlreg.models.model import Model
-from xlreg.models.scattered import ScatteredTerms
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import JointTest, hotelling_df
 from xlreg.numerics.least_squares import assumptions as tests

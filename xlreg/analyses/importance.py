@@ -5,7 +5,7 @@ from itertools import accumulate
 import numpy as np
 
 from xlreg import limits
-from xlreg.analyses.once import once_for_a_model
+from xlreg.analyses.caching import once_for_a_model
 from xlreg.errors import XlregError
 from xlreg.models.linear import LinearModel
 from xlreg.models.model import Lacking, Quantity

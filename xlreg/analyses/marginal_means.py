@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg import limits
+from xlreg.analyses.caching import once_for_a_model
 from xlreg.analyses.drivers import typical_effects
-from xlreg.analyses.once import once_for_a_model
 from xlreg.design.matrix import Level, Recipe
 from xlreg.design.observations import Points
 from xlreg.models.terms_model import TermsModel

@@ -6,7 +6,7 @@ A check is a function of any model. It gives None where the model lacks what it 
 from contextlib import suppress
 from importlib import import_module
 
-from xlreg.analyses.once import once_for_a_model
+from xlreg.analyses.caching import once_for_a_model
 from xlreg.checks.bend import check_bend
 from xlreg.checks.categories import check_categories
 from xlreg.checks.collinearity import check_collinearity

@@ -11,8 +11,7 @@ from xlreg.checks.faults import Fault, remedy
 from xlreg.checks.residuals import untestable
 from xlreg.checks.sample import trial_sample
 from xlreg.errors import XlregError
-from xlreg.language.terms import Factor, Term, distinct
-from xlreg.language.time_terms import Derived
+from xlreg.language.terms import Derived, Factor, Term, distinct
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.results.card import CAUTION_P

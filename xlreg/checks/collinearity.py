@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from xlreg import limits
-from xlreg.analyses.once import once_for_a_model
+from xlreg.analyses.caching import once_for_a_model
 from xlreg.checks.faults import MATTERS, NOTICEABLE, Fault, Remedy, remedy
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel

@@ -7,13 +7,13 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from xlreg import limits
+from xlreg.analyses.caching import once_for_a_model
 from xlreg.analyses.marginal_means import p_of, partners_of
 from xlreg.analyses.means import Comparison
-from xlreg.analyses.once import once_for_a_model
 from xlreg.checks.faults import BELOW_A_PROBLEM, MATTERS, NOTICEABLE, Change
 from xlreg.checks.residuals import residual_fit
 from xlreg.errors import XlregError
-from xlreg.language.time_terms import SEASONS, Derived
+from xlreg.language.terms import SEASONS, Derived
 from xlreg.models.model import Model, Quantity
 from xlreg.models.prediction import Prediction
 from xlreg.models.terms_model import TermsModel

@@ -16,8 +16,7 @@ from xlreg.checks.row_order import in_sorted_order, may_be_periods
 from xlreg.design.time.patterns import pattern_name, time_patterns
 from xlreg.design.time.timeline import dated_timeline
 from xlreg.language.random_effects import RandomEffect
-from xlreg.language.terms import FUNCTIONS, Factor
-from xlreg.language.time_terms import derived
+from xlreg.language.terms import FUNCTIONS, Factor, derived
 from xlreg.models.kinds import model_of
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.models.model import Model

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.analyses.once import once_for_a_model
+from xlreg.analyses.caching import once_for_a_model
 from xlreg.errors import XlregError
 from xlreg.language.terms import Factor
 from xlreg.models.least_squares import LeastSquaresModel

@@ -16,7 +16,7 @@ from typing import BinaryIO
 
 from xlreg.errors import XlregError
 from xlreg.files.ooxml.archive import Entry, zip_chunks
-from xlreg.files.seal import is_made_from, is_sealed, sealed_zip
+from xlreg.files.own_output import is_made_from, is_sealed, sealed_zip
 from xlreg.spelling import option_text
 
 PATIENCE = 20.0  # seconds to wait for another run, which holds its turn only while it reads and renames one file

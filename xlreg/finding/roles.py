@@ -8,8 +8,7 @@ from xlreg.cells.vocabulary import MEAN_HEADER, WORKING_HEADER
 from xlreg.errors import Choice, XlregError, quoted
 from xlreg.finding.passed_over import Why, is_numbered, never_used, unwanted
 from xlreg.finding.response import are_beyond_doubt, likely_y, replicates_of
-from xlreg.language.terms import Factor, typed_name
-from xlreg.language.time_terms import derived
+from xlreg.language.terms import Factor, derived, typed_name
 from xlreg.language.tokens import is_curve_name
 from xlreg.options import Options
 from xlreg.options.roles import ROLES

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from xlreg.numerics.precise import Array
-from xlreg.reading.totals.agreement import Positions, last_digit
+from xlreg.reading.totals.chance import Positions, last_digit
 
 LOGS: tuple[Callable[[Array], Array], ...] = (np.log, np.log10, np.log2, np.log1p)
 FEWEST_ROWS = 4  # and one more for whole numbers, which else fit some formula by chance

@@ -8,8 +8,19 @@ from itertools import combinations
 
 from xlreg import limits
 from xlreg.errors import XlregError, name_key, quoted
-from xlreg.language.terms import FUNCTIONS, HINGES, SHIFT, Factor, Term, distinct, identity, term_label
-from xlreg.language.time_terms import CALENDAR, DERIVED, derived
+from xlreg.language.terms import (
+    CALENDAR,
+    DERIVED,
+    FUNCTIONS,
+    HINGES,
+    SHIFT,
+    Factor,
+    Term,
+    derived,
+    distinct,
+    identity,
+    term_label,
+)
 from xlreg.language.tokens import NUMBER, TOKEN, WORD, Tokens, bracketed, unbracketed
 from xlreg.spelling import option_text
 

@@ -13,8 +13,7 @@ from xlreg.language.terms import Term
 from xlreg.models.model import Figures, Model
 from xlreg.models.prediction import Prediction
 from xlreg.models.terms_model import TermsModel
-from xlreg.numerics.estimates import Estimates, JointTest
-from xlreg.numerics.groups import disagreement
+from xlreg.numerics.estimates import Estimates, JointTest, disagreement
 from xlreg.numerics.least_squares import assumptions
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.inference import Inference

@@ -11,8 +11,8 @@ from xlreg import limits
 from xlreg.design.observations import Points
 from xlreg.errors import Choice, FitError, XlregError, full_name, match_name, quoted
 from xlreg.language.random_effects import RandomEffect, random_effects
+from xlreg.models.measurement import ScatteredTerms
 from xlreg.models.model import Figures
-from xlreg.models.scattered import ScatteredTerms
 from xlreg.numerics.clusters import crossing, own_slopes
 from xlreg.numerics.estimates import Estimates, JointTest
 from xlreg.numerics.least_squares.mixed import Grouping, MixedFit

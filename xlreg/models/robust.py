@@ -6,8 +6,8 @@ import numpy as np
 
 from xlreg import limits
 from xlreg.errors import FitError, XlregError
+from xlreg.models.measurement import ScatteredTerms
 from xlreg.models.model import Figures
-from xlreg.models.scattered import ScatteredTerms
 from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.least_squares.robust import RobustFit, robust_fit
 from xlreg.numerics.precise import Array, Indices

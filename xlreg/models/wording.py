@@ -8,7 +8,7 @@ from xlreg.cells.text.dates import date_text
 from xlreg.cells.vocabulary import NO, YES
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.errors import name_key
-from xlreg.language.time_terms import Derived
+from xlreg.language.terms import Derived
 from xlreg.models.model import Model
 from xlreg.reading.dataset import Variable
 from xlreg.results.formats import amount_text

@@ -9,8 +9,7 @@ from xlreg.cells.contents import Kind, cell_text
 from xlreg.cells.scan import Mask
 from xlreg.cells.vocabulary import CONTROL_HEADER
 from xlreg.errors import Choice, XlregError, full_name, listed, name_key, quoted
-from xlreg.language.terms import Factor, Term, columns_read, typed_name
-from xlreg.language.time_terms import Derived
+from xlreg.language.terms import Derived, Factor, Term, columns_read, typed_name
 from xlreg.language.tokens import TOKEN, is_curve_name
 from xlreg.options import Options
 from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind, holds_codes, is_identifier, is_ticked

@@ -15,8 +15,7 @@ from xlreg.cells.scan import scan
 from xlreg.design.time.derived_columns import input_columns, order_columns
 from xlreg.errors import name_key
 from xlreg.language.formula import Argument, Constants, Nested, argument_text, formula_text
-from xlreg.language.terms import Factor, Term, terms_source
-from xlreg.language.time_terms import Derived, derived
+from xlreg.language.terms import Derived, Factor, Term, derived, terms_source
 from xlreg.language.tokens import bracketed, unbracketed
 from xlreg.models.model import Model
 from xlreg.options import MODEL_OPTIONS

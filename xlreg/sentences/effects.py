@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from xlreg.analyses.marginal_means import Differences, MarginalMeans, levels_of, partners_of, settings_of
-from xlreg.language.terms import HINGES, Factor
-from xlreg.language.time_terms import Derived
+from xlreg.language.terms import HINGES, Derived, Factor
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import change_text, doubt, flag_values, spoken, step_of, value_text, y_text
 from xlreg.numerics.estimates import Estimates

@@ -12,8 +12,7 @@ from xlreg.design.time.clock import Clock, read_clock
 from xlreg.design.time.labels import SEASON_LEVELS
 from xlreg.design.time.steps import first_days
 from xlreg.errors import XlregError, name_key, quoted
-from xlreg.language.terms import derived_in
-from xlreg.language.time_terms import CALENDAR, SEASONS
+from xlreg.language.terms import CALENDAR, SEASONS, derived_in
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Cause, Dataset, Variable
 

@@ -12,8 +12,7 @@ from xlreg.design.time.labels import SEASON_LEVELS
 from xlreg.design.time.steps import TimeStep
 from xlreg.design.time.timeline import Timeline, dated_timeline, row_positions, taken
 from xlreg.errors import XlregError, quoted
-from xlreg.language.terms import Factor, Gap, columns_read, derived_in
-from xlreg.language.time_terms import SEASONS, Derived
+from xlreg.language.terms import SEASONS, Derived, Factor, Gap, columns_read, derived_in
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Cause, Dataset, Entry, Item, Reason, Variable
 from xlreg.reading.gaps import without_flags

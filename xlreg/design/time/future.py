@@ -13,8 +13,7 @@ from xlreg.design.time.derived_columns import TimeTerms, lags_of_y
 from xlreg.design.time.steps import months
 from xlreg.design.time.timeline import row_positions, steps_of, taken
 from xlreg.errors import XlregError, quoted
-from xlreg.language.terms import derived_in
-from xlreg.language.time_terms import SEASONS, Derived
+from xlreg.language.terms import SEASONS, Derived, derived_in
 from xlreg.language.tokens import bracketed
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Variable

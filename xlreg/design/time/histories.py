@@ -12,8 +12,7 @@ from xlreg.design.time.steps import SECONDS, weekdays
 from xlreg.design.time.summing import Sums, sum_choices
 from xlreg.design.time.timeline import Timeline
 from xlreg.errors import Choice, XlregError, quoted
-from xlreg.language.terms import Factor, term_label
-from xlreg.language.time_terms import Derived
+from xlreg.language.terms import Derived, Factor, term_label
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Dataset, Variable
 from xlreg.spelling import option_text

@@ -6,7 +6,7 @@ from xlreg.design.time.calendar import Calendar
 from xlreg.design.time.clock import Clock
 from xlreg.design.time.steps import TimeStep
 from xlreg.design.time.timeline import Timeline
-from xlreg.language.time_terms import Derived, derived
+from xlreg.language.terms import Derived, derived
 from xlreg.numerics.precise import Array
 from xlreg.numerics.serial import Pattern, find_patterns
 

@@ -10,8 +10,7 @@ from xlreg.design.time.clock import Clock, read_clock
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.design.time.labels import CODED, SEASON_LEVELS, coded_days
 from xlreg.errors import XlregError, quoted
-from xlreg.language.terms import derived_in
-from xlreg.language.time_terms import Derived
+from xlreg.language.terms import Derived, derived_in
 from xlreg.numerics.precise import Array
 from xlreg.options import Options
 from xlreg.reading.columns import Column

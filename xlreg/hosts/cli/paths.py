@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from xlreg.errors import XlregError, quoted
 from xlreg.files.ooxml.parts import ZippedParts
+from xlreg.files.own_output import is_made_from, is_sealed
 from xlreg.files.request import REPORT_SHEET, Paths, Request
-from xlreg.files.seal import is_made_from, is_sealed
 from xlreg.spelling import option_text
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".csv", ".tsv")

@@ -10,8 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from xlreg.numerics.estimates import Estimates, JointTest
-from xlreg.numerics.groups import common_value
+from xlreg.numerics.estimates import Estimates, JointTest, common_value
 from xlreg.numerics.likelihood.fit import LikelihoodFit
 from xlreg.numerics.likelihood.newton import MOST_HALVINGS, MOST_STEPS
 from xlreg.numerics.precise import Array, Pair, lengths

@@ -16,7 +16,7 @@ from xlreg.cells.vocabulary import SUMMARY_LABELS
 from xlreg.errors import Choice, XlregError
 from xlreg.reading.column_kinds import ColumnKind
 from xlreg.reading.columns import Column
-from xlreg.reading.totals.agreement import ANY_STATISTIC, SD, STATISTICS, SUM, SUM_OR_MEAN, Figures, Positions, Stale
+from xlreg.reading.totals.chance import ANY_STATISTIC, SD, STATISTICS, SUM, SUM_OR_MEAN, Figures, Positions, Stale
 from xlreg.spelling import option_text
 
 # Chosen so that seeded random tables with such words for labels are fitted whole (tests/reading/test_properties.py).

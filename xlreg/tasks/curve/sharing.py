@@ -17,8 +17,7 @@ from xlreg.models.curve.model import CurveModel
 from xlreg.models.curve.solution import LOST
 from xlreg.models.model import Model
 from xlreg.models.prediction import Prediction
-from xlreg.numerics.estimates import Estimates, JointTest, deviance_test
-from xlreg.numerics.groups import related_test
+from xlreg.numerics.estimates import Estimates, JointTest, deviance_test, related_test
 from xlreg.numerics.least_squares.inference import Inference
 from xlreg.numerics.precise import Array, lengths
 from xlreg.results import glossary

@@ -15,8 +15,7 @@ from xlreg.finding.book import Book
 from xlreg.finding.find import Asked, find
 from xlreg.finding.passed_over import is_constant
 from xlreg.finding.selection import Selection
-from xlreg.language.terms import typed_name
-from xlreg.language.time_terms import Derived
+from xlreg.language.terms import Derived, typed_name
 from xlreg.numerics.precise import Array
 from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind
 from xlreg.reading.columns import Column

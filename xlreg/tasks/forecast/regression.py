@@ -17,7 +17,7 @@ from xlreg.design.time.derived_columns import TimeTerms, lags_of_y
 from xlreg.design.time.future import Targets, future_targets, is_about_time
 from xlreg.design.time.timeline import steps_of
 from xlreg.errors import XlregError
-from xlreg.language.time_terms import Derived
+from xlreg.language.terms import Derived
 from xlreg.models.model import Model, Quantity
 from xlreg.models.prediction import Prediction
 from xlreg.numerics.precise import Array, lengths

@@ -11,8 +11,7 @@ import numpy as np
 from xlreg.cells.vocabulary import TEMPERATURE_HEADER
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.errors import XlregError
-from xlreg.language.terms import Factor, Term
-from xlreg.language.time_terms import derived
+from xlreg.language.terms import Factor, Term, derived
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Dataset
 from xlreg.spelling import option_text
