@@ -170,6 +170,15 @@ def test_counts_out_of_trials_are_led_to_their_ed50():
     assert report(rows, **asked, **refused.value.choices[0].options).summary.below[0]["Result"][0] == pytest.approx(3)
 
 
+def test_an_ed50_is_read_from_the_logistic_fit_itself_with_its_controls():
+    rows = sheet(Dose=[0, 0, 1, 2, 4, 8, 16], Dead=[3, 5, 9, 8, 14, 13, 19], Total=[20] * 7)
+    ed50 = xlreg.fit(rows, "Dead", trials="Total").calibrate(0.5)["Estimate"][0]
+    found = report(rows, x="Dose", y="Dead", trials="Total", task="calibrate", calibrate=0.5)
+    assert "weights" not in found.formula
+    assert "7 rows used, none left out" in found.facts
+    assert found.summary.below[0]["Result"][0] == pytest.approx(ed50)
+
+
 @pytest.mark.system
 @pytest.mark.parametrize("plateau", [0, 20])
 def test_one_phase_is_seldom_taken_for_two(plateau):

@@ -8,7 +8,7 @@ import numpy as np
 
 from xlreg.errors import XlregError
 from xlreg.finding.selection import Selection
-from xlreg.models.kinds import model_of
+from xlreg.models.kinds import kind_of, model_of
 from xlreg.options import Options
 from xlreg.reading.dataset import Dataset
 from xlreg.spelling import option_text
@@ -37,7 +37,7 @@ def propose(selection: Selection, data: Dataset) -> Selection | None:
     if questions.band == "confidence" or (questions.plate and not questions.map):
         return None
     x, *others = data.predictors.values()
-    if others or x.levels or x.is_date or x.values.min() < 0 or options.model not in (None, "linear"):
+    if others or x.levels or x.is_date or x.values.min() < 0 or kind_of(data, options) not in ("linear", "curve"):
         return None
     is_chosen = questions.task or questions.plate  # samples alone ask for a plain line, unless no line will do
     best, allowed = _best_weighted(data, options), CLOSE_ENOUGH if is_chosen else FAR_OFF
