@@ -31,9 +31,13 @@ class Screen:
     def _title(self):
         return self._xdotool("getactivewindow", "getwindowname")
 
+    def _active_window(self):
+        """For a moment there is none, while one window gives way to another."""
+        return until(lambda: self._toolkit.ActiveTopWindow).AccessibleContext
+
     def window_frame(self):
         """Of the window that has the keyboard."""
-        window = self._toolkit.ActiveTopWindow.AccessibleContext
+        window = self._active_window()
         corner, size = window.LocationOnScreen, window.Size
         return corner.X, corner.Y, corner.X + size.Width, corner.Y + size.Height
 
@@ -70,7 +74,7 @@ class Screen:
 
     def _parts(self, context=None):
         """Of the window that has the keyboard."""
-        context = context or self._toolkit.ActiveTopWindow.AccessibleContext
+        context = context or self._active_window()
         yield context
         if context.AccessibleRole not in (AccessibleRole.TABLE, AccessibleRole.MENU_BAR):
             for index in range(context.AccessibleChildCount):
