@@ -22,7 +22,7 @@ REPORTS = {
     "report": "delivery_time.xlsx",
     "explain": "study_hours.xlsx",
     "yes-no": "churn.xlsx",
-    "compare": "pay_study.xlsx --task compare",
+    "compare": "pay_study.xlsx --between sex",
     "predict": "pay_study.xlsx --task predict",
     "forecast": "forecasting.xlsx --sheet Sales --task forecast",
     "savings": "forecasting.xlsx --sheet Energy --task savings",
@@ -33,11 +33,13 @@ REPORTS = {
     "experiment": "experiment.xlsx --sheet Factorial --task experiment",
 }
 RECRUITS = [["Analyst", "Female", 1], ["Senior", "Male", 6]]  # the rows that the guide to predicting adds
+# The command that takes each screenshot, and the pictures that it writes.
 SCREENSHOTS = {
-    "calc": [ROOT / ".ci/calc", "python", "-m", "tests.calc.office.picture"],
-    "web": [sys.executable, "-m", "tests.browser.page.screenshot"],
+    "calc": ([ROOT / ".ci/calc", "python", "-m", "tests.calc.office.picture"], ["calc", "report-dialog"]),
+    "web": ([sys.executable, "-m", "tests.browser.page.screenshot"], ["web"]),
 }
-DOTS_PER_INCH, MARGIN, COLOURS = 110, 12, 128
+IMAGES = ROOT / "docs/images"
+DOTS_PER_INCH, MARGIN, COLOURS = 110, 12, 256
 FOOTER_INCHES = 0.55
 
 
@@ -51,8 +53,19 @@ def draw_reports(names):
                 data = _with_recruits(data, Path(folder))
             assert cli.main(["report", str(data), "-o", str(book), *options]) == 0
         for pdf in converted(books, "pdf", folder):
-            picture = _cropped(_first_page_of_report(pdf)).quantize(COLOURS, dither=Image.Dither.NONE)
-            picture.save(ROOT / "docs/images" / f"{pdf.stem}.png", optimize=True)
+            _save(_cropped(_first_page_of_report(pdf)), pdf.stem)
+
+
+def take_screenshots(command, names):
+    subprocess.run(command, cwd=ROOT, check=True)
+    for name in names:
+        _save(Image.open(IMAGES / f"{name}.png").convert("RGB"), name)
+
+
+def _save(picture, name):
+    """Keep few colours, for a small file. The default method would turn a rare colour, such as one marker's, grey."""
+    small = picture.quantize(COLOURS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    small.save(IMAGES / f"{name}.png", optimize=True)
 
 
 def _with_recruits(template, folder):
@@ -83,4 +96,4 @@ if __name__ == "__main__":
     if reports := [name for name in chosen if name not in SCREENSHOTS]:
         draw_reports(reports)
     for name in SCREENSHOTS.keys() & chosen:
-        subprocess.run(SCREENSHOTS[name], cwd=ROOT, check=True)
+        take_screenshots(*SCREENSHOTS[name])
