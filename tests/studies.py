@@ -5,7 +5,7 @@ import numpy as np
 from xlreg.cells.arrays import as_range
 from xlreg.finding.selection import Selection
 from xlreg.options import Options, Questions
-from xlreg.reports.source import Source
+from xlreg.results.report import Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study
 

@@ -82,4 +82,5 @@ TRIAL_LEVELS = 200  # of a category: a fit of that many columns takes some hundr
 TRIAL_PRODUCTS = 10  # the predictors that are tried in products or as categories, and the levels of each in a product
 TRIAL_TERMS = 5  # added by one remedy
 TRIAL_DROPS = 10  # overlapping predictors that one remedy drops
+TRIAL_FIGURES = 40  # whose intervals are worked out again from every row
 SUSPECT_ROWS = 200  # the most influential, which are searched for one that changes a conclusion

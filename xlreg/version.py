@@ -1,3 +1,3 @@
 """The version stands apart, because the package's own `__init__` leads to the whole engine."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

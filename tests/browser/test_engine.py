@@ -20,9 +20,9 @@ from xlreg.hosts.browser.engine.pane import for_the_web
 from xlreg.hosts.browser.engine.requests import respond
 from xlreg.hosts.browser.site import page_examples
 from xlreg.options import Options
-from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
 from xlreg.results.formats import DATE, DATE_AND_TIME, P_VALUE, PERCENT, SCIENTIFIC
+from xlreg.results.report import Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study
 

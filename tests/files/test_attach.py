@@ -23,7 +23,7 @@ from tests.one_sheet import CellsAtHand
 from xlreg.finding.find import find
 from xlreg.options import Options
 from xlreg.tasks.compose import compose
-from xlreg.reports.source import Source
+from xlreg.results.report import Source
 from xlreg.tasks.run import fit_study
 for path in map(Path, sys.argv[2:]):
     book = Book(path.name, path.read_bytes())

@@ -10,8 +10,8 @@ from xlreg.files.new_workbook import zipped
 from xlreg.finding.selection import Selection
 from xlreg.functions import CATALOGUE
 from xlreg.options import Questions, model_options
-from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
+from xlreg.results.report import Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study
 

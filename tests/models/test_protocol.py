@@ -20,8 +20,8 @@ from xlreg.models.prediction import Prediction
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import Estimates
 from xlreg.options import Questions, model_options
-from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
+from xlreg.results.report import Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study
 

@@ -12,8 +12,8 @@ from xlreg.cells.area import Area
 from xlreg.cells.arrays import as_range
 from xlreg.files.new_workbook import zipped
 from xlreg.options import Questions
-from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
+from xlreg.results.report import Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.job import Study, answered
 

@@ -17,14 +17,12 @@ from xlreg.cells.arrays import as_range
 from xlreg.examples import ANSCOMBE, CALIBRATION, DELIVERY, STUDY_HOURS
 from xlreg.files.book import open_book
 from xlreg.files.new_workbook import zipped
-from xlreg.finding.foreign import is_report
-from xlreg.reports.source import Source
+from xlreg.finding.past_output import is_report
 from xlreg.reports.xlsx import render
 from xlreg.results.field import named
 from xlreg.results.glossary import READING_NOTES, UNCENTRED_NOTE
-from xlreg.results.plot import Axis, Plot, Series
-from xlreg.results.plot_colours import FITTED
-from xlreg.results.report import Charts, RowTable, Section
+from xlreg.results.plot import FITTED, Axis, Plot, Series
+from xlreg.results.report import Charts, RowTable, Section, Source
 from xlreg.results.table import Table
 from xlreg.tasks.compose import compose
 from xlreg.tasks.job import Study

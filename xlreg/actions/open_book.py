@@ -11,7 +11,7 @@ from xlreg.cells.area import Area, Range
 from xlreg.cells.references import ExcelTable, parse_address, split_sheet, split_union
 from xlreg.cells.sheet_column import SheetColumn
 from xlreg.errors import XlregError, match_name, quoted
-from xlreg.finding.foreign import is_report
+from xlreg.finding.past_output import is_report
 from xlreg.finding.which_table import plain_tables, rivals, tables_in
 from xlreg.limits import SHEET_COLUMNS, SHEET_ROWS
 from xlreg.options import Options

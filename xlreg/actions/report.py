@@ -25,10 +25,9 @@ from xlreg.files.book import Book as File
 from xlreg.files.request import free_sheet_name
 from xlreg.options.readers import Option, read_cells
 from xlreg.refresh.reports import Refresh, refresh_reports
-from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
 from xlreg.reports.xlsx.workbook import Workbook
-from xlreg.results.report import Report
+from xlreg.results.report import Report, Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.offers import likeliest_task, offer, questions
 from xlreg.tasks.run import fit_study, select

@@ -18,15 +18,15 @@ from xlreg.examples import HELP_SHEET
 from xlreg.files.book import Book
 from xlreg.files.evaluate import evaluate
 from xlreg.files.new_workbook import zipped
-from xlreg.finding.foreign import is_report
+from xlreg.finding.past_output import is_report
 from xlreg.finding.selection import Selection
 from xlreg.functions import CATALOGUE
 from xlreg.options import Options
-from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
 from xlreg.reports.xlsx.styles import HEADER, PLAIN, RESULTS, TITLE
 from xlreg.reports.xlsx.workbook import Workbook
 from xlreg.results.card import Verdict
+from xlreg.results.report import Source
 from xlreg.spelling import spelled
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study

@@ -30,7 +30,6 @@ WIDER_PREDICTION = 1.5
 SHARE_OF_ROWS = 0.1  # whose predictions must move
 SHARE_OF_RANGE = 0.02  # of y, which a prediction must move by however small the scatter is
 SHARE_OF_RATE = 0.3  # by which a probability or a count must move
-MOST_PULLS = 40  # figures whose intervals are worked out again from every row
 WIDEN = "the interval of {} should be about {} times as wide"
 
 
@@ -169,7 +168,7 @@ def narrowness(model: Model, variances: Callable[[Array], Array], between: str) 
         roots = dict(enumerate(means[comparison.later] - means[comparison.earlier]))
     elif isinstance(model, TermsModel):
         roots = {at: row for column, row in roots.items() for at in model.places_of([column])}
-    step = 1 + sum(map(len, families)) // MOST_PULLS  # a long family is judged by some of its figures
+    step = 1 + sum(map(len, families)) // limits.TRIAL_FIGURES  # a long family is judged by some of its figures
     if not (places := sorted({at for family in families for at in family[::step] if at in roots})):
         return Change()
     pulls = fit.combined(np.array([roots[at] for at in places]))

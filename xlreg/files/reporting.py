@@ -15,13 +15,12 @@ from xlreg.finding.selection import Selection
 from xlreg.models.model import Model
 from xlreg.numerics.precise import quiet
 from xlreg.reading.dataset import Item
-from xlreg.reports.source import Source
 from xlreg.results import glossary
 from xlreg.results.card import OK, card_table, closing_sentence, worst
 from xlreg.results.field import Field
 from xlreg.results.formats import PERCENT
-from xlreg.results.glossary import laboratory, sections
-from xlreg.results.report import Report
+from xlreg.results.glossary import laboratory, titles
+from xlreg.results.report import Report, Source
 from xlreg.results.table import Table, Value, as_value
 from xlreg.tables.coefficients import coefficient_table
 from xlreg.tables.statistics import statistics_table
@@ -31,7 +30,7 @@ from xlreg.tasks.run import fit_study, select
 
 _MAIN_COLUMNS = (laboratory.ESTIMATE, glossary.FITTED)  # of an answer that has a row for each point
 _ESTIMATE = (glossary.COEFFICIENT, glossary.P, glossary.LOWER, glossary.UPPER)
-_POINTS = {sections.PREDICTIONS: "Prediction", sections.CALIBRATION: "Estimate"}  # elsewhere, the title names them
+_POINTS = {titles.PREDICTIONS: "Prediction", titles.CALIBRATION: "Estimate"}  # elsewhere, the title names them
 
 
 @quiet
@@ -90,7 +89,7 @@ def _described(path: Path, selection: Selection, study: Study, report: Report) -
         headline=summary.headline,
         figures={_figure_label(field): _plain(as_value(value)) for field, value in summary.figures.items()},
         sentences=tuple(text for text in summary.sentences if text != closing_sentence(report.card)),
-        intervals=tuple(_answer(sections.COEFFICIENTS, each.only(each.fields[0], *_ESTIMATE)) for each in leading),
+        intervals=tuple(_answer(titles.COEFFICIENTS, each.only(each.fields[0], *_ESTIMATE)) for each in leading),
         choices=tuple(each.remedy for each in report.card.values() if each.remedy and each.severity),
         card=_records(card_table(report.card)),
         worst_check=str(finding.result if finding.severity else OK),

@@ -12,8 +12,8 @@ from xlreg.cells.sheet_column import SheetColumn, crop
 from xlreg.errors import LISTED, Choice, XlregError, listed, name_key
 from xlreg.finding.blocks import DATA, Block, blocks, cell_kinds, of_kind
 from xlreg.finding.book import Book
-from xlreg.finding.foreign import is_report, without_toolpak_output
 from xlreg.finding.heading import without_margins
+from xlreg.finding.past_output import is_report, without_toolpak_output
 from xlreg.finding.table import FoundTable, passed_over
 from xlreg.options import Options
 from xlreg.reading.left_out import row_spans

@@ -17,7 +17,7 @@ from xlreg.numerics.least_squares.measures import Measures, centred_r_squared, l
 from xlreg.numerics.precise import Array, Pair
 from xlreg.results import glossary
 from xlreg.results.field import Field
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import titles
 from xlreg.wording import joined
 
 

@@ -192,7 +192,7 @@ class Model(Observations, ABC):
         return {}
 
     def notes_on(self, table: Field) -> list[str]:
-        """Return the sentences that go below one of its tables, which is named by its title in `glossary.sections`."""
+        """Return the sentences that go below one of its tables, which is named by its title in `glossary.titles`."""
         return []
 
     def dependency_notes(self) -> list[str]:

@@ -22,7 +22,7 @@ from xlreg.numerics.precise import Array, Indices, Mask, Pair, lengths
 from xlreg.reading.dataset import Cause, Reason
 from xlreg.results import glossary
 from xlreg.results.field import Field
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import titles
 from xlreg.results.glossary.forecasts import ABSORBED, WITHIN_R_SQUARED
 from xlreg.wording import counted, joined
 

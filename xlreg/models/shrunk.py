@@ -23,8 +23,7 @@ from xlreg.numerics.shrinkage import Folds, Shrinkage
 from xlreg.results import glossary
 from xlreg.results.card import OK, PROBLEM, Card, Finding
 from xlreg.results.field import Field
-from xlreg.results.glossary import choosing, outcomes
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import choosing, outcomes, titles
 from xlreg.wording import percent
 
 

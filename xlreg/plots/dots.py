@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xlreg.results.plot import Axis, Floats, Plot, Series, strokes
-from xlreg.results.plot_colours import BLUE, NAVY, Look
+from xlreg.results.plot import BLUE, NAVY, Axis, Floats, Look, Plot, Series, strokes
 
 
 def dot_plot(

@@ -8,16 +8,15 @@ from xlreg.errors import XlregError, quoted
 from xlreg.files.ooxml.parts import ZippedParts
 from xlreg.files.request import free_sheet_name
 from xlreg.finding.book import Book
-from xlreg.finding.foreign import is_report
+from xlreg.finding.past_output import is_report
 from xlreg.refresh.edits import saved_fingerprint
 from xlreg.refresh.references import reference_to
-from xlreg.reports.source import Source
 from xlreg.reports.xlsx.fingerprint import Fingerprint
 from xlreg.reports.xlsx.render import render
 from xlreg.reports.xlsx.workbook import Workbook
 from xlreg.results import recipe as recipes
 from xlreg.results.recipe import Recipe
-from xlreg.results.report import Report
+from xlreg.results.report import Report, Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.remembering import asked_again, headers, recipe_of
 from xlreg.tasks.run import fit_study, read, select

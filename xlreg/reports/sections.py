@@ -13,8 +13,7 @@ from xlreg.plots import plots_of
 from xlreg.plots.data import FitPlots
 from xlreg.reports.what_if import what_if_of
 from xlreg.results import glossary
-from xlreg.results.glossary import comparisons, outcomes
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import comparisons, outcomes, titles
 from xlreg.results.report import Charts, Paragraph, Report, RowTable, Section, Summary
 from xlreg.results.table import Table, as_value
 from xlreg.sentences import explain

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from xlreg.results.card import Card
 from xlreg.results.field import Field, Units
-from xlreg.results.glossary.sections import PLOTS, RESIDUALS
+from xlreg.results.glossary.titles import PLOTS, RESIDUALS
 from xlreg.results.plot import Plot
 from xlreg.results.recipe import Recipe
 from xlreg.results.table import Table, Value
@@ -93,3 +93,8 @@ class Report:
         for block in (*self.summary.below, *(block for section in self.sections for block in section.blocks)):
             if isinstance(block, Table | RowTable):
                 yield block if isinstance(block, Table) else block.table
+
+
+class Source(NamedTuple):
+    file: str
+    command: str = ""  # that reproduces the report

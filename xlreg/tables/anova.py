@@ -11,8 +11,7 @@ from xlreg.numerics.estimates import JointTest
 from xlreg.numerics.least_squares import assumptions
 from xlreg.results import glossary
 from xlreg.results.field import Field
-from xlreg.results.glossary import comparisons
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import comparisons, titles
 from xlreg.results.table import Table
 from xlreg.spelling import option_text
 

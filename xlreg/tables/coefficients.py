@@ -14,8 +14,7 @@ from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.precise import Array
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
-from xlreg.results.glossary import outcomes
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import outcomes, titles
 from xlreg.results.table import Table, Value
 from xlreg.tables.anova import test_cells
 

@@ -9,8 +9,7 @@ from xlreg.numerics.estimates import RowInfluence
 from xlreg.numerics.precise import Array, Indices, Mask
 from xlreg.results import glossary
 from xlreg.results.field import Field, Units, named
-from xlreg.results.glossary import diagnosis, outcomes
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import diagnosis, outcomes, titles
 from xlreg.results.table import Column, Table
 from xlreg.wording import joined
 

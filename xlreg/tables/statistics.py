@@ -14,7 +14,7 @@ from xlreg.numerics.least_squares.measures import length
 from xlreg.reading.left_out import row_spans
 from xlreg.results import glossary
 from xlreg.results.field import Field
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import titles
 from xlreg.results.table import Table, Value, as_value
 from xlreg.tables.coefficients import coefficient_table
 

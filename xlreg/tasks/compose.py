@@ -6,12 +6,11 @@ from xlreg.design.time.derived_columns import input_columns
 from xlreg.numerics.precise import quiet
 from xlreg.reading.dataset import Variable
 from xlreg.reports import formula as recipe
-from xlreg.reports.source import Source
 from xlreg.results import glossary
 from xlreg.results.field import Units
 from xlreg.results.formats import date_format
-from xlreg.results.glossary import sections as titles
-from xlreg.results.report import Definitions, Paragraph, Report, Section
+from xlreg.results.glossary import titles
+from xlreg.results.report import Definitions, Paragraph, Report, Section, Source
 from xlreg.tables.residuals import receipt_table
 from xlreg.tasks.for_each import report_of_each
 from xlreg.tasks.job import Study, jobs_for, report_of

@@ -14,8 +14,7 @@ from xlreg.reading.dataset import Dataset
 from xlreg.results import glossary
 from xlreg.results.card import NOT_TESTED, OK, PROBLEM, Card, Finding, closing_sentence, flagged_check, worst
 from xlreg.results.field import Field, named
-from xlreg.results.glossary import diagnosis
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import diagnosis, titles
 from xlreg.results.plot import Axis, Plot
 from xlreg.results.report import Block, Charts, Paragraph, Report, Section, Summary
 from xlreg.results.table import Table, Value

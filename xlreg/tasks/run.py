@@ -10,6 +10,7 @@ from xlreg.finding.selection import Selection
 from xlreg.models.kinds import model_of, proposed_kind
 from xlreg.numerics.precise import quiet
 from xlreg.options import QUESTIONS, TASKS, Questions, marking, read_options
+from xlreg.options.readers import is_blank
 from xlreg.reading.dataset import Dataset
 from xlreg.reading.gaps import ask_before_dropping_most
 from xlreg.reading.rules import read_datasets
@@ -18,13 +19,14 @@ from xlreg.tasks.for_each import study_each
 from xlreg.tasks.groups import split
 from xlreg.tasks.job import Study, answered, jobs_for, proposing
 from xlreg.tasks.remembering import recipe_of, remembering
-from xlreg.tasks.task import is_empty, task_named, task_of
+from xlreg.tasks.task import task_named, task_of
 
 
 @quiet
 def select(book: Book, asked: Asked) -> Selection:
     """`asked` holds the user's choices by name, as text or as cells: the task, y, x, sheet, range and any option."""
-    asked = {name: value for name, value in asked.items() if not is_empty(value)}
+    # x is a list of columns, which is empty if none is chosen.
+    asked = {name: value for name, value in asked.items() if not is_blank(value) and (name != "x" or value)}
     asked |= read_options([(name, asked.get(name)) for name in ("task", "agreement")], QUESTIONS)
     if asked.get("model") == "smoothing" or asked.get("sum"):  # which do nothing but forecast
         asked["task"] = "forecast"

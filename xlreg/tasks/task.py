@@ -10,6 +10,7 @@ from xlreg.finding.book import Book
 from xlreg.finding.find import Asked, find
 from xlreg.finding.selection import Selection
 from xlreg.options import TASKS
+from xlreg.options.readers import is_blank
 from xlreg.reading.dataset import Dataset
 
 
@@ -39,12 +40,8 @@ def task_of(asked: Asked) -> str:
 
 def implied_tasks(asked: Asked) -> list[str]:
     """A limit or a goal of 0 is a question too."""
-    given = {question for question, value in asked.items() if not (is_empty(value) or value is False)}
+    given = {question for question, value in asked.items() if not (is_blank(value) or value is False)}
     return [name for name in TASKS if given.intersection(task_named(name).implied_by)]
-
-
-def is_empty(value: object) -> bool:
-    return value is None or (isinstance(value, str) and not value.strip()) or (isinstance(value, tuple) and not value)
 
 
 @cache

@@ -9,8 +9,8 @@ from xlreg.cells.arrays import as_range
 from xlreg.finding.selection import Selection
 from xlreg.options import Options, Questions
 from xlreg.plots.data import suits_a_log_axis
-from xlreg.reports.source import Source
 from xlreg.results.card import worst
+from xlreg.results.report import Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study
 

@@ -6,10 +6,10 @@ from xlreg.cells.arrays import as_range
 from xlreg.examples import CALIBRATION
 from xlreg.files.new_workbook import zipped
 from xlreg.options import Questions
-from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
 from xlreg.results import glossary
-from xlreg.results.glossary import laboratory, sections
+from xlreg.results.glossary import laboratory, titles
+from xlreg.results.report import Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.job import Study, answered
 
@@ -86,7 +86,7 @@ def test_a_standard_that_reads_back_badly_is_named():
 
 def test_lack_of_fit_stands_beside_the_anova():
     model = fitted(CALIBRATION)
-    (anova,) = next(each.blocks for each in report_of(model).sections if each.title == sections.ANOVA)
+    (anova,) = next(each.blocks for each in report_of(model).sections if each.title == titles.ANOVA)
     assert anova.cell(glossary.LACK_OF_FIT, "p") == pytest.approx(model.assumptions().cell("Lack of fit", "p"))
     assert anova.cell(glossary.LACK_OF_FIT, "SS") + anova.cell(glossary.PURE_ERROR, "SS") == pytest.approx(
         model.value("SSE")

@@ -11,7 +11,7 @@ from xlreg.errors import NA, XlregError
 from xlreg.files.book import open_book
 from xlreg.files.evaluate import evaluate
 from xlreg.hosts.cli import main as cli
-from xlreg.reports.source import Source
+from xlreg.results.report import Source
 from xlreg.tasks import offers
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study, select

@@ -7,9 +7,8 @@ import numpy as np
 import xlreg
 from tests.one_sheet import CellsAtHand
 from xlreg.cells.area import Area
-from xlreg.reports.source import Source
 from xlreg.results.glossary.comparisons import FACTOR_EFFECTS
-from xlreg.results.report import Charts
+from xlreg.results.report import Charts, Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study, select
 

@@ -23,7 +23,7 @@ from xlreg.errors import XlregError
 from xlreg.files.evaluate import evaluate
 from xlreg.results.glossary.comparisons import BEST_SETTINGS
 from xlreg.results.glossary.diagnosis import SAMPLE_SIZE
-from xlreg.results.glossary.sections import GROUPS
+from xlreg.results.glossary.titles import GROUPS
 from xlreg.tasks.experiment.report import analysis_of
 from xlreg.tasks.run import fit_study, select
 

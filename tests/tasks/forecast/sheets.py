@@ -7,8 +7,8 @@ import numpy as np
 from tests.one_sheet import CellsAtHand
 from xlreg.cells.area import Area
 from xlreg.functions.calling import compute
-from xlreg.reports.source import Source
 from xlreg.reports.xlsx.render import render
+from xlreg.results.report import Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study, select
 

@@ -7,8 +7,7 @@ from workbook_templates.data import ENERGY
 from xlreg.errors import XlregError
 from xlreg.language.terms import terms_source
 from xlreg.results.card import PROBLEM
-from xlreg.results.glossary import forecasts
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import forecasts, titles
 from xlreg.tasks.offers import likeliest_task
 
 

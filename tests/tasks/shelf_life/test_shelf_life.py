@@ -6,7 +6,7 @@ from tests.one_sheet import CellsAtHand
 from tests.samples import refusal, sheet, spilled
 from xlreg.cells.arrays import as_range
 from xlreg.errors import NA, XlregError
-from xlreg.reports.source import Source
+from xlreg.results.report import Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study, select
 

@@ -97,7 +97,7 @@ def _as_flags(area: Area) -> Area:
 def options_to_join(name: str, pieces: Sequence[wire.Sent], span: wire.Sent, others: Sequence[Any]) -> list[str] | None:
     """Return what to add to the call so that it gives the same figures from `span`, which holds the pieces; else None.
 
-    Calc cannot hand a function an x in several pieces. See extension/turned_away.py.
+    Calc cannot hand a function an x in several pieces. See extension/refused_calls.py.
     """
     x, whole = _range(*pieces), _range(span)
     rest = [_range(each) if isinstance(each, dict) else each for each in others]

@@ -9,7 +9,7 @@ from xlreg.actions.areas import as_date, in_table
 from xlreg.cells.address import Address
 from xlreg.cells.area import Area, Cell
 from xlreg.errors import CellError
-from xlreg.hosts.calc.extension.room import error_value
+from xlreg.hosts.calc.extension.result_size import error_value
 
 ERROR_CODES = {"#N/A": 0x7FFF, "#VALUE!": 519, "#NUM!": 503, "#DIV/0!": 532, "#REF!": 524, "#NAME?": 525, "#NULL!": 521}
 ERRORS = {code: CellError(text) for text, code in ERROR_CODES.items()}

@@ -19,7 +19,7 @@ from xlreg.numerics.nonlinear.search import distinct
 from xlreg.numerics.precise import Array
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import titles
 from xlreg.results.table import Value
 from xlreg.wording import joined
 

@@ -29,8 +29,7 @@ from xlreg.numerics.precise import Array, Pair
 from xlreg.numerics.sandwich import root_of
 from xlreg.results import glossary
 from xlreg.results.field import Field
-from xlreg.results.glossary import outcomes
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import outcomes, titles
 from xlreg.results.table import Value
 from xlreg.spelling import option_text
 from xlreg.wording import joined

@@ -32,8 +32,7 @@ from xlreg.numerics.likelihood.inference import (
 from xlreg.numerics.precise import Array, Pair
 from xlreg.results import glossary
 from xlreg.results.field import Field
-from xlreg.results.glossary import outcomes
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import outcomes, titles
 from xlreg.results.table import Value
 
 LEAST_WEIGHT = 1e-14  # beside the largest: a row that is fitted exactly must still count as a row

@@ -17,8 +17,7 @@ from xlreg.options import Options
 from xlreg.reading.dataset import Dataset
 from xlreg.results.card import Card
 from xlreg.results.field import Field
-from xlreg.results.glossary import forecasts
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import forecasts, titles
 from xlreg.results.table import Value
 
 NO_COEFFICIENTS = Estimates(np.empty(0), np.empty((0, 0)))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from xlreg import limits
 from xlreg.cells.address import Address
-from xlreg.finding.foreign import SIGNATURE
+from xlreg.finding.past_output import SIGNATURE
 from xlreg.numerics.precise import quiet
 from xlreg.reports.xlsx import front
 from xlreg.reports.xlsx.charts import Placed, add_charts, least_height

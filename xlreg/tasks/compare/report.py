@@ -16,8 +16,7 @@ from xlreg.reports.means import category_tables
 from xlreg.results import glossary
 from xlreg.results.card import closing_sentence
 from xlreg.results.field import Field, Units, named
-from xlreg.results.glossary import comparisons
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import comparisons, titles
 from xlreg.results.report import Report, Section, Summary
 from xlreg.results.table import Table, Value
 from xlreg.tasks.job import Job, Study

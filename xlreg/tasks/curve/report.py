@@ -17,8 +17,7 @@ from xlreg.reports.formula import formula
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION_P, OK, PROBLEM, Finding, closing_sentence
 from xlreg.results.field import Field, named
-from xlreg.results.glossary import curves
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import curves, titles
 from xlreg.results.report import Report
 from xlreg.results.table import Table, Value
 from xlreg.spelling import option_text

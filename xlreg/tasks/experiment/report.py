@@ -15,8 +15,7 @@ from xlreg.reports.sections import coefficients_section
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION, NOT_TESTED, PROBLEM, Card, Finding, closing_sentence
 from xlreg.results.field import Field, named
-from xlreg.results.glossary import comparisons, diagnosis
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import comparisons, diagnosis, titles
 from xlreg.results.plot import Plot
 from xlreg.results.report import Block, Charts, Definitions, Paragraph, Report, Section, Summary
 from xlreg.results.table import Table, Value

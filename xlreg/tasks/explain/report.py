@@ -19,8 +19,7 @@ from xlreg.reports.formula import formula
 from xlreg.reports.means import category_tables
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
-from xlreg.results.glossary import comparisons
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import comparisons, titles
 from xlreg.results.report import Report, Section
 from xlreg.results.table import Table, Value
 from xlreg.tasks.job import Job, Study

@@ -10,8 +10,7 @@ from xlreg.numerics.precise import Array
 from xlreg.results import glossary
 from xlreg.results.card import NOT_TESTED, Card, flagged_check, worst
 from xlreg.results.field import Field
-from xlreg.results.glossary import forecasts
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import forecasts, titles
 from xlreg.results.report import Charts, Report, Section
 from xlreg.results.table import Table, Value
 from xlreg.tasks.for_each import CHECKS, MOST_CHARTS, MOST_LEADING, worst_of_each

@@ -20,8 +20,7 @@ from xlreg.results import glossary
 from xlreg.results.card import CAUTION, NOT_TESTED, OK, PROBLEM, Card, Finding, closing_sentence, worst
 from xlreg.results.field import Field, Units, named
 from xlreg.results.formats import amount_text
-from xlreg.results.glossary import forecasts
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import forecasts, titles
 from xlreg.results.report import Paragraph, Report, Section
 from xlreg.results.table import Table, Value
 from xlreg.spelling import option_text

@@ -30,7 +30,7 @@ from xlreg.results import glossary
 from xlreg.results.card import closing_sentence
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import choosing, forecasts, outcomes
-from xlreg.results.glossary.sections import PREDICTIONS
+from xlreg.results.glossary.titles import PREDICTIONS
 from xlreg.results.plot import Axis, Plot
 from xlreg.results.report import MOST_SHORT_ROWS, Report, Section, Summary
 from xlreg.results.table import Table, Value, as_value

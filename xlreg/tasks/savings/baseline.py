@@ -12,11 +12,13 @@ from xlreg.cells.vocabulary import TEMPERATURE_HEADER
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.errors import XlregError
 from xlreg.language.terms import Factor, Term, derived
+from xlreg.models.model import Model
 from xlreg.numerics.precise import Array
 from xlreg.reading.dataset import Dataset
 from xlreg.spelling import option_text
 from xlreg.tasks.savings.task import is_weather
 
+LOOSE_FIT = 0.25  # the CV(RMSE) above which a baseline is seldom accepted
 MOST_KNOTS = 40
 FEWEST_BEYOND = 2  # rows on each side of a change point
 
@@ -115,3 +117,8 @@ def _knots(degrees: Array) -> Array:
         return np.empty(0)
     low, high = np.floor(ordered[beyond - 1]) + 1, ordered[-beyond]
     return np.arange(low, high, max(1, np.ceil((high - low) / MOST_KNOTS)))
+
+
+def cv_rmse(model: Model) -> float:
+    misses = model.response - model.means
+    return float(np.sqrt(misses @ misses / np.float64(model.residual_df)) / model.response.mean())

@@ -14,8 +14,7 @@ from xlreg.numerics.serial import find_patterns
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION, CAUTION_P, OK, PROBLEM, Card, Finding, closing_sentence, worst
 from xlreg.results.field import Field, Units
-from xlreg.results.glossary import forecasts
-from xlreg.results.glossary import sections as titles
+from xlreg.results.glossary import forecasts, titles
 from xlreg.results.report import Charts, Report, Section, Summary
 from xlreg.tasks.forecast import validation_report
 from xlreg.tasks.forecast.plot import Names, time_plot
@@ -24,11 +23,10 @@ from xlreg.tasks.forecast.validation import Validation, rows_to_test
 from xlreg.tasks.forecast.validation_report import plot_of, row_table, validation_of
 from xlreg.tasks.forecast.wording import amount, figure, interval, span
 from xlreg.tasks.job import Job, Study
-from xlreg.tasks.savings.baseline import with_baseline_terms
+from xlreg.tasks.savings.baseline import LOOSE_FIT, cv_rmse, with_baseline_terms
 from xlreg.tasks.savings.task import NEARLY_A_YEAR
 from xlreg.wording import counted, joined, number, p_text, percent, shortened
 
-LOOSE_FIT = 0.25  # the CV(RMSE) above which a baseline is seldom accepted
 FAR_OUTSIDE = 0.1  # of a driver's range before the change
 MANY_OUTSIDE = 0.1  # of the rows after it
 
@@ -52,11 +50,6 @@ def _saving(test: Validation) -> tuple[float, float, float]:
     return total.value - used, total.limits[0] - used, total.limits[1] - used
 
 
-def _cv_rmse(model: Model) -> float:
-    misses = model.response - model.means
-    return float(np.sqrt(misses @ misses / np.float64(model.residual_df)) / model.response.mean())
-
-
 def _row(study: Study) -> dict[Field, float]:
     test, level = validation_of(study), study.model.options.level
     saving, low, high = _saving(test)
@@ -65,7 +58,7 @@ def _row(study: Study) -> dict[Field, float]:
         glossary.LOWER.at(level).in_units(Units.Y): low,
         glossary.UPPER.at(level).in_units(Units.Y): high,
         forecasts.SHARE_SAVED: 100 * saving / (test.trial.figures[forecasts.PREDICTED_TOTAL] or np.nan),
-        forecasts.CV_RMSE: 100 * _cv_rmse(test.fitted),
+        forecasts.CV_RMSE: 100 * cv_rmse(test.fitted),
     }
 
 
@@ -87,7 +80,7 @@ def _start(study: Study) -> Report:
         f"Without the change, {y.name} would have been {amount(y, expected)}. It was {amount(y, used)}, so the saving "
         f"is {amount(y, saving)}{limits}.",
         f"The baseline is fitted to the {counted(test.fitted.n, 'row')} before{''.join(_shape(test.fitted))}. Its "
-        f"CV(RMSE), the typical miss as a share of the average, is {percent(_cv_rmse(test.fitted), 2)}.",
+        f"CV(RMSE), the typical miss as a share of the average, is {percent(cv_rmse(test.fitted), 2)}.",
     ]
     if worst(card)[1].severity:
         sentences.append(closing_sentence(card))
@@ -113,7 +106,7 @@ def _shape(model: Model) -> Iterator[str]:
 
 def _card(test: Validation) -> Card:
     """The interval already allows for scatter, so these ask what else could pass for a saving."""
-    model, cv = test.fitted, _cv_rmse(test.fitted)
+    model, cv = test.fitted, cv_rmse(test.fitted)
     fit = Finding(OK, f"CV(RMSE) is {percent(cv, 2)}.")
     if not cv <= LOOSE_FIT:
         fit = fit._replace(result=CAUTION, advice="The baseline is loose. Add a driver, such as output or occupancy.")

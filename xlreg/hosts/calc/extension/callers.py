@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Sequence
 
 from . import cells, formula_text
 from .formulas import Formula
-from .room import Room, room_of
+from .result_size import Room, room_of
 from .workbook import FORMULAS, Box, Workbook, find
 
 ANYTHING = ("anything",)  # what an expression may turn out to be

@@ -16,7 +16,7 @@ from .cells import packed, read
 from .documents import is_workbook
 from .engine import EngineError
 from .office import ENGINE, FUNCTIONS, logged
-from .room import Need, error_value, fitted
+from .result_size import Need, error_value, fitted
 from .upkeep import Upkeep, on_opening, on_showing, upkeep_of
 from .workbook import SMALL, Box, Workbook
 

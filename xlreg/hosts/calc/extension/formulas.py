@@ -8,7 +8,7 @@ from typing import Any, Iterator, NamedTuple, Sequence
 from com.sun.star.document import EmptyUndoStackException
 from com.sun.star.lang import IndexOutOfBoundsException
 
-from .room import NO_ROOM
+from .result_size import NO_ROOM
 from .workbook import ERRORS, FORMULAS, Box, Workbook, boxes
 
 

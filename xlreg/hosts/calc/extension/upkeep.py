@@ -19,8 +19,8 @@ from .callers import Callers, Suspects
 from .formula_text import own_spelling
 from .formulas import Formula, all_formulas, is_there, obstacle, shows_trouble
 from .office import CALL, FUNCTIONS, Bars, logged, soon
-from .room import Need, Shape, size_text
-from .turned_away import explanation, has_union, joined
+from .refused_calls import explanation, has_union, joined
+from .result_size import Need, Shape, size_text
 from .workbook import FORMULAS, Box, Workbook
 
 MOST_ENTRIES = 3  # of one formula after one change. Data from RAND() would otherwise keep a table changing for ever.

@@ -14,7 +14,7 @@ from xlreg.hosts.browser.engine.page.reading import OpenFile, Reading
 from xlreg.hosts.browser.engine.page.sheet import row_labels, sheet_view, with_rows_left_out
 from xlreg.hosts.browser.engine.view import View, choice_view, report_view
 from xlreg.options import TASKS
-from xlreg.reports.source import Source
+from xlreg.results.report import Source
 from xlreg.spelling import Spelling, spelled
 from xlreg.tasks.compose import compose
 from xlreg.tasks.offers import questions
