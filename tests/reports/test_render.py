@@ -21,7 +21,8 @@ from xlreg.finding.past_output import is_report
 from xlreg.reports.xlsx import render
 from xlreg.results.field import named
 from xlreg.results.glossary import READING_NOTES, UNCENTRED_NOTE
-from xlreg.results.plot import FITTED, Axis, Plot, Series
+from xlreg.results.plot import Axis, Plot, Series
+from xlreg.results.plot_colours import FITTED
 from xlreg.results.report import Charts, RowTable, Section, Source
 from xlreg.results.table import Table
 from xlreg.tasks.compose import compose

@@ -46,7 +46,9 @@ def _rows_used(model: Model) -> str:
 
 
 def check_missing(model: Model) -> Finding:
-    share = len(model.data.left_out_for(Cause.MISSING)) / len(model.data.rows)
+    """Where groups stand side by side, an empty cell of y is only a row that its group does not have."""
+    unmeasured = model.data.left_out.get(missing(model.y.name), ()) if model.options.stacked else ()
+    share = (len(model.data.left_out_for(Cause.MISSING)) - len(unmeasured)) / len(model.data.rows)
     if share > MOST_MISSING:
         advice = "REG.DATA lists them. If they differ from the rest, the fit does not speak for them."
         can_fill = isinstance(model, TermsModel) and any(missing(name) in model.data.left_out for name in model.values)

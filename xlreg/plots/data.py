@@ -12,21 +12,8 @@ from numpy.typing import NDArray
 from xlreg.design.matrix import Level
 from xlreg.models.model import Model
 from xlreg.reading.dataset import Variable
-from xlreg.results.plot import (
-    BLUE,
-    CONFIDENCE,
-    FITTED,
-    LEVEL_LOOKS,
-    PREDICTION,
-    UNSEEN,
-    VERMILION,
-    Axis,
-    Floats,
-    Look,
-    Plot,
-    Series,
-    strokes,
-)
+from xlreg.results.plot import Axis, Floats, Plot, Series, strokes
+from xlreg.results.plot_colours import BLUE, CONFIDENCE, FITTED, LEVEL_LOOKS, PREDICTION, UNSEEN, VERMILION, Look
 from xlreg.tables.residuals import unusual_positions
 from xlreg.wording import level_text, number, shortened
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xlreg.results.plot import BLUE, NAVY, Axis, Floats, Look, Plot, Series, strokes
+from xlreg.results.plot import Axis, Floats, Plot, Series, strokes
+from xlreg.results.plot_colours import BLUE, NAVY, Look
 
 
 def dot_plot(

@@ -10,7 +10,8 @@ from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import flag_values
 from xlreg.plots.data import axis_of
 from xlreg.plots.dots import dot_plot
-from xlreg.results.plot import RULE, UNSEEN, Look, Plot, Series, strokes
+from xlreg.results.plot import Plot, Series, strokes
+from xlreg.results.plot_colours import RULE, UNSEEN, Look
 from xlreg.wording import level_text, shortened
 
 MOST_ROWS = 14  # whose names the picture has room for

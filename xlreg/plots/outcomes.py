@@ -18,20 +18,8 @@ from xlreg.numerics.likelihood.adequacy import MOST_BANDS, bands
 from xlreg.numerics.multiple_comparisons import all_pairs
 from xlreg.plots.data import FitPlots, axis_of
 from xlreg.plots.dots import dot_plot
-from xlreg.results.plot import (
-    BLUE,
-    CONFIDENCE,
-    FITTED,
-    GREY,
-    GUIDE,
-    LEVEL_LOOKS,
-    VERMILION,
-    Axis,
-    Floats,
-    Look,
-    Plot,
-    Series,
-)
+from xlreg.results.plot import Axis, Floats, Plot, Series
+from xlreg.results.plot_colours import BLUE, CONFIDENCE, FITTED, GREY, GUIDE, LEVEL_LOOKS, VERMILION, Look
 from xlreg.wording import level_text, number, ratio_text, shortened
 
 MOST_RATIOS, MOST_BINS = 7, 40  # that one chart can show legibly

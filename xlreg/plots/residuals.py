@@ -7,7 +7,8 @@ import numpy as np
 from xlreg.models.least_squares import LeastSquaresModel
 from xlreg.numerics.least_squares.assumptions import normal_scores
 from xlreg.plots.data import MOST_PREDICTORS, FitPlots, axis_of
-from xlreg.results.plot import FITTED, GUIDE, Axis, Floats, Plot, Series
+from xlreg.results.plot import Axis, Floats, Plot, Series
+from xlreg.results.plot_colours import FITTED, GUIDE
 from xlreg.tables.residuals import high_leverage
 from xlreg.wording import joined
 

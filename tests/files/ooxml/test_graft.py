@@ -19,7 +19,8 @@ from xlreg.reports.xlsx.charts import Placed, add_charts
 from xlreg.reports.xlsx.rows import LongColumns
 from xlreg.reports.xlsx.styles import HEADER, NUMBER
 from xlreg.reports.xlsx.workbook import Highlight, Workbook
-from xlreg.results.plot import FITTED, Axis, Plot, Series
+from xlreg.results.plot import Axis, Plot, Series
+from xlreg.results.plot_colours import FITTED
 from xlreg.results.what_if import Strip
 
 

@@ -6,6 +6,8 @@ from tests.one_sheet import CellsAtHand
 from tests.samples import refusal, sheet, spilled
 from xlreg.cells.arrays import as_range
 from xlreg.errors import NA, XlregError
+from xlreg.results.card import OK, Finding
+from xlreg.results.glossary import diagnosis
 from xlreg.results.report import Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study, select
@@ -91,3 +93,10 @@ def test_what_has_no_shelf_life_is_refused():
     assert "may only name the time" in refusal("SHELFLIFE", rows, "Potency", "Batch", 95, "terms", "poly(Month,2)")[1]
     with pytest.raises(XlregError, match="needs the specification's limit"):
         report(rows, task="shelf life")
+
+
+def test_batches_side_by_side_may_have_been_tested_at_different_times():
+    results = (101 - 0.25 * MONTHS + MISSES).reshape(3, 6).astype(object)
+    results[1, 3:] = results[2, 1::2] = None
+    wide = sheet(Month=MONTHS[:6], **{f"Batch {name}": each for name, each in zip("abc", results, strict=True)})
+    assert report(wide, limit=95).card[diagnosis.DATA] == Finding(OK, "12 of 18 rows were used.")

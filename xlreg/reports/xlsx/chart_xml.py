@@ -12,7 +12,8 @@ from xlreg.cells.address import Address
 from xlreg.cells.text.exact_numbers import exact_texts
 from xlreg.reports.xlsx.markup import LINKS, SCHEMAS, element, escaped, values
 from xlreg.reports.xlsx.styles import HAIRLINE, TYPEFACE, WHITE
-from xlreg.results.plot import GREY, INK, NAVY, RULE, Axis, Floats, Look
+from xlreg.results.plot import Axis, Floats
+from xlreg.results.plot_colours import GREY, INK, NAVY, RULE, Look
 
 _DRAWING = f"{SCHEMAS}/drawingml/2006"
 _EMU_PER_POINT = 12_700

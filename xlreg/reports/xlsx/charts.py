@@ -12,7 +12,8 @@ from xlreg.cells.address import Address
 from xlreg.reports.xlsx import chart_xml as xml
 from xlreg.reports.xlsx.markup import on_sheet, safe_text
 from xlreg.reports.xlsx.workbook import Part, Sheet, link_id
-from xlreg.results.plot import UNSEEN, Floats, Plot, Series
+from xlreg.results.plot import Floats, Plot, Series
+from xlreg.results.plot_colours import UNSEEN
 from xlreg.results.what_if import Working
 
 LONGEST_LEVEL = 26  # characters of a name beside an upright axis

@@ -9,7 +9,7 @@ from xlreg.reports.xlsx.page import Page, Piece
 from xlreg.reports.xlsx.styles import LABEL, LINK, NOTE, REMARK, RESULTS, TEXT, TINT, TITLE
 from xlreg.results.card import CAUTION, PROBLEM, Card, card_lines, closing_sentence
 from xlreg.results.cell_formats import figure_format
-from xlreg.results.plot import GREY, INK, NAVY
+from xlreg.results.plot_colours import GREY, INK, NAVY
 from xlreg.results.report import Report
 from xlreg.results.table import as_value
 from xlreg.wording import counted

@@ -9,7 +9,7 @@ from xlreg.reports.xlsx.measure import POINTS_PER_CHARACTER, text_height
 from xlreg.reports.xlsx.rows import Content, Contents, LongColumns
 from xlreg.reports.xlsx.styles import HEADER, HEADING, LINK, NOTE, PLAIN, TEXT, Style
 from xlreg.reports.xlsx.workbook import Settings, Workbook
-from xlreg.results.plot import GREY
+from xlreg.results.plot_colours import GREY
 from xlreg.results.what_if import Strip
 
 ROW_HEIGHT = 15.75

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from xlreg.results.card import Verdict
-from xlreg.results.plot import BLUE, GREY, INK, NAVY, RULE
+from xlreg.results.plot_colours import BLUE, GREY, INK, NAVY, RULE
 
 TYPEFACE = "Calibri"
 HAIRLINE, TINT, WHITE = "E1E6EB", "F1F4F8", "FFFFFF"

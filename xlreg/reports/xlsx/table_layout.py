@@ -9,7 +9,7 @@ from xlreg.reports.xlsx.page import NUMBER_WIDTH, ROW_HEIGHT, Page, Piece
 from xlreg.reports.xlsx.rows import LongColumns
 from xlreg.reports.xlsx.styles import HEADER, LABEL, NUMBER, PLAIN, REMARK, Style
 from xlreg.results.cell_formats import Formats, cell_formats, long_column_format
-from xlreg.results.plot import GREY
+from xlreg.results.plot_colours import GREY
 from xlreg.results.table import Column, Table
 
 REMARK_IN_ROWS = PLAIN.but(colour=GREY, indent=1, wrap=True)

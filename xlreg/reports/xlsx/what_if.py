@@ -4,7 +4,7 @@ from xlreg.reports.xlsx.markup import safe_text
 from xlreg.reports.xlsx.page import Page, Piece
 from xlreg.reports.xlsx.styles import ALERT, HEADER, INPUT, LABEL, NUMBER, REMARK
 from xlreg.reports.xlsx.workbook import Highlight
-from xlreg.results.plot import GREY
+from xlreg.results.plot_colours import GREY
 from xlreg.results.what_if import Entry, Formula, WhatIf, Working
 from xlreg.wording import level_text
 

@@ -18,7 +18,8 @@ from xlreg.results import glossary
 from xlreg.results.card import CAUTION, NOT_TESTED, OK, Card, Finding, closing_sentence
 from xlreg.results.field import Field
 from xlreg.results.glossary import diagnosis, laboratory
-from xlreg.results.plot import CONFIDENCE, FITTED, GUIDE, PREDICTION, Axis, Plot, Series
+from xlreg.results.plot import Axis, Plot, Series
+from xlreg.results.plot_colours import CONFIDENCE, FITTED, GUIDE, PREDICTION
 from xlreg.results.report import Charts, Report, Section, Summary
 from xlreg.results.table import Table
 from xlreg.tables.statistics import with_meanings

@@ -7,7 +7,8 @@ import numpy as np
 from xlreg.plots.data import Plots
 from xlreg.results import glossary
 from xlreg.results.glossary import laboratory
-from xlreg.results.plot import FITTED, LEVEL_LOOKS, Axis, Floats, Plot, Series
+from xlreg.results.plot import Axis, Floats, Plot, Series
+from xlreg.results.plot_colours import FITTED, LEVEL_LOOKS
 from xlreg.results.table import Table
 from xlreg.tasks.calibrate.response_curve import ResponseCurve
 

@@ -19,7 +19,8 @@ from xlreg.results import glossary
 from xlreg.results.card import NOT_TESTED, OK, Finding, closing_sentence
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import curves, diagnosis, laboratory, titles
-from xlreg.results.plot import LEVEL_LOOKS, Axis, Plot, Series
+from xlreg.results.plot import Axis, Plot, Series
+from xlreg.results.plot_colours import LEVEL_LOOKS
 from xlreg.results.report import MOST_SHORT_ROWS, Block, Paragraph, Report, Section, Summary
 from xlreg.results.table import Table, Value
 from xlreg.spelling import option_text

@@ -14,21 +14,8 @@ from xlreg.numerics.distributions import normal_quantile
 from xlreg.numerics.precise import Array
 from xlreg.plots.data import axis_of
 from xlreg.results.axes import number_scale
-from xlreg.results.plot import (
-    BLUE,
-    GREY,
-    GUIDE,
-    LEVEL_LOOKS,
-    RULE,
-    UNSEEN,
-    VERMILION,
-    Axis,
-    Floats,
-    Look,
-    Plot,
-    Series,
-    strokes,
-)
+from xlreg.results.plot import Axis, Floats, Plot, Series, strokes
+from xlreg.results.plot_colours import BLUE, GREY, GUIDE, LEVEL_LOOKS, RULE, UNSEEN, VERMILION, Look
 from xlreg.tasks.experiment.analysis import Analysis
 from xlreg.tasks.experiment.optimum.one_goal import Optimum
 from xlreg.tasks.experiment.optimum.region import mean_at

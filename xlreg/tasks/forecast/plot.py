@@ -10,7 +10,8 @@ from xlreg.numerics.precise import Array
 from xlreg.plots.data import ALL_SHOWN, axis_of
 from xlreg.results.formats import date_format
 from xlreg.results.glossary.forecasts import PERIOD
-from xlreg.results.plot import BLUE, PREDICTION, VERMILION, Axis, Look, Plot, Series
+from xlreg.results.plot import Axis, Plot, Series
+from xlreg.results.plot_colours import BLUE, PREDICTION, VERMILION, Look
 from xlreg.results.table import Table
 from xlreg.tasks.forecast.outlook import Naive, Outlook, Trial
 from xlreg.wording import level_text

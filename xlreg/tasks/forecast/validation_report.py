@@ -16,7 +16,8 @@ from xlreg.results import glossary
 from xlreg.results.card import closing_sentence
 from xlreg.results.field import Field
 from xlreg.results.glossary import forecasts, titles
-from xlreg.results.plot import BLUE, FITTED, VERMILION, Look, Plot, Series
+from xlreg.results.plot import Plot, Series
+from xlreg.results.plot_colours import BLUE, FITTED, VERMILION, Look
 from xlreg.results.report import MOST_SHORT_ROWS, Block, Charts, Report, RowTable, Section, Summary
 from xlreg.results.table import Column, Table, Value
 from xlreg.spelling import option_text

@@ -15,7 +15,8 @@ from xlreg.reports.formula import formula
 from xlreg.results.card import closing_sentence
 from xlreg.results.field import Field, Units
 from xlreg.results.glossary import titles
-from xlreg.results.plot import FITTED, LEVEL_LOOKS, VERMILION, Axis, Look, Plot, Series
+from xlreg.results.plot import Axis, Plot, Series
+from xlreg.results.plot_colours import FITTED, LEVEL_LOOKS, VERMILION, Look
 from xlreg.results.report import Report, Summary
 from xlreg.spelling import option_text
 from xlreg.tasks.job import Job, Study, once_for_a_study

@@ -15,7 +15,8 @@ from xlreg.cells.sheet_column import SheetColumn
 from xlreg.hosts.browser.engine.page.choices import MENDED, rows_left_out
 from xlreg.hosts.browser.engine.page.reading import Reading
 from xlreg.reading.dataset import Cause, Dataset
-from xlreg.results.plot import GREY, Axis, Floats, Look, Plot, Series
+from xlreg.results.plot import Axis, Floats, Plot, Series
+from xlreg.results.plot_colours import GREY, Look
 from xlreg.results.report import Charts, Report
 
 SHOWN_ROWS, SHOWN_COLUMNS, LISTED = 100, 60, 12
