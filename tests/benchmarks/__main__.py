@@ -34,6 +34,7 @@ SECTIONS = {
     "curve-card": ("curves", "card"),
     "curve-coverage": ("laboratory", "parameters"),
     "sample-coverage": ("laboratory", "samples"),
+    "chosen-coverage": ("laboratory", "chosen_weights"),
     "weights-coverage": ("laboratory", "replicate_weights"),
     "potency-coverage": ("laboratory", "potency_and_shelf_life"),
     "agreement-coverage": ("laboratory", "two_methods"),

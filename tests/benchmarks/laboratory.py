@@ -8,7 +8,11 @@ import numpy as np
 
 import xlreg
 from tests.simulated_curves import CURVES
+from xlreg.cells.arrays import as_range
+from xlreg.finding.selection import Selection
 from xlreg.numerics import agreement
+from xlreg.options import Options, Questions
+from xlreg.tasks.run import fit_study
 
 STANDARDS = np.array([1.0, 2, 5, 10, 20, 50])
 DOSES = np.geomspace(0.03, 100, 8)
@@ -65,6 +69,24 @@ def samples(sets=300):
             return list(map(holds, table["Lower"], table["Upper"], truth))
 
         yield [f"{len(x)} on a {curve or 'line'}", kind, weights or "none", ", ".join(shares(trial, sets))]
+
+
+def chosen_weights(sets=400):
+    """The task calibrate chooses the weights, from six standards in duplicate."""
+    yield ["Scatter", "Weights", f"One reading of a low, a middle and a high sample, in {sets:,} sets"]
+    x, truth = STANDARDS.repeat(2), np.array([1.5, 8, 40])
+    for kind, scatter in (SCATTERS | {"both, with a large floor": lambda y: np.hypot(2, 0.03 * y)}).items():
+        for weights in (None, "1/s^2"):
+
+            def trial(rng, scatter=scatter, weights=weights):
+                y = 10 * np.concatenate([x, truth])
+                y += scatter(y) * rng.normal(size=len(y))
+                questions = Questions(task="calibrate", calibrate=as_range(y[-3:]))
+                model = fit_study(Selection(as_range(x), as_range(y[:-3]), Options(weights=weights), questions)).model
+                table = xlreg.fit(x, y[:-3], weights=model.options.weights, curve=model.options.curve).calibrate(y[-3:])
+                return list(map(holds, table["Lower"], table["Upper"], truth))
+
+            yield [kind, weights or "chosen", ", ".join(shares(trial, sets))]
 
 
 def replicate_weights(sets=1000):
