@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from xlreg.numerics.distributions import log_normal_below, normal_below, normal_quantile
-from xlreg.numerics.precise import Array
+from xlreg.numerics.precise import Array, quiet
 
 LARGEST_EXPONENT = 300.0  # exp overflows at 709.8, and this leaves room for a weight and the trials
 FAR_TAIL = -1e3  # below this the normal's two logs cancel, and a series is the more exact
@@ -92,6 +92,7 @@ class Probit(ProbabilityLink):
     def log_mean(self, eta: Array) -> Array:
         return np.asarray(log_normal_below(eta))
 
+    @quiet
     def slopes(self, eta: Array) -> tuple[Array, Array]:
         def mills_ratio(z: Array) -> Array:
             return np.where(z < FAR_TAIL, -z - 1 / z, np.exp(-z * z / 2 - self.log_mean(z)) / math.sqrt(math.tau))
