@@ -95,6 +95,8 @@ def arguments(function, model, cells, new_x):
         options["terms"] = "."
     elif function.name == "AHEAD":
         options["terms"] = "trend() + lag(y)"
+    if function.name == "VALIDATE":  # in ten folds, with no test rows and no group
+        del own["group"]
     given = [own[argument.name] for argument in function.arguments[1:] if argument.name in own]
     return [*given, *(each for pair in options.items() for each in pair)]
 
