@@ -129,7 +129,7 @@ class Screen:
 
     def message(self):
         self.wait_for("xlreg")
-        return " ".join(self.texts())
+        return " ".join(until(self.texts))  # a window has its title a moment before its text can be read
 
     def finish(self, done, key="Return"):
         self.key(key)
