@@ -61,7 +61,7 @@ def misses(model, rows, size, options, random):
         fit.model.test_of("kind").p - 0.05,
         (mean_lower[0] - truth) * (truth - mean_upper[0]) if has_level else np.nan,
         kinds.pairs.p.min() - 0.05,
-        kinds.against(0).p.min() - 0.05,
+        Comparison(fit.model, "kind", kinds.levels[0]).pairs.p.min() - 0.05,
         groups.test_equal(["x"]).p - 0.05,
     ]
     return np.where(np.isnan(found), np.nan, np.less(found, 0))

@@ -8,6 +8,7 @@ from tests.checks import simulated
 from tests.samples import findings
 from xlreg.cells.area import Area
 from xlreg.checks import PREDICTING, card_of
+from xlreg.checks.faults import Between
 from xlreg.checks.verdicts import Purpose
 from xlreg.examples import DELIVERY
 from xlreg.models.model import Model
@@ -152,7 +153,7 @@ def test_any_model_has_a_card_and_sentences():
 def test_a_comparison_of_groups_is_judged_by_its_gaps():
     rng, sizes = np.random.default_rng(0), np.repeat([14, 15, 2, 5, 3, 17], 12)
     data = {"spray": np.repeat(list("ABCDEF"), 12).tolist(), "count": sizes + sizes * rng.normal(size=72) / 3}
-    spread = card_of(xlreg.fit(data, "count").model, Purpose(between="spray"))[diagnosis.EQUAL_SPREAD]
+    spread = card_of(xlreg.fit(data, "count").model, Purpose(between=Between("spray")))[diagnosis.EQUAL_SPREAD]
     assert spread.result == "Problem" and "the gap " in spread.evidence and "spray=" not in spread.evidence
 
 

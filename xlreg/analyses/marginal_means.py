@@ -123,7 +123,7 @@ def strongest_predictors(model: TermsModel) -> list[str]:
     def strength(name: str) -> float:
         if model.can_test_each_term:
             return float(np.fmax((test := model.test_of(name)).gain, 0) or np.fmax(test.statistic, 0))
-        return float(np.nansum(model.t[model.places_of_terms(model.terms_of(name))] ** 2))
+        return float(np.nansum(model.t[model.places_of_predictor(name)] ** 2))
 
     return sorted(model.values, key=strength, reverse=True)
 

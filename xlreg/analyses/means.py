@@ -8,7 +8,6 @@ from math import prod
 from string import ascii_uppercase
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg import limits
 from xlreg.analyses.marginal_means import Differences, MarginalMeans, levels_of, partners_of
@@ -28,9 +27,12 @@ SMALL_STEP = 1e-4  # in standard errors: it gives a slope to about nine digits
 
 
 class Comparison:
-    """It compares the levels of a category, or the combinations of a product such as wool:tension."""
+    """It compares the levels of a category, or the combinations of a product such as wool:tension.
 
-    def __init__(self, model: TermsModel, category: str) -> None:
+    It takes every pair, by Tukey's method, or else each level against a control, by Dunnett's.
+    """
+
+    def __init__(self, model: TermsModel, category: str, control: str | None = None) -> None:
         if not model.has_one_scale:
             model.require_one_value()
         self.model, self.categories = model, _categories(model, category)
@@ -47,19 +49,20 @@ class Comparison:
         settings = np.array(list(product(*(each.values() for each in levels))))
         self.marginal = MarginalMeans(model, dict(zip(self.categories, settings.T, strict=True)))
         self.earlier, self.later = np.triu_indices(count, 1)
+        self.has_control = control is not None
+        if control is not None:
+            place = self.levels.index(match_name(control, self.levels, f"level of {quoted(self.name)} called"))
+            self.earlier, self.later = np.full(count - 1, place), np.delete(np.arange(count), place)
 
-    def pair_names(self, later: NDArray[np.intp], earlier: NDArray[np.intp]) -> list[str]:
-        return [f"{self.levels[a]} - {self.levels[b]}" for a, b in zip(later, earlier, strict=True)]
+    @property
+    def pair_names(self) -> list[str]:
+        return [f"{self.levels[a]} - {self.levels[b]}" for a, b in zip(self.later, self.earlier, strict=True)]
 
     @cached_property
     def pairs(self) -> Differences:
-        return Differences(self.model, self.marginal.differences(self.later, self.earlier), self.marginal.all_pairs)
-
-    def against(self, control: int) -> Differences:
-        """Return each of the other levels less the one at this place."""
-        others = np.delete(np.arange(len(self.levels)), control)
-        estimates = self.marginal.differences(others, np.full_like(others, control))
-        return Differences(self.model, estimates, against_control(estimates.root[estimates.errors > 0]))
+        gaps = self.marginal.differences(self.later, self.earlier)
+        family = against_control(gaps.root[gaps.errors > 0]) if self.has_control else self.marginal.all_pairs
+        return Differences(self.model, gaps, family)
 
     def means_table(self) -> Table:
         model, level = self.model, self.model.options.level
@@ -70,27 +73,18 @@ class Comparison:
                 glossary.STD_ERROR.in_units(None if model.y.is_date else Units.Y): _own_errors(model, fitted),
                 glossary.LOWER.at(level).in_units(Units.Y): lower,
                 glossary.UPPER.at(level).in_units(Units.Y): upper,
-                comparisons.LETTERS: self._letters(fitted.values),
             }
+            if not self.has_control:  # letters speak of every pair
+                columns[comparisons.LETTERS] = self._letters(fitted.values)
         return self._noted(columns, means, f"Turned back from a mean of {model.y_label}").with_notes(model.errors_note)
 
-    def pairs_table(self, control: str | None = None) -> Table:
-        """Return every pair by Tukey's method, or each level against a control by Dunnett's."""
+    def pairs_table(self) -> Table:
         self.model.require_errors()
-        if control is None:
-            return self._differences_table(self.later, self.earlier, self.pairs, "Tukey's")
-        place = self.levels.index(match_name(control, self.levels, f"level of {quoted(self.name)} called"))
-        others = np.delete(np.arange(len(self.levels)), place)
-        return self._differences_table(others, np.full_like(others, place), self.against(place), "Dunnett's")
-
-    def _differences_table(
-        self, later: NDArray[np.intp], earlier: NDArray[np.intp], found: Differences, method: str
-    ) -> Table:
-        model, level = self.model, self.model.options.level
+        model, level, found = self.model, self.model.options.level, self.pairs
         interval = np.array([found.values, *found.limits])
         units = None if model.y.is_date or self._is_rescaled else Units.FIT
         columns: dict[Field, Column] = {
-            comparisons.PAIR: self.pair_names(later, earlier),
+            comparisons.PAIR: self.pair_names,
             comparisons.DIFFERENCE.in_units(units): found.values,
             glossary.STD_ERROR.in_units(units): found.errors,
             **({glossary.DF: found.df} if isinstance(found.df, np.ndarray) else {}),
@@ -102,10 +96,11 @@ class Comparison:
         }
         if self._is_rescaled:
             means = self.marginal.in_own_units()[0]
-            columns[comparisons.OWN_DIFFERENCE] = means[later] - means[earlier]
+            columns[comparisons.OWN_DIFFERENCE] = means[self.later] - means[self.earlier]
+        method = "Dunnett's" if self.has_control else "Tukey's"
         note = f"Each p and interval allows for the number of levels, by {method} method."
         table = self._noted(columns, found.values, f"Difference is in {model.y_label}")
-        return table.with_notes(note, model.errors_note, model.uncertainty_note(len(later)))
+        return table.with_notes(note, model.errors_note, model.uncertainty_note(len(self.later)))
 
     @property
     def _is_rescaled(self) -> bool:

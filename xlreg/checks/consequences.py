@@ -10,7 +10,7 @@ from xlreg import limits
 from xlreg.analyses.caching import once_for_a_model
 from xlreg.analyses.marginal_means import p_of, partners_of
 from xlreg.analyses.means import Comparison
-from xlreg.checks.faults import BELOW_A_PROBLEM, MATTERS, NOTICEABLE, Change
+from xlreg.checks.faults import BELOW_A_PROBLEM, MATTERS, NOTICEABLE, Between, Change
 from xlreg.checks.residuals import residual_fit
 from xlreg.errors import XlregError
 from xlreg.language.terms import SEASONS, Derived
@@ -48,7 +48,7 @@ class Figure(NamedTuple):
 Measure: TypeAlias = Callable[[Figure, Figure, float], Change]  # from one to the other, at a level of confidence
 
 
-def consequence(before: Model, after: Model, predicts: bool, between: str) -> Change:
+def consequence(before: Model, after: Model, predicts: bool, between: Between | None) -> Change:
     """Return the first change that matters; or else a conclusion, or the largest.
 
     Only predictions count where it predicts, and only the gaps between the levels where it compares those.
@@ -67,38 +67,39 @@ def consequence(before: Model, after: Model, predicts: bool, between: str) -> Ch
     return found[0] if found[0].size else max(found)
 
 
-def conclusions(before: Model, after: Model, between: str = "") -> Iterator[Change]:
+def conclusions(before: Model, after: Model, between: Between | None = None) -> Iterator[Change]:
     """There is a change for each predictor, or each pair of levels, that gains or loses its significance."""
     if not (isinstance(before, TermsModel) and isinstance(after, TermsModel)):
         return
-    is_compared, alpha = _comparison(before, between) is not None, 1 - before.options.level
+    comparison, alpha = _comparison(before, between), 1 - before.options.level
     chances = {
         f"{name}, with its products," if partners_of(before, name) else name: (p_of(before, name), p_of(after, name))
-        for name in ([between] if is_compared else before.values)
+        for name in (comparison.categories if comparison else before.values)
         if name in after.values
     }
-    if is_compared:
+    if comparison:
         chances |= {old.subject: (old.p, new.p) for old, new in _paired(before, after, between).values()}
     for subject, (old_p, new_p) in chances.items():
         if min(old_p, new_p) <= alpha < max(old_p, new_p) and not np.isnan(old_p + new_p):
             size = max(NOTICEABLE, abs(np.log(np.float64(new_p) / old_p)) / np.log(P_RATIO))
             state = "becomes significant" if new_p <= alpha else "is no longer significant"
-            yield Change(size, f"{subject} {state} ({p_text(new_p)}; now {p_text(old_p)})")
+            text = f"{subject} {state} ({p_text(new_p)}; now {p_text(old_p)})"
+            yield Change(size, text, "Either way, it is close to the line.")
 
 
-def _comparison(model: Model, between: str) -> Comparison | None:
-    if isinstance(model, TermsModel) and model.has_one_scale and between in model.values:
+def _comparison(model: Model, between: Between | None) -> Comparison | None:
+    if between and isinstance(model, TermsModel) and model.has_one_scale and between.category in model.values:
         with suppress(XlregError):  # a remedy may leave it only one level
-            return Comparison(model, between)
+            return Comparison(model, *between)
     return None
 
 
 def _gap_names(comparison: Comparison) -> list[str]:
-    return [f"the gap {name}" for name in comparison.pair_names(comparison.later, comparison.earlier)]
+    return [f"the gap {name}" for name in comparison.pair_names]
 
 
 @once_for_a_model
-def _figures(model: Model, between: str) -> list[Figure]:
+def _figures(model: Model, between: Between | None) -> list[Figure]:
     if comparison := _comparison(model, between):
         pairs, names = comparison.pairs, _gap_names(comparison)
         return list(map(Figure, names, names, pairs.values, pairs.errors, *pairs.limits, pairs.p))
@@ -107,7 +108,7 @@ def _figures(model: Model, between: str) -> list[Figure]:
     return list(map(Figure, model.names, subjects, values, model.standard_errors, *model.limits, model.p))
 
 
-def _paired(before: Model, after: Model, between: str) -> dict[int, tuple[Figure, Figure]]:
+def _paired(before: Model, after: Model, between: Between | None) -> dict[int, tuple[Figure, Figure]]:
     """Give each figure that both fits have, by its place in the first."""
     later = {each.name: each for each in _figures(after, between)}
     return {at: (each, later[each.name]) for at, each in enumerate(_figures(before, between)) if each.name in later}
@@ -127,7 +128,7 @@ def told_columns(model: TermsModel) -> list[int]:
     return [column for column in model.outermost_columns if not is_season(column)]
 
 
-def _families(model: Model, between: str, skipped: Collection[str] = ()) -> list[list[int]]:
+def _families(model: Model, between: Between | None, skipped: Collection[str] = ()) -> list[list[int]]:
     """Give the places of the figures that are judged together: a term's coefficients, or a level's gaps."""
     if comparison := _comparison(model, between):
         ends = np.array([comparison.earlier, comparison.later])
@@ -146,7 +147,7 @@ def _middles(families: list[list[int]], changes: Mapping[int, Change]) -> Iterat
         yield from own[len(own) // 2 :][:1]
 
 
-def _estimates(before: Model, after: Model, between: str, measure: Measure) -> Iterator[Change]:
+def _estimates(before: Model, after: Model, between: Between | None, measure: Measure) -> Iterator[Change]:
     """Only the figures that mean the same in both fits are compared."""
     is_alike = before.key == after.key or {before.key, after.key} <= {"linear", "robust", "mixed"}
     if is_alike and (before.y_label, before.options.curve) == (after.y_label, after.options.curve):
@@ -155,7 +156,7 @@ def _estimates(before: Model, after: Model, between: str, measure: Measure) -> I
         yield from _middles(_families(before, between, changed), changes)
 
 
-def narrowness(model: Model, variances: Callable[[Array], Array], between: str) -> Change:
+def narrowness(model: Model, variances: Callable[[Array], Array], between: Between | None) -> Change:
     """Tell how much wider the intervals should be. With few rows, robust errors would show only a part of it.
 
     `variances` is given each figure's pull (down) from each row (across), scaled so that each now has a variance of 1.

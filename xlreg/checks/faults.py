@@ -26,6 +26,14 @@ class Remedy(NamedTuple):
 class Change(NamedTuple):
     size: float = 0
     text: str = ""  # a clause
+    if_modest: str = "The change is modest."  # follows it, where it is noticeable but does not matter
+
+
+class Between(NamedTuple):
+    """The answer is the gaps between this category's levels: of every pair, or of each from the control."""
+
+    category: str
+    control: str | None = None
 
 
 class Fault(NamedTuple):
@@ -35,13 +43,13 @@ class Fault(NamedTuple):
     advice: str  # for where no remedy serves
     remedies: Callable[[Model], Iterable[Remedy]] = lambda model: ()  # the plainest first
     # How much wider the intervals should be, as the fault itself implies. It is given `Purpose.between`.
-    narrowness: Callable[[str], Change] = lambda between: Change()
+    narrowness: Callable[[Between | None], Change] = lambda between: Change()
     choice: Choice | None = None  # that the advice offers
 
     @property
     def is_evident(self) -> bool:
         """Even a hint is worth a Caution where it would make the intervals too narrow."""
-        return self.p < CAUTION_P or (self.p <= SIGNIFICANT and self.narrowness("").size >= MATTERS)
+        return self.p < CAUTION_P or (self.p <= SIGNIFICANT and self.narrowness(None).size >= MATTERS)
 
 
 Check: TypeAlias = Callable[[Any], Finding | Fault | None]  # of a model; None leaves its line off the card

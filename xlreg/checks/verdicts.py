@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from xlreg.checks.bend import check_bend
 from xlreg.checks.consequences import consequence
-from xlreg.checks.faults import BELOW_A_PROBLEM, MATTERS, NOTICEABLE, Change, Check, Fault, Remedy
+from xlreg.checks.faults import BELOW_A_PROBLEM, MATTERS, NOTICEABLE, Between, Change, Check, Fault, Remedy
 from xlreg.checks.rows import check_outliers
 from xlreg.checks.sample import trial_sample
 from xlreg.checks.scatter import check_normality, check_spread
@@ -41,7 +41,7 @@ class Purpose(NamedTuple):
 
     predicts: bool = False  # its answer is predictions and their intervals, and not coefficients
     barred: frozenset[str] = frozenset()  # options that no remedy may set
-    between: str = ""  # a category, where its answer is the gaps between that one's levels, and not coefficients
+    between: Between | None = None  # where its answer is gaps, and not coefficients
 
 
 class Trial(NamedTuple):
@@ -144,7 +144,7 @@ class Verdicts:
         is_cheap = narrow.size >= MATTERS or remedy.options.keys() <= OF_ERRORS
         result = _verdict(0 if is_cheap and p < CAUTION_P else p, max(change.size, own))
         if line in trial.cured and change.size < MATTERS:
-            evidence += " Nothing changes." if change.size < NOTICEABLE else " The change is modest."
+            evidence += " Nothing changes." if change.size < NOTICEABLE else f" {change.if_modest}"
         if result == OK:
             return Finding(OK, evidence)
         typed = ", ".join(option_text(*option) for option in remedy.options.items() if option[1] != "")

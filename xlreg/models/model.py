@@ -134,6 +134,11 @@ class Model(Observations, ABC):
         return None
 
     @property
+    def tests_its_slope_twice(self) -> bool:
+        """It does if it has one slope, and `overall` tests that by another method. A report then gives only one."""
+        return False
+
+    @property
     def null_deviance(self) -> float | None:
         """It is the deviance of a model with no predictors. With it and `overall`, a model has an ANOVA."""
         return None

@@ -113,6 +113,9 @@ class TermsModel(Model):
     def places_of_terms(self, terms: Iterable[Term]) -> list[int]:
         return self.places_of(self.design.columns_of(terms))
 
+    def places_of_predictor(self, name: str) -> list[int]:
+        return self.places_of_terms(self.terms_of(name))
+
     @property
     def slopes(self) -> slice:
         """Return the columns other than the intercept."""

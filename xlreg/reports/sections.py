@@ -13,6 +13,7 @@ from xlreg.plots import plots_of
 from xlreg.plots.data import FitPlots
 from xlreg.reports.what_if import what_if_of
 from xlreg.results import glossary
+from xlreg.results.field import Field
 from xlreg.results.glossary import comparisons, outcomes, titles
 from xlreg.results.report import Charts, Paragraph, Report, RowTable, Section, Summary
 from xlreg.results.table import Table, as_value
@@ -37,11 +38,17 @@ def _summary(model: Model, purpose: Purpose, plots: FitPlots) -> Summary:
     """A measurement leads with its equation. Any other y leads with its first sentence, which says what counts."""
     sentences = explain(model, purpose, beside_coefficients=True)
     headline = _shortened(model.equation()) if model.quantity is Quantity.MEASUREMENT else sentences.pop(0)
-    figures = {field: as_value(value) for field, value in model.headline_figures.items()}
+    second_test = _second_test(model)
+    figures = {field: as_value(value) for field, value in model.headline_figures.items() if field not in second_test}
     plot = plots.main()
     is_thinned = plots.thinning_note and any(series.rows is not None for series in plot.series)
     notes = (Paragraph(plots.thinning_note, is_note=True),) if is_thinned else ()
     return Summary(plot, headline, figures, tuple(sentences), notes)
+
+
+def _second_test(model: Model) -> tuple[Field, ...]:
+    """Return the figures of the whole model's test, where it would rival that of its one slope."""
+    return (glossary.CHI_SQUARE, glossary.F, glossary.P) if model.tests_its_slope_twice else ()
 
 
 def _shortened(equation: str) -> str:
@@ -65,10 +72,10 @@ def _sections(model: Model, plots: FitPlots) -> Iterator[Section]:
 
         if tables := report_tables(model):
             yield Section(outcomes.CLASSIFICATION, tables)
-    yield Section(titles.STATISTICS, (statistics_with_meanings(model),))
+    yield Section(titles.STATISTICS, (statistics_with_meanings(model, without=_second_test(model)),))
     if model.sources:
         title = titles.ANOVA if model.deviance_field == glossary.RESIDUAL_SS else titles.ANOVA.labelled("Deviance")
-        yield Section(title, (anova_table(model, with_lack_of_fit=True),))
+        yield Section(title, (anova_table(model, with_lack_of_fit=True).without(*_second_test(model)),))
     if model.influence:
         yield Section(titles.UNUSUAL, (with_labels(_worst(unusual_table(model)), model),))
     if block := what_if_of(model):

@@ -89,6 +89,11 @@ class Report:
     def without(self, *titles: Field) -> "Report":
         return replace(self, sections=tuple(each for each in self.sections if each.title not in titles))
 
+    def table(self, title: Field) -> Table | None:
+        """Return the first table of a section."""
+        blocks = (block for section in self.sections if section.title == title for block in section.blocks)
+        return next((block for block in blocks if isinstance(block, Table)), None)
+
     def tables(self) -> Iterator[Table]:
         for block in (*self.summary.below, *(block for section in self.sections for block in section.blocks)):
             if isinstance(block, Table | RowTable):

@@ -74,6 +74,9 @@ class Table:
         """Keep those of these columns that the table has, in its own order."""
         return self._columns_at([place for place, field in enumerate(self.fields) if field in fields])
 
+    def without(self, *fields: Field) -> "Table":
+        return self.only(*(field for field in self.fields if field not in fields))
+
     def with_last(self, field: Field) -> "Table":
         return self._columns_at(sorted(range(len(self.fields)), key=lambda place: self.fields[place] == field))
 

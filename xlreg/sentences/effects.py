@@ -49,8 +49,10 @@ class _Effect:
         self.is_shared = False
         self.in_percent = model.options.transform in LOGS
         self.y = model.y.name if self.in_percent else model.y_label
-        has_one_row = len(model.places_of_terms(model.terms_of(name))) == 1
-        self.is_in_table = beside_coefficients and has_one_row and not self.in_percent
+        # Tukey's interval of one of many levels would contradict that of the level's coefficient.
+        self.leaves_test = beside_coefficients and len(model.levels.get(name, ())) > 2
+        has_one_row = len(model.places_of_predictor(name)) == 1
+        self.is_in_table = self.leaves_test or (beside_coefficients and has_one_row and not self.in_percent)
 
     def sentence(self) -> str:
         model, name = self.model, self.name
@@ -124,7 +126,9 @@ class _Effect:
         else:
             size, limits = self._sizes(interval, "{} higher", "{} lower", means)
             claim = f"{self.y} is {size} than {than}" if than else f"{self.y} is {size}"
-        return f"{opening}, {claim}{limits}{rest}{doubt(p, self.model.options.level)}"
+        if self.leaves_test and self.p > 1 - self.model.options.level:
+            return f"{opening}, {claim}{rest}. Chance could explain how its levels differ ({p_text(self.p)})"
+        return f"{opening}, {claim}{limits}{rest}{'' if self.leaves_test else doubt(p, self.model.options.level)}"
 
     def _ratio(self, interval: Array, distance: float, means: int) -> str:
         """It ends with the ratio of the table of coefficients, unless that is too near 1, or too far, to read."""

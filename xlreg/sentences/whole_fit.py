@@ -18,7 +18,7 @@ LOG_BASES = {"ln": math.e, "log10": 10.0}
 
 def opening_sentences(model: Model) -> list[str]:
     """The first stands alone, as it may be a report's headline."""
-    p = model.overall.p if model.overall else np.nan
+    p = model.overall.p if model.overall and not model.tests_its_slope_twice else np.nan
     chance = f"With {model.n:,} rows, chance alone could give" if p > 1 - model.options.level else ""
     if phrases := getattr(model, "phrases", None):
         return [phrases.opening, *([f"{chance} differences as large as these ({p_text(p)})."] if chance else [])]

@@ -1,7 +1,7 @@
 """The figures of a whole fit: REG.STATS, and any one of them by its name."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from unicodedata import normalize
 
 import numpy as np
@@ -23,9 +23,9 @@ def statistics_table(model: Model) -> Table:
     return Table.of_figures(model.statistics).with_notes(*model.notes_on(titles.STATISTICS), model.scale_note)
 
 
-def statistics_with_meanings(model: Model) -> Table:
+def statistics_with_meanings(model: Model, without: Collection[Field] = ()) -> Table:
     """This is the table for a report. A word is too long for a column of numbers, so it goes below them."""
-    figures = model.statistics
+    figures = {field: value for field, value in model.statistics.items() if field not in without}
     notes = [f"{field.label}: {value}." for field, value in figures.items() if isinstance(value, str)]
     notes += [*model.notes_on(titles.STATISTICS), model.scale_note]
     if isinstance(model, LeastSquaresModel) and model.residual_df and (pinned := model.fit.leverage == 1).any():

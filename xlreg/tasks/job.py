@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
 from xlreg.checks import EXPLAINING
+from xlreg.checks.faults import Between
 from xlreg.checks.verdicts import Purpose
 from xlreg.finding.selection import Selection
 from xlreg.models.model import Model
@@ -115,7 +116,9 @@ def report_of(study: Study) -> Report:
 
 
 def _model_report(study: Study) -> Report:
-    purpose = jobs_for(study.questions)[-1].purpose._replace(between=study.questions.between or "")
+    questions = study.questions
+    between = Between(questions.between, questions.control) if questions.between else None
+    purpose = jobs_for(questions)[-1].purpose._replace(between=between)
     return model_report(study.model, purpose, _title(study.model))
 
 

@@ -97,7 +97,7 @@ def pairs(model: TermsModel, category: str, *, control: str | None = None) -> Ta
     """
     from xlreg.analyses.means import Comparison
 
-    return Comparison(model, category).pairs_table(control)
+    return Comparison(model, category, control).pairs_table()
 
 
 @function(COMPARISONS, 'A1:D26, "time", "random", "walk"')

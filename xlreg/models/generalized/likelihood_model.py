@@ -63,6 +63,10 @@ class LikelihoodModel(TermsModel):
         return self.test_terms(self.design.terms)._replace(gain=self.null_deviance - self.deviance)
 
     @property
+    def tests_its_slope_twice(self) -> bool:
+        return self.overall.df == 1 and not self.sandwich
+
+    @property
     def figures(self) -> dict[Field, Value]:
         return {outcomes.DEVIANCE_R_SQUARED: self.r_squared, outcomes.DEVIANCE: self.deviance}
 

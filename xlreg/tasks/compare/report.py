@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.analyses.marginal_means import levels_of
+from xlreg.analyses.marginal_means import levels_of, p_of
 from xlreg.analyses.means import Comparison
 from xlreg.errors import Choice, XlregError
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import change_text
 from xlreg.plots.means import means_plot
 from xlreg.reports.formula import formula
-from xlreg.reports.means import category_tables
+from xlreg.reports.means import with_pairs
 from xlreg.results import glossary
 from xlreg.results.card import closing_sentence
 from xlreg.results.field import Field, Units, named
@@ -37,10 +37,10 @@ def _compared(study: Study) -> tuple[TermsModel, str]:
 
 def _answer(study: Study) -> Mapping[Field, Table]:
     model, name = _compared(study)
-    comparison = Comparison(model, name)
+    comparison = Comparison(model, name, study.questions.control)
     means = comparison.means_table().with_column(ROWS, list(_sizes(model, name).values()))
     means = means.with_last(comparisons.LETTERS).with_last(glossary.NOTE)
-    return {MEANS: means, PAIRS: comparison.pairs_table(study.questions.control)}
+    return {MEANS: means, PAIRS: comparison.pairs_table()}
 
 
 def _sizes(model: TermsModel, name: str) -> dict[str, int]:
@@ -49,7 +49,7 @@ def _sizes(model: TermsModel, name: str) -> dict[str, int]:
 
 def _revise(report: Report, study: Study) -> Report:
     (model, name), means, pairs = _compared(study), study.answers[MEANS], study.answers[PAIRS]
-    alpha, p = 1 - model.options.level, model.test_of(name).p
+    alpha, p = 1 - model.options.level, p_of(model, name)
     rows = pairs.records()
     clear = sorted((row for row in rows if _number(row[glossary.P]) <= alpha), key=lambda row: _number(row[glossary.P]))
     shown = pairs
@@ -58,8 +58,7 @@ def _revise(report: Report, study: Study) -> Report:
         shown = Table.of_records(clear[:MOST_LEADING] or rows[:1], (*pairs.notes, note))
         report = report.with_section(Section(PAIRS, (pairs,)))
     others = [other for other in model.values if other != name]
-    if tables := category_tables(model, others):
-        report = report.with_section(Section(comparisons.COMPARISONS, tuple(tables)), titles.UNUSUAL)
+    report = with_pairs(report, model, others, tested=[name])
     # With nothing to allow for, the picture of the data has the means in it.
     plot, adjusted = report.summary.plot, means_plot(model, [name], {})
     if adjusted:
@@ -70,7 +69,7 @@ def _revise(report: Report, study: Study) -> Report:
     sentences += [*_pair_sentences(model, rows, clear), closing_sentence(report.card)]
     figures: dict[Field, Value] = {glossary.P.labelled("p (all equal)"): p, named("Groups"): len(means)}
     below = (means, shown) if clear or len(pairs) <= MOST_LEADING else (means,)
-    headline = _headline(model, name, means, p) + (", like for like" if others else "")
+    headline = _headline(model, name, means, p, clear) + (", like for like" if others else "")
     summary = Summary(plot, headline, figures, tuple(sentences), below)
     return replace(report, title=f"{model.y.name}, by {name}", summary=summary).without(titles.WHAT_IF)
 
@@ -79,19 +78,20 @@ def _number(value: Value) -> float:
     return value if isinstance(value, float) else np.nan
 
 
-def _headline(model: TermsModel, name: str, means: Table, p: float) -> str:
-    """It names the highest and the lowest only if they differ, and neither rests on one row."""
+def _headline(model: TermsModel, name: str, means: Table, p: float, clear: list[dict[Field, Value]]) -> str:
+    """It names the highest and the lowest only if their pair clearly differs, and neither rests on one row."""
     y, sizes = model.y.name, _sizes(model, name)
     if not p <= 1 - model.options.level:
         return (
             f"Chance could explain how {y} differs by {name}" if np.isfinite(p) else f"{y} cannot be tested by {name}"
         )
-    rows = means.only(comparisons.LEVEL, comparisons.ADJUSTED_MEAN, comparisons.LETTERS).body()
-    known = sorted((mean, str(level), set(str(letters))) for level, mean, letters in rows if isinstance(mean, float))
+    rows = means.only(comparisons.LEVEL, comparisons.ADJUSTED_MEAN).body()
+    known = sorted((mean, str(level)) for level, mean in rows if isinstance(mean, float))
     if not known:
         return f"{y} differs by {name}"
-    (_, lowest, low_letters), (_, highest, high_letters) = known[0], known[-1]
-    if low_letters & high_letters or min(sizes[lowest], sizes[highest]) < 2:
+    (_, lowest), (_, highest) = known[0], known[-1]
+    differ = any(row[comparisons.PAIR] in (f"{highest} - {lowest}", f"{lowest} - {highest}") for row in clear)
+    if not differ or min(sizes[lowest], sizes[highest]) < 2:
         return f"{y} differs by {name}"
     if len(known) == 2:
         return f"{y} is higher for {highest} than for {lowest}"
@@ -124,9 +124,7 @@ def _pair_sentences(
 def _row(study: Study) -> Mapping[Field, Value]:
     (model, name), means = _compared(study), study.answers[MEANS]
     levels = (named(str(level), Units.Y) for level in means[comparisons.LEVEL])
-    return dict(zip(levels, means.values(1), strict=True)) | {
-        glossary.P.labelled("p (all equal)"): model.test_of(name).p
-    }
+    return dict(zip(levels, means.values(1), strict=True)) | {glossary.P.labelled("p (all equal)"): p_of(model, name)}
 
 
 def _formula(study: Study) -> str:

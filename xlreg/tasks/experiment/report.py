@@ -10,7 +10,7 @@ from xlreg.language.terms import derived_in, terms_source
 from xlreg.models.kinds import kind_of
 from xlreg.reading.dataset import Dataset
 from xlreg.reports.formula import formula
-from xlreg.reports.means import category_tables
+from xlreg.reports.means import with_pairs
 from xlreg.reports.sections import coefficients_section
 from xlreg.results import glossary
 from xlreg.results.card import CAUTION, NOT_TESTED, PROBLEM, Card, Finding, closing_sentence
@@ -98,8 +98,8 @@ def _about_the_fit(report: Report, analysis: Analysis) -> Sequence[Section]:
     report = report.with_section(coefficients_section(model, with_equation=True)).without(titles.EFFECTS)
     if not model.residual_df:
         report = report.without(titles.STATISTICS, titles.ANOVA, titles.UNUSUAL, titles.PLOTS, titles.RESIDUALS)
-    means = category_tables(model, analysis.experiment.many_levelled)
-    return (Section(comparisons.COMPARISONS, tuple(means)), *report.sections) if means else report.sections
+    report = with_pairs(report, model, analysis.experiment.many_levelled, tested=analysis.experiment.categories)
+    return sorted(report.sections, key=lambda section: section.title != comparisons.COMPARISONS)
 
 
 def _charts(analysis: Analysis) -> list[Plot]:

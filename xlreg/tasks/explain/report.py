@@ -16,7 +16,7 @@ from xlreg.models.terms_model import TermsModel
 from xlreg.plots.data import Plots
 from xlreg.plots.means import means_plot
 from xlreg.reports.formula import formula
-from xlreg.reports.means import category_tables
+from xlreg.reports.means import with_means
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import comparisons, titles
@@ -40,8 +40,7 @@ def _revise(report: Report, study: Study) -> Report:
 
 def with_coefficients_leading(report: Report) -> Report:
     """Where there are many, the clearest lead, and the section keeps them all."""
-    blocks = next((section.blocks for section in report.sections if section.title == titles.COEFFICIENTS), ())
-    if not (blocks and isinstance(table := blocks[0], Table)):
+    if (table := report.table(titles.COEFFICIENTS)) is None:
         return report
     if len(table) <= MOST_LEADING:
         report = report.without(titles.COEFFICIENTS)
@@ -59,8 +58,7 @@ def _with_comparisons(report: Report, model: TermsModel) -> Report:
         return report
     shares = quick_shares(model) if isinstance(model, LinearModel) else {}
     ranked = list(shares) or (strongest_predictors(model) if model.has_errors else list(model.values))
-    if tables := category_tables(model, ranked):
-        report = report.with_section(Section(comparisons.COMPARISONS, tuple(tables)), titles.UNUSUAL)
+    report = with_means(report, model, ranked)
     if shares and isinstance(model, LinearModel):
         report = report.with_section(Section(comparisons.IMPORTANCE, (shares_table(model, shares),)), titles.UNUSUAL)
     is_measured = model.quantity is Quantity.MEASUREMENT and model.has_errors
