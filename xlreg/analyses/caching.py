@@ -1,22 +1,20 @@
-"""The card, the sentences and the plots ask many of the same questions of a model."""
+"""The card, the sentences, the plots and a job's steps ask many of the same questions, so each is answered once."""
 
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
-from weakref import WeakKeyDictionary
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def once_for_a_model(function: F) -> F:
-    """Keep each result for as long as the model is kept. It must not refer to the model, or neither would ever go."""
-    results: WeakKeyDictionary[Any, dict[Any, Any]] = WeakKeyDictionary()
+def once(function: F) -> F:
+    """Keep each result with the first argument, a model or a study, so that it goes when that does."""
 
     @wraps(function)
-    def remembering(model: Any, *arguments: Any) -> Any:
-        known = results.setdefault(model, {})
-        if arguments not in known:
-            known[arguments] = function(model, *arguments)
-        return known[arguments]
+    def remembering(subject: Any, *arguments: Any) -> Any:
+        known, key = vars(subject).setdefault("worked_out", {}), (function, *arguments)
+        if key not in known:
+            known[key] = function(subject, *arguments)
+        return known[key]
 
     return cast(F, remembering)

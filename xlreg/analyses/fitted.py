@@ -8,7 +8,8 @@ from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.errors import quoted
 from xlreg.language.terms import Derived
 from xlreg.models.model import Model
-from xlreg.reading.dataset import Cause
+from xlreg.numerics.precise import Array
+from xlreg.reading.dataset import Cause, Variable
 from xlreg.reading.gaps import fill_points, without_flags
 from xlreg.reading.points import NewPoints
 from xlreg.results import glossary
@@ -21,17 +22,22 @@ def points_in_rows(model: Model, positions: NDArray[np.intp]) -> NewPoints:
     points, faults = {}, {}
     for name, fitted in (data.predictors | {each.name: each for each in (*data.sizes, *data.absorbed)}).items():
         whole = terms.column(name)
-        points[name] = values = whole.values[positions]
-        if fitted.levels:
-            codes = {level: float(code) for code, level in enumerate(fitted.levels)}
-            known = np.array([*(codes.get(level, np.nan) for level in whole.levels), np.nan])
-            points[name] = known[np.nan_to_num(values, nan=-1).astype(np.intp)]
-            for at in np.flatnonzero(np.isnan(points[name]) & ~np.isnan(values)).tolist():
-                faults[at] = f"{quoted(name)} is {quoted(whole.levels[int(values[at])])}, a level never seen"
+        points[name], values = recoded(whole, fitted)[positions], whole.values[positions]
+        for at in np.flatnonzero(np.isnan(points[name]) & ~np.isnan(values)).tolist():
+            faults[at] = f"{quoted(name)} is {quoted(whole.levels[int(values[at])])}, a level never seen"
     if model.options.missing == "fill":
         given = [name for name in without_flags(data).predictors if not isinstance(name, Derived)]
         fill_points(data, points, {name: np.isnan(terms.column(name).values[positions]) for name in given}, faults)
     return NewPoints(points, faults)
+
+
+def recoded(variable: Variable, fitted: Variable | None) -> Array:
+    """Return its values with the codes of the rows that were fitted. A level that those lack is NaN."""
+    if not (fitted and fitted.levels):
+        return variable.values.copy()
+    codes = {level: float(code) for code, level in enumerate(fitted.levels)}
+    known = np.array([*(codes.get(level, np.nan) for level in variable.levels), np.nan])
+    return known[np.nan_to_num(variable.values, nan=-1).astype(np.intp)]
 
 
 def fitted_column(model: Model) -> Rows:

@@ -5,7 +5,7 @@ from itertools import accumulate
 import numpy as np
 
 from xlreg import limits
-from xlreg.analyses.caching import once_for_a_model
+from xlreg.analyses.caching import once
 from xlreg.errors import XlregError
 from xlreg.models.linear import LinearModel
 from xlreg.models.model import Lacking, Quantity
@@ -51,7 +51,7 @@ def shares_table(model: TermsModel, shares: dict[str, float]) -> Table:
     return Table.of_columns({glossary.TERM: list(map(str, shares)), **columns}).with_notes(model.scale_note)
 
 
-@once_for_a_model
+@once
 def quick_shares(model: LinearModel) -> dict[str, float]:
     """Return the shares that nobody asked to wait for. There are none where they would take long or mean nothing."""
     suits = 1 < len(model.values) <= limits.IMPORTANCE_VARIABLES and model.fit.intercept and model.fit.model_length
@@ -59,7 +59,7 @@ def quick_shares(model: LinearModel) -> dict[str, float]:
     return _ranked(model, _shares_of_fitted(model)[0]) if is_quick else {}
 
 
-@once_for_a_model
+@once
 def _orderings(model: TermsModel) -> Orderings:
     numbers = {name: number for number, name in enumerate(model.values)}
     users = [frozenset(numbers[part.column] for part in recipe) for recipe in model.design.columns[1:]]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg import limits
-from xlreg.analyses.caching import once_for_a_model
+from xlreg.analyses.caching import once
 from xlreg.analyses.drivers import typical_effects
 from xlreg.design.matrix import Level, Recipe
 from xlreg.design.observations import Points
@@ -113,7 +113,7 @@ def p_of(model: TermsModel, name: str) -> float:
     return model.coefficients.part(places).all_zero_test(model.df).p
 
 
-@once_for_a_model
+@once
 def strongest_predictors(model: TermsModel) -> list[str]:
     """Rank the predictors by how much of the deviance only they explain; or past the limit of EFFECTS, by their t."""
     if not model.has_errors:
@@ -128,7 +128,7 @@ def strongest_predictors(model: TermsModel) -> list[str]:
     return sorted(model.values, key=strength, reverse=True)
 
 
-@once_for_a_model
+@once
 def settings_of(model: TermsModel, name: str) -> dict[str, float]:
     """Return the values at which a predictor is compared, by their texts.
 

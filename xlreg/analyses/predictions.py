@@ -50,7 +50,7 @@ def _values(model: Model, points: Points, prediction: Prediction) -> dict[Field,
     return columns
 
 
-def readable(model: Model, points: Points) -> tuple[Points, dict[int, str]]:
+def readable(model: Model, points: Points) -> tuple[dict[str, np.ndarray], dict[int, str]]:
     """Return the points, with NaN for a level that was never seen, and why each faulty point has no prediction."""
     faults = dict(points.faults) if isinstance(points, NewPoints) else {}
     known = dict(points)
@@ -62,15 +62,22 @@ def readable(model: Model, points: Points) -> tuple[Points, dict[int, str]]:
     return known, faults
 
 
+def outside_the_data(model: Model, name: str, values: np.ndarray) -> tuple[np.ndarray, str]:
+    """Tell which values of a number are outside the range that was fitted, and give the note for those."""
+    least, most = model.ranges[name]
+    span = f"{model.shown(name, least)} to {model.shown(name, most)}"
+    return (values < least) | (values > most), f"Extrapolation: {name} is outside the data ({span})"
+
+
 def extrapolation_notes(model: Model, points: Points, prediction: Prediction) -> np.ndarray:
     warnings = np.full(len(prediction.fitted), "", object)
     warnings[prediction.remote] = "Extrapolation: this combination is further out than any row of the data"
     warnings[model.unsupported(points)] = (
         "Extrapolation: a term with no coefficient is out of step with the others here"
     )
-    for name, (least, most) in reversed(model.ranges.items()):
-        span = f"{model.shown(name, least)} to {model.shown(name, most)}"
-        warnings[(points[name] < least) | (points[name] > most)] = f"Extrapolation: {name} is outside the data ({span})"
+    for name in reversed(model.numeric):
+        is_outside, note = outside_the_data(model, name, points[name])
+        warnings[is_outside] = note
     endless = np.isinf(model.back(prediction.fitted))
     warnings[endless] = f"Extrapolation: no value of {model.y.name} has so large a {model.y_label}"
     return warnings

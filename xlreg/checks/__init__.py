@@ -6,7 +6,7 @@ A check is a function of any model. It gives None where the model lacks what it 
 from contextlib import suppress
 from importlib import import_module
 
-from xlreg.analyses.caching import once_for_a_model
+from xlreg.analyses.caching import once
 from xlreg.checks.bend import check_bend
 from xlreg.checks.categories import check_categories
 from xlreg.checks.collinearity import check_collinearity
@@ -40,7 +40,7 @@ def card_of(model: Model, purpose: Purpose = EXPLAINING) -> Card:
     return _card(model, purpose)
 
 
-@once_for_a_model
+@once
 def _card(model: Model, purpose: Purpose) -> Card:
     checks = _checks(model, purpose)
     found = {line: _attempt(check, model) for line, check in checks.items()}

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from xlreg import limits
-from xlreg.analyses.caching import once_for_a_model
+from xlreg.analyses.caching import once
 from xlreg.checks.faults import MATTERS, NOTICEABLE, Fault, Remedy, remedy
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
@@ -63,7 +63,7 @@ def overlapping_unclear(model: TermsModel) -> list[str]:
     return [name for name, vif in inflation(model).items() if vif >= HIGH_VIF and is_hidden(name, vif)]
 
 
-@once_for_a_model
+@once
 def inflation(model: TermsModel) -> dict[str, float]:
     if len(model.values) == 1:
         return dict.fromkeys(model.values, 1.0)

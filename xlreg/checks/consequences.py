@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from xlreg import limits
-from xlreg.analyses.caching import once_for_a_model
+from xlreg.analyses.caching import once
 from xlreg.analyses.marginal_means import p_of, partners_of
 from xlreg.analyses.means import Comparison
 from xlreg.checks.faults import BELOW_A_PROBLEM, MATTERS, NOTICEABLE, Between, Change
@@ -98,7 +98,7 @@ def _gap_names(comparison: Comparison) -> list[str]:
     return [f"the gap {name}" for name in comparison.pair_names]
 
 
-@once_for_a_model
+@once
 def _figures(model: Model, between: Between | None) -> list[Figure]:
     if comparison := _comparison(model, between):
         pairs, names = comparison.pairs, _gap_names(comparison)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.analyses.caching import once_for_a_model
+from xlreg.analyses.caching import once
 from xlreg.errors import XlregError
 from xlreg.language.terms import Factor
 from xlreg.models.least_squares import LeastSquaresModel
@@ -21,7 +21,7 @@ from xlreg.results.thresholds import SIGNIFICANT
 FURTHEST = 10  # a Pearson residual, in typical ones
 
 
-@once_for_a_model
+@once
 def residual_fit(model: Model) -> Fit:
     """Return a fit whose weighted residuals are the model's. For counts, a test on it is a score test."""
     if isinstance(model, LeastSquaresModel):
@@ -37,12 +37,12 @@ def residual_fit(model: Model) -> Fit:
     return Fit(columns.x, Pair(residuals / columns.weighted(np.ones(model.n))), columns.intercept, columns.weights)
 
 
-@once_for_a_model
+@once
 def spread_test(model: Model) -> tests.Test:
     return tests.breusch_pagan(residual_fit(model))
 
 
-@once_for_a_model
+@once
 def evened_fit(model: Model) -> Fit:
     """Robust errors accept an unequal spread, which must not then come back as outliers or as a bend.
 
@@ -56,7 +56,7 @@ def assumes_normal_errors(model: Model) -> bool:
     return isinstance(model, LeastSquaresModel) or bool(model.variances)
 
 
-@once_for_a_model
+@once
 def residual_influence(model: Model) -> Influence:
     return model.influence if isinstance(model, LeastSquaresModel) else Influence(residual_fit(model))
 

@@ -65,12 +65,6 @@ def worst(card: Card) -> tuple[Field, Finding]:
     return max(card.items(), key=lambda line: (line[1].severity, line[1].is_cause))
 
 
-def flagged_check(card: Card) -> tuple[Verdict, str]:
-    """Sum up a card for a table of many fits: its worst result, and that check's name unless all is well."""
-    check, finding = worst(card)
-    return (finding.result, check.label) if finding.severity else (OK, "")
-
-
 def closing_sentence(card: Card) -> str:
     check, finding = worst(card)
     if finding.severity:

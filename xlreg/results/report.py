@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from xlreg.results.card import Card
 from xlreg.results.field import Field, Units
@@ -69,8 +69,8 @@ class Report:
     formats: Mapping[Units, str] = field(default_factory=dict)  # of the cells, where they show money or dates
     date1904: bool = False
 
-    def with_summary(self, summary: Summary) -> "Report":
-        return replace(self, summary=summary)
+    def with_summary(self, **changes: Any) -> "Report":
+        return replace(self, summary=replace(self.summary, **changes))
 
     def with_section(self, section: Section, before: Field = PLOTS) -> "Report":
         """The section goes in the place of one with the same title, or else before another, or the residuals."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -49,8 +49,8 @@ class Table:
 
     @classmethod
     def of_records(cls, records: Sequence[Mapping[Field, Any]], notes: Iterable[str] = ()) -> "Table":
-        """The fullest record gives the columns."""
-        fields = list(max(records, key=lambda record: len(record)))
+        """The fullest record gives the order of the columns."""
+        fields = list(dict.fromkeys(chain(*sorted(records, key=len, reverse=True))))
         return cls.of_rows(fields, ([record.get(field, "") for field in fields] for record in records), notes)
 
     @classmethod

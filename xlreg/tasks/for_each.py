@@ -12,7 +12,7 @@ from xlreg.options import Questions
 from xlreg.plots.dots import dot_plot
 from xlreg.reading.dataset import Dataset
 from xlreg.results import glossary
-from xlreg.results.card import NOT_TESTED, OK, PROBLEM, Card, Finding, closing_sentence, flagged_check, worst
+from xlreg.results.card import NOT_TESTED, OK, Card, Finding, closing_sentence, worst
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import diagnosis, titles
 from xlreg.results.plot import Axis, Plot
@@ -89,7 +89,7 @@ def _part(label: str, data: Dataset, study: Study, has_report: bool) -> Part:
     try:
         if not data.used.any():
             raise XlregError("It has no complete row.")
-        study = answered(replace(study, model=model_of(data, study.model.options)))
+        study = answered(replace(study, model=model_of(data, study.model.options), worked_out={}))
         return Part(label, data, study, report_of(study) if has_report else None)
     except XlregError as error:
         return Part(label, data, failure=str(error))
@@ -110,23 +110,25 @@ def _groups_table(study: Study) -> Table:
     records = []
     for part in study.parts:
         record: dict[Field, Value] = {_first_field(study): part.label, glossary.OBSERVATIONS: int(part.data.used.sum())}
-        result, note = NOT_TESTED, part.failure
+        failure = part.failure
         try:
             if part.study:
                 record |= row(part.study) if row else part.report.summary.figures if part.report else {}
         except XlregError as error:  # with no report, this is the first use of the fit
-            note = str(error)
-        if part.report:
-            result, note = flagged_check(part.report.card)
-        records.append(record | {CHECKS: str(result), glossary.NOTE: note})
+            failure = str(error)
+        records.append(record | verdict_cells(part.report.card if part.report else {}, failure))
+    table = Table.of_records(records).with_last(CHECKS).with_last(glossary.NOTE)
     unchecked = f"With more than {limits.CHECKED_GROUPS:,} groups, the checks are not run."
-    fields = list(dict.fromkeys(field for record in records for field in record))
-    table = Table.of_rows(fields, ([record.get(field, "") for field in fields] for record in records))
-    return (
-        table.with_last(CHECKS)
-        .with_last(glossary.NOTE)
-        .with_notes(unchecked if len(records) > limits.CHECKED_GROUPS else "")
-    )
+    return table.with_notes(unchecked if len(records) > limits.CHECKED_GROUPS else "")
+
+
+def verdict_cells(card: Card, failure: str) -> dict[Field, Value]:
+    """End the row of one among many fits with its worst result, and that check's name unless all is well."""
+    if not card:
+        return {CHECKS: str(NOT_TESTED), glossary.NOTE: failure}
+    check, finding = worst(card)
+    result, note = (finding.result, check.label) if finding.severity else (OK, "")
+    return {CHECKS: str(result), glossary.NOTE: note}
 
 
 def _stacked_answers(study: Study) -> dict[Field, Table]:
@@ -182,11 +184,16 @@ def worst_of_each(cards: Mapping[str, Card], noun: str) -> Card:
     return card or {diagnosis.DATA: Finding(NOT_TESTED, "There are too many groups to check each.")}
 
 
+def charted(cards: Mapping[str, Card]) -> list[str]:
+    """Choose the fits that get a chart. Where there is no room for all, the worst checks come first."""
+    if len(cards) <= MOST_CHARTS:
+        return list(cards)
+    return sorted(cards, key=lambda label: -worst(cards[label])[1].severity)[:MOST_CHARTS]
+
+
 def _details(reports: Mapping[str, Report]) -> Iterator[Block]:
-    """Where there is no room for all, those with a Problem come first."""
-    labels = list(reports)
-    if len(labels) > MOST_CHARTS:
-        labels = sorted(labels, key=lambda label: worst(reports[label].card)[1].result != PROBLEM)[:MOST_CHARTS]
+    labels = charted({label: report.card for label, report in reports.items()})
+    if len(labels) < len(reports):
         yield Paragraph(f"These are {MOST_CHARTS} of {counted(len(reports), 'fit')}, any with a Problem first.", True)
     summaries = {label: reports[label].summary for label in labels}
     yield Charts(tuple(replace(each.plot, title=shortened(label)) for label, each in summaries.items()))

@@ -1,16 +1,15 @@
 """A job is the steps that answer a task, each of which works on a study: a fitted model with its answers so far."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
-from functools import wraps
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from xlreg.checks import EXPLAINING
 from xlreg.checks.faults import Between
 from xlreg.checks.verdicts import Purpose
 from xlreg.finding.selection import Selection
 from xlreg.models.model import Model
-from xlreg.options import Questions
+from xlreg.options import Options, Questions
 from xlreg.reading.dataset import Dataset
 from xlreg.reports.formula import formula
 from xlreg.reports.sections import model_report
@@ -21,7 +20,7 @@ from xlreg.results.table import Table, Value
 from xlreg.tasks.task import implied_tasks, module_of, task_named, task_of
 from xlreg.wording import LONGEST_NAME, counted, joined, shortened
 
-T = TypeVar("T")
+Many: TypeAlias = Literal["groups", "responses"]
 
 
 class Part(NamedTuple):
@@ -44,20 +43,7 @@ class Study:
     responses: tuple[Dataset, ...] = ()  # one for each column of y, if there are several
     parts: tuple[Part, ...] = ()
     recipe: Recipe | None = None
-    worked_out: dict[object, Any] = field(default_factory=dict)  # by `once_for_a_study`
-
-
-def once_for_a_study(function: Callable[[Study], T]) -> Callable[[Study], T]:
-    """The steps of a job often need the same work, such as a forecast for both its answer and its first screen."""
-
-    @wraps(function)
-    def remembering(study: Study) -> T:
-        if (key := (function, study.whole or study.model)) not in study.worked_out:
-            study.worked_out[key] = function(study)
-        result: T = study.worked_out[key]
-        return result
-
-    return remembering
+    worked_out: dict[object, Any] = field(default_factory=dict)  # by `once`; a revised study shares it
 
 
 class Job(NamedTuple):
@@ -76,10 +62,8 @@ class Job(NamedTuple):
     answer_groups: Callable[[Study], Mapping[Field, Table]] = lambda study: {}  # from `study.parts`
     revise_groups: Callable[[Report, Study], Report] = lambda report, study: report
     formula_groups: Callable[[Study], str] = lambda study: ""
-    # Or the job takes these itself, and gets one study of all the rows, with every y in `study.responses`.
-    takes_groups: Callable[[Dataset], bool] = lambda data: False
-    takes_responses: bool = False
-    takes_all: Callable[[Study], bool] = lambda study: False  # both, where that depends on the model
+    # Or the job takes the groups or the responses itself, in one study, which has every y in `study.responses`.
+    takes: Callable[[Dataset, Options], Collection[Many]] = lambda data, options: ()
 
 
 def jobs_for(questions: Questions) -> list[Job]:

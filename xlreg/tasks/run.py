@@ -56,8 +56,7 @@ def fit_study(selection: Selection) -> Study:
         cure = f"For a straight line, give {option_text('model', 'linear')}."
         selection = proposing(selection, f"y has only 0 and 1, so the model is {kind}. {cure}", model=kind)
 
-    by_group = bool(questions.group) and not any(job.takes_groups(datasets[0]) for job in jobs)
-    by_response = len(datasets) > 1 and not any(job.takes_responses for job in jobs)
+    by_group = _apart(selection, datasets)[0]
     for job in jobs:
         sample = max(split(datasets[0]).values(), key=lambda data: data.used.sum()) if by_group else datasets[0]
         if proposal := job.propose(selection, sample):
@@ -68,9 +67,14 @@ def fit_study(selection: Selection) -> Study:
     if selection.options.random and replace(questions, task=questions.task or TASKS[0]) != Questions(task=TASKS[0]):
         model.require_predictors("That question")
     study = Study(model, selection.questions, selection.notes, responses=responses, recipe=recipe)
-    if (by_group or by_response) and not jobs_for(study.questions)[-1].takes_all(study):
-        return study_each(study, datasets, by_group, by_response)
-    return answered(study)
+    apart = _apart(selection, datasets)
+    return study_each(study, datasets, *apart) if any(apart) else answered(study)
+
+
+def _apart(selection: Selection, datasets: list[Dataset]) -> tuple[bool, bool]:
+    """Tell whether each group gets a study of its own, and whether each column of y does."""
+    taken = {each for job in jobs_for(selection.questions) for each in job.takes(datasets[0], selection.options)}
+    return bool(selection.questions.group) and "groups" not in taken, len(datasets) > 1 and "responses" not in taken
 
 
 def read(selection: Selection) -> list[Dataset]:

@@ -64,8 +64,7 @@ def _revise(report: Report, study: Study) -> Report:
         report = _with_crossings(report, curve, samples)
     elif isinstance(model, LeastSquaresModel) and len(model.data.rows) <= MOST_SHORT_ROWS:
         report = _with_standards(report, model, curve, study.questions)
-    plot = with_samples(report.summary.plot, curve, samples)
-    report = report.with_summary(replace(report.summary, plot=plot))
+    report = report.with_summary(plot=with_samples(report.summary.plot, curve, samples))
     return report if laboratory.CONCENTRATION in report.summary.figures else _with_results(report, samples)
 
 
@@ -87,13 +86,13 @@ def _with_results(report: Report, samples: Table | None) -> Report:
     """They go below the picture. Only a list that is too long for that gets a section."""
     if not samples:
         note = f"There are no samples to read. To read some, give {option_text('calibrate')}."
-        return report.with_summary(replace(report.summary, sentences=(note, *report.summary.sentences)))
+        return report.with_summary(sentences=(note, *report.summary.sentences))
     results, others = _results(samples), report.without(titles.CALIBRATION).sections
     if len(results) > MOST_LEADING:
         more = f"These are the first {MOST_LEADING} of {len(results):,} samples. Calibration, below, has them all."
         others = (Section(titles.CALIBRATION, (results,)), *others)
         results = results.first(MOST_LEADING).with_notes(more)
-    return replace(report, summary=replace(report.summary, below=(results, *report.summary.below)), sections=others)
+    return replace(report, sections=others).with_summary(below=(results, *report.summary.below))
 
 
 def _results(samples: Table) -> Table:
@@ -119,7 +118,7 @@ def _with_crossings(report: Report, curve: ResponseCurve, samples: Table) -> Rep
     """The answer is where the line or its band meets a response. For a standard addition, that response is 0."""
     model, fields = curve.model, (glossary.RESPONSE, laboratory.ESTIMATE, laboratory.LOWER_X, laboratory.UPPER_X)
     rows, level = np.array([samples[field] for field in fields], float).T, level_text(model.options.level)
-    summary, sentences = report.summary, []
+    sentences = []
     for response, *places in rows[:MOST_TOLD]:
         at, lower, upper = (value_text(model, curve.name, x) if np.isfinite(x) else "" for x in places)
         span = f"between {lower} and {upper}" if lower and upper else f"from {lower}" if lower else f"up to {upper}"
@@ -131,11 +130,11 @@ def _with_crossings(report: Report, curve: ResponseCurve, samples: Table) -> Rep
         amount, upper, lower = -rows[0, 1:]
         interval = f" ({interval_text(model.options.level, number(lower), number(upper))})" if lower < upper else ""
         figures = {laboratory.CONCENTRATION: amount, laboratory.LOWER_X: lower, laboratory.UPPER_X: upper}
-        how = f"By standard addition: {summary.headline} reaches 0 that far below no addition"
+        how = f"By standard addition: {report.summary.headline} reaches 0 that far below no addition"
         headline = f"The sample's concentration is {number(amount)}{interval}"
         sentences = [f"{how}, in units of {curve.name}."]
-        summary = replace(summary, headline=headline, figures={field: float(each) for field, each in figures.items()})
-    return report.with_summary(replace(summary, sentences=(*sentences, closing_sentence(report.card))))
+        report = report.with_summary(headline=headline, figures={field: float(each) for field, each in figures.items()})
+    return report.with_summary(sentences=(*sentences, closing_sentence(report.card)))
 
 
 def _with_standards(report: Report, model: LeastSquaresModel, curve: ResponseCurve, questions: Questions) -> Report:
@@ -197,8 +196,8 @@ def _row(study: Study) -> Mapping[Field, Value]:
 
 
 def _revise_groups(report: Report, study: Study) -> Report:
-    summary = replace(report.summary, plot=EXPLAIN.revise_groups(report, study).summary.plot)
-    return _with_results(report.with_summary(summary), study.answers.get(titles.CALIBRATION))
+    plot = EXPLAIN.revise_groups(report, study).summary.plot
+    return _with_results(report.with_summary(plot=plot), study.answers.get(titles.CALIBRATION))
 
 
 def _formula(study: Study) -> str:

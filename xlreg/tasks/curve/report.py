@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.analyses.many_fits import groups_table
+from xlreg.analyses.caching import once
 from xlreg.errors import Choice, XlregError
 from xlreg.finding.selection import Selection
 from xlreg.models.curve.model import CurveModel
 from xlreg.models.curve.suitable import likeliest_curve
 from xlreg.models.model import Model
-from xlreg.plots.data import Plots
 from xlreg.reading.dataset import Dataset
 from xlreg.reports.formula import formula
 from xlreg.results import glossary
@@ -23,9 +22,9 @@ from xlreg.results.table import Table, Value
 from xlreg.spelling import option_text
 from xlreg.tasks.curve.sharing import SharedCurve, SharedCurves, potency_table, shared_names
 from xlreg.tasks.explain.report import JOB as EXPLAIN
-from xlreg.tasks.explain.report import MOST_CURVES
+from xlreg.tasks.explain.report import with_curves, with_test_of_equality
 from xlreg.tasks.groups import one_below_another, split
-from xlreg.tasks.job import Job, Study, once_for_a_study, proposing
+from xlreg.tasks.job import Job, Study, proposing
 from xlreg.tasks.run import read
 from xlreg.wording import earned_digits, interval_text, joined, number, p_text
 
@@ -102,10 +101,10 @@ def _revise(report: Report, study: Study) -> Report:
         told = tuple(model.names if text else set(model.names) - {name})
         sentences = [f"{summary.headline}.", *(each for each in summary.sentences if not each.startswith(told))]
         headline = text or f"The data does not pin down {name}"
-        summary = replace(summary, headline=headline, sentences=tuple(sentences), figures=model.figures)
-    blocks = next(section.blocks for section in report.sections if section.title == titles.COEFFICIENTS)
+        report = report.with_summary(headline=headline, sentences=tuple(sentences), figures=model.figures)
+    table = report.table(titles.COEFFICIENTS)
     below = [each for each in summary.below if not (isinstance(each, Table) and glossary.COEFFICIENT in each.fields)]
-    return report.without(titles.COEFFICIENTS).with_summary(replace(summary, below=(*blocks, *below)))
+    return report.without(titles.COEFFICIENTS).with_summary(below=(table, *below))
 
 
 def _row(model: Model) -> dict[Field, Value]:
@@ -115,7 +114,7 @@ def _row(model: Model) -> dict[Field, Value]:
     return _main_figures(model) | others
 
 
-@once_for_a_study
+@once
 def _shared(study: Study) -> SharedCurves:
     return SharedCurves(study.model, study.questions.share or "")
 
@@ -124,14 +123,13 @@ def _answer_groups(study: Study) -> Mapping[Field, Table]:
     if not study.questions.share:
         return EXPLAIN.answer_groups(study)
     groups = _shared(study)
-    fits = dict(zip(groups.labels, groups.curves, strict=True))
+    fits = groups.curves
     records = [{glossary.GROUP: label, glossary.OBSERVATIONS: fit.n, **_row(fit)} for label, fit in fits.items()]
-    tests = groups_table(study.model, groups=groups)
-    chances = {field: p for field, p in tests.records()[-1].items() if field in records[0]}
+    table = with_test_of_equality(Table.of_records(records), study.model, groups)
     note = f"The groups share {joined(groups.names)}, whose p is from curves that do not."
     parameters = [(label, _parameters(fit)) for label, fit in fits.items()]
     answers = {
-        titles.GROUPS: Table.of_records([*records, chances | {glossary.GROUP: glossary.GROUPS_EQUAL}], [note]),
+        titles.GROUPS: replace(table, notes=(note,)),
         curves.PARAMETERS: one_below_another(glossary.GROUP, parameters),
     }
     return answers | ({curves.POTENCY: potency_table(groups)} if groups.are_parallel and len(fits) > 1 else {})
@@ -139,24 +137,21 @@ def _answer_groups(study: Study) -> Mapping[Field, Table]:
 
 def _revise_groups(report: Report, study: Study) -> Report:
     report = EXPLAIN.revise_groups(report, study)
-    fits = {part.label: part.study.model for part in study.parts if part.study}
+    fits: Mapping[str, Model] = {part.label: part.study.model for part in study.parts if part.study}
     if study.questions.share:
         groups = _shared(study)
-        fits, report = dict(zip(groups.labels, groups.curves, strict=True)), _as_shared(report, study, groups)
+        fits, report = groups.curves, _as_shared(report, study, groups)
     texts = [f"{label}: {text}." for label, fit in fits.items() if len(fits) <= MOST_TOLD and (text := _main_text(fit))]
-    first, group, summary = next(iter(fits.values())), study.model.data.group, report.summary
+    first, group = next(iter(fits.values())), study.model.data.group
     headline = f"{first.names[_reported(first)[0]]} for each {group.name if group else 'column'}"
     headline = next(_potencies(study), headline) if len(fits) == 2 else headline
-    return report.with_summary(replace(summary, headline=headline, sentences=(*texts, *summary.sentences)))
+    return report.with_summary(headline=headline, sentences=(*texts, *report.summary.sentences))
 
 
 def _as_shared(report: Report, study: Study, groups: SharedCurves) -> Report:
     """The checks are still those of each group's own curve, but none of its figures is shown."""
-    model, summary, group = study.model, report.summary, study.model.data.group
-    if group and len(group.levels) <= MOST_CURVES and len(model.values) == 1:
-        plots = Plots(model, np.empty(0, np.intp))
-        plots.logged = model.numeric if summary.plot.x.is_log else []
-        summary = replace(summary, plot=plots.curve_per_group(model.numeric[0], group, groups.fits))
+    if len(study.model.values) == 1:
+        report = with_curves(report, study.model, groups.curves)
     card = {check: each for check, each in report.card.items() if check not in (curves.PARAMETERS, curves.OTHER_FITS)}
     p, names = groups.test_equal(groups.names).p, joined(groups.names)
     if p < CAUTION_P:
@@ -164,10 +159,11 @@ def _as_shared(report: Report, study: Study, groups: SharedCurves) -> Report:
         card[curves.SHARING] = Finding(PROBLEM, f"The groups differ in {names} ({p_text(p)}).", advice, is_cause=True)
     elif p >= CAUTION_P:
         card[curves.SHARING] = Finding(OK, f"Sharing {names} fits about as well as free curves do ({p_text(p)}).")
-    sentences = [each for each in summary.sentences[:-1] if not each.startswith("There is no fit")]
+    sentences = [each for each in report.summary.sentences[:-1] if not each.startswith("There is no fit")]
     potencies = [study.answers[curves.POTENCY]] if curves.POTENCY in study.answers else []
-    summary = replace(summary, sentences=(*sentences, closing_sentence(card)), below=(*summary.below, *potencies))
-    return replace(report.without(titles.EACH_GROUP, curves.POTENCY), summary=summary, card=card)
+    report = replace(report.without(titles.EACH_GROUP, curves.POTENCY), card=card)
+    below = (*report.summary.below, *potencies)
+    return report.with_summary(sentences=(*sentences, closing_sentence(card)), below=below)
 
 
 def _potencies(study: Study) -> Iterator[str]:

@@ -106,8 +106,8 @@ class SharedCurves(GroupComparison):
         model.require_rows(count)
         self.groups = [fit or model.on_rows(rows) for fit, rows in zip(apart, members, strict=True)]
         self.starts = np.array([fit.solution.best.parameters[0] if fit else definition.values({}) for fit in apart])
-        self.fits = self.curves = self._fitted_together(members, count)
-        self.briefs = [curve.brief() for curve in self.curves]
+        self.curves = dict(zip(self.labels, self._fitted_together(members, count), strict=True))
+        self.fits, self.briefs = [*self.curves.values()], [curve.brief() for curve in self.curves.values()]
 
     def _fitted_together(self, members: Sequence[np.ndarray], count: int) -> list[SharedCurve]:
         best, by = fit_in_common(self.definition, self.groups, self.starts, self.shared), self.shared + self.own
@@ -137,9 +137,9 @@ class SharedCurves(GroupComparison):
             return NO_TEST
         if set(places) <= set(self.shared):
             return self.apart.test_equal(names)
-        whole = self.curves[0].whole
+        whole = self.curves[self.labels[0]].whole
         if self.model.sandwich:
-            return related_test([curve.coefficients.part(places) for curve in self.curves], int(whole.df))
+            return related_test([curve.coefficients.part(places) for curve in self.curves.values()], int(whole.df))
         tied = fit_in_common(self.definition, self.groups, self.starts, sorted({*self.shared, *places}))
         gain = tied.squares.sum() - whole.fit.residual_length**2
         return deviance_test(gain, (len(self.curves) - 1) * len(names), whole.s**2, whole.df)
@@ -166,7 +166,7 @@ def parallel_curves(model: Model) -> SharedCurves:
 
 def potency_table(groups: SharedCurves, reference: str | None = None) -> Table:
     """By default the reference is a group that is called Standard or the like, or else the first."""
-    labels, fits, level = groups.labels, groups.curves, groups.model.options.level
+    labels, fits, level = groups.labels, [*groups.curves.values()], groups.model.options.level
     if len(labels) < 2:
         raise XlregError(f"POTENCY needs two groups or more, and there is only {quoted(labels[0])}.")
     if reference is None:

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from xlreg.analyses.caching import once
 from xlreg.checks import OF_FACTORS, card_of
+from xlreg.checks.data import BY_LENTH
 from xlreg.errors import Choice
 from xlreg.finding.selection import Selection
 from xlreg.language.terms import derived_in, terms_source
@@ -13,7 +15,7 @@ from xlreg.reports.formula import formula
 from xlreg.reports.means import with_pairs
 from xlreg.reports.sections import coefficients_section
 from xlreg.results import glossary
-from xlreg.results.card import CAUTION, NOT_TESTED, PROBLEM, Card, Finding, closing_sentence
+from xlreg.results.card import NOT_TESTED, PROBLEM, Card, Finding, closing_sentence
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import comparisons, diagnosis, titles
 from xlreg.results.plot import Plot
@@ -27,14 +29,14 @@ from xlreg.tasks.experiment.response import Response
 from xlreg.tasks.experiment.runs import Experiment, numbered_columns
 from xlreg.tasks.experiment.terms import usual_terms
 from xlreg.tasks.for_each import worst_of_each
-from xlreg.tasks.job import Job, Study, once_for_a_study, proposing
+from xlreg.tasks.job import Job, Study, proposing
 from xlreg.wording import joined, shortened
 
 LONGEST_TITLE = 120
 RUNS_FOR_A_YES_OR_NO = 10  # for each term, since such a result says little
 MOST_CHARTED = 4  # responses
 
-analysis_of = once_for_a_study(Analysis)
+analysis_of = once(Analysis)
 
 
 def _propose(selection: Selection, data: Dataset) -> Selection | None:
@@ -128,8 +130,7 @@ def _lenths_finding(response: Response, analysis: Analysis) -> Finding:
         remedy = Choice(label, {"terms": source, "coded": response.model.options.coded})
         advice = f"{label}: {option_text('terms', source)}."
     if not response.lenth_fails:
-        evidence = "No run is left to measure the scatter, so the errors are Lenth's, from the smaller effects."
-        return Finding(CAUTION, evidence, advice, remedy=remedy)
+        return BY_LENTH._replace(advice=advice, remedy=remedy)
     evidence = "Lenth's method takes most effects for noise, and here most are large, so it fails and hides them."
     return Finding(PROBLEM, evidence, advice, is_cause=True, remedy=remedy)
 
@@ -164,5 +165,5 @@ JOB = Job(
     revise=_revise,
     formula=_formula,
     row=_row,
-    takes_responses=True,
+    takes=lambda data, options: ["responses"],
 )

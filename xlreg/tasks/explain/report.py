@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlreg.analyses.groups import GroupComparison
 from xlreg.analyses.importance import quick_shares, shares_table
 from xlreg.analyses.many_fits import groups_table
 from xlreg.analyses.marginal_means import strongest_predictors
 from xlreg.errors import XlregError
 from xlreg.language.terms import derived_in
 from xlreg.models.linear import LinearModel
-from xlreg.models.model import Quantity
+from xlreg.models.model import Model, Quantity
 from xlreg.models.terms_model import TermsModel
 from xlreg.plots.data import Plots
 from xlreg.plots.means import means_plot
@@ -50,7 +51,7 @@ def with_coefficients_leading(report: Report) -> Report:
         order = np.argsort([p if isinstance(p, float) else 2 for p in chances], kind="stable")
         rows, note = table.body(), f"These are {MOST_LEADING} of {len(table):,}. Coefficients, below, has them all."
         table = Table.of_rows(table.fields, (rows[at] for at in sorted(order[:MOST_LEADING])), [note])
-    return report.with_summary(replace(report.summary, below=(table, *report.summary.below)))
+    return report.with_summary(below=(table, *report.summary.below))
 
 
 def _with_comparisons(report: Report, model: TermsModel) -> Report:
@@ -70,30 +71,35 @@ def coefficients_row(study: Study) -> Mapping[Field, Value]:
     return dict(zip(map(named, model.names), model.coefficients.values.tolist(), strict=True)) | model.figures
 
 
-def _with_test_of_equality(study: Study) -> Mapping[Field, Table]:
-    if study.responses:
-        return {}
-    table = study.answers[titles.GROUPS]
+def _answer_groups(study: Study) -> Mapping[Field, Table]:
+    return {} if study.responses else {titles.GROUPS: with_test_of_equality(study.answers[titles.GROUPS], study.model)}
+
+
+def with_test_of_equality(table: Table, model: Model, groups: GroupComparison | None = None) -> Table:
+    """End a table of groups with a row that tests each of its coefficients."""
     try:
-        tests = groups_table(study.model)
+        chances = groups_table(model, groups=groups).records()[-1]
     except XlregError as error:
-        return {titles.GROUPS: table.with_notes(f"The groups are not tested for equality. {error}")}
-    chances = tests.records()[-1]
+        return table.with_notes(f"The groups are not tested for equality. {error}")
     last = [glossary.GROUPS_EQUAL, *(chances.get(field, "") for field in table.fields[1:])]
     note = f"{glossary.GROUPS_EQUAL.label} tests that one coefficient is the same in all groups, the others being free."
-    return {titles.GROUPS: Table.of_rows(table.fields, [*table.body(), last], (*table.notes, note))}
+    return Table.of_rows(table.fields, [*table.body(), last], table.notes).with_notes(note)
 
 
 def _revise_groups(report: Report, study: Study) -> Report:
-    model, group, summary = study.model, study.model.data.group, report.summary
-    if group and not study.responses and len(group.levels) <= MOST_CURVES and list(model.values) == model.numeric[:1]:
-        fits = {part.label: part.study.model for part in study.parts if part.study}
-        plots = Plots(model, np.empty(0, np.intp))
-        summary = replace(
-            summary, plot=plots.curve_per_group(model.numeric[0], group, list(map(fits.get, group.levels)))
-        )
-    sentences = (*_signs(study), *_differences(study), *summary.sentences)
-    return report.with_summary(replace(summary, sentences=sentences))
+    model, fits = study.model, {part.label: part.study.model for part in study.parts if part.study}
+    if not study.responses and list(model.values) == model.numeric[:1]:
+        report = with_curves(report, model, fits)
+    return report.with_summary(sentences=(*_signs(study), *_differences(study), *report.summary.sentences))
+
+
+def with_curves(report: Report, model: Model, fits: Mapping[str, Model]) -> Report:
+    """Put every group's curve on the first screen, if one plot can tell them apart."""
+    group = model.data.group
+    if not (group and len(group.levels) <= MOST_CURVES):
+        return report
+    plots = Plots(model, np.empty(0, np.intp))
+    return report.with_summary(plot=plots.curve_per_group(model.numeric[0], group, list(map(fits.get, group.levels))))
 
 
 def _signs(study: Study) -> Iterator[str]:
@@ -134,6 +140,6 @@ JOB = Job(
     formula_groups=coefficients_formula,
     revise=_revise,
     row=coefficients_row,
-    answer_groups=_with_test_of_equality,
+    answer_groups=_answer_groups,
     revise_groups=_revise_groups,
 )

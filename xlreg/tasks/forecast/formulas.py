@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from xlreg.analyses.caching import once
 from xlreg.cells.area import Range
 from xlreg.design.time.histories import SeriesTable
 from xlreg.errors import NA, XlregError
@@ -21,7 +22,7 @@ from xlreg.tasks.forecast.regression import outlook_of
 from xlreg.tasks.forecast.smoothing import Result, forecasts_of, is_series, leaves_model_open, trials_of
 from xlreg.tasks.forecast.validation import Validation
 from xlreg.tasks.groups import one_below_another, split
-from xlreg.tasks.job import Study, once_for_a_study
+from xlreg.tasks.job import Study
 
 Cells = Range | str | None
 
@@ -51,7 +52,7 @@ def _smoothed(datasets: Sequence[Dataset], options: Options) -> SeriesTable:
     return SeriesTable(datasets, options.sum)
 
 
-@once_for_a_study
+@once
 def series_table(study: Study) -> SeriesTable:
     return SeriesTable(study.responses or [study.model.data], study.model.options.sum)
 

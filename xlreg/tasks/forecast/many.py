@@ -8,12 +8,12 @@ import numpy as np
 from xlreg.design.time.histories import SeriesTable
 from xlreg.numerics.precise import Array
 from xlreg.results import glossary
-from xlreg.results.card import NOT_TESTED, Card, flagged_check, worst
+from xlreg.results.card import Card
 from xlreg.results.field import Field
 from xlreg.results.glossary import forecasts, titles
 from xlreg.results.report import Charts, Report, Section
 from xlreg.results.table import Table, Value
-from xlreg.tasks.for_each import CHECKS, MOST_CHARTS, MOST_LEADING, worst_of_each
+from xlreg.tasks.for_each import MOST_LEADING, charted, verdict_cells, worst_of_each
 from xlreg.tasks.forecast.first_screen import better_naive, first_screen, row_of
 from xlreg.tasks.forecast.outlook import Outlook, Past, Total, Trial, best_naive, figures_of
 from xlreg.tasks.forecast.plot import time_plot, with_real_dates
@@ -42,32 +42,25 @@ def report(
 
     times = np.concatenate([each.outlook.times if each.outlook else [np.nan] for each in results])
     own = [] if is_short else [Section(titles.GROUPS.labelled("Each series"), (overview,), is_answer=True)]
-    own.append(Section(titles.PLOTS, (_charts(results, cards),)))
+    outlooks = {each.name: each.outlook for each in results if each.outlook}
+    checked = {each.name: card for each, card in zip(results, cards, strict=True) if card}
+    plots = (replace(time_plot(outlooks[name]), title=shortened(name)) for name in charted(checked))
+    own.append(Section(titles.PLOTS, (Charts(tuple(plots)),)))
     own.append(Section(forecasts.FORECAST, (with_real_dates(periods, table.calendar, times),)))
-    card = worst_of_each({each.name: card for each, card in zip(results, cards, strict=True) if card}, noun)
     subject = f"{table.data.y.name}, for each {noun}" if table.unit and table.data.y else f"{len(results):,} series"
-    return Report(f"Forecast of {shortened(subject, 80)}", summary, card, (*own, *sections))
+    return Report(f"Forecast of {shortened(subject, 80)}", summary, worst_of_each(checked, noun), (*own, *sections))
 
 
 def _row(result: Result, card: Card, is_added: bool) -> dict[Field, Value]:
-    outlook, row = result.outlook, {forecasts.SERIES: result.name}
+    outlook, verdict = result.outlook, verdict_cells(card, result.failure)
     if outlook is None:
-        return {**row, CHECKS: str(NOT_TESTED), glossary.NOTE: result.failure}
-    verdict, note = flagged_check(card)
+        return {forecasts.SERIES: result.name, **verdict}
     if naive := better_naive(outlook, result.trial):
         value = naive.values.mean() if outlook.is_rate else naive.values.sum()
-        note = f"Repeating {naive.name} gives {amount(outlook.y, value)}"
+        verdict[glossary.NOTE] = f"Repeating {naive.name} gives {amount(outlook.y, value)}"
     if not is_added:
-        note = notes(f"For {span(outlook)}, and not added to the total", note)
-    return {**row, **row_of(outlook, result.trial), CHECKS: str(verdict), glossary.NOTE: note}
-
-
-def _charts(results: Sequence[Result], cards: Sequence[Card]) -> Charts:
-    """Where there is no room for all, the worst checks come first."""
-    shown = [(each.name, each.outlook, card) for each, card in zip(results, cards, strict=True) if each.outlook]
-    if len(shown) > MOST_CHARTS:
-        shown = sorted(shown, key=lambda each: -worst(each[2])[1].severity)[:MOST_CHARTS]
-    return Charts(tuple(replace(time_plot(outlook), title=shortened(name)) for name, outlook, _ in shown))
+        verdict[glossary.NOTE] = notes(f"For {span(outlook)}, and not added to the total", str(verdict[glossary.NOTE]))
+    return {forecasts.SERIES: result.name, **row_of(outlook, result.trial), **verdict}
 
 
 def _parts_of_total(results: Sequence[Result]) -> list[Result]:

@@ -12,6 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from xlreg import limits
+from xlreg.analyses.fitted import recoded
+from xlreg.analyses.predictions import outside_the_data, readable
 from xlreg.design.time.columns import Positions
 from xlreg.design.time.derived_columns import TimeTerms, lags_of_y
 from xlreg.design.time.future import Targets, future_targets, is_about_time
@@ -22,7 +24,6 @@ from xlreg.models.model import Model, Quantity
 from xlreg.models.prediction import Prediction
 from xlreg.numerics.precise import Array, lengths
 from xlreg.numerics.serial import correlation_of_errors, inflation_of_sum
-from xlreg.reading.dataset import Variable
 from xlreg.tasks.forecast.outlook import Outlook, Past, Total
 from xlreg.wording import notes
 
@@ -44,23 +45,13 @@ class Forecast:
         self.model, self.targets = model, targets
         self.is_yes_or_no = model.quantity == Quantity.PROBABILITY
         self.fed_from = {name: source for name, source in targets.fed_from.items() if (source >= 0).any()}
-        self.points = {name: self._as_fitted(variable) for name, variable in targets.columns.items()}
+        fitted = model.data.predictors | {each.name: each for each in model.data.absorbed}
+        given = {name: recoded(each, fitted.get(name)) for name, each in targets.columns.items()}
+        self.points = readable(model, given)[0]
         self.waves = self._waves()
         self.runs_away = np.zeros(len(targets.times), bool)
         if self.fed_from:
             self._feed()
-
-    def _as_fitted(self, variable: Variable) -> Array:
-        """Recode a variable as in the fitted rows. A level that they lack is NaN."""
-        data, values = self.model.data, variable.values.copy()
-        fitted = (data.predictors | {each.name: each for each in data.absorbed}).get(variable.name)
-        if fitted and fitted.levels:
-            codes = {level: code for code, level in enumerate(fitted.levels)}
-            recoded = np.array([*(codes.get(level, np.nan) for level in variable.levels), np.nan])
-            values = recoded[np.nan_to_num(values, nan=-1).astype(np.intp)]
-        if levels := self.model.levels.get(variable.name):
-            values[~np.isin(values, [level.value for level in levels])] = np.nan
-        return values
 
     def _waves(self) -> list[Positions]:
         """Return the targets in groups, each needing only the forecasts of the groups before it."""
@@ -238,11 +229,8 @@ def _notes(forecast: Forecast, terms: TimeTerms) -> list[str]:
     clocks = [*terms.found.clocks, *forecast.targets.fed_from]
     times = [n for n in model.numeric if n in clocks or (isinstance(n, Derived) and n.function == "trend")]
     for name in (name for name in model.numeric if name not in times):
-        (least, most), values = model.ranges[name], forecast.points[name]
-        span = f"{model.shown(name, least)} to {model.shown(name, most)}"
-        texts[(texts == "") & ((values < least) | (values > most))] = (
-            f"Extrapolation: {name} is outside the data ({span})"
-        )
+        is_outside, note = outside_the_data(model, name, forecast.points[name])
+        texts[(texts == "") & is_outside] = note
     texts[0] = notes(
         texts[0],
         "Extrapolation: the past pattern is taken to go on" if times else "",

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlreg.analyses.caching import once
 from xlreg.checks import OF_ROWS, PREDICTING, card_of
 from xlreg.design.time.derived_columns import TimeTerms
 from xlreg.design.time.future import is_about_time
 from xlreg.design.time.histories import SeriesTable
 from xlreg.errors import Choice, FitError, XlregError
 from xlreg.finding.selection import Selection
+from xlreg.models.kinds import kind_of
 from xlreg.models.model import Model
 from xlreg.models.smoothing.fits import findings
 from xlreg.reading.dataset import Dataset
@@ -34,7 +36,7 @@ from xlreg.tasks.forecast.plot import with_real_dates
 from xlreg.tasks.forecast.regression import outlook_of
 from xlreg.tasks.forecast.smoothing import Result, forecasts_of, trials_of, with_smoothing
 from xlreg.tasks.forecast.validation import Validation
-from xlreg.tasks.job import Job, Study, once_for_a_study
+from xlreg.tasks.job import Job, Study
 from xlreg.tasks.task import task_of
 from xlreg.wording import counted, joined, level_text, shortened
 
@@ -51,7 +53,7 @@ def _is_smoothing(study: Study) -> bool:
     return study.model.key == "smoothing"
 
 
-@once_for_a_study
+@once
 def _results(study: Study) -> list[Result]:
     """The same forecast, made from further back, is the best guide to how far off this one will be."""
     model, count, test = study.model, study.questions.ahead, study.questions.validate
@@ -157,7 +159,7 @@ JOB = Job(
     formula=_formula,
     row=_row,
     formula_groups=_formula,
-    takes_all=_is_smoothing,
+    takes=lambda data, options: ["groups", "responses"] if kind_of(data, options) == "smoothing" else [],
 )
 
 

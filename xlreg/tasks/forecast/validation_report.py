@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlreg.analyses.caching import once
 from xlreg.checks import card_of
 from xlreg.design.time.future import is_about_time
 from xlreg.design.time.histories import SeriesTable
@@ -21,18 +22,19 @@ from xlreg.results.plot_colours import BLUE, FITTED, VERMILION, Look
 from xlreg.results.report import MOST_SHORT_ROWS, Block, Charts, Report, RowTable, Section, Summary
 from xlreg.results.table import Column, Table, Value
 from xlreg.spelling import option_text
+from xlreg.tables.statistics import with_meanings
 from xlreg.tasks.forecast.formulas import formula_of, series_table, table_of_trials
 from xlreg.tasks.forecast.outlook import Trial
 from xlreg.tasks.forecast.plot import TEST, time_plot, with_real_dates
 from xlreg.tasks.forecast.smoothing import Result, is_series, trials_of, with_smoothing
 from xlreg.tasks.forecast.validation import Validation
 from xlreg.tasks.forecast.wording import amount, miss_sentence, scores
-from xlreg.tasks.job import Job, Study, once_for_a_study
+from xlreg.tasks.job import Job, Study
 from xlreg.tasks.task import task_of
 from xlreg.wording import counted
 
 
-@once_for_a_study
+@once
 def validation_of(study: Study) -> Validation:
     return Validation(study.whole or study.model, study.questions.validate)
 
@@ -58,7 +60,7 @@ def settle(study: Study) -> Study:
     return study if is_whole else replace(study, model=validation_of(study).fitted, whole=study.model)
 
 
-@once_for_a_study
+@once
 def _results(study: Study) -> list[Result]:
     if study.model.key == "smoothing":
         return trials_of(series_table(study), study.questions.validate, study.model.options.level)
@@ -75,14 +77,13 @@ def _revise(report: Report, study: Study) -> Report:
         return report.with_section(Section(forecasts.VALIDATION, (figures,)))
     trial = result.trial
     plot = time_plot(result.trial.outlook, trial, names=TEST) if result.fit else plot_of(validation_of(study))
-    meanings = [field.meaning if field else "" for field in figures.row_fields]
-    blocks: list[Block] = [figures.with_column(glossary.MEANING, meanings), row_table(trial)]
+    blocks: list[Block] = [with_meanings(figures), row_table(trial)]
     if not _leads(study):
         blocks.insert(1, Charts((plot,)))
     report = report.with_section(
         Section(forecasts.VALIDATION, tuple(blocks), is_answer=_leads(study)), titles.COEFFICIENTS
     )
-    return report.with_summary(_summary(study, trial, plot)) if _leads(study) else report
+    return replace(report, summary=_summary(study, trial, plot)) if _leads(study) else report
 
 
 def _summary(study: Study, trial: Trial, plot: Plot) -> Summary:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlreg.analyses.caching import once
 from xlreg.analyses.drivers import typical_effects
 from xlreg.analyses.fitted import points_in_rows
 from xlreg.analyses.predictions import prediction_table
@@ -38,7 +39,7 @@ from xlreg.tables.residuals import with_labels
 from xlreg.tasks.forecast.outlook import Trial
 from xlreg.tasks.forecast.validation import Validation
 from xlreg.tasks.forecast.wording import figure, miss_sentence, scores
-from xlreg.tasks.job import Job, Study, once_for_a_study
+from xlreg.tasks.job import Job, Study
 from xlreg.tasks.predict.proposal import propose
 from xlreg.tasks.predict.task import rows_awaiting_y
 from xlreg.tasks.task import task_of
@@ -62,7 +63,7 @@ def _settle(study: Study) -> Study:
     return replace(study, model=type(model)(data, model.options))
 
 
-@once_for_a_study
+@once
 def _tested(study: Study) -> Trial | None:
     """Predict every row by a fit to the other nine folds. A shrunk model has done that to choose its penalty."""
     model = study.model
@@ -153,7 +154,7 @@ def _revise(report: Report, study: Study) -> Report:
         tuple(filter(None, sentences)),
         (_first_predictions(table, model.prediction_note),) if table else (),
     )
-    return report.with_summary(summary)
+    return replace(report, summary=summary)
 
 
 def _figures(study: Study) -> dict[Field, Value]:

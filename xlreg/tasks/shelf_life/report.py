@@ -6,6 +6,7 @@ from itertools import cycle
 
 import numpy as np
 
+from xlreg.analyses.caching import once
 from xlreg.checks.verdicts import Purpose
 from xlreg.errors import XlregError
 from xlreg.models.linear import LinearModel
@@ -19,7 +20,7 @@ from xlreg.results.plot import Axis, Plot, Series
 from xlreg.results.plot_colours import FITTED, LEVEL_LOOKS, VERMILION, Look
 from xlreg.results.report import Report, Summary
 from xlreg.spelling import option_text
-from xlreg.tasks.job import Job, Study, once_for_a_study
+from xlreg.tasks.job import Job, Study
 from xlreg.tasks.shelf_life.stability import ONE_LINE, ONE_SLOPE, POOLING_P, SHELF_LIFE, Stability, batch_of
 from xlreg.wording import level_text, number, p_text
 
@@ -27,7 +28,7 @@ LIMIT = Field("limit", "Limit", units=Units.Y)
 MOST_DRAWN = 12  # batches
 
 
-@once_for_a_study
+@once
 def _stability(study: Study) -> Stability:
     if study.questions.limit is None:
         raise XlregError(f"A shelf life needs the specification's limit. Give it as in {option_text('limit', 95)}.")
@@ -124,6 +125,6 @@ JOB = Job(
     answer=lambda study: {SHELF_LIFE: _stability(study).table()},
     revise=_revise,
     formula=_formula,
-    takes_groups=lambda data: batch_of(data) is data.group,
+    takes=lambda data, options: ["groups"] if batch_of(data) is data.group else [],
     purpose=Purpose(predicts=True, barred=frozenset({"curve", "terms", "weights"})),
 )

@@ -1,7 +1,7 @@
 """The web page's requests: open a file, change a choice, show what follows, and hand the workbook back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePath
 
 from xlreg import limits
@@ -122,7 +122,7 @@ class Page:
         with spelled(_spelling({each.name: each.label for each in reading.offer.inputs})):
             study = fit_study(reading.selection_to_fit())
             report = compose(study, Source(self.name))
-        report = report.with_summary(replace(report.summary, plot=with_rows_left_out(report.summary.plot, reading)))
+        report = report.with_summary(plot=with_rows_left_out(report.summary.plot, reading))
         labels = row_labels(report, study.model.data)
         notes = [*study.notes, MENDED_NOTE] if reading.book.mended and reading.book.kind != "csv" else study.notes
         return {"report": report_view(report), "labels": labels, "formula": report.formula, "notes": notes}
