@@ -11,8 +11,8 @@ import pytest
 # The module and the function of each section. A module is loaded only if it is run, since it needs its own peers.
 SECTIONS = {
     "accuracy": ("accuracy", "run"),
-    "reports": ("reports", "run"),
-    "growth": ("reports", "growth"),
+    "reports": ("hosts.reports", "run"),
+    "growth": ("hosts.reports", "growth"),
     "engine": ("engine", "run"),
     "large-category": ("engine", "large_category"),
     "outcomes": ("outcomes", "run"),
@@ -24,9 +24,9 @@ SECTIONS = {
     "mixed-coverage": ("mixed_and_robust", "coverage"),
     "panel": ("series", "run"),
     "comparisons": ("comparisons", "run"),
-    "functions": ("every_function", "run"),
-    "excel": ("excel", "run"),
-    "browser": ("browser", "run"),
+    "functions": ("hosts.every_function", "run"),
+    "excel": ("hosts.excel", "run"),
+    "browser": ("hosts.browser", "run"),
     "outcome-card": ("outcomes", "run_card"),
     "coverage": ("coverage", "run"),
     "rating-coverage": ("ratings", "coverage"),

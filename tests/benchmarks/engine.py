@@ -13,8 +13,8 @@ import statsmodels.api as sm
 from statsmodels.regression.rolling import RollingOLS
 
 import xlreg
-from tests.benchmarks.peers import statsmodels_fit
-from tests.benchmarks.reports import PEAK, XLREG, printed
+from tests.benchmarks.hosts.peers import statsmodels_fit
+from tests.benchmarks.hosts.reports import PEAK, XLREG, printed
 from tests.benchmarks.timing import RACE_HEADER, RNG, measurements, race, shown, timed
 from tests.needs import program
 

@@ -1,6 +1,6 @@
 """Formulas through COM."""
 
-from tests.benchmarks import com
+from tests.benchmarks.hosts import com
 from tests.benchmarks.timing import shown
 
 

@@ -30,7 +30,7 @@ def through_com():
 
     with windows() as system:
         system.xlreg("install")
-        return json.loads(system.python("-m", "tests.benchmarks.com").stdout)
+        return json.loads(system.python("-m", "tests.benchmarks.hosts.com").stdout)
 
 
 def own_share():

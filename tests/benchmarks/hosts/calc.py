@@ -1,4 +1,4 @@
-"""Formulas in a real LibreOffice Calc, beside its own LINEST: .ci/calc python -m tests.benchmarks.calc
+"""Formulas in a real LibreOffice Calc, beside its own LINEST: .ci/calc python -m tests.benchmarks.hosts.calc
 
 A time runs from the change of one cell of the data to the last of the new results, and includes asking Calc for both.
 """

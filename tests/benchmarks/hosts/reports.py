@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 import xlsxwriter
 
-from tests.benchmarks import peers
+from tests.benchmarks.hosts import peers
 from tests.benchmarks.timing import RACE_HEADER, measurements, race, shown, timed
 from tests.needs import ROOT
 

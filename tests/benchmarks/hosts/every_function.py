@@ -12,7 +12,7 @@ import numpy as np
 
 import xlreg
 from tests.benchmarks.engine import untidy
-from tests.benchmarks.reports import XLREG
+from tests.benchmarks.hosts.reports import XLREG
 from tests.benchmarks.timing import RNG, measurements, shown, timed
 from xlreg.cells.address import column_letters
 from xlreg.functions import CATALOGUE
