@@ -1,4 +1,4 @@
-"""The working, laid out as a student would write it."""
+"""REG.BYHAND lays out the working as a student would write it."""
 
 import numpy as np
 

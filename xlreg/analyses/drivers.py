@@ -1,4 +1,4 @@
-"""How far each predictor moves a model's predictions. It needs no standard errors, and no one row can sway it."""
+"""A predictor's typical effect is how far it moves the predictions. It needs no errors, and no one row can sway it."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""What a model gives for the table's own rows, whether or not they were fitted: REG.FITTED."""
+"""REG.FITTED predicts the table's own rows, whether or not they were fitted."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,4 +1,4 @@
-"""Are the groups equal? One comparison, of a fit that shares some coefficients with one that leaves them free."""
+"""Are the groups equal? A fit that shares some coefficients is compared with one that leaves them free."""
 
 import math
 from collections.abc import Sequence

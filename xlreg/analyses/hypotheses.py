@@ -1,4 +1,4 @@
-"""The formal tests: of one model against another, of a hypothesis, and of what least squares assumes."""
+"""The formal tests are of one model against another, of a hypothesis, and of what least squares assumes."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

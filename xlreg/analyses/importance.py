@@ -1,4 +1,4 @@
-"""How much of a model's R-squared each predictor accounts for."""
+"""REG.IMPORTANCE tells how much of a model's R-squared each predictor accounts for."""
 
 from itertools import accumulate
 

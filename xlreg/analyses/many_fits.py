@@ -1,4 +1,4 @@
-"""The same model many times over: in each group of rows, or for each column of y."""
+"""REG.GROUPS fits the same model in each group of rows, and REG.RESPONSES for each column of y."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""One engine of predictions and their differences, behind MEANS, PAIRS, the sentences, the plots and factor effects.
+"""One engine of predictions and their differences serves MEANS, PAIRS, the sentences, the plots and factor effects.
 
 Some predictors are set, and the others are held: numbers at their means, and categories with their levels weighted
 equally. These are Searle, Speed and Milliken's marginal means (1980), as in R's emmeans.

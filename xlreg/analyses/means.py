@@ -1,4 +1,4 @@
-"""The adjusted mean of each level of a category, and the comparison of each pair: REG.MEANS and REG.PAIRS."""
+"""REG.MEANS gives the adjusted mean of each level of a category, and REG.PAIRS compares the levels."""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Predictions at new points."""
+"""REG.PREDICT gives a prediction at each new point, with its intervals and any warning."""
 
 import numpy as np
 

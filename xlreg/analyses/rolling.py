@@ -1,4 +1,4 @@
-"""The linear model in each window of rows."""
+"""REG.ROLLING fits the linear model in each window of rows."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Which shape suits the data: the curves of a trendline, and the powers of y."""
+"""Which shape suits the data? REG.CURVES tries the curves of a trendline, and REG.BOXCOX the powers of y."""
 
 import numpy as np
 

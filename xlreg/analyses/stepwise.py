@@ -1,4 +1,4 @@
-"""Terms added or dropped a step at a time."""
+"""REG.STEPWISE adds or drops terms a step at a time."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""The best linear model of each size."""
+"""REG.SUBSETS finds the best linear models of each size."""
 
 import numpy as np
 

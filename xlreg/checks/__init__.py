@@ -1,4 +1,4 @@
-"""The check card: whether a fit should be believed, and what to do if not.
+"""The check card says whether a fit should be believed, and what to do if not.
 
 A check is a function of any model. It gives None where the model lacks what it needs, and its line is then left off.
 """

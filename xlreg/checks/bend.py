@@ -1,4 +1,4 @@
-"""Whether the model misses a bend, and which other terms or curves might follow it."""
+"""Does the model miss a bend, and which other terms or curves might follow it?"""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Whether a column of a few repeated whole numbers is a set of codes, such as blocks 1 to 4, and no amount."""
+"""A column of a few repeated whole numbers may be a set of codes, such as blocks 1 to 4, and no amount."""
 
 from collections.abc import Collection
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Whether the predictors' effects can be told apart.
+"""Can the predictors' effects be told apart?
 
 It is judged between variables: a variable always overlaps its own powers, products and levels, and that is no fault.
 """

@@ -1,4 +1,4 @@
-"""What a remedy does to the answer: to a conclusion, an estimate, an interval or the predictions."""
+"""A remedy may change the answer: a conclusion, an estimate, an interval or the predictions."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The checks of a curve's own: whether the data settles its parameters. Also the curves that might suit better."""
+"""Does the data settle a curve's parameters, and might another curve suit it better?"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Whether y suits the model, and whether there are enough rows."""
+"""Does y suit the model, and are there enough rows?"""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Whether rows go together: in time, or within an ID.
+"""Do the rows go together, in time or within an ID?
 
 These checks look at the whole table, as the dates or the IDs are seldom among the predictors.
 """

@@ -1,4 +1,4 @@
-"""What a check gives: a finding that needs no more thought, or a fault with the remedies that might cure it."""
+"""A check gives a finding that needs no more thought, or a fault with the remedies that might cure it."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The checks of a yes or no, of counts, and of a rating or a choice."""
+"""These checks are only for a yes or no, for counts, and for a rating or a choice."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Any model's residuals as those of a least squares fit, so that one set of tests serves them all."""
+"""Any model's residuals are treated as those of a least squares fit, so that one set of tests serves them all."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Whether a table's rows are in the order of time, or merely sorted."""
+"""Are a table's rows in the order of time, or merely sorted?"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Whether a row lies too far out, and whether one row carries the fit or a conclusion."""
+"""Does a row lie too far out, and does one row carry the fit or a conclusion?"""
 
 from dataclasses import replace
 

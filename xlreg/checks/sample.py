@@ -1,4 +1,4 @@
-"""A part of the data that is small enough to try many changes of model on."""
+"""Remedies are tried on a part of the data that is small enough for many changes of model."""
 
 from dataclasses import replace
 from typing import TypeVar

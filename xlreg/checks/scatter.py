@@ -1,4 +1,4 @@
-"""Whether measurements scatter equally and normally, and the weights and transforms that might make them."""
+"""Do the measurements scatter equally and normally, and which weights or transforms might make them?"""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""From faults to findings. Each fault's remedy is tried, and is judged by what it does to the answer.
+"""Faults become findings here. Each fault's remedy is tried, and is judged by what it does to the answer.
 
 A fault that another's remedy cures too is a symptom of that one, and gets no verdict of its own.
 """

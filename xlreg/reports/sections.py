@@ -1,4 +1,4 @@
-"""What the report of any model holds: its first screen, and a section for each thing that it declares."""
+"""The report of any model has a first screen, and a section for each thing that the model declares."""
 
 import textwrap
 from collections.abc import Iterator

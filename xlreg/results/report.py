@@ -1,4 +1,4 @@
-"""The report as a frozen value. A worksheet lays it out, and so does the web page."""
+"""A report is a frozen value. A worksheet lays it out, and so does the web page."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace

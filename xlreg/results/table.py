@@ -1,4 +1,4 @@
-"""The labelled table: a frozen value, rendered afterwards."""
+"""A labelled table is a frozen value, which is rendered afterwards."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence

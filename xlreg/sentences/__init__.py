@@ -1,4 +1,4 @@
-"""A fit in a few plain sentences, for any model. They speak of association, never of cause."""
+"""Any model's fit is told in a few plain sentences. They speak of association, never of cause."""
 
 from xlreg.checks import EXPLAINING, card_of
 from xlreg.checks.verdicts import Purpose

@@ -1,4 +1,4 @@
-"""How well a model of a yes or no calls each case, and where the chances are even."""
+"""A model of a yes or no tells how well it calls each case, and where the chances are even."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The link between one predictor and y, with the others held, as a sentence. Its figures are marginal means.
+"""A sentence tells of the link between one predictor and y, with the others held. Its figures are marginal means.
 
 A measurement is told by differences, or by percentages where it is logged. A probability or a count is told by its
 value at two settings, and then by the ratio.

@@ -1,4 +1,4 @@
-"""The parameters of a model that is no sum of terms, such as a curve, each with its limits."""
+"""A model that is no sum of terms, such as a curve, has a sentence for each parameter and its limits."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Which predictors matter, and which of them get a sentence. Every one is named somewhere."""
+"""The predictors that matter most get a sentence each, and every other is named somewhere."""
 
 from xlreg.analyses.importance import quick_shares
 from xlreg.analyses.marginal_means import p_of, strongest_predictors

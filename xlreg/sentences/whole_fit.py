@@ -1,4 +1,4 @@
-"""What a fit accounts for, and what its intercept means."""
+"""These sentences say what a fit accounts for, and what its intercept means."""
 
 import math
 

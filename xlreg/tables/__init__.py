@@ -1,1 +1,1 @@
-"""The tables that any model gets, from what it declares."""
+"""Any model gets these tables, from what it declares."""

@@ -1,4 +1,4 @@
-"""The analysis of variance, or of deviance."""
+"""The ANOVA splits the variation, or the deviance, by its source."""
 
 from typing import Any
 

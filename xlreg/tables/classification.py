@@ -1,4 +1,4 @@
-"""A model of a yes or no as a way to call each case."""
+"""A model of a yes or no can call each case, and these tables count how often it is right."""
 
 from xlreg.errors import XlregError, quoted
 from xlreg.models.generalized.binary import BinaryModel

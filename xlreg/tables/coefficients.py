@@ -1,4 +1,4 @@
-"""The tables of coefficients and terms: REG.COEF, REG.EFFECTS, REG.VIF and REG.MODELS."""
+"""REG.COEF, REG.EFFECTS, REG.VIF and REG.MODELS have a row for each coefficient or term."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""The tables of a model's rows: each with its residual, those that stand out, and the receipt of what was read."""
+"""These tables list a model's rows: each with its residual, those that stand out, and the receipt of what was read."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""The figures of a whole fit: REG.STATS, and any one of them by its name."""
+"""REG.STATS gives the figures of a whole fit, and REG.VALUE any one of them by its name."""
 
 import re
 from collections.abc import Collection, Iterable

@@ -1,1 +1,1 @@
-"""What a user wants to know. Each task has a folder, in which `task.py` asks and `report.py` answers."""
+"""A task is what a user wants to know. Each has a folder, in which `task.py` asks and `report.py` answers."""

@@ -1,4 +1,4 @@
-"""A whole report: what its task says, and where it all came from."""
+"""A whole report has what its task says, and where it all came from."""
 
 from dataclasses import replace
 

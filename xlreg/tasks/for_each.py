@@ -1,4 +1,4 @@
-"""One task for each group, or for each column of y. No figure comes from a fit to them all together."""
+"""A task is repeated for each group, or for each column of y. No figure comes from a fit to them all together."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Sharing out a data set, and the cells of new points or samples, among the groups."""
+"""A data set is shared out among its groups, and so are the cells of new points or samples."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""What a host shows before a report: the tasks, the likeliest one, and a task's inputs as the sheet fills them in."""
+"""Before a report, a host shows the tasks, the likeliest one, and a task's inputs as the sheet fills them in."""
 
 from contextlib import suppress
 from typing import NamedTuple

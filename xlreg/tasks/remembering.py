@@ -1,4 +1,4 @@
-"""A user's choices as a recipe stores them, and those choices again for the data as it is now."""
+"""A recipe stores a user's choices, so that they can be made again for the data as it is now."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The one path of every report: `select` the cells, `fit_study`, and then `compose`."""
+"""Every report takes one path: `select` the cells, `fit_study`, and then `compose`."""
 
 from contextlib import suppress
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A comparison of two methods: it leads with one against the other, and with their differences."""
+"""The report on two methods leads with one against the other, and with their differences."""
 
 from dataclasses import replace
 

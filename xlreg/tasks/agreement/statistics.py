@@ -1,4 +1,4 @@
-"""Whether two methods of measuring the same thing agree."""
+"""REG.AGREEMENT tells whether two methods of measuring the same thing agree."""
 
 from xlreg import limits
 from xlreg.errors import FitError, XlregError

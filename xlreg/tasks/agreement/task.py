@@ -1,4 +1,4 @@
-"""How a comparison of two methods is asked for."""
+"""A comparison of two methods asks for their two columns."""
 
 import numpy as np
 

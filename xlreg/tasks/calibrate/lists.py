@@ -1,4 +1,4 @@
-"""Finding the standards and the samples, where they are tables and no plate."""
+"""Standards and samples are found here when they are tables, and no plate."""
 
 from collections.abc import Sequence
 from dataclasses import replace

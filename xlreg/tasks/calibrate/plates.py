@@ -1,4 +1,4 @@
-"""Finding a plate and its map among a workbook's cells."""
+"""A plate and its map are found among a workbook's cells by the numbers above them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

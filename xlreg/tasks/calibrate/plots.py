@@ -1,4 +1,4 @@
-"""The standards' curve, with the samples on it."""
+"""The plot of a calibration shows the standards' curve, with the samples on it."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The usual model of a calibration: a line or a 4PL, with the weights that read the standards back best."""
+"""A calibration usually takes a line or a 4PL, with the weights that read the standards back best."""
 
 from contextlib import suppress
 from dataclasses import replace

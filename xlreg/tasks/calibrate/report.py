@@ -1,4 +1,4 @@
-"""A calibration: it leads with every sample's result, and with whether the curve passes."""
+"""A calibration's report leads with every sample's result, and with whether the curve passes."""
 
 from collections.abc import Mapping
 from dataclasses import replace

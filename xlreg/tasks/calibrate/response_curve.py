@@ -1,4 +1,4 @@
-"""A model of one predictor, read backwards: from a response to x."""
+"""A model of one predictor can be read backwards, from a response to x."""
 
 from functools import cached_property
 from itertools import pairwise

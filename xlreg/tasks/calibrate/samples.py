@@ -1,4 +1,4 @@
-"""Each sample's x, from its responses."""
+"""Each sample's x is estimated from its responses."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The standards, read back from their own curve: each one, each level, and under each weighting."""
+"""The standards are read back from their own curve: each one, each level, and under each weighting."""
 
 from collections.abc import Iterator
 from dataclasses import replace

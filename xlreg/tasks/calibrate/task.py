@@ -1,4 +1,4 @@
-"""How a calibration is asked for. Every report loads this, so the rest is loaded only when needed."""
+"""A calibration asks for standards and samples, or for a plate. Every report loads this, so it imports little."""
 
 from collections.abc import Callable
 

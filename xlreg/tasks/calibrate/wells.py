@@ -1,4 +1,4 @@
-"""A plate's readings and its map, as a list of wells, and those as standards and samples."""
+"""A plate's readings and its map become a list of wells, and those become standards and samples."""
 
 import re
 from collections.abc import Sequence

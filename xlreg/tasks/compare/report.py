@@ -1,4 +1,4 @@
-"""A comparison of groups. It leads with their means, and with the pairs that differ."""
+"""A comparison of groups leads with their means, and with the pairs that differ."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""How a comparison of groups is asked for."""
+"""A comparison asks which column names the groups, and what to allow for."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""A curve: it leads with its main parameter and that one's limits, and puts every group's curve on one plot."""
+"""A curve's report leads with its main parameter and that one's limits, and puts every group's curve on one plot."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace

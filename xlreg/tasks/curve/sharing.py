@@ -1,4 +1,4 @@
-"""Curves that share some parameters, and the relative potency of those that are parallel."""
+"""Curves may share some parameters, and those that are parallel have a relative potency."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property

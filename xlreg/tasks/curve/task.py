@@ -1,4 +1,4 @@
-"""How a curve is asked for."""
+"""A curve asks for a dose or a time, and a response. A dilution series suggests it."""
 
 from contextlib import suppress
 from itertools import islice

@@ -1,1 +1,1 @@
-"""Planning an experiment, and finding which factors matter and which setting is best."""
+"""Which factors matter, and which setting is best? Experiments are also planned here."""

@@ -1,4 +1,4 @@
-"""All that an experiment shows: each response's effects, and the best settings for the goal."""
+"""An experiment's analysis has each response's effects, and the best settings for the goal."""
 
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Which columns of an experiment were set, and which were measured."""
+"""Some of an experiment's columns were set and the others were measured. This tells them apart."""
 
 import re
 from collections.abc import Mapping, Sequence

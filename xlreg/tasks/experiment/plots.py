@@ -1,4 +1,4 @@
-"""The pictures of an experiment: the effects, the interactions, and maps of the contours or of the limits."""
+"""An experiment's pictures show the effects, the interactions, and maps of the contours or of the limits."""
 
 import math
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""The report of an experiment: it leads with the effects that stand out, and with the best settings."""
+"""An experiment's report leads with the effects that stand out, and with the best settings."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""One response of an experiment: its effects in order of size, and which of them stand out."""
+"""Each response of an experiment has its effects in order of size, and knows which of them stand out."""
 
 import math
 from collections.abc import Iterable, Iterator

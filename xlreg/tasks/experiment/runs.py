@@ -1,4 +1,4 @@
-"""What kind of experiment some runs are: its factors, its blocks, the settings that were meant, and its fraction."""
+"""The runs show what kind of experiment they are: its factors, its blocks, its fraction and the settings meant."""
 
 import math
 from collections.abc import Collection, Mapping, Sequence

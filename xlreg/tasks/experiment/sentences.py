@@ -1,4 +1,4 @@
-"""What the first screen of an experiment says."""
+"""An experiment's first screen says what moves each response, and which setting is best."""
 
 from collections.abc import Iterator, Mapping
 

@@ -1,4 +1,4 @@
-"""How the analysis of an experiment is asked for. Every report loads this, so the rest is loaded only when needed."""
+"""An experiment asks for its factors, responses and goal. Every report loads this, so it imports little."""
 
 from xlreg.finding.book import Book
 from xlreg.finding.find import Asked

@@ -1,4 +1,4 @@
-"""The model that an experiment's runs allow."""
+"""An experiment's usual model has the terms that its runs allow."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations

@@ -1,4 +1,4 @@
-"""A plain regression. For each group it gives the coefficients, and whether they differ between groups."""
+"""A plain regression leads with its coefficients. For groups, it also tells whether they differ."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""How a plain regression is asked for."""
+"""A plain regression asks only for its columns."""
 
 from xlreg.tasks.task import Task
 

@@ -1,1 +1,1 @@
-"""What comes next? Forecasts, and tests of them on rows that the fit has not seen."""
+"""What comes next? Forecasts are made here, and tested on rows that the fit has not seen."""

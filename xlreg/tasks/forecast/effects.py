@@ -1,4 +1,4 @@
-"""What each known predictor of a smoothed series is worth."""
+"""A forecast tells what each known predictor of a smoothed series is worth."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Which of a table's columns are the dates, the series to forecast, and the predictors that are known in advance."""
+"""A table's columns are sorted into the dates, the series to forecast, and the predictors that are known in advance."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""One forecast's answer: as a first screen, and as a row in a table of many."""
+"""One forecast is shown as a first screen, or as a row in a table of many."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What REG.AHEAD and REG.VALIDATE give. Both take their model from `_read`, so a test is of the forecast's own."""
+"""REG.AHEAD and REG.VALIDATE both take their model from `_read`, so a test is of the forecast's own."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress

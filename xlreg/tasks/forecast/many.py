@@ -1,4 +1,4 @@
-"""The report of many smoothed series: a row for each, and their total."""
+"""The report of many smoothed series has a row for each, and their total."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A forecast and its test as plain values, whichever model made them."""
+"""A forecast and its test are plain values, whichever model made them."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The picture of a series: its history, and then the forecasts with their band, in y's own units."""
+"""The picture of a series shows its history, and then the forecasts with their band, in y's own units."""
 
 from dataclasses import replace
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Forecasts from any model, where a lag of y may itself be a forecast.
+"""Any model can forecast, even where a lag of y is itself a forecast.
 
 An error in one period is carried into the next by the slope of the model in that lag. Both kinds of error are carried:
 that of the coefficients, and each period's own (Box and Jenkins' psi weights). The slopes are measured numerically, so

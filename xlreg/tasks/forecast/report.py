@@ -1,4 +1,4 @@
-"""A forecast's report, which leads with the chart, the total and the error on the last cycle."""
+"""A forecast's report leads with the chart, the total and the error on the last cycle."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress

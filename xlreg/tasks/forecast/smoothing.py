@@ -1,4 +1,4 @@
-"""When smoothing is the model, and the forecasts and tests of all its series."""
+"""Smoothing is the usual model of a series. It forecasts and tests all of a table's series at once."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import fields, replace

@@ -1,4 +1,4 @@
-"""How a forecast is asked for, and where its dates, series and known predictors are on a sheet."""
+"""A forecast asks for its dates, series and periods. A table with a row for each period suggests it."""
 
 from contextlib import suppress
 

@@ -1,4 +1,4 @@
-"""An honest test of a regression: rows are kept from the fit, and then predicted."""
+"""A regression is tested honestly when rows are kept from the fit, and then predicted."""
 
 from dataclasses import replace
 from functools import cached_property

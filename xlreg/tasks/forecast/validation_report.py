@@ -1,4 +1,4 @@
-"""A test on held-out rows, which lists and plots each of them."""
+"""The report of a test on held-out rows lists and plots each of them."""
 
 from collections.abc import Mapping
 from dataclasses import replace

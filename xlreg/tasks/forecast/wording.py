@@ -1,4 +1,4 @@
-"""The words and figures that the reports of forecasts, tests and savings share."""
+"""The reports of forecasts, tests and savings share these words and figures."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Predictions for new rows, with the error to expect of them and the predictors that drive them."""
+"""Predictions for new rows come with the error to expect of them, and the predictors that drive them."""
 
 import math
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""How predictions are asked for, and which rows await them."""
+"""Predictions are asked for with new rows, or by leaving y empty in the rows that await it."""
 
 from dataclasses import replace
 

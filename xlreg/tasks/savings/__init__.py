@@ -1,1 +1,1 @@
-"""What a change saved: the use that a baseline predicts for the time after it, less the use that was measured."""
+"""A saving is the use that a baseline predicts for the time after a change, less the use that was measured."""

@@ -1,4 +1,4 @@
-"""The usual model of the time before a change: its drivers, with change points in a temperature, and no trend.
+"""The usual model of the time before a change has its drivers, with change points in a temperature, and no trend.
 
 A trend would take the credit for the saving. Schwarz's criterion chooses the rest, from the rows before the change.
 """

@@ -1,4 +1,4 @@
-"""A saving's report, which leads with the saving, its interval and the baseline's CV(RMSE)."""
+"""A saving's report leads with the saving, its interval and the baseline's CV(RMSE)."""
 
 from collections.abc import Iterator
 from dataclasses import replace

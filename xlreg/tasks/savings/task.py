@@ -1,4 +1,4 @@
-"""How a saving is asked for, and which rows come after the change."""
+"""A saving asks what was used, what drives that, and which rows come after the change."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A shelf life: it leads with how long, which batch sets it, and each batch drawn against the limit."""
+"""A shelf life's report leads with how long, which batch sets it, and each batch drawn against the limit."""
 
 from collections.abc import Iterator
 from dataclasses import replace

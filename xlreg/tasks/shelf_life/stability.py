@@ -1,4 +1,4 @@
-"""A shelf life by ICH Q1E: pool the batches as far as the tests allow, and see when a limit of the mean is met."""
+"""ICH Q1E pools the batches as far as its tests allow. The shelf life ends when a limit of the mean is met."""
 
 from dataclasses import replace
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""How a shelf life is asked for."""
+"""A shelf life asks for the time, the result, the batch and the limit."""
 
 from xlreg.cells.vocabulary import BATCH_HEADER, TIME_HEADER
 from xlreg.finding.book import Book

@@ -1,1 +1,1 @@
-"""The best settings: for one goal, or for several responses that pull apart."""
+"""The best settings are found for one goal, or for several responses that pull apart."""

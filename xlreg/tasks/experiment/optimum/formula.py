@@ -1,4 +1,4 @@
-"""REG.OPTIMUM: from a formula's cells to a model of each response, and their best settings."""
+"""REG.OPTIMUM fits a model of each response to a formula's cells, and finds their best settings."""
 
 from dataclasses import replace
 from typing import Any

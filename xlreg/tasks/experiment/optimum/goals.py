@@ -1,4 +1,4 @@
-"""Goals as people type them: "max", a number, or "Yield max; Viscosity 62 to 68; Cost < 5"."""
+"""Goals are read as people type them: "max", a number, or "Yield max; Viscosity 62 to 68; Cost < 5"."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""The settings at which a model is highest, lowest or on target, within the region of the data.
+"""With one goal, the best setting is where a model is highest, lowest or on target, within the region of the data.
 
 The search is Newton's, from several starts at once, with a logarithmic barrier at the region's edge that is lowered
 step by step (Fiacco and McCormick, 1968).

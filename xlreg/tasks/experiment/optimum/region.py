@@ -1,4 +1,4 @@
-"""The region of the data, within which a model's best settings are sought.
+"""A model's best settings are sought only within the region of the data.
 
 Each number stays within its range, and together they are no further from their centre than some row is. That is the
 whole cube of a factorial design, the ball of a central composite one, and a slanted ellipse for predictors that move

@@ -1,4 +1,4 @@
-"""The settings that keep several responses within their limits, and do best by their aims.
+"""A trade-off keeps several responses within their limits, and does best by their aims.
 
 Aims are combined by the desirability of Derringer and Suich (1980), Journal of Quality Technology 12. That has kinks
 and the limits have corners, so the search is differential evolution (Storn and Price, 1997), which needs no slopes.

@@ -1,1 +1,1 @@
-"""Planning an experiment: from the factors, to the designs that fit, to a run sheet."""
+"""Planning an experiment goes from the factors, to the designs that fit, to a run sheet."""

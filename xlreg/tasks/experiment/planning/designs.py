@@ -1,4 +1,4 @@
-"""The kinds of design: the runs of each, and what they can and cannot tell apart."""
+"""Each kind of design gives its runs, and says what they can and cannot tell apart."""
 
 import math
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""The factors of a planned experiment, read from cells or from a line of text."""
+"""The factors of a planned experiment are read from cells, or from a line of text."""
 
 import re
 from collections.abc import Sequence

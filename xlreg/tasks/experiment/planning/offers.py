@@ -1,4 +1,4 @@
-"""The designs that fit the runs that can be afforded."""
+"""A user is offered the designs that fit the runs that can be afforded."""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""A plan's runs in random order: as a table, and as a sheet to fill in."""
+"""A plan's runs are put in random order, as a table or as a sheet to fill in."""
 
 import random
 import re

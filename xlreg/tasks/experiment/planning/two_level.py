@@ -1,4 +1,4 @@
-"""Two-level designs as arrays of -1 and 1, with a row for each run.
+"""A two-level design is an array of -1 and 1, with a row for each run.
 
 In a design of 2^m runs, every column is a product of some of m basic ones. It is known by a number with a bit for each
 of those, so the product of two columns is the exclusive or of their numbers.
