@@ -151,6 +151,10 @@ REPEAT_HEADER = Words(  # Rep 2, Inj B (mAU) or Yield rep 1, but not Repeat visi
     r"(.+[ _.(])?(rep(eat|licate)?|dup(licate)?|triplicate|inj(ection)?)([ _.#-]*\d.*|[ _.-]+[a-z]\b.*|\W*)"
     r"|(trial|run|reading|measurement)[ _.#-]*\d\d?\b.*"
 )
+TRIALS_HEADER = Words(
+    r"n|total|trials|attempts|(sample|group|batch)[ _.]*size"
+    r"|((n|no|num|number|total)[ _.]*)?(tested|treated|exposed|inspected|examined|sampled)"
+)
 OUTCOME_HEADER = Words(r"outcome|result|response|target")
 UNIT = Words(
     r"[(\[].*[)\]]|[^\w\s]+|.*[%°/²³$€£].*"

@@ -13,6 +13,7 @@ from xlreg.reading.dataset import Dataset
 from xlreg.reading.layout import GROUP
 from xlreg.spelling import option_text
 from xlreg.tasks.task import Task
+from xlreg.tasks.trials import finding_trials
 
 
 def _find(book: Book, asked: Asked) -> Selection:
@@ -49,6 +50,6 @@ TASK = Task(
     "Do the groups differ?",
     {"y": "What was measured", "between": "Groups", "x": "Groups, and what to allow for", "control": "Control group"},
     implied_by=("between", "control"),
-    find=_find,
+    find=finding_trials(_find),
     suits=_suits,
 )

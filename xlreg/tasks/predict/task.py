@@ -17,6 +17,7 @@ from xlreg.reading.gaps import without_flags
 from xlreg.reading.left_out import missing
 from xlreg.spelling import option_text
 from xlreg.tasks.task import Task
+from xlreg.tasks.trials import finding_trials
 
 
 def rows_awaiting_y(data: Dataset) -> NDArray[np.intp]:
@@ -73,6 +74,6 @@ TASK = Task(
     "What will y be for new rows?",
     {"y": "What to predict", "x": "From", "predict": "New rows, if not those with no y"},
     implied_by=("predict",),
-    find=_find,
+    find=finding_trials(_find),
     suits=_suits,
 )
