@@ -1,9 +1,7 @@
 """A value as a cell would show it, for the number formats that xlreg's reports use."""
 
 import re
-from collections.abc import Callable
 from datetime import datetime, timedelta
-from functools import lru_cache, partial
 
 from xlreg.actions.areas import LAST_DATE
 from xlreg.results.formats import is_percentage, signs_of
@@ -23,33 +21,26 @@ def number_text(value: Value, number_format: str | None, date1904: bool = False)
         return str(value).upper()
     if not isinstance(value, int | float):
         return str(value)
-    return _writer(number_format or "General", date1904)(value)
-
-
-@lru_cache(maxsize=256)
-def _writer(number_format: str, date1904: bool = False) -> Callable[[float], str]:
+    number_format = number_format or "General"
     if _DATE_PART.search(re.sub(_LITERAL, "", number_format)):
-        return partial(_date_text, number_format, datetime(1904, 1, 1) if date1904 else datetime(1899, 12, 30))
+        return _date_text(value, number_format, date1904)
     if floor := re.fullmatch(r'\[<([\d.]+)\]"([^"]*)";(.*)', number_format):
-        return lambda value: floor[2] if value < float(floor[1]) else _writer(floor[3])(value)
+        return floor[2] if value < float(floor[1]) else number_text(value, floor[3])
     positive, *others = re.findall(r'(?:"[^"]*"|[^;])+', number_format)
+    if value == 0 and len(others) == 2:  # the third part of a format is for zero
+        return "0"
     digits = re.search(r"(#,##)?0(?:\.(0+))?(E\+)?", re.sub(r'"[^"]*"', "", positive))
     spec = f"{',' if digits[1] else ''}.{len(digits[2] or '')}{'E' if digits[3] else 'f'}" if digits else ".10g"
     (before, after), scale = signs_of(positive), 100 if is_percentage(positive) else 1
-
-    def write(value: float) -> str:
-        if value == 0 and len(others) == 2:  # the third part of a format is for zero
-            return "0"
-        text = format(abs(value) * scale, spec)
-        sign = MINUS if value < 0 and text.strip("0.,") else ""
-        return sign + before + text + after
-
-    return write
+    text = format(abs(value) * scale, spec)
+    sign = MINUS if value < 0 and text.strip("0.,") else ""
+    return sign + before + text + after
 
 
-def _date_text(number_format: str, epoch: datetime, serial: float) -> str:
+def _date_text(serial: float, number_format: str, date1904: bool) -> str:
     if not 0 <= serial <= LAST_DATE:
         return f"{serial:.10g}"
+    epoch = datetime(1904, 1, 1) if date1904 else datetime(1899, 12, 30)
     moment = epoch + timedelta(seconds=round(serial * 86_400))
     pieces = re.split(f"({_LITERAL})", number_format)
     return "".join(
