@@ -1,10 +1,7 @@
 """The example workbooks, and opening one with its formulas live."""
 
 import re
-from contextlib import closing
 from pathlib import Path
-
-import openpyxl
 
 from xlreg.actions.host import Host, cells_for
 from xlreg.actions.steps import Clear, Enter, NewBook, Steps
@@ -12,6 +9,7 @@ from xlreg.cells.address import Address
 from xlreg.errors import XlregError
 from xlreg.files.book import Book, open_book
 from xlreg.files.evaluate import evaluate
+from xlreg.files.ooxml.parts import ZippedParts
 
 _CALL_AS_X = re.compile(r"=REG\.\w+\((REG\.\w+\([^()]*\))")
 
@@ -65,5 +63,6 @@ def _folder() -> Path:
 
 
 def _title(path: Path) -> str:
-    with closing(openpyxl.load_workbook(path, read_only=True)) as workbook:
-        return str(workbook.properties.title or path.stem.replace("_", " ").capitalize())
+    parts = ZippedParts(path.read_bytes())
+    titles = (parts.xml(part).findtext("{*}title") for part in parts.related("", "core-properties"))
+    return next(titles, None) or path.stem.replace("_", " ").capitalize()

@@ -1,14 +1,14 @@
 """Excel on the web refuses a sheet that has charts. So they are taken out of the file, to be drawn again by steps."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from io import BytesIO
-from xml.etree.ElementTree import Element, fromstring
+from xml.etree.ElementTree import Element
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from xlreg.cells.address import Address
 from xlreg.cells.references import split_sheet
+from xlreg.files.ooxml.parts import ZippedParts, relationship_id
 from xlreg.hosts.browser.engine.view import View
 
 EMU_PER_POINT = 12_700
@@ -18,10 +18,6 @@ SIDES = {"b": "Bottom", "l": "Left", "r": "Right"}
 # Only files that xlreg itself wrote come here, so their markup is known.
 _CHART_PART = re.compile(r"xl/(charts|drawings)/")
 _MENTION = re.compile(rb"<(\w+:)?(drawing|(Override|Relationship)\b[^>]*/(charts|drawings)/)[^>]*/>")
-
-
-def sheet_names(xlsx: bytes) -> list[str]:
-    return [sheet.attrib["name"] for sheet in _tree(ZipFile(BytesIO(xlsx)), "xl/workbook.xml").iterfind(".//{*}sheet")]
 
 
 def without_charts(xlsx: bytes) -> bytes:
@@ -35,13 +31,11 @@ def without_charts(xlsx: bytes) -> bytes:
 
 def charts_of(xlsx: bytes) -> Iterator[View]:
     """Each stands on the sheet that holds its numbers. Its type is SheetChart, in static/addin/types.d.ts."""
-    archive = ZipFile(BytesIO(xlsx))
-    for name in filter(re.compile(r"xl/drawings/\w+\.xml").fullmatch, archive.namelist()):
-        links = _tree(archive, f"xl/drawings/_rels/{posixpath.basename(name)}.rels")
-        parts = {link.get("Id"): posixpath.basename(link.attrib["Target"]) for link in links}
-        for anchor in _tree(archive, name):
-            (link,) = next(anchor.iterfind(".//{*}chart")).attrib.values()
-            yield _chart(anchor, _tree(archive, f"xl/charts/{parts[link]}"))
+    parts = ZippedParts(xlsx)
+    for drawing in filter(re.compile(r"xl/drawings/\w+\.xml").fullmatch, parts.entries):
+        targets = {link.id: link.target for link in parts.relationships(drawing)}
+        for anchor in parts.xml(drawing):
+            yield _chart(anchor, parts.xml(targets[relationship_id(_all(anchor, "chart")[0])]))
 
 
 def _chart(anchor: Element, chart: Element) -> View:
@@ -81,10 +75,6 @@ def _series(series: Element, in_legend: bool) -> View:
         "label_side": SIDES.get(_value(series, "dLblPos"), "Top"),
         "in_legend": in_legend,
     }
-
-
-def _tree(archive: ZipFile, name: str) -> Element:
-    return fromstring(archive.read(name))
 
 
 def _all(element: Element, path: str) -> list[Element]:

@@ -14,6 +14,7 @@ from xlreg.actions.selfcheck import FORMULA_CELL
 from xlreg.actions.steps import Columns, Step, Steps
 from xlreg.cells.address import Address
 from xlreg.errors import VALUE, CellError, XlregError, name_key, quoted
+from xlreg.files.ooxml.parts import ZippedParts
 from xlreg.hosts.browser.engine import charts, office
 from xlreg.hosts.browser.engine.view import report_view
 from xlreg.results.report import Block, Report, RowTable
@@ -71,7 +72,7 @@ class _Performer:
         return (yield from step)
 
     def _add_sheets(self, xlsx: bytes) -> Steps[str]:
-        book, names = (yield from active_book()), charts.sheet_names(xlsx)
+        book, names = (yield from active_book()), list(ZippedParts(xlsx).sheets)
         for name in names:
             if name_key(name) in map(name_key, book.sheets):  # Excel would rename ours, and later steps change theirs
                 raise XlregError(f"This workbook has a sheet called {quoted(name)} already. Rename or delete it.")
