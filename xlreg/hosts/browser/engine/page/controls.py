@@ -7,7 +7,7 @@ from xlreg.actions.form import PLACE_OPTIONS, REPORT_OPTIONS, Field, field_for, 
 from xlreg.design.time.derived_columns import input_columns
 from xlreg.errors import name_key
 from xlreg.finding.picking import listed_names
-from xlreg.hosts.browser.engine.page.choices import PICKED, TYPED, Chosen
+from xlreg.hosts.browser.engine.page.choices import PICKED, TYPED, Chosen, asked
 from xlreg.hosts.browser.engine.page.reading import Reading, TableColumn, columns_of
 from xlreg.options.readers import Option, read_text
 from xlreg.options.roles import ROLES
@@ -61,7 +61,7 @@ def more_controls(chosen: Chosen, reading: Reading | None) -> list[Control]:
     """Without a reading, the file is text that could not be read, perhaps for its encoding."""
     shown = [each.name for each in reading.offer.inputs] if reading else set(MORE_OPTIONS) - {"encoding"}
     options = {name: option for name, option in MORE_OPTIONS.items() if name not in shown}
-    texts = {name: _text(name, chosen.get(name, "")) for name in options}
+    texts = {name: value for name, value in asked(chosen).items() if isinstance(value, str)}  # a grid has no text
     return [_control(field, reading) for field in option_fields(options, texts)]
 
 
@@ -107,9 +107,3 @@ def _grid_columns(name: str, reading: Reading, rows: list[dict[str, str]]) -> li
 
 def _grid_column(name: str, levels: tuple[str, ...] = (), example: str = "") -> Control:
     return {"name": name, "levels": levels, "example": example}
-
-
-def _text(name: str, value: str | list[Any]) -> str:
-    if isinstance(value, str):
-        return value
-    return "" if name in TYPED else "; ".join(value)
