@@ -101,7 +101,7 @@ def typed(kind: Any, value: Any) -> Any:
     if value is None or kind is NoneType:
         return None
     if kind == Columns:
-        return [_column(column) for column in value]
+        return [[CellError(**cell) if isinstance(cell, dict) else cell for cell in column] for column in value]
     if origin is UnionType:  # text, or else the union's other type
         return value if isinstance(value, str) else typed(next(part for part in parts if part is not str), value)
     if origin is tuple:
@@ -115,9 +115,3 @@ def typed(kind: Any, value: Any) -> Any:
     if kind is bytes and isinstance(value, str):
         return b64decode(value)
     return int(value) if kind is int else value  # JSON has one kind of number, and only text as keys
-
-
-def _column(cells: Any) -> Any:
-    if dict not in set(map(type, cells)):
-        return cells
-    return [CellError(**cell) if isinstance(cell, dict) else cell for cell in cells]
