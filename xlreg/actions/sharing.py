@@ -21,7 +21,8 @@ from xlreg.language.formula import CALL, called
 Holder = Address | str  # what holds a formula: a cell, or a defined name
 
 
-def enter_again() -> Steps[None]:
+def enter_again(is_asked_for: bool = True) -> Steps[None]:
+    """It may also run unasked, when a workbook is opened. It then says nothing if there was nothing to do."""
     book = (yield from active_book()).name
     formulas: dict[Address, str] = {}
     for formula in (yield from steps.Formulas(book)):
@@ -36,14 +37,8 @@ def enter_again() -> Steps[None]:
     done = f"REG formulas entered again: {len(formulas) - len(failures):,}."
     if failures:
         raise XlregError(f"{done} Left as they were: {len(failures):,}. The first is {failures[0]}")
-    yield from steps.Tell(done if formulas else f"{book} has no REG formulas.")
-
-
-def enter_again_if_any() -> Steps[None]:
-    """This is for a workbook that has just been opened, whose user has pressed nothing."""
-    book = (yield from active_book()).name
-    if any(calls_xlreg(formula.text) for formula in (yield from steps.Formulas(book))):
-        yield from enter_again()
+    if formulas or is_asked_for:
+        yield from steps.Tell(done if formulas else f"{book} has no REG formulas.")
 
 
 def calls_xlreg(formula: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 from xlreg.actions import buttons, conversation
 from xlreg.actions.host import Check, Host, Verdicts, Way, active_book, cell_of
 from xlreg.actions.selfcheck import FORMULA_CELL
-from xlreg.actions.sharing import enter_again_if_any
+from xlreg.actions.sharing import enter_again
 from xlreg.actions.steps import Clear, Done, Enter, FilledBy, Step, Steps, Tell, Values
 from xlreg.api import EXCEL_TEXT
 from xlreg.errors import XlregError
@@ -20,7 +20,8 @@ TALL = 70_000  # more than the 65,536 rows at which some of Excel's ways of pass
 
 
 def press(command: str) -> list[Any]:
-    action = OWN_ACTIONS[command]() if command in OWN_ACTIONS else buttons.press(EXCEL, command)
+    own_actions = {"names": define_names(), "arrived": enter_again(is_asked_for=False)}  # none has started yet
+    action = own_actions.get(command) or buttons.press(EXCEL, command)
     return _order(*conversation.begin(conversation.translated(action, perform), EXCEL.spelling))
 
 
@@ -88,4 +89,3 @@ def _tall_result(book: str) -> Steps[None]:
 WAYS: dict[str, Way] = {"REG_NAME": _spelt(twin), "REG.NAME": _spelt(str), "With dotted names": _with_dotted_names}
 CHECKS: dict[str, Check] = {"The report's charts": _no_links, "Over 65,536 rows": _tall_result}
 EXCEL = Host(takes_unions=True, takes_arrays=True, longest_text=EXCEL_TEXT, checks=CHECKS, ways=WAYS)
-OWN_ACTIONS = {"names": define_names, "arrived": enter_again_if_any}
