@@ -4,8 +4,6 @@ import re
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from xml.etree.ElementTree import Element, tostring
-from xml.sax.saxutils import escape
 from zipfile import ZipFile, ZipInfo
 
 from pyopenvba import ExcelFile, VBAModuleKind  # type: ignore[import-untyped]
@@ -14,14 +12,15 @@ from pyopenvba.cfb import CFB  # type: ignore[import-untyped]
 from xlreg.actions.buttons import BUTTONS, Button, items
 from xlreg.functions import CATALOGUE
 from xlreg.hosts.excel.modules import TWIN_PREFIX, modules, parameters
+from xlreg.reports.xlsx.markup import element, escaped
 
 FILE_NAME = "xlreg.xlam"
 PROJECT_PART, RIBBON_PART = "xl/vbaProject.bin", "customUI/customUI14.xml"
 RIBBON_TYPE = "http://schemas.microsoft.com/office/2007/relationships/ui/extensibility"
-HELP_EXTENSION = (
-    'uri="{8193D73E-4604-4355-AFF4-8A2333D13BE4}" '
-    'xmlns:x14="http://schemas.microsoft.com/office/spreadsheetml/2009/9/main"'
-)
+HELP_EXTENSION = {
+    "uri": "{8193D73E-4604-4355-AFF4-8A2333D13BE4}",
+    "xmlns:x14": "http://schemas.microsoft.com/office/spreadsheetml/2009/9/main",
+}
 FORM = "EmptyForm"  # vba/FormWindow.cls fills it
 FORM_IDS = "{6B1F0C52-7A43-4E0B-9C55-2D8E1A47B390}{C94D27E8-15B6-4F7A-8E02-63A9F5D0714C}"
 PROJECT_RENAMING = b"VBAProject", b"xlregAddin"  # of one length, so that no record has to move
@@ -42,9 +41,8 @@ def build(command: str, dll_folder: Path) -> bytes:
     """Return the add-in that starts Python with `command`, through the xlwings DLL in `dll_folder`."""
     parts = _parts_with_vba(modules(command, dll_folder))
     parts[RIBBON_PART] = _ribbon()
-    _append(
-        parts, "_rels/.rels", "Relationships", f'<Relationship Id="ui" Type="{RIBBON_TYPE}" Target="{RIBBON_PART}"/>'
-    )
+    link = element("Relationship", Id="ui", Type=RIBBON_TYPE, Target=RIBBON_PART)
+    _append(parts, "_rels/.rels", "Relationships", link)
     _append(parts, "xl/workbook.xml", "extLst", _argument_help())
     parts["docProps/core.xml"] = re.sub(
         rb"(<dc:creator>|<cp:lastModifiedBy>)[^<]*", rb"\1xlreg", parts["docProps/core.xml"]
@@ -94,37 +92,26 @@ def _argument_help() -> str:
     """Return what Application.MacroOptions would store, for the Function Wizard."""
     names = []
     for function in CATALOGUE.values():
-        helps = [
-            f'<x14:argumentDescription index="{index}">{escape(text)}</x14:argumentDescription>'
-            for index, text in enumerate(parameters(function).values())
-        ]
-        names.append(
-            f'<x14:definedName name="{TWIN_PREFIX}{function.name}">'
-            f'<x14:argumentDescriptions count="{len(helps)}">{"".join(helps)}</x14:argumentDescriptions>'
-            "</x14:definedName>"
-        )
-    return f"<ext {HELP_EXTENSION}><x14:definedNames>{''.join(names)}</x14:definedNames></ext>"
+        texts = parameters(function).values()
+        helps = [element("x14:argumentDescription", escaped(text), index=index) for index, text in enumerate(texts)]
+        listed = element("x14:argumentDescriptions", *helps, count=len(helps))
+        names.append(element("x14:definedName", listed, name=TWIN_PREFIX + function.name))
+    return element("ext", element("x14:definedNames", *names), **HELP_EXTENSION)
 
 
 def _ribbon() -> bytes:
     controls = {name: _control(name, button) for name, button in (BUTTONS | {"names": DOTTED_NAMES}).items()}
-    fit = _element("group", *map(controls.pop, PICTURES), id="fit", label="Fit")
-    tools = _element("group", *controls.values(), id="tools", label="Tools")
-    tabs = _element("tabs", _element("tab", fit, tools, id="xlreg", label="Regression"))
-    root = _element("customUI", _element("ribbon", tabs), xmlns=RIBBON_NAMESPACE)
-    return bytes(tostring(root, xml_declaration=True, encoding="UTF-8"))
+    fit = element("group", *map(controls.pop, PICTURES), id="fit", label="Fit")
+    tools = element("group", *controls.values(), id="tools", label="Tools")
+    tabs = element("tabs", element("tab", fit, tools, id="xlreg", label="Regression"))
+    root = element("customUI", element("ribbon", tabs), xmlns=RIBBON_NAMESPACE)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{root}'.encode()
 
 
-def _control(command: str, button: Button) -> Element:
+def _control(command: str, button: Button) -> str:
     looks = {"id": re.sub(r"\W", "_", command), "label": button.label, "supertip": button.tip}
     if command in PICTURES:
         looks |= {"size": "large", "imageMso": PICTURES[command]}
     if submenu := items(command):
-        return _element("menu", *map(_control, submenu, submenu.values()), **looks)
-    return _element("button", **looks, tag=command, onAction="XlregClicked")
-
-
-def _element(name: str, /, *children: Element, **attributes: str) -> Element:
-    element = Element(name, attributes)
-    element.extend(children)
-    return element
+        return element("menu", *map(_control, submenu, submenu.values()), **looks)
+    return element("button", **looks, tag=command, onAction="XlregClicked")
