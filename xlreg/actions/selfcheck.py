@@ -125,11 +125,11 @@ def _compare(book: str, formulas: list[tuple[str, Any]], tolerance: float) -> St
         if filled != wanted:
             raise XlregError(f"{text} filled {filled.height} by {filled.width} cells, starting with {columns[0][0]}")
         for value, right in zip(chain(*columns), chain(*zip(*as_rows(answer), strict=True)), strict=True):
-            if not _agrees(value, right, tolerance):
+            if not agrees(value, right, tolerance):
                 raise XlregError(f"{text} gave {value!r} for {right!r}")
 
 
-def _agrees(value: Cell, right: Cell, tolerance: float) -> bool:
+def agrees(value: Cell, right: Cell, tolerance: float = EXACT) -> bool:
     if isinstance(value, int | float) and isinstance(right, int | float):
         return math.isclose(value, right, rel_tol=tolerance)
     if isinstance(value, str) and isinstance(right, str):

@@ -1,12 +1,11 @@
 """The ribbon's buttons as orders to the VBA, with what only Excel has: Dotted names, and its part of Self-check."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
 from xlreg.actions import buttons, conversation
 from xlreg.actions.host import Check, Host, Verdicts, Way, active_book, cell_of
-from xlreg.actions.selfcheck import FORMULA_CELL
+from xlreg.actions.selfcheck import FORMULA_CELL, agrees
 from xlreg.actions.sharing import enter_again
 from xlreg.actions.steps import Clear, Done, Enter, FilledBy, Step, Steps, Tell, Values
 from xlreg.api import EXCEL_TEXT
@@ -82,7 +81,7 @@ def _tall_result(book: str) -> Steps[None]:
     filled = yield from FilledBy(book, FORMULA_CELL)
     ((last,),) = yield from Values(book, cell_of(filled, filled.height - 1))
     yield from Clear(book, FORMULA_CELL)
-    if filled.height != TALL or not (isinstance(last, float) and math.isclose(last, 1 + 2 * TALL)):
+    if filled.height != TALL or not agrees(last, 1 + 2 * TALL):
         raise XlregError(f"{formula} filled {filled.height:,} rows, ending with {last}")
 
 

@@ -1,6 +1,5 @@
 """The task pane's buttons: the shared actions, with each step put in terms of what Office.js can do."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -10,7 +9,7 @@ from xlreg import limits
 from xlreg.actions import buttons, steps
 from xlreg.actions.conversation import translated
 from xlreg.actions.host import Check, Host, active_book, cell_of, cells_for
-from xlreg.actions.selfcheck import FORMULA_CELL
+from xlreg.actions.selfcheck import FORMULA_CELL, agrees
 from xlreg.actions.steps import Columns, Step, Steps
 from xlreg.cells.address import Address
 from xlreg.errors import VALUE, CellError, XlregError, name_key, quoted
@@ -110,10 +109,8 @@ def _gives(formula: str, answers: tuple[float | CellError, ...], book: str) -> S
     yield from steps.Enter(book, FORMULA_CELL, formula)
     ((shown,),) = yield from steps.Values(book, FORMULA_CELL)
     yield from steps.Clear(book, (yield from steps.FilledBy(book, FORMULA_CELL)))
-    for answer in answers:
-        if shown == answer or (isinstance(answer, float) and isinstance(shown, float) and math.isclose(shown, answer)):
-            return
-    raise XlregError(f"{formula} gave {shown!r} for {answers[0]!r}")
+    if not any(agrees(shown, answer) for answer in answers):
+        raise XlregError(f"{formula} gave {shown!r} for {answers[0]!r}")
 
 
 def _many_at_once(book: str) -> Steps[None]:
@@ -130,13 +127,12 @@ def _many_at_once(book: str) -> Steps[None]:
         if slope == 2:
             yield from office.Put(results, formulas)
         shown = yield from _values_when(results, partial(_are_all, slope), limits.PANE_FORMULA_SECONDS)
-        if not _are_all(slope, shown):
-            wrong = [cell for cell in shown[0] if not _are_all(slope, [[cell]])]
+        if wrong := [cell for cell in shown[0] if not agrees(cell, slope)]:
             raise XlregError(f"{len(wrong)} of {AT_ONCE} formulas did not give {slope}. The first gave {wrong[0]!r}")
 
 
 def _are_all(slope: float, columns: Columns) -> bool:
-    return all(isinstance(cell, float) and math.isclose(cell, slope) for cell in columns[0])
+    return all(agrees(cell, slope) for cell in columns[0])
 
 
 # Self-check also tries the things that reports of Office.js disagree about.
