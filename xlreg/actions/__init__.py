@@ -1,1 +1,1 @@
-"""What the buttons do, written once as steps that any host can perform."""
+"""Each button's action is written once, as steps that any host can perform."""

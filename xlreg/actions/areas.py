@@ -1,4 +1,4 @@
-"""Adding what a spreadsheet knows about some cells to their Area. Formulas use this too, so it imports little."""
+"""An Area gains here what a spreadsheet knows about its cells. Formulas use this too, so it imports little."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

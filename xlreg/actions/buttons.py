@@ -1,4 +1,4 @@
-"""What every host shows: the buttons, with the action behind each, and the functions' parameters."""
+"""Every host shows the same buttons, with the same action behind each, and the same parameters for each function."""
 
 from collections.abc import Callable
 from typing import NamedTuple

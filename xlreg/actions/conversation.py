@@ -1,4 +1,4 @@
-"""Running an action one step at a time, for a host that performs each step elsewhere.
+"""An action runs one step at a time, so that its host can perform each step elsewhere.
 
 Steps and replies can cross a pipe, or go to a web worker, as plain data. A dataclass or an Address is then a dict of
 its fields, a file is base64 text, and an error cell is {"text": "#N/A"}.

@@ -1,4 +1,4 @@
-"""Asking the user: a few inputs that are filled in already, one More options, and buttons for a refusal's cures."""
+"""A dialog has a few inputs that are filled in already, one More options, and buttons for a refusal's cures."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress

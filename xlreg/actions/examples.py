@@ -1,4 +1,4 @@
-"""The example workbooks, and opening one with its formulas live."""
+"""The example workbooks are listed by their titles, and each opens with its formulas live."""
 
 import re
 from pathlib import Path
@@ -57,7 +57,7 @@ def _filled(template: Book, formula: str, first: Address, longest_text: int | No
 
 
 def _folder() -> Path:
-    """Inside the package when it came from a wheel; beside it in a checkout."""
+    """The folder is inside the package when that came from a wheel, and beside it in a checkout."""
     package = Path(__file__).parents[1]
     return (package if (package / "workbook_templates").is_dir() else package.parent) / "workbook_templates"
 

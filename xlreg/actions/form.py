@@ -1,4 +1,4 @@
-"""The one kind of dialog, and its fields, which come from the tables of options. Every host draws it."""
+"""Every dialog is a form, which each host draws in its own way. Its fields come from the tables of options."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""What the actions must know of a host, and the steps that several of them take with a workbook."""
+"""A Host tells the actions what a spreadsheet can do. The steps that several actions share are here too."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The Insert formula button."""
+"""Insert formula asks for a function's arguments, and writes the formula where its result has room."""
 
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""A workbook that is open in a spreadsheet, as the book in which finding looks for the data."""
+"""Finding looks for the data in a spreadsheet's open workbook just as it does in a file."""
 
 import re
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""The Plan an experiment button: the factors and the runs that can be afforded, a design, and its run sheet."""
+"""Plan an experiment asks for the factors and the runs that can be afforded, offers designs, and adds a run sheet."""
 
 from contextlib import suppress
 from functools import partial

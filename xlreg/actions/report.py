@@ -1,4 +1,4 @@
-"""The Report and Refresh buttons. Python renders the sheet into a small workbook, and the host copies it in."""
+"""For Report and Refresh, Python renders the sheet into a small workbook, and the host copies it in."""
 
 from collections.abc import Sequence
 from dataclasses import replace

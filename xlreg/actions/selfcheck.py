@@ -1,4 +1,4 @@
-"""The Self-check button: every function and the report, tried in the user's own spreadsheet."""
+"""Self-check tries every function and the report in the user's own spreadsheet."""
 
 import math
 import platform

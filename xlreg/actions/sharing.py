@@ -1,4 +1,4 @@
-"""A workbook on its way to or from someone else.
+"""Two buttons serve a workbook on its way to or from someone else.
 
 Enter formulas again brings to life the REG formulas that another spreadsheet saved. In Save a copy with values,
 whatever needs xlreg is replaced by what it shows.

@@ -1,4 +1,4 @@
-"""The steps that an action asks of its host, each with the type of its reply.
+"""An action asks its host for these steps, each of which states the type of its reply.
 
 An action is a generator, and `reply = yield from step` has the host perform one step. A step that fails raises
 XlregError there. So Python decides everything, and never calls into the spreadsheet.
@@ -52,7 +52,7 @@ class Done(Step[None]):
     failure: str = ""
 
 
-# Talking to the user. form.py has three more steps.
+# Talking to the user. form.py and window.py have three more steps.
 
 
 class Tell(Step[None]):

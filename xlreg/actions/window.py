@@ -1,4 +1,4 @@
-"""A form as controls in their places, for the hosts whose dialogs cannot lay themselves out: Excel and Calc.
+"""The dialogs of Excel and Calc cannot lay themselves out, so each control of a form is given its place here.
 
 Sizes are in a dialog's own units, of which a letter is about 4 wide and 8 high.
 """

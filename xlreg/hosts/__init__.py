@@ -1,1 +1,1 @@
-"""The doors to the engine. Each keeps its own quirks, and none knows another."""
+"""Each host is a door to the engine. It keeps its own quirks, and knows no other host."""

@@ -1,4 +1,4 @@
-"""How many threads a process of xlreg's own computes with."""
+"""A process of xlreg's own computes with one thread, unless the user has set another number."""
 
 import os
 

@@ -1,1 +1,1 @@
-"""One static site with two faces: a web page, and an Office.js add-in. This folder builds it; engine/ runs in it."""
+"""One static site is both a web page and an Office.js add-in. This folder builds it; engine/ runs in it."""

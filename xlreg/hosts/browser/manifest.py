@@ -1,4 +1,4 @@
-"""What Excel reads about the add-in: its functions and its manifest."""
+"""Excel learns about the add-in from its manifest, and from a list of its functions."""
 
 from pathlib import Path
 from string import Template

@@ -1,4 +1,4 @@
-"""Other people's parts of the site: fetched once with npm and pip, byte-compiled, and kept in the user's cache."""
+"""Other people's parts of the site are fetched once with npm and pip, byte-compiled, and kept in the user's cache."""
 
 import gzip
 import hashlib

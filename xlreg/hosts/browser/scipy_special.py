@@ -1,4 +1,4 @@
-"""A stand-in for the few names of `scipy.special` that xlreg uses. The site ships it under that name.
+"""These stand in for the few names of `scipy.special` that xlreg uses. The site ships this file under that name.
 
 Delete it when scipy has a wheel for the browser. Until then, the tests hold it to scipy's answers.
 

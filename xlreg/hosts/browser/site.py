@@ -1,4 +1,4 @@
-"""`xlreg web`: the static site, written to a folder or served on this machine."""
+"""`xlreg web` writes the static site to a folder, or serves it on this machine."""
 
 import json
 import shutil

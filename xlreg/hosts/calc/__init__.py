@@ -1,1 +1,1 @@
-"""LibreOffice Calc: an extension, and the Python process that it starts."""
+"""LibreOffice Calc reaches xlreg through an extension, and a Python process that the extension starts."""

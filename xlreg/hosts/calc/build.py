@@ -1,4 +1,4 @@
-"""The extension, xlreg.oxt: a zip of extension/, and of what is made from the catalogue."""
+"""The extension, xlreg.oxt, is a zip of extension/ and of what is made from the catalogue."""
 
 import json
 import re

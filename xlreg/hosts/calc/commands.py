@@ -1,4 +1,4 @@
-"""The menu's commands: xlreg's actions, with their steps put in Calc's terms. extension/performing.py performs them."""
+"""The menu runs xlreg's actions, with their steps put in Calc's terms. extension/performing.py performs them."""
 
 from dataclasses import replace
 from typing import Any

@@ -1,4 +1,4 @@
-"""A formula's call. Where Calc has hidden something that could change the answer, it is refused."""
+"""A formula's call is answered, unless Calc has hidden something that could change the answer."""
 
 import math
 from collections.abc import Sequence

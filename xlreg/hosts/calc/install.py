@@ -1,4 +1,4 @@
-"""`xlreg install --calc`, `uninstall` and `doctor`. They change this user's LibreOffice profile, and nothing else."""
+"""With --calc, `xlreg install`, `uninstall` and `doctor` change this user's LibreOffice profile, and nothing else."""
 
 import math
 import os

@@ -1,4 +1,4 @@
-"""Finding LibreOffice and this user's profile, on Linux, macOS and Windows, and running its programs."""
+"""LibreOffice and this user's profile are found on Linux, macOS and Windows, so that its programs can be run."""
 
 import os
 import shutil

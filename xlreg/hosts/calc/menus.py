@@ -1,4 +1,4 @@
-"""The extension's configuration: the menu, the toolbar, the functions' help, and a job for each workbook opened."""
+"""The extension's configuration declares the menu, the toolbar, the functions' help, and a job for each workbook."""
 
 from collections.abc import Iterator, Mapping
 from xml.sax.saxutils import escape

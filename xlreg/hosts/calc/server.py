@@ -1,4 +1,4 @@
-"""The process that the extension starts. It answers one request at a time, until Calc closes the pipe.
+"""The extension starts this process, which answers one request at a time, until Calc closes the pipe.
 
 Requests and answers are pickles of plain values. Both ends are this user's own processes.
 """

@@ -1,4 +1,4 @@
-"""Formulas and advice as Calc spells them: with semicolons, which it takes in every language."""
+"""Formulas and advice are spelt for Calc with semicolons, which it takes in every language."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Cells on their way from Calc, and results on their way back. extension/cells.py is the other end."""
+"""Cells from Calc become areas, and results become what Calc can show. extension/cells.py is the other end."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

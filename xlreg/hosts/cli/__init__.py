@@ -1,1 +1,1 @@
-"""The command line."""
+"""The `xlreg` command works on files with no spreadsheet, and installs the other hosts."""

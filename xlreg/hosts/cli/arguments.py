@@ -1,4 +1,4 @@
-"""The commands and their flags. Those of the model and of the questions come from the tables in `options`."""
+"""Each command declares its flags. Those of the model and of the questions come from the tables in `options`."""
 
 import argparse
 import os

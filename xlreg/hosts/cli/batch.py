@@ -1,4 +1,4 @@
-"""Running many jobs, so that no failure stops another job."""
+"""A batch runs its jobs in processes of their own, so that no failure stops another job."""
 
 import gc
 import sys

@@ -1,4 +1,4 @@
-"""Options and whole commands, as they are typed in a terminal."""
+"""Options and whole commands are spelt as they would be typed in a terminal."""
 
 import re
 import shlex

@@ -1,4 +1,4 @@
-"""`xlreg eval`: what a formula would show, for a terminal or for another program."""
+"""`xlreg eval` prints what a formula would show, for a terminal or for another program."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""One input, from its file to its saved report. `report` is `xlreg.report`."""
+"""A job takes one input from its file to its saved report. `report` is `xlreg.report`."""
 
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The command line. Each command imports what it needs, so that the help comes at once."""
+"""The command line starts here. Each command imports what it needs, so that the help comes at once."""
 
 import io
 import os

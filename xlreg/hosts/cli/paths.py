@@ -1,4 +1,4 @@
-"""The files that a command reads, and the output of each, so that no two are the same file."""
+"""A command finds the files to read, and names an output for each, so that no two are the same file."""
 
 import glob
 import os

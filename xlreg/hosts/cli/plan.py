@@ -1,4 +1,4 @@
-"""`xlreg plan`: the designs that fit an experiment, and the run sheet of one."""
+"""`xlreg plan` lists the designs that fit an experiment, and writes the run sheet of one."""
 
 from argparse import Namespace
 from textwrap import fill

@@ -1,4 +1,4 @@
-"""Results as text, for a terminal or for another program."""
+"""A report's outcome is printed as text for a terminal, or as JSON for another program."""
 
 import json
 import os

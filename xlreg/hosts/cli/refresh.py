@@ -1,4 +1,4 @@
-"""`xlreg refresh`: each report of each workbook, made again."""
+"""`xlreg refresh` makes each report of each workbook again."""
 
 import sys
 from argparse import Namespace

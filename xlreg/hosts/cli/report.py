@@ -1,4 +1,4 @@
-"""`xlreg report`: every input, and the summary of them all."""
+"""`xlreg report` reports on every input, and can write a summary of them all."""
 
 import sys
 from argparse import Namespace

@@ -1,4 +1,4 @@
-"""One workbook with a row for each input of a batch."""
+"""The summary of a batch is one workbook, with a row for each input."""
 
 import os
 from collections.abc import Mapping, Sequence

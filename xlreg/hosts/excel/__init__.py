@@ -1,1 +1,1 @@
-"""The Excel add-in: its entry points, its VBA and ribbon sources, and building and installing it."""
+"""The Excel add-in is built and installed from here, and its VBA calls back into this folder."""

@@ -1,4 +1,4 @@
-"""Building xlreg.xlam from text. The same sources give the same bytes."""
+"""xlreg.xlam is built from text, and the same sources give the same bytes."""
 
 import re
 from io import BytesIO

@@ -1,4 +1,4 @@
-"""The ribbon's buttons as orders to the VBA, with what only Excel has: Dotted names, and its part of Self-check."""
+"""The ribbon's buttons become orders to the VBA. Excel alone has Dotted names, and some checks in Self-check."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""`xlreg doctor`: try each link from Excel to the engine, and give the cure for the first that is broken."""
+"""`xlreg doctor` tries each link from Excel to the engine, and gives the cure for the first that is broken."""
 
 import ctypes
 import math

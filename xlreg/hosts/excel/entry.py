@@ -1,4 +1,4 @@
-"""The xlwings functions that the add-in's VBA calls."""
+"""The add-in's VBA calls these three functions, through xlwings."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""`xlreg install` and `xlreg uninstall`. They write one file, and touch neither the registry nor Excel's settings."""
+"""`xlreg install` and `xlreg uninstall` change one file, and touch neither the registry nor Excel's settings."""
 
 import os
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The add-in's VBA: the modules in vba/, and those that are written from the catalogue."""
+"""The add-in's VBA consists of the modules in vba/, and of those that are written here from the catalogue."""
 
 import re
 from importlib.metadata import version

@@ -1,4 +1,4 @@
-"""Each step of an action, as orders to vba/Steps.cls. Excel's quirks end here."""
+"""Each step of an action becomes orders to vba/Steps.cls. Excel's quirks end here."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

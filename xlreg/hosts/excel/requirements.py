@@ -1,4 +1,4 @@
-"""How the add-in starts this Python, and what it needs of a Windows PC. Each check raises XlregError with the cure."""
+"""The add-in must be able to start this Python on a Windows PC. Each check of that raises XlregError with the cure."""
 
 import ctypes
 import os
@@ -48,7 +48,7 @@ def typed_command(words: str) -> str:
 
 
 def dll_folder() -> Path:
-    """Where xlwings put its DLLs: on Windows, the root of its environment."""
+    """Return where xlwings put its DLLs, which on Windows is the root of its environment."""
     dlls = [file for file in distribution("xlwings").files or () if file.match("xlwings64-*.dll")]
     return Path(os.path.normpath(dlls[0].locate())).parent if dlls else Path(sys.prefix)
 

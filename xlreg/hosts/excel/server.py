@@ -1,4 +1,4 @@
-"""The process that the add-in starts."""
+"""The add-in starts this process, which answers its calls as xlwings' COM server."""
 
 import ctypes
 import os

@@ -1,4 +1,4 @@
-"""Values on their way from VBA and back. vba/Wire.bas is the other end."""
+"""Values are unpacked as they come from VBA, and packed to go back. vba/Wire.bas is the other end."""
 
 from collections.abc import Sequence
 from typing import Any

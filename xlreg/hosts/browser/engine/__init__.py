@@ -1,1 +1,1 @@
-"""The Python that runs in the browser, under Pyodide. static/worker.js hands each request to requests.py."""
+"""This Python runs in the browser, under Pyodide. static/worker.js hands each request to requests.py."""

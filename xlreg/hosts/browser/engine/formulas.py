@@ -1,4 +1,4 @@
-"""A REG formula in the Office.js add-in.
+"""A REG formula in the Office.js add-in cannot trust the arguments that it is sent.
 
 Excel may send an empty cell as 0, and sends only the first part of a union, with no sign of either. So each formula
 reads its own text and its ranges from the sheet, and is refused where that leaves a doubt.

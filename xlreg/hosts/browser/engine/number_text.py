@@ -1,4 +1,4 @@
-"""A value as a cell would show it, for the number formats that xlreg's reports use."""
+"""A value is written as a cell would show it, in the number formats that xlreg's reports use."""
 
 import re
 from datetime import datetime, timedelta

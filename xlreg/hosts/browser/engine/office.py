@@ -1,4 +1,4 @@
-"""The steps that only Office.js performs, beside those of xlreg.actions.steps. addin/steps.js is the other end."""
+"""Only Office.js performs these steps, beside those of xlreg.actions.steps. addin/steps.js is the other end."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

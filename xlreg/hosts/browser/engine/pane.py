@@ -1,4 +1,4 @@
-"""The task pane's buttons: the shared actions, with each step put in terms of what Office.js can do."""
+"""The task pane's buttons run the shared actions, with each step put in terms of what Office.js can do."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""What the text of a cell's formula says about the arguments that Excel sent. It is read, never run."""
+"""The text of a cell's formula tells about the arguments that Excel sent. It is read, never run."""
 
 import re
 from collections.abc import Iterator, Mapping

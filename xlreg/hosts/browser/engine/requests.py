@@ -1,4 +1,4 @@
-"""The requests that static/engine.js sends, each with its parameters as JSON."""
+"""Each request of static/engine.js arrives here, with its parameters as JSON."""
 
 import json
 import traceback

@@ -1,4 +1,4 @@
-"""A report as plain data for static/report.js, with every number written out. static/types.d.ts has the types."""
+"""A report goes to static/report.js as plain data, with every number written out. static/types.d.ts has the types."""
 
 import math
 from base64 import b64encode

@@ -1,4 +1,4 @@
-"""Cells as plain values, with what Calc knows about them. wire.py makes an Area of those."""
+"""Cells are sent as plain values, with what Calc knows about them. wire.py makes an Area of those."""
 
 from __future__ import annotations
 
@@ -91,7 +91,7 @@ def _in_english(code: str, language: str, country: str) -> str:
 
 
 def place(workbook: Workbook, box: Box) -> dict[str, Any]:
-    """Where the cells are, which of them can be seen, and the table that they start in."""
+    """Tell where the cells are, which of them can be seen, and the table that they start in."""
     rows, columns = workbook.visible(box.sheet)
     found = {
         "sheet": workbook.sheet_names[box.sheet],

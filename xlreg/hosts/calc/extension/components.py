@@ -1,4 +1,4 @@
-"""What LibreOffice is told of: the functions, the menu's commands, and a job for each workbook that is opened."""
+"""LibreOffice calls these components for the functions, for the menu's commands, and when a workbook is opened."""
 
 # mypy: allow-subclassing-any
 

@@ -1,4 +1,4 @@
-"""Messages, the dialog that xlreg lays out, and picking cells with the mouse."""
+"""The user reads messages, fills in the dialog that xlreg lays out, and picks cells with the mouse."""
 
 # mypy: allow-subclassing-any
 

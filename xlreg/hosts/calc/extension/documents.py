@@ -1,4 +1,4 @@
-"""Opening workbooks, and bringing a report's sheet into one."""
+"""A workbook that xlreg has made opens as a new document, or has its sheets brought into the user's own."""
 
 from __future__ import annotations
 

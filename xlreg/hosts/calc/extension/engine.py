@@ -1,4 +1,4 @@
-"""xlreg's process: started when first needed, and again if it has ended. server.py is the other end."""
+"""xlreg's process is started when it is first needed, and again if it has ended. server.py is the other end."""
 
 from __future__ import annotations
 

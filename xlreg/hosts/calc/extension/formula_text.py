@@ -1,4 +1,4 @@
-"""Reading a formula as Calc's interface spells it, whatever the user's language: =REG.SLOPE($Data.A1:A9;B1:B9)."""
+"""A formula is read as Calc's interface spells it, whatever the user's language: =REG.SLOPE($Data.A1:A9;B1:B9)."""
 
 from __future__ import annotations
 

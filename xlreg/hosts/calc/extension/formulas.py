@@ -1,4 +1,4 @@
-"""Finding a workbook's formulas, and entering one over as many cells as it needs, but over none of the user's."""
+"""A workbook's formulas are found, and each is entered over as many cells as it needs, but none of the user's."""
 
 from __future__ import annotations
 

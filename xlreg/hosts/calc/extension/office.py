@@ -1,4 +1,4 @@
-"""What `xlreg install` wrote into the extension, and small helps with LibreOffice's own interfaces."""
+"""The other modules share the settings that `xlreg install` wrote, and small helps with LibreOffice's interfaces."""
 
 # mypy: allow-subclassing-any
 

@@ -1,4 +1,4 @@
-"""Running a command of the menu. xlreg/actions/steps.py says what each step must do."""
+"""A command of the menu is performed step by step. xlreg/actions/steps.py says what each step must do."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A Calc document, its rectangles, and those that an address, a defined name or a table's columns stand for."""
+"""A Calc document is read by rectangles, such as those that an address, a name or a table's columns stand for."""
 
 from __future__ import annotations
 
@@ -164,7 +164,7 @@ def boxes(ranges: Any, sheet: int, left: int = 0) -> list[Box]:
 
 
 def find(workbook: Workbook, reference: str, beside: Box) -> Box | None:
-    """`beside` is where the formula is. None for an expression, and for whatever else is not plainly cells."""
+    """`beside` is where the formula is. Return None for an expression, and for all else that is not plainly cells."""
     if address := _ADDRESS.fullmatch(reference):
         sheet = re.sub("^'|'$|'(')", r"\1", address[1] or "")
         if address[3] not in (None, address[1]) or (sheet and sheet not in workbook.sheet_names):

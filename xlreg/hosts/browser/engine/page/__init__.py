@@ -1,1 +1,1 @@
-"""The web page's end of the engine. static/page/ draws what these modules describe."""
+"""These modules are the web page's end of the engine. static/page/ draws what they describe."""

@@ -1,4 +1,4 @@
-"""What the user has chosen, which the page keeps and sends with each request, and how a click changes it."""
+"""The page keeps what the user has chosen, and sends it with each request. A click changes it by these rules."""
 
 import re
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ PICKED = ("y", "group", "x")  # from the table's columns, each from those that t
 
 
 def asked(chosen: Chosen) -> dict[str, Any]:
-    """Give the choices as the tasks take it."""
+    """Give the choices as the tasks take them."""
     given = {name: value for name, value in chosen.items() if name != MENDED}
     for name, value in given.items():
         if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""The controls beside the report: the task's own inputs, and all else under More options."""
+"""The controls beside the report hold the task's own inputs, and all else is under More options."""
 
 from typing import Any
 
@@ -81,7 +81,7 @@ def _control(field: Field, reading: Reading | None) -> Control:
 
 
 def _names_for(name: str, reading: Reading) -> list[str]:
-    """When groups are compared, the columns that can hold them, or the groups that can be the control."""
+    """When groups are compared, list the columns that can hold them, or the groups that can be the control."""
     between = reading.offer.selection and reading.offer.selection.questions.between
     if not (between and reading.data):
         return []

@@ -1,4 +1,4 @@
-"""Plan an experiment: the designs that fit what was typed, and the run sheet of one."""
+"""The page plans an experiment by listing the designs that fit what was typed, and giving the run sheet of one."""
 
 from collections.abc import Mapping, Sequence
 

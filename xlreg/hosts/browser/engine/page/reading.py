@@ -1,4 +1,4 @@
-"""The open file, and what xlreg makes of it before any fit. Much of that is known even where something was refused."""
+"""A reading is what xlreg makes of the open file before any fit. Much of it is known even after a refusal."""
 
 import re
 from collections.abc import Iterator, Mapping

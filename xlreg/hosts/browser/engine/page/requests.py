@@ -1,4 +1,4 @@
-"""The web page's requests: open a file, change a choice, show what follows, and hand the workbook back."""
+"""The web page asks to open a file, change a choice, show what follows, and hand the workbook back."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The data as the page shows it: a part of the sheet, with the role of each column, and the rows that are left out."""
+"""The page shows a part of the sheet, with the role of each column, and marks the rows that are left out."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
