@@ -238,3 +238,10 @@ def test_a_factor_that_was_set_once_for_each_whole_plot_is_tested_against_their_
     assert model.p[model.names.index("oven")] == pytest.approx(by_plots.cell("oven", "p"), rel=1e-3)
     named_so = analysed({"Main plot": outer, "time": inner, "y": y})[0].model
     assert named_so.options.random is None and "Main plot" in named_so.names
+
+
+def test_a_factor_that_the_blocks_determine_gets_the_plain_report():
+    subjects = np.repeat(list("ABCDEF"), 4)
+    columns = {"Subject": subjects, "Sex": np.where(subjects < "D", "female", "male"), "Reach": 20 + noise(24)}
+    _, report = analysed(columns)
+    assert "The data cannot tell the effect of Sex from the rest of the model." in report.summary.sentences

@@ -30,9 +30,9 @@ class Analysis:
         self.model, self.experiment = study.model, Experiment(study.model.data)
         self.models = _models(study, self.experiment)
         # A model with other terms, such as a curve or a logistic one, has best settings but no table of effects.
-        self.responses = [
-            Response(model) for model in self.models if isinstance(model, LinearModel) and has_effects(model)
-        ]
+        # Nor has one whose blocks leave nothing of any factor.
+        responses = (Response(model) for model in self.models if isinstance(model, LinearModel) and has_effects(model))
+        self.responses = [each for each in responses if each.of_factors]
         goal = study.questions.goal
         self.goals = read_goals(goal, [model.y.name for model in self.models]) if goal is not None else {}
         self.first = next((each for each in self.responses if each.model is self.model), None)
