@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import accumulate, repeat
 from typing import Any, cast, overload
@@ -12,10 +11,9 @@ from numpy.typing import NDArray
 
 from xlreg.cells.area import Area, Cell, Cells
 
-_PIECE = 2048
 _SHORT = 16  # so few cells may be an option or a name, where an empty one must be None
 _EMPTY, _NUMBER, _OTHER = range(3)
-_CODES = {type(None): _EMPTY, float: _NUMBER, int: _NUMBER}
+_CODES = {type(None): _EMPTY, float: _NUMBER, np.float64: _NUMBER, int: _NUMBER}
 
 
 @dataclass(eq=False)
@@ -32,10 +30,6 @@ class SheetColumn(Sequence[Cell]):
             return cells
         if isinstance(cells, np.ndarray):
             return cls(cells, np.empty(0, np.intp), [])
-        if len(cells) > _PIECE:
-            return cls.stacked([cls.of(cells[start : start + _PIECE]) for start in range(0, len(cells), _PIECE)])
-        with suppress(TypeError):  # most pieces hold only floats
-            return cls.of(np.fromiter(map(float.conjugate, cells), float, len(cells)))  # type: ignore[arg-type]
         kinds = np.frombuffer(bytes(map(_CODES.get, map(type, cells), repeat(_OTHER))), np.uint8)
         objects = np.fromiter(cells, object, len(cells))
         places = np.flatnonzero(kinds == _OTHER)
