@@ -12,7 +12,6 @@ from xlreg import XlregError
 from xlreg.cells.area import Area, Range
 from xlreg.examples import DELIVERY
 from xlreg.finding.find import find
-from xlreg.finding.selection import HiddenRows
 from xlreg.reading.rules import read_dataset
 
 CASES, DISTANCE, TIME = CLEAN.values()
@@ -211,7 +210,7 @@ def test_a_hidden_column_must_be_named():
 
 def test_hidden_rows_are_asked_about():
     known = {"hidden_rows": [3, 4, 90]}
-    with pytest.raises(HiddenRows, match="2 hidden"):
+    with pytest.raises(XlregError, match="The data has 2 hidden or filtered rows"):
         read(DELIVERY, known=known)
     assert [len(read(DELIVERY, known=known, hidden=choice).y.values) for choice in ("keep", "drop")] == [25, 23]
 

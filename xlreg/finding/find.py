@@ -16,7 +16,7 @@ from xlreg.finding.book import Book
 from xlreg.finding.passed_over import Why
 from xlreg.finding.picking import Picker, letters, listed_names, typed_range
 from xlreg.finding.roles import Given, Roles, assign_roles, with_numbered_categories
-from xlreg.finding.selection import HiddenRows, Selection
+from xlreg.finding.selection import Selection
 from xlreg.finding.table import FoundTable, areas_of, columns_in, filled_down, is_among, overlap, passed_over, unfilled
 from xlreg.finding.which_table import likeliest, plain_tables, rivals, tables_in, whole_table
 from xlreg.finding.wide import groups_of_curves, groups_to_compare
@@ -27,6 +27,7 @@ from xlreg.reading.columns import columns_of
 from xlreg.reading.layout import GROUP, lay_out
 from xlreg.reading.totals import unproven
 from xlreg.spelling import option_text
+from xlreg.wording import counted
 
 Picked: TypeAlias = str | Range  # a header, a letter or an address as typed, or cells that were picked
 Asked: TypeAlias = Mapping[str, Any]  # all that a user chose, by name: y, x, sheet, range, and any option or question
@@ -37,7 +38,12 @@ def find(book: Book, asked: Asked, stacker: Stacker | None = None) -> Selection:
     """y and x may be cells, or the text of one or more columns with ; between."""
     selection = _Search(book, asked, stacker).find(asked.get("sheet"), asked.get("range"))
     if selection.options.hidden is None and (count := _hidden_rows(selection)):
-        raise HiddenRows(count)
+        # Nobody can tell whether the user means the rows that are shown, or all of them.
+        raise XlregError(
+            f"The data has {counted(count, 'hidden or filtered row')}. Use {option_text('hidden', 'drop')} to fit "
+            f"only the rows that are shown, or {option_text('hidden', 'keep')} to fit them all.",
+            [Choice("Use the rows that are shown", {"hidden": "drop"}), Choice("Use all rows", {"hidden": "keep"})],
+        )
     return selection
 
 

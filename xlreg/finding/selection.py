@@ -5,12 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from xlreg.cells.area import Range
-from xlreg.errors import Choice, XlregError
 from xlreg.options import Options, Questions
 from xlreg.reading.dataset import Dataset
 from xlreg.reading.rules import read_datasets
-from xlreg.spelling import option_text
-from xlreg.wording import counted
 
 
 @dataclass(frozen=True)
@@ -30,15 +27,3 @@ class Selection:
     def read(self, **options: Any) -> list[Dataset]:
         """Read a data set for each column of y, perhaps with some options changed."""
         return read_datasets(self.x, self.y, replace(self.options, **options), self.questions.group)
-
-
-class HiddenRows(XlregError):
-    """Nobody can tell whether the user means the rows that are shown, or all of them. A host may ask."""
-
-    def __init__(self, count: int) -> None:
-        super().__init__(
-            f"The data has {counted(count, 'hidden or filtered row')}. Use {option_text('hidden', 'drop')} to fit "
-            f"only the rows that are shown, or {option_text('hidden', 'keep')} to fit them all.",
-            [Choice("Use the rows that are shown", {"hidden": "drop"}), Choice("Use all rows", {"hidden": "keep"})],
-        )
-        self.count = count
