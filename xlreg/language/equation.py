@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from xlreg import limits
 from xlreg.errors import XlregError, full_name, name_key, quoted
-from xlreg.language.tokens import BRACKETED, NUMBER, WORD, Tokens, is_curve_name, unbracketed
+from xlreg.language.tokens import BRACKETED, NUMBER, WORD, Tokens, unbracketed
 from xlreg.wording import joined
 
 FUNCTIONS = ("EXP", "LN", "LOG10", "SQRT", "ABS", "SIN", "COS", "TAN", "ATAN", "MIN", "MAX", "PI")
@@ -61,15 +61,6 @@ class Equation:
             else:
                 degrees.append(math.inf if any(inner) else 0)
         return degrees[-1]
-
-
-def equation_columns(
-    curve: str, columns: Sequence[str], y: str, start: str | None, fix: str | None
-) -> tuple[str, ...] | None:
-    """Return the columns that `curve` uses; None if it is a curve's name."""
-    if is_curve_name(curve):
-        return None
-    return parse_equation(curve, columns, y, [*parse_settings(start, "start"), *parse_settings(fix, "fix")]).columns
 
 
 def parse_equation(text: str, columns: Sequence[str], y: str = "y", declared: Collection[str] = ()) -> Equation:

@@ -9,7 +9,9 @@ from xlreg.cells.contents import Kind, cell_text
 from xlreg.cells.scan import Mask
 from xlreg.cells.vocabulary import CONTROL_HEADER
 from xlreg.errors import Choice, XlregError, full_name, listed, name_key, quoted
+from xlreg.language.equation import parse_equation, parse_settings
 from xlreg.language.terms import Derived, Factor, Term, columns_read, typed_name
+from xlreg.language.terms_parser import parse_terms
 from xlreg.language.tokens import TOKEN, is_curve_name
 from xlreg.options import Options
 from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind, holds_codes, is_identifier, is_ticked
@@ -57,16 +59,13 @@ class Predictors:
         elif layout.y and not (options.replicates or options.stacked):
             y = "y"
         if options.terms or (not layout.x and all(column.role == "y" for column in layout.y)):
-            from xlreg.language.terms_parser import parse_terms  # most reports need neither parser
-
             names = [column.name for column in (*layout.x, *layout.beside)]
             return parse_terms(options.terms or "trend()", names, self._everything, y), "." in self.words
         if options.curve and not is_curve_name(options.curve):
-            from xlreg.language.equation import equation_columns
-
             offered = self.likely if len(self.likely) == 1 else [column.name for column in self.free]
-            in_equation = equation_columns(options.curve, offered, y or "y", options.start, options.fix)
-            return tuple((Factor(name),) for name in in_equation or ()), False
+            declared = [*parse_settings(options.start, "start"), *parse_settings(options.fix, "fix")]
+            equation = parse_equation(options.curve, offered, y or "y", declared)
+            return tuple((Factor(name),) for name in equation.columns), False
         return tuple((Factor(name),) for name in self._everything()), True
 
     def _everything(self) -> list[str]:
@@ -153,8 +152,6 @@ def typed_words(text: str | None) -> list[str]:
 
 def called(typed: Sequence[str], columns: Sequence[Column]) -> list[Column]:
     """Return the columns that these words name. A name in another case counts only if no column has it exactly."""
-    if not typed:
-        return []
     names = {column.name for column in columns}
     keys = {name_key(full_name(word, names)) for word in set(typed) - names}
     return [column for column in columns if column.name in typed or name_key(column.name) in keys]

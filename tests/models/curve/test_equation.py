@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 
+from tests.reading.support import read
 from xlreg import limits
 from xlreg.errors import XlregError
-from xlreg.language.equation import equation_columns, parse_equation, parse_settings
+from xlreg.language.equation import parse_equation, parse_settings
 from xlreg.language.equation_text import equation_text
 from xlreg.language.equation_values import evaluate
+from xlreg.language.tokens import is_curve_name
 
 X = np.array([[0.5, 1.5, 2.5]])
 
@@ -106,8 +108,9 @@ def test_a_mistake_is_named(text, message):
 
 def test_names_that_only_look_like_mistakes():
     assert parse_equation("Top*time/(time50 + time) + t0", ["time"]).parameters == ("Top", "time50", "t0")
-    assert equation_columns("tame*time", ["time", "other"], "y", "tame = 1", None) == ("time",)
-    assert equation_columns("broken line", ["time"], "y", None, None) is None
+    x = {"time": [1, 2, 4], "other": [5, 3, 8]}
+    assert list(read(x, [2, 3, 9], curve="tame*time", start="tame = 1").predictors) == ["time"]
+    assert is_curve_name("broken line")
 
 
 def test_the_longest_equation_needs_no_deep_stack():
