@@ -1,7 +1,6 @@
 """A data set as any model sees it: y on the scale of the fit, the weights, and the kind of standard errors."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from typing import TypeAlias
@@ -199,18 +198,6 @@ class Observations:
 
 def data_on_rows(data: Dataset, positions: Indices) -> Dataset:
     """Return some of the rows used, as a data set of their own. Categories keep their codes, so points serve both."""
-
-    def on_rows(variable: Variable) -> Variable:
-        return replace(
-            variable, values=variable.values[positions], describe_cell=lambda at: variable.holding(int(positions[at]))
-        )
-
-    return Dataset(
-        y=data.y and on_rows(data.y),
-        predictors={name: on_rows(variable) for name, variable in data.predictors.items()},
-        terms=data.terms,
-        rows=data.used_rows[positions],
-        used=np.ones(len(positions), bool),
-        roles={role: tuple(map(on_rows, variables)) for role, variables in data.roles.items()},
-        date1904=data.date1904,
-    )
+    some = data.with_each(lambda variable: variable.on_rows(positions))
+    rows, used = data.used_rows[positions], np.ones(len(positions), bool)
+    return Dataset(some.y, some.predictors, data.terms, rows, used, roles=some.roles, date1904=data.date1904)

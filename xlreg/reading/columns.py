@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -212,14 +213,18 @@ class Variable:
             return self.describe_cell(position)
         return f"{quoted(self.name)} has the value {self.values[position]:.15g}"
 
-    def at(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Variable":
+    def on_rows(self, rows: Mask | NDArray[np.intp]) -> "Variable":
+        """Keep these rows only. A category keeps all its levels, and so its codes."""
+        return replace(
+            self,
+            values=self.values[rows],
+            describe_cell=lambda at: self.holding(int(np.arange(len(self.values))[rows][at])),
+        )
+
+    def at(self, rows: Mask | NDArray[np.intp]) -> "Variable":
         """Keep these rows only, none of which is missing. A category keeps the levels that occur there."""
-        values, levels = self.values[rows], self.levels
-        if levels and not (occurs := np.bincount(codes := values.astype(np.intp), minlength=len(levels)) > 0).all():
-            values = (np.cumsum(occurs, dtype=np.float64) - 1)[codes]
-            levels = tuple(levels[code] for code in np.flatnonzero(occurs).tolist())
-
-        def describe_cell(position: int) -> str:
-            return self.holding(int(np.arange(len(self.values))[rows][position]))
-
-        return replace(self, values=values, levels=levels, describe_cell=describe_cell)
+        kept, levels = self.on_rows(rows), self.levels
+        if not levels or (occurs := np.bincount(codes := kept.values.astype(np.intp), minlength=len(levels)) > 0).all():
+            return kept
+        values = (np.cumsum(occurs, dtype=np.float64) - 1)[codes]
+        return replace(kept, values=values, levels=tuple(compress(levels, occurs)))
