@@ -1,6 +1,5 @@
 """The stage between reading and the design matrix: it makes the columns of trend(), month(), lag() and their kin."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -74,7 +73,10 @@ def with_time_terms(data: Dataset) -> Dataset:
         cause = Cause.MODEL if name.function == "lag" else Cause.MISSING
         rest = rest.without(Reason(cause, why), np.isnan(column.values[rest.used]))
     derived = {name: column.at(rest.used) for name, column in columns.items()}
-    notes = (Entry(Item.NOTE, "", note) for note in _notes(terms, names))
+    told = [_trend_note(terms, name) for name in names if name.function == "trend" and name.column]
+    if any(name.function == "lag" for name in names):
+        told.append(_lag_note(terms.timeline))
+    notes = (Entry(Item.NOTE, "", note) for note in told)
     return replace(rest, predictors=rest.predictors | derived, notes=(*data.notes, *notes))
 
 
@@ -117,13 +119,6 @@ def order_columns(data: Dataset) -> list[Variable]:
     names = (line.clock.name, line.clock.year, line.unit) if line and line.clock else ()
     group = data.group.name if data.group else ""
     return [each for name, each in line.found.columns.items() if name in names and name != group] if line else []
-
-
-def _notes(terms: TimeTerms, names: list[Derived]) -> Iterator[str]:
-    """Tell how the dates were read, for the receipt."""
-    yield from (_trend_note(terms, name) for name in names if name.function == "trend" and name.column)
-    if any(name.function == "lag" for name in names):
-        yield _lag_note(terms.timeline)
 
 
 def _trend_note(terms: TimeTerms, name: Derived) -> str:

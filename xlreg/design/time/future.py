@@ -144,11 +144,9 @@ class _NewPeriods:
             return clock.season(name.function, times)
         return self.terms.at(name, times)
 
-    def _earlier(self, lag: Derived) -> Positions:
-        return self.line.find(self.line.series[self.last], self.line.periods[self.last] + self.ahead - lag.periods)
-
     def _lagged(self, name: Derived) -> Array:
-        values = taken(self.data.every_row[name.column].values, self._earlier(name))
+        earlier = self.line.find(self.line.series[self.last], self.line.periods[self.last] + self.ahead - name.periods)
+        values = taken(self.data.every_row[name.column].values, earlier)
         if name not in lags_of_y(self.data) and np.isnan(values[self.ahead > name.periods]).any():
             raise self._unknown(name.column)
         return values

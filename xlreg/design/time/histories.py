@@ -10,7 +10,7 @@ from xlreg import limits
 from xlreg.design.time.columns import Positions, TimeColumns, codes_of, first_repeat
 from xlreg.design.time.steps import SECONDS, weekdays
 from xlreg.design.time.summing import Sums, sum_choices
-from xlreg.design.time.timeline import Timeline
+from xlreg.design.time.timeline import Timeline, taken
 from xlreg.errors import Choice, XlregError, quoted
 from xlreg.language.terms import Derived, Factor, term_label
 from xlreg.numerics.precise import Array
@@ -165,7 +165,7 @@ class SeriesTable:
             places = (periods[rows] - periods[rows[0]]).astype(np.intp)
             positions = np.full(places[-1] + 1, -1)
             positions[places] = rows
-            own_y, own_times, own_x = (_spread(each[rows], places) for each in (y, self.line.times, x))
+            own_y, own_times, own_x = (taken(each, positions) for each in (y, self.line.times, x))
             yield History(name, data.y, own_y, own_times, positions, own_x)
 
     def to_come(self, history: History, count: int | None) -> tuple[Positions, Array]:
@@ -223,9 +223,3 @@ def _start(y: Array) -> int:
         return 0
     is_launch = len(sold) >= 6 and sold[0] - known[0] >= 3 and not (y[sold[0] :] == 0).any()
     return int(sold[0] if is_launch else known[0])
-
-
-def _spread(values: Array, places: Positions) -> Array:
-    spread = np.full((places[-1] + 1, *values.shape[1:]), np.nan)
-    spread[places] = values
-    return spread

@@ -152,8 +152,10 @@ def row_positions(found: TimeColumns) -> Array:
 
 
 def taken(values: Array, positions: Positions) -> Array:
-    """The value is NaN where there is no position."""
-    return np.where(positions >= 0, values[positions], np.nan)
+    """Return the values, or the rows of values, at these positions; NaN where there is no position."""
+    found = values[positions]
+    found[positions < 0] = np.nan
+    return found
 
 
 def steps_of(series: Positions, times: Array) -> Positions:
