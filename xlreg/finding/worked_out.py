@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from xlreg.numerics.precise import Array
-from xlreg.reading.totals.chance import Positions, last_digit
+from xlreg.numerics.precise import Array, Indices
+from xlreg.reading.totals.chance import last_digit
 
 LOGS: tuple[Callable[[Array], Array], ...] = (np.log, np.log10, np.log2, np.log1p)
 FEWEST_ROWS = 4  # and one more for whole numbers, which else fit some formula by chance
@@ -54,7 +54,7 @@ def _fitting(target: Array, columns: Array, tolerance: float) -> Iterator[Sequen
             yield range(len(columns) - count, len(columns))
 
 
-def _runs_along(target: Array, other: Array, rows: Positions, tolerance: float) -> bool:
+def _runs_along(target: Array, other: Array, rows: Indices, tolerance: float) -> bool:
     """Tell whether the target is a running total, a change from the row above, or a share of the column's sum."""
     values, above = other[rows], np.where(rows > 0, other[rows - 1], np.nan)
     shares, growth = values / np.nansum(other), values / above - 1

@@ -5,11 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.language.equation import Equation
-
-Array = NDArray[np.float64]
+from xlreg.numerics.precise import Array
 
 
 class _Rule(NamedTuple):

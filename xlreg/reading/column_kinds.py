@@ -3,13 +3,13 @@
 from enum import StrEnum
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.cells.contents import Kind
 from xlreg.cells.levels import level_key
 from xlreg.cells.scan import Scan
 from xlreg.cells.text.numerals import codes_among
 from xlreg.cells.vocabulary import ID_HEADER, KIND_HEADER, MONTHS, QUARTER, TICKS
+from xlreg.numerics.precise import Array
 
 
 class ColumnKind(StrEnum):
@@ -90,7 +90,7 @@ def numbered_kinds(scanned: Scan, header: str) -> int:
     return len(texts) if repeat and (are_whole or holds_codes(scanned)) else 0
 
 
-def is_running(numbers: NDArray[np.float64]) -> bool:
+def is_running(numbers: Array) -> bool:
     """Tell whether the numbers start at 0 or 1, and rise by one in each of three rows or more. Gaps do not count."""
     numbers = numbers[~np.isnan(numbers)]
     return len(numbers) >= 3 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())

@@ -6,14 +6,14 @@ from functools import cached_property
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg import limits
 from xlreg.cells.address import Address, column_letters
 from xlreg.cells.area import Area, Cell, Cells
 from xlreg.cells.contents import Kind, cell_kind, cell_text
-from xlreg.cells.scan import Mask, Scan, scan, with_dilutions
+from xlreg.cells.scan import Scan, scan, with_dilutions
 from xlreg.errors import LISTED, Choice, XlregError, quoted
+from xlreg.numerics.precise import Array, Indices, Mask
 from xlreg.reading.column_kinds import ColumnKind, kind_of
 from xlreg.wording import joined
 
@@ -198,7 +198,7 @@ class Variable:
     """A variable is a column that has been read as numbers or levels."""
 
     name: str
-    values: NDArray[np.float64]  # for a category, positions in `levels`. In the rows used, all are finite.
+    values: Array  # for a category, positions in `levels`. In the rows used, all are finite.
     levels: tuple[str, ...] = ()  # of a category: those that occur, sorted
     is_date: bool = False  # the values are serial days
     address: Address | None = None  # header included; None for bare values
@@ -213,7 +213,7 @@ class Variable:
             return self.describe_cell(position)
         return f"{quoted(self.name)} has the value {self.values[position]:.15g}"
 
-    def on_rows(self, rows: Mask | NDArray[np.intp]) -> "Variable":
+    def on_rows(self, rows: Mask | Indices) -> "Variable":
         """Keep these rows only. A category keeps all its levels, and so its codes."""
         return replace(
             self,
@@ -221,7 +221,7 @@ class Variable:
             describe_cell=lambda at: self.holding(int(np.arange(len(self.values))[rows][at])),
         )
 
-    def at(self, rows: Mask | NDArray[np.intp]) -> "Variable":
+    def at(self, rows: Mask | Indices) -> "Variable":
         """Keep these rows only, none of which is missing. A category keeps the levels that occur there."""
         kept, levels = self.on_rows(rows), self.levels
         if not levels or (occurs := np.bincount(codes := kept.values.astype(np.intp), minlength=len(levels)) > 0).all():

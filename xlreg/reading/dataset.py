@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.cells.contents import cell_text
-from xlreg.cells.scan import Mask
 from xlreg.language.terms import Term
+from xlreg.numerics.precise import Indices, Mask
 from xlreg.options.roles import ROLES
 from xlreg.reading.columns import Column, Variable
 from xlreg.reading.left_out import Cause, LeftOut, Reason, Rows, exclude_text
@@ -87,12 +87,12 @@ class Dataset:
         cells = list(column.cells) if len(rows) > 100 else column.cells
         return [cell_text(cells[row - column.first_row]) or f"Row {row}" for row in rows.tolist()]
 
-    def left_out_for(self, *causes: Cause) -> NDArray[np.intp]:
+    def left_out_for(self, *causes: Cause) -> Indices:
         """Return the positions in `rows` of those left out for these causes, ascending."""
         found = [positions for reason, positions in self.left_out.items() if reason.cause in causes]
         return np.sort(np.concatenate([np.empty(0, np.intp), *found]))
 
-    def exclude_text(self, gone: NDArray[np.intp]) -> str:
+    def exclude_text(self, gone: Indices) -> str:
         """Write the option `exclude` that leaves out the values at these positions in `rows`, and no others."""
         if self.replicates == 1 or not self.account:
             return ", ".join(map(str, np.unique(self.rows[gone])))

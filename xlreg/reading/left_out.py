@@ -13,8 +13,9 @@ from xlreg.cells.area import Cell, Range
 from xlreg.cells.contents import Kind, cell_kind, cell_text
 from xlreg.cells.levels import level_key
 from xlreg.cells.references import parse_address
-from xlreg.cells.scan import Mask, scan
+from xlreg.cells.scan import scan
 from xlreg.errors import LISTED, FitError, XlregError, match_name, name_key, quoted
+from xlreg.numerics.precise import Indices, Mask
 from xlreg.reading.column_kinds import ColumnKind
 from xlreg.reading.columns import Column
 from xlreg.reading.layout import Layout
@@ -44,7 +45,7 @@ class Reason(NamedTuple):
         return self.text
 
 
-LeftOut: TypeAlias = dict[Reason, NDArray[np.intp]]  # positions among the input rows, each under its first reason
+LeftOut: TypeAlias = dict[Reason, Indices]  # positions among the input rows, each under its first reason
 
 EXCLUDED = Reason(Cause.EXCLUDED, "excluded")
 

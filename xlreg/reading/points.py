@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.cells.area import Range
 from xlreg.cells.contents import Kind, cell_kind, cell_text
 from xlreg.cells.levels import places_among
 from xlreg.cells.vocabulary import NO_RESULT, TITRE_HEADER
 from xlreg.errors import XlregError, full_name, listed, match_name, name_key, quoted
+from xlreg.numerics.precise import Array
 from xlreg.options import Options
 from xlreg.reading.columns import BadCells, Column, columns_of, header_text
 from xlreg.reading.dataset import Dataset, Variable
@@ -20,10 +20,10 @@ from xlreg.reading.values import Context, as_dates, read_numbers, refuse_errors
 from xlreg.wording import counted
 
 
-class NewPoints(dict[str, NDArray[np.float64]]):
+class NewPoints(dict[str, Array]):
     """Each predictor has a value, or the position of a level, at each point. It is NaN where the cell gives none."""
 
-    def __init__(self, values: Mapping[str, NDArray[np.float64]], faults: Mapping[int, str] | None) -> None:
+    def __init__(self, values: Mapping[str, Array], faults: Mapping[int, str] | None) -> None:
         super().__init__(values)
         self.faults = faults or {}  # what could not be read at a point, by its position
 
@@ -37,7 +37,7 @@ def read_points(data: Dataset, new_x: Range, options: Options) -> NewPoints:
 
 
 def finished_points(
-    data: Dataset, values: dict[str, NDArray[np.float64]], columns: Mapping[str, Column], context: Context
+    data: Dataset, values: dict[str, Array], columns: Mapping[str, Column], context: Context
 ) -> NewPoints:
     """The points have their gaps filled, if the data's were."""
     faults = context.faults or {}
@@ -143,7 +143,7 @@ def trimmed(columns: Sequence[Column], role: str) -> list[Column]:
     return [column.resized(length) for column in columns]
 
 
-def read_like(fitted: Variable, column: Column, context: Context) -> NDArray[np.float64]:
+def read_like(fitted: Variable, column: Column, context: Context) -> Array:
     """With `context.faults`, a cell that cannot be read costs only its own point, unless no cell can be."""
     column = replace(column, header=fitted.name) if TITRE_HEADER.fullmatch(fitted.name) else column
     lost = np.zeros(len(column.cells), bool)
@@ -162,12 +162,12 @@ def read_like(fitted: Variable, column: Column, context: Context) -> NDArray[np.
             column = column.ignoring(lost)
 
 
-def _read_numbers(fitted: Variable, column: Column, context: Context) -> NDArray[np.float64]:
+def _read_numbers(fitted: Variable, column: Column, context: Context) -> Array:
     variable = read_numbers(column, context, like=fitted)
     return (as_dates(variable, column, context.date1904) if fitted.is_date else variable).values
 
 
-def _read_levels(fitted: Variable, column: Column) -> NDArray[np.float64]:
+def _read_levels(fitted: Variable, column: Column) -> Array:
     refuse_errors(column)
     scanned = column.scan  # alone, a level such as NA looks like the mark of a missing value
     marks = [code for code in scanned.shapes_of(Kind.MARK) if scanned.shapes[code].strip() in fitted.levels]

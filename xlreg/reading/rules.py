@@ -23,16 +23,7 @@ from xlreg.reading.dataset import Dataset
 from xlreg.reading.gaps import with_gaps_filled
 from xlreg.reading.header import repeated_headers, units_row
 from xlreg.reading.layout import VALUE, Layout, lay_out
-from xlreg.reading.left_out import (
-    EXCLUDED,
-    Cause,
-    Reason,
-    Rows,
-    exclude_text,
-    missing,
-    read_exclude,
-    row_spans,
-)
+from xlreg.reading.left_out import EXCLUDED, Cause, Reason, Rows, exclude_text, missing, read_exclude, row_spans
 from xlreg.reading.predictors import Predictors
 from xlreg.reading.receipt import Reading, Receipt
 from xlreg.reading.response import read_y, refuse_third_word, refuse_y_among_x, shared_name, stacked

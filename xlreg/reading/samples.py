@@ -8,7 +8,6 @@ from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.cells import vocabulary
 from xlreg.cells.area import Cell, Range
@@ -16,6 +15,7 @@ from xlreg.cells.contents import Kind, cell_text
 from xlreg.cells.sheet_column import SheetColumn
 from xlreg.cells.text.dates import serial
 from xlreg.errors import name_key
+from xlreg.numerics.precise import Array
 from xlreg.options import Options
 from xlreg.reading.column_kinds import TEXT_KINDS, are_distinct_and_whole, is_identifier, is_running
 from xlreg.reading.columns import Column
@@ -27,12 +27,12 @@ from xlreg.reading.values import Context, read_numbers
 
 
 class Samples(NamedTuple):
-    responses: NDArray[np.float64]  # a row for each sample and a column for each replicate; NaN where one is missing
+    responses: Array  # a row for each sample and a column for each replicate; NaN where one is missing
     names: list[str] | None
     unread: list[list[str]]  # for each sample, what stands in the place of a number, such as ND
     passed_over: list[str]  # headers
-    dilutions: NDArray[np.float64] | None = None  # from a column headed Dilution: 1 if empty, NaN if unreadable
-    nominal: NDArray[np.float64] | None = None  # what each should hold, from a column headed Nominal or the like
+    dilutions: Array | None = None  # from a column headed Dilution: 1 if empty, NaN if unreadable
+    nominal: Array | None = None  # what each should hold, from a column headed Nominal or the like
 
 
 def read_samples(data: Dataset, new_y: Range, options: Options) -> Samples:
@@ -61,13 +61,13 @@ def read_samples(data: Dataset, new_y: Range, options: Options) -> Samples:
     )
 
 
-def numbers_among(column: Column, context: Context, like: Variable | None = None) -> NDArray[np.float64]:
+def numbers_among(column: Column, context: Context, like: Variable | None = None) -> Array:
     """A cell that holds text or an error is NaN, and therefore costs only itself."""
     readable = column.ignoring(column.scan.where(Kind.TEXT | Kind.ERROR))
     return read_like(replace(like, levels=()), readable, context) if like else read_numbers(readable, context).values
 
 
-def _unread(replicates: Sequence[Column], responses: NDArray[np.float64]) -> list[list[str]]:
+def _unread(replicates: Sequence[Column], responses: Array) -> list[list[str]]:
     texts: list[list[str]] = [[] for _ in responses]
     for row, place in np.argwhere(np.isnan(responses)).tolist():
         if replicates[place].scan.kinds[row] & (Kind.TEXT | Kind.ERROR):

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.cells.contents import Kind, cell_text, text_kind
-from xlreg.cells.scan import Mask, Scan, factorize
+from xlreg.cells.scan import Scan, factorize
 from xlreg.cells.text.dates import ORDERS, date_text, date_values, doubtful_years, swapped, time_value
 from xlreg.cells.text.numerals import CURRENCY, Numeral, numeral, numeral_values
 from xlreg.cells.vocabulary import MINUTES_HEADER, RATIO_HEADER, TITRE_HEADER
 from xlreg.errors import Choice, XlregError, quoted
+from xlreg.numerics.precise import Array, Mask
 from xlreg.reading.column_kinds import TEXT_KINDS
 from xlreg.reading.columns import Column
 from xlreg.spelling import option_text
@@ -88,7 +88,7 @@ def _shown_marks(scanned: Scan) -> dict[str, int]:
     return {written.marks: code for code, written in reversed(_numerals(scanned).items()) if len(written.marks) == 1}
 
 
-def convert_numerals(scanned: Scan, mark: str, values: NDArray[np.float64]) -> None:
+def convert_numerals(scanned: Scan, mark: str, values: Array) -> None:
     """Put the numerals into `values`. Those in excluded rows count too, since a totals row may include them."""
     ways = [numeral(shape) if text_kind(shape) == Kind.NUMERAL else None for shape in scanned.shapes]
     dashes = np.array([bool(way and way.dash) for way in ways])[scanned.shape_codes]
@@ -100,7 +100,7 @@ def convert_numerals(scanned: Scan, mark: str, values: NDArray[np.float64]) -> N
         values[fitting] = scanned.converted[mark]
 
 
-def plain_numbers(scanned: Scan) -> NDArray[np.float64]:
+def plain_numbers(scanned: Scan) -> Array:
     """Read a column's numbers, typed as text or not, for a rule that only looks. All else is NaN, and never refused."""
     if scanned.present == Kind.NUMBER:
         return scanned.numbers
@@ -110,7 +110,7 @@ def plain_numbers(scanned: Scan) -> NDArray[np.float64]:
     return np.where(scanned.where(Kind.NUMBER | Kind.NUMERAL) & np.isfinite(numbers), numbers, np.nan)
 
 
-def convert_times(column: Column, header: str, values: NDArray[np.float64]) -> None:
+def convert_times(column: Column, header: str, values: Array) -> None:
     """1:30 is hours and minutes, as in Excel, unless the header says mm:ss."""
     at = column.scan.where(Kind.TIME_TEXT)
     codes, texts = factorize(column.scan.picked(at))
@@ -120,7 +120,7 @@ def convert_times(column: Column, header: str, values: NDArray[np.float64]) -> N
     values[at] = np.array([time_value(text) / (parts if text.count(":") == 1 else 1) for text in texts])[codes]
 
 
-def convert_dates(column: Column, given: str | None, usual: str | None, values: NDArray[np.float64]) -> str | None:
+def convert_dates(column: Column, given: str | None, usual: str | None, values: Array) -> str | None:
     """Return the order of day and month, if it matters: the option, else the column's own or `usual`."""
     at = column.scan.where(Kind.DATE_TEXT)
     codes, texts = factorize(column.scan.picked(at))
@@ -163,7 +163,7 @@ def convert_dates(column: Column, given: str | None, usual: str | None, values: 
     return settled
 
 
-def _monthly_order(readings: Mapping[str, NDArray[np.float64]]) -> str | None:
+def _monthly_order(readings: Mapping[str, Array]) -> str | None:
     """Find the order that gives the firsts of months over more than a year. The other gives days of each January."""
     for order, days in readings.items():
         texts = [date_text(day) for day in days[:1000].tolist()]
@@ -172,7 +172,7 @@ def _monthly_order(readings: Mapping[str, NDArray[np.float64]]) -> str | None:
     return None
 
 
-def _refuse_half_converted(column: Column, order: str, values: NDArray[np.float64]) -> None:
+def _refuse_half_converted(column: Column, order: str, values: Array) -> None:
     """Excel, set to the other order, leaves 13/03 as text but turns 02/03 into 3 February. The column then jumps."""
     real, dates = column.scan.where(Kind.DATE), column.scan.where(Kind.DATES)
     mended = values.copy()
@@ -186,7 +186,7 @@ def _refuse_half_converted(column: Column, order: str, values: NDArray[np.float6
         )
 
 
-def refuse_two_scales(column: Column, values: NDArray[np.float64]) -> None:
+def refuse_two_scales(column: Column, values: Array) -> None:
     scanned = column.scan
 
     def refuse(some: Mask, others: Mask, mixture: str) -> None:

@@ -8,14 +8,14 @@ from math import isnan, nan
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.cells.contents import Kind
 from xlreg.cells.levels import level_key, places_among, sorted_positions
-from xlreg.cells.scan import Mask, Scan, factorize
+from xlreg.cells.scan import Scan, factorize
 from xlreg.cells.text.dates import DAYS_TO_1904, day_of
 from xlreg.cells.vocabulary import AFTER_WORDS, BEFORE_WORDS, DATE_WORDS, NO, RATE_WORDS, YES
 from xlreg.errors import Choice, XlregError
+from xlreg.numerics.precise import Array, Mask
 from xlreg.options import Options
 from xlreg.reading import text_values
 from xlreg.reading.columns import Column, Variable
@@ -71,7 +71,7 @@ def read_numbers(
     return replace(_variable(column, values), is_date=is_date, decimal=decimal, date_order=order)
 
 
-def _variable(column: Column, values: NDArray[np.float64]) -> Variable:
+def _variable(column: Column, values: Array) -> Variable:
     if column.ignored is not None:  # an excluded row may hold an error
         values = np.where(np.isinf(values), np.nan, values)
     shown = text_values.number_format(column)
@@ -102,7 +102,7 @@ def read_category(column: Column) -> Variable:
     return Variable(column.name, values, levels, address=column.address, describe_cell=column.holding)
 
 
-def _numbered_levels(scanned: Scan) -> tuple[NDArray[np.float64], tuple[str, ...]]:
+def _numbered_levels(scanned: Scan) -> tuple[Array, tuple[str, ...]]:
     """IDs are mostly small whole numbers, which can be counted far quicker than sorted."""
     filled = scanned.where(Kind.NUMBER) if scanned.present & Kind.MISSING else slice(None)
     numbers, values = scanned.numbers[filled], np.full(len(scanned.numbers), np.nan)

@@ -4,13 +4,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.cells.text.dates import DAYS_TO_1904, date_text
 from xlreg.design.time.labels import MONTHS, SEASON_LEVELS, coded_days, coded_kind, read_labels
 from xlreg.design.time.steps import TimeStep, hours, months, weekdays, weeks
 from xlreg.errors import XlregError, name_key, quoted
-from xlreg.numerics.precise import Array
+from xlreg.numerics.precise import Array, Mask
 from xlreg.reading.dataset import Variable
 
 SERIAL_DAYS = (10_000, 100_000)  # 1927 to 2173: dates that have lost their format, as in the result of a formula
@@ -30,7 +29,7 @@ class Clock(NamedTuple):
         """Jan, Q1 or Mon, with no year to tell one from the next."""
         return self.kind in SEASON_LEVELS and not self.dated
 
-    def step(self, rows: NDArray[np.bool_]) -> TimeStep:
+    def step(self, rows: Mask) -> TimeStep:
         times = np.unique(self.times[rows & ~np.isnan(self.times)])
         if not len(times):
             raise XlregError(f"{quoted(self.name)} has no dates in the rows that are used.")

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.design.time.calendar import YEARS
 from xlreg.design.time.clock import Clock, read_clock
@@ -13,10 +12,10 @@ from xlreg.design.time.labels import SEASON_LEVELS
 from xlreg.design.time.steps import first_days
 from xlreg.errors import XlregError, name_key, quoted
 from xlreg.language.terms import CALENDAR, SEASONS, derived_in
-from xlreg.numerics.precise import Array
+from xlreg.numerics.precise import Array, Indices, Mask
 from xlreg.reading.dataset import Cause, Dataset, Variable
 
-Positions = NDArray[np.intp]  # among rows or levels; -1 for none
+Positions = Indices  # among rows or levels; -1 for none
 
 YEAR_WORDS = re.compile(r"(fiscal |financial )?(year|yr|fy)")
 TIME_WORDS = re.compile(rf"{YEAR_WORDS.pattern}|date|period|time|quarter|month|week|wk|day|wave")
@@ -117,7 +116,7 @@ class TimeColumns:
                     return name, codes
         return "", np.zeros(len(times), np.intp)
 
-    def _identifiers(self, rows_per_time: NDArray[np.intp]) -> Iterator[tuple[str, Positions]]:
+    def _identifiers(self, rows_per_time: Positions) -> Iterator[tuple[str, Positions]]:
         """Any column may tell two rows apart by chance.
 
         So one that no option names counts only if most times repeat, and it has about as many values as they have rows.
@@ -136,7 +135,7 @@ def codes_of(variable: Variable) -> Positions:
     return codes
 
 
-def first_repeat(series: Positions, times: Array, among: NDArray[np.bool_]) -> tuple[int, int] | None:
+def first_repeat(series: Positions, times: Array, among: Mask) -> tuple[int, int] | None:
     """Return two rows of one series that have the same time."""
     rows = np.flatnonzero(among & (series >= 0))
     rows = rows[np.lexsort((times[rows], series[rows]))]
@@ -163,7 +162,7 @@ def _with_years(clock: Clock, years: Clock) -> Clock | None:
     return clock._replace(times=first_days(month), dated=True, year=years.name)
 
 
-def _by_row_order(clock: Clock, series: NDArray[np.intp]) -> Clock | None:
+def _by_row_order(clock: Clock, series: Positions) -> Clock | None:
     """Count the periods down each series, or up it if the newest is first. None if the rows are in neither order."""
     length = len(SEASON_LEVELS[clock.kind])
     rows = np.flatnonzero(~np.isnan(clock.times) & (series >= 0))

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlreg.cells.contents import Kind
-from xlreg.cells.scan import Mask
 from xlreg.cells.vocabulary import SUMMARY_LABELS
 from xlreg.errors import Choice, XlregError
+from xlreg.numerics.precise import Indices, Mask
 from xlreg.reading.column_kinds import ColumnKind
 from xlreg.reading.columns import Column
-from xlreg.reading.totals.chance import ANY_STATISTIC, SD, STATISTICS, SUM, SUM_OR_MEAN, Figures, Positions, Stale
+from xlreg.reading.totals.chance import ANY_STATISTIC, SD, STATISTICS, SUM, SUM_OR_MEAN, Figures, Stale
 from xlreg.spelling import option_text
 
 # Chosen so that seeded random tables with such words for labels are fitted whole (tests/reading/test_properties.py).
@@ -156,13 +156,13 @@ def _subtotals(figures: Figures, labels: Labels, live: Mask) -> list[int]:
     return sorted(found)
 
 
-def _next_to(group: Positions, rows: Positions, step: int) -> int | None:
+def _next_to(group: Indices, rows: Indices, step: int) -> int | None:
     """Return the one of these rows just below the group, or above it for a step of -1. A mean may stand between."""
     edge = int(group[-1] if step > 0 else group[0])
     return next((row for row in (edge + step, edge + 2 * step) if row in rows), None)
 
 
-def _bare_ends(figures: Figures, rows: Positions) -> list[int]:
+def _bare_ends(figures: Figures, rows: Indices) -> list[int]:
     """Return an unlabelled last row that sums up the rest, with the figures beside it, or a first that is their sum."""
     with_y = rows[~np.isnan(figures.y[rows])] if np.isnan(figures.y).any() else rows
     if len(with_y) <= FEWEST_UNLABELLED:
@@ -189,7 +189,7 @@ def _bare_ends(figures: Figures, rows: Positions) -> list[int]:
     return [first] if is_sum else []
 
 
-def _bare_subtotals(figures: Figures, rows: Positions) -> list[int]:
+def _bare_subtotals(figures: Figures, rows: Indices) -> list[int]:
     """Return unlabelled sums that close one group after another, or that head them, as in a pivot table."""
     for order in (rows, rows[::-1]) if len(figures.columns) > 1 else ():
         ends, chance = [-1], 1.0
@@ -202,7 +202,7 @@ def _bare_subtotals(figures: Figures, rows: Positions) -> list[int]:
     return []
 
 
-def _first_group(figures: Figures, rows: Positions) -> tuple[int, float] | None:
+def _first_group(figures: Figures, rows: Indices) -> tuple[int, float] | None:
     """Return how many of the first rows, two or more, the next one is the sum of; and the chance of that."""
     y = figures.y[rows]
     y[np.isnan(y)] = 0

@@ -8,16 +8,13 @@ from functools import cached_property, partial
 from typing import NamedTuple, SupportsFloat, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.cells.contents import Kind
-from xlreg.cells.scan import Mask
+from xlreg.numerics.precise import Array, Indices, Mask
 from xlreg.reading.columns import Column
 from xlreg.reading.text_values import plain_numbers
 
-Positions: TypeAlias = NDArray[np.intp]
-Values: TypeAlias = NDArray[np.float64]
-Statistic: TypeAlias = Callable[[Values], SupportsFloat]
+Statistic: TypeAlias = Callable[[Array], SupportsFloat]
 
 SUM: Statistic = np.sum
 MEAN: Statistic = np.mean
@@ -66,17 +63,17 @@ class Figures:
         self.y = plain_numbers(self.columns[0].scan) if self.columns else np.empty(0)
 
     @cached_property
-    def numbers(self) -> list[Values]:
+    def numbers(self) -> list[Array]:
         return [plain_numbers(column.scan) for column in self.columns]
 
-    def filled(self, live: Mask) -> Positions:
+    def filled(self, live: Mask) -> Indices:
         """Return those of the rows that have any number. One that lacks y still counts in the other columns' totals."""
         is_empty = np.isnan(self.y)
         if np.count_nonzero(is_empty):
             is_empty = np.all([np.isnan(each) for each in self.numbers], axis=0)
         return (live & ~is_empty).nonzero()[0]
 
-    def may_sum_up(self, row: int, rows: Positions) -> bool:
+    def may_sum_up(self, row: int, rows: Indices) -> bool:
         """Nearly all data fails this quick test. A 0 or a small count is often near y's mean, so more columns count."""
         is_unbroken = rows[-1] - rows[0] < len(rows)  # a slice then spares a copy of a tall column
         if not _may_agree(self.y.item(row), self.y[rows[0] : rows[-1] + 1] if is_unbroken else self.y[rows]):
@@ -84,13 +81,13 @@ class Figures:
         filled = [(each.item(row), each[rows]) for each in self.numbers[1:4] if not math.isnan(each[row])]
         return not filled or any(_may_agree(value, others) for value, others in filled)
 
-    def chance(self, row: int, rows: Positions, statistics: Sequence[Statistic], stale: Stale | None = None) -> float:
+    def chance(self, row: int, rows: Indices, statistics: Sequence[Statistic], stale: Stale | None = None) -> float:
         """Return the smaller with and without the rows aside, as SUM and SUBTOTAL differ under a filter."""
         choices = [rows, rows[~self.aside[rows]]] if self.aside[rows].any() else [rows]
         return min(_row_chance(((each[row], each[at]) for each in self.numbers), statistics, stale) for at in choices)
 
 
-def _row_chance(columns: Iterable[tuple[float, Values]], statistics: Sequence[Statistic], stale: Stale | None) -> float:
+def _row_chance(columns: Iterable[tuple[float, Array]], statistics: Sequence[Statistic], stale: Stale | None) -> float:
     """Judge a row by each column's value there and in the other rows. The chance is 1 unless most columns agree.
 
     `stale` allows a sum that is out of date. One column that is clearly a sum is then enough, since a
@@ -108,7 +105,7 @@ def _row_chance(columns: Iterable[tuple[float, Values]], statistics: Sequence[St
     return best
 
 
-def _may_agree(value: float, rows: Values) -> bool:
+def _may_agree(value: float, rows: Array) -> bool:
     if math.isnan(total := float(rows.sum())):
         rows = rows[~np.isnan(rows)]
         total = float(rows.sum())
@@ -120,7 +117,7 @@ def _may_agree(value: float, rows: Values) -> bool:
     return is_near and abs(value - mean) <= _rounding(value)
 
 
-def _chance(value: float, rows: Values, statistic: Statistic, stale: Stale | None) -> float:
+def _chance(value: float, rows: Array, statistic: Statistic, stale: Stale | None) -> float:
     """Return the chance that a value would be so near the statistic of these rows. It is infinite if they disagree."""
     expected, spread = float(statistic(rows)), float(np.ptp(rows))
     if statistic is SUM and abs(value) > 2 * np.abs(rows).max() > 0:
@@ -138,7 +135,7 @@ def _chance(value: float, rows: Values, statistic: Statistic, stale: Stale | Non
     return min(1, 2 * digit / (spread or abs(expected) or 1))  # most data lies in half of its range
 
 
-def _is_centre(mean: float, rows: Values) -> bool:
+def _is_centre(mean: float, rows: Array) -> bool:
     """A few settings may be balanced about the mean, where a design puts its centre point on purpose."""
     is_midway = math.isclose(rows.min() + rows.max(), 2 * mean, abs_tol=1e-12)
     return is_midway and len(np.unique(rows)) <= min(len(rows) // 2, MOST_SETTINGS)
