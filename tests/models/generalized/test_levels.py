@@ -149,3 +149,13 @@ def test_proportional_odds_is_not_tested_on_clusters():
     data = {"x": rng.normal(size=120), "firm": np.arange(120) // 3, "y": rng.integers(1, 4, 120)}
     card = xlreg.fit(data, "y", model="ordinal", cluster="firm").check()
     assert card.cell("Proportional odds", "Result") == "Not tested"
+
+
+def test_the_card_finds_a_rating_that_bends_along_its_fitted_values():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(2000, 8))
+    total = x.sum(axis=1) / 8**0.5
+    y = np.digitize(1.5 * total + 0.35 * total**2 + rng.logistic(size=2000), [-1, 0, 1, 2])
+    fitted = xlreg.fit(x, y, model="ordinal")
+    assert "a curve in the fitted values" in fitted.check().cell("Shape", "Evidence")
+    assert_allclose(fitted.model.sum_at(fitted.model.columns), fitted.model.fitted)

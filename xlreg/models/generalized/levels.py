@@ -335,3 +335,7 @@ class OrdinalModel(LevelsModel):
         values, root = self.equations.part(np.add(self.kept, self._middle * len(columns)))
         rows = np.array([columns[column].rounded for column in self.kept]).T
         return Estimates(rows @ values, rows @ root)
+
+    def sum_at(self, columns: Sequence[Pair]) -> Array:
+        """Its coefficients begin with the thresholds, so they do not line up with the columns."""
+        return self.estimate(columns).values
