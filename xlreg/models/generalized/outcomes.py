@@ -126,8 +126,6 @@ def in_asked_order(y: Variable, order: str, names: list[str], values: list[float
 
 def _counts(variable: Variable, what: str, if_fractional: str) -> Array:
     values, whole = variable.values, np.rint(variable.values)
-    if np.array_equal(values, whole) and values.min() >= 0 and values.max() <= LARGEST_COUNT:
-        return values
     _refuse(variable, whole < 0, f"{what} cannot be negative. Correct or clear it.")
     _refuse(variable, whole > LARGEST_COUNT, f"that is too large for {what}. Correct or clear it.")
     is_fractional = np.abs(values - whole) > ROUNDING + 1e-15 * whole

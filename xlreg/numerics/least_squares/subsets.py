@@ -7,7 +7,6 @@ than the best models known of every size below it is cut off.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
@@ -95,7 +94,7 @@ class _Search:
         update = swept[:, :-1, -1:] * (swept[:, -1:, :-1] / swept[:, -1:, -1:])
         children = Nodes(np.subtract(swept[:, :-1, :-1], update, out=update), free[:, :-1], model - free[:, -1])
         promising = -children.swept[:, 0, 0] < self.bars[:, free.shape[1] - 1].take(np.bitwise_count(model))
-        return children if np.count_nonzero(promising) == len(model) else children.part(promising)
+        return children.part(promising)
 
     def _expand(self, nodes: Nodes) -> None:
         swept, free, model = nodes
@@ -115,8 +114,7 @@ class _Search:
         self._record(leading, model[:, None] - free.cumsum(axis=1))
         costs.sort(axis=1)
         without_one = rss + costs
-        if self.count > 1 or self.needs:  # otherwise the cheapest is the best
-            self._record(without_one, model[:, None] - free)
+        self._record(without_one, model[:, None] - free)
 
         # The child that drops term i keeps those before it free.
         terms, parents = (without_one < self.bars[:, :width].take(np.bitwise_count(model), axis=0)).T.nonzero()
@@ -131,7 +129,7 @@ class _Search:
         if self.cells > limits.SUBSET_WORK:
             raise TooLong
 
-    @cached_property
+    @property
     def bars(self) -> Array:
         """Give the loosest bound among the sizes unseen below a model, by its size and the term that is dropped."""
         return np.maximum.accumulate(self.bound.take(self.sizes_below), axis=1)
@@ -154,4 +152,3 @@ class _Search:
                     del best[max(best, key=best.__getitem__)]
                 if len(best) == self.count:
                     self.bound[size] = max(best.values())
-                    vars(self).pop("bars", None)

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from xlreg.numerics.least_squares.columns import pieces, square
+from xlreg.numerics.least_squares.columns import Matrix, square
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.precise import Array, Pair, Sparse
 
@@ -50,7 +50,7 @@ class Basis:
             return list(self._made())
         return [
             (rows, used, Pair(piece.high - self.centres[used, None], piece.low).rounded)
-            for rows, used, piece in pieces(self.x)
+            for rows, used, piece in Matrix(self.x).pieces()
         ]
 
     def _made(self) -> Iterator[tuple[slice, slice, Array]]:

@@ -108,10 +108,7 @@ def approach(
 
 def _largest_move(before: Array, after: Array) -> float:
     """Where eta is in the hundreds the fit is 0 or 1 to the last digit, and only a relative move counts."""
-    moves = after - before
-    if max(before.max(), -before.min()) > 100:
-        moves /= np.maximum(np.abs(before) / 100, 1)
-    return float(np.abs(moves, out=moves).max())
+    return float((np.abs(after - before) / np.maximum(np.abs(before) / 100, 1)).max())
 
 
 def _start(x: Sequence[Pair], counts: Counts, intercept: bool) -> tuple[Basis, Array]:
