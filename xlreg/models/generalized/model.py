@@ -57,44 +57,40 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
 
     @contextmanager
     def converging(self) -> Iterator[None]:
+        """A search that fails on a value too large to compute is refused by that value's row."""
         try:
             yield
         except NoConvergence:
             self.require_finite(self.columns, range(len(self.columns)))
-            raise FitError(
-                "The fit did not converge: its coefficients kept moving, because a few rows outweigh all the others. "
-                "Look for a value of x, a weight or a count that is very far from the rest."
-            ) from None
+            raise
 
-    @cached_property
+    @property
     def estimated(self) -> LikelihoodFit:
-        """Return the fit with its coefficients, which on separated data take a second search."""
-        with self.converging():
-            return self.fit.with_estimates()
+        return self.fit
 
     @cached_property
     def _robust(self) -> RobustErrors | None:
-        return RobustErrors(self.estimated, self.sandwich) if self.sandwich else None
+        return RobustErrors(self.fit, self.sandwich) if self.sandwich else None
 
     def _covariance_root(self, coordinates: Array) -> Array:
         return self._robust.root(coordinates) if self._robust else coordinates * np.sqrt(self.dispersion)
 
     @cached_property
     def influence(self) -> OneStepInfluence:
-        return OneStepInfluence(self.estimated, self.in_own_units(self.estimated.root), self.dispersion)
+        return OneStepInfluence(self.fit, self.in_own_units(self.fit.root), self.dispersion)
 
     @cached_property
     def design_coefficients(self) -> Estimates:
-        return Estimates(self.estimated.coefficients, self._covariance_root(self.estimated.root))
+        return Estimates(self.fit.coefficients, self._covariance_root(self.fit.root))
 
     @cached_property
     def inflation(self) -> Array:
-        return variance_inflation(self.in_own_units(self.estimated.root), self.design.intercept)
+        return variance_inflation(self.in_own_units(self.fit.root), self.design.intercept)
 
     @property
     def working_weights(self) -> Array | None:
         try:
-            information = self.estimated.information
+            information = self.fit.information
         except FitError:
             return self.weights
         return np.asarray(np.maximum(information, LEAST_WEIGHT * information.max()))
@@ -112,8 +108,7 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
 
     @property
     def deviance(self) -> float:
-        with self.converging():
-            return self.fit.deviance
+        return self.fit.deviance
 
     @cached_property
     def null_deviance(self) -> float:
@@ -147,8 +142,7 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
         """On separated data the likelihood is far from symmetric, so Wald's limits mislead."""
         if not self._can_profile(len(estimates.values)):
             return estimates
-        fit = self.estimated
-        return FirthProfile(estimates, fit.counts, fit.eta, fit.coordinates, self.dispersion)
+        return FirthProfile(estimates, self.fit.counts, self.fit.eta, self.fit.coordinates, self.dispersion)
 
     def uncertainty_note(self, count: int) -> str:
         if self._can_profile(count):
@@ -157,12 +151,10 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
         return f"The limits and p are Wald's, which are rough here, because {cause}." if self.fit.is_separated else ""
 
     def rank_and_deviance_without(self, columns: Sequence[int]) -> tuple[int, float]:
-        with self.converging():
-            return self.fit.rank_and_deviance_without(columns)
+        return self.fit.rank_and_deviance_without(columns)
 
     def _without(self, terms: Sequence[Term]) -> LikelihoodFit:
-        with self.converging():
-            return self.fit.without(self.design.columns_of(terms))
+        return self.fit.without(self.design.columns_of(terms))
 
     @cached_property
     def _null_fit(self) -> LikelihoodFit:
@@ -180,18 +172,17 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
     def test_against(self, smaller: Self) -> JointTest | None:
         if smaller.fit.rank >= self.fit.rank:
             return None
-        nested = set(smaller.design.columns) <= set(self.design.columns) or is_nested(smaller.estimated, self.estimated)
+        nested = set(smaller.design.columns) <= set(self.design.columns) or is_nested(smaller.fit, self.fit)
         return self._test(smaller.fit, self.fit) if nested else None
 
     def _test(self, smaller: LikelihoodFit, larger: LikelihoodFit) -> JointTest:
         """Compare two nested fits by likelihood ratio, or with robust errors by Wald's test."""
-        with self.converging():
-            df = larger.rank - smaller.rank
-            test = deviance_test(smaller.deviance - larger.deviance if df else 0, df, self.dispersion, self.df)
-            if not (df and self.sandwich and self._robust):
-                return test
-            robust = self._robust if larger is self.fit else RobustErrors(larger, self.sandwich)
-            return robust.test(smaller, self.df)._replace(gain=test.gain)
+        df = larger.rank - smaller.rank
+        test = deviance_test(smaller.deviance - larger.deviance if df else 0, df, self.dispersion, self.df)
+        if not (df and self.sandwich and self._robust):
+            return test
+        robust = self._robust if larger is self.fit else RobustErrors(larger, self.sandwich)
+        return robust.test(smaller, self.df)._replace(gain=test.gain)
 
     def group_fits(self, members: Sequence[NDArray[np.intp]]) -> Sequence[Self | None]:
         coefficients = len(self.names)
@@ -204,24 +195,23 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
 
     def cost_of_sharing(self, fits: Sequence[Self], names: Sequence[str]) -> float | None:
         """This is Rao's estimate, since in small groups the likelihood ratio finds differences that are not there."""
-        directions = self.in_own_units(self.estimated.root)[[self.names.index(name) for name in names]]
+        directions = self.in_own_units(self.fit.root)[[self.names.index(name) for name in names]]
         return score_for_sharing(self.fit, [each.fit for each in fits], directions)
 
     # Predictions
 
     def estimate(self, columns: Sequence[Pair]) -> Estimates:
-        eta, coordinates = self.estimated.at(columns)
+        eta, coordinates = self.fit.at(columns)
         return Estimates(eta, self._covariance_root(coordinates))
 
     def sum_at(self, columns: Sequence[Pair]) -> Array:
-        return self.estimated.eta_at(columns)
+        return self.fit.eta_at(columns)
 
     def fitted_at(self, points: Points) -> Array:
         return self.sum_at(self.design.matrix(points)) + self.log_exposure(points)
 
     def predict(self, points: Points) -> Prediction:
-        fit = self.estimated
-        eta, coordinates = fit.at(self.design.matrix(points))
+        eta, coordinates = self.fit.at(self.design.matrix(points))
         eta = np.where(np.isfinite(eta), eta, np.nan)
         fitted, distance = eta + self.log_exposure(points), np.vecdot(coordinates, coordinates)
         single = replace(self.counts, events=np.zeros_like(eta), sizes=np.ones_like(eta))
@@ -230,17 +220,17 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
             self.critical_t,
             None,
             distance * single.scores(fitted)[1] * self.trials_at(points),
-            distance > fit.eta_variances.max() * (1 + 1e-9),
+            distance > self.fit.eta_variances.max() * (1 + 1e-9),
             self.dispersion * single.moments(fitted)[1] / self.trials_at(points),
         )
 
     @property
     def eta(self) -> Array:
-        return self.estimated.eta
+        return self.fit.eta
 
     @property
     def residuals(self) -> Array:
-        return self.estimated.pearson_residuals
+        return self.fit.pearson_residuals
 
     # What it declares
 
@@ -263,7 +253,7 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
 
     @property
     def row_figures(self) -> dict[Field, Array]:
-        own = {outcomes.DEVIANCE_RESIDUAL: self.estimated.deviance_residuals, outcomes.PEARSON_RESIDUAL: self.residuals}
+        own = {outcomes.DEVIANCE_RESIDUAL: self.fit.deviance_residuals, outcomes.PEARSON_RESIDUAL: self.residuals}
         return own | super().row_figures
 
     def brief(self) -> Brief:
@@ -274,8 +264,7 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
 
     @cached_property
     def separation_cause(self) -> str:
-        with self.converging():
-            return separation_cause(self, self.fit, self.phrases)
+        return separation_cause(self, self.fit, self.phrases)
 
     def notes_on(self, table: Field) -> list[str]:
         if table == titles.RESIDUALS:

@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg.errors import FitError
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.likelihood.families import Counts
 from xlreg.numerics.likelihood.firth import firth, information_root
@@ -21,8 +22,12 @@ STILL_MOVING = 0.1  # a step moves a separated row by about 1 or more, and in th
 ROUNDING = 1e-7  # of eta, after it is extrapolated from the other rows
 
 
-class NoConvergence(Exception):
-    """The search ended before it reached a maximum."""
+class NoConvergence(FitError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The fit did not converge: its coefficients kept moving, because a few rows outweigh all the others. "
+            "Look for a value of x, a weight or a count that is very far from the rest."
+        )
 
 
 class LikelihoodFit:
@@ -87,12 +92,6 @@ class LikelihoodFit:
         if (root := information_root(point.basis, self.counts, point.eta)) is None:
             raise NoConvergence
         return point._replace(root=root)
-
-    def with_estimates(self) -> "LikelihoodFit":
-        """Finish the search now, so that it fails here if it is going to."""
-        if not self._point.converged:
-            raise NoConvergence
-        return self
 
     @cached_property
     def coefficients(self) -> Array:
