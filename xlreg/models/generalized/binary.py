@@ -7,7 +7,6 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from xlreg.design.observations import Points
 from xlreg.errors import XlregError
 from xlreg.models.generalized.model import GeneralizedModel
 from xlreg.models.generalized.outcome_model import OutcomeModel
@@ -57,9 +56,6 @@ class BinaryModel(OutcomeModel):
     @cached_property
     def response(self) -> Array:
         return self.counts.events / self.counts.sizes
-
-    def trials_at(self, points: Points) -> Array | float:
-        return points.get(self.data.trials.name, 1.0) if self.data.trials else 1.0
 
     @cached_property
     def phrases(self) -> Phrases:

@@ -214,14 +214,15 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
         eta, coordinates = self.fit.at(self.design.matrix(points))
         eta = np.where(np.isfinite(eta), eta, np.nan)
         fitted, distance = eta + self.log_exposure(points), np.vecdot(coordinates, coordinates)
+        trials = points.get(self.data.trials.name, 1.0) if self.data.trials else 1.0
         single = replace(self.counts, events=np.zeros_like(eta), sizes=np.ones_like(eta))
         return Prediction(
             Estimates(fitted, self._covariance_root(coordinates)),
             self.critical_t,
             None,
-            distance * single.scores(fitted)[1] * self.trials_at(points),
+            distance * single.scores(fitted)[1] * trials,
             distance > self.fit.eta_variances.max() * (1 + 1e-9),
-            self.dispersion * single.moments(fitted)[1] / self.trials_at(points),
+            self.dispersion * single.moments(fitted)[1] / trials,
         )
 
     @property

@@ -31,7 +31,7 @@ class NegativeBinomialModel(CountModel, GeneralizedModel):
     def counts(self) -> Poisson:
         self.require_rows(len(self.design.columns))
         with self.converging():
-            plain = counts_in_exposure(self.y, self.exposure)
+            plain = counts_in_exposure(self.y, self.data.exposure)
             return with_best_theta(self.columns, plain, self.weights, self.design.intercept)
 
     @cached_property

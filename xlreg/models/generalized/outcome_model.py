@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from xlreg.design.observations import Points
+from xlreg.errors import XlregError, quoted
 from xlreg.models.generalized.outcomes import without_empty_rows
 from xlreg.models.generalized.phrases import Phrases
 from xlreg.models.terms_model import TermsModel
@@ -47,10 +48,14 @@ class OutcomeModel(TermsModel):
         return float(self.weighted_counts.events.sum()), "event"
 
     def log_exposure(self, points: Points) -> Array | float:
-        return 0.0
-
-    def trials_at(self, points: Points) -> Array | float:
-        return 1.0
+        """A point that gives none is for one unit."""
+        if not ((exposure := self.data.exposure) and exposure.name in points):
+            return 0.0
+        sizes = points[exposure.name]
+        for point in np.flatnonzero(sizes < 0)[:1].tolist():
+            found = f"{quoted(exposure.name)} is {sizes[point]:.15g}"
+            raise XlregError(f"In row {point + 1} of the new points, {found}, but an exposure cannot be negative.")
+        return self.forward(sizes)
 
     def forward(self, y: Array) -> Array:
         return np.asarray(self.counts.link.eta(y))

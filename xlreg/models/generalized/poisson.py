@@ -3,18 +3,12 @@
 from dataclasses import replace
 from functools import cached_property, partial
 
-import numpy as np
-
-from xlreg.design.observations import Points
-from xlreg.errors import XlregError, quoted
 from xlreg.models.generalized.model import GeneralizedModel
 from xlreg.models.generalized.outcome_model import OutcomeModel
 from xlreg.models.generalized.outcomes import counts_in_exposure
 from xlreg.models.generalized.phrases import Phrases, per_exposure, total_text
 from xlreg.models.model import Quantity
 from xlreg.numerics.likelihood.families import Poisson
-from xlreg.numerics.precise import Array
-from xlreg.reading.dataset import Variable
 from xlreg.results import glossary
 from xlreg.results.glossary import outcomes
 
@@ -28,23 +22,9 @@ class CountModel(OutcomeModel):
     def counts(self) -> Poisson:
         return counts_in_exposure(self.y, self.data.exposure)
 
-    @property
-    def exposure(self) -> Variable | None:
-        return self.data.exposure
-
-    def log_exposure(self, points: Points) -> Array | float:
-        """A point that gives none is for one unit."""
-        if not (self.exposure and self.exposure.name in points):
-            return 0.0
-        sizes = points[self.exposure.name]
-        for point in np.flatnonzero(sizes < 0)[:1].tolist():
-            found = f"{quoted(self.exposure.name)} is {sizes[point]:.15g}"
-            raise XlregError(f"In row {point + 1} of the new points, {found}, but an exposure cannot be negative.")
-        return self.forward(sizes)
-
     @cached_property
     def phrases(self) -> Phrases:
-        y, counts, exposure = self.y.name, self.weighted_counts, self.exposure.name if self.exposure else None
+        y, counts, exposure = self.y.name, self.weighted_counts, self.data.exposure and self.data.exposure.name
         amounts = partial(per_exposure, exposure=exposure)
         total, (average,) = total_text(counts.events.sum()), amounts([counts.overall])
         return Phrases(
@@ -58,12 +38,12 @@ class CountModel(OutcomeModel):
 
     @property
     def prediction_note(self) -> str:
-        if self.exposure:
-            return f"For the {self.exposure.name} given, or else per unit; Std error is of the log"
+        if exposure := self.data.exposure:
+            return f"For the {exposure.name} given, or else per unit; Std error is of the log"
         return super().prediction_note
 
     def equation(self) -> str:
-        return f"{self.y.name} = {f'{self.exposure.name}*' if self.exposure else ''}exp({self.right_side})"
+        return f"{self.y.name} = {f'{self.data.exposure.name}*' if self.data.exposure else ''}exp({self.right_side})"
 
 
 class PoissonModel(CountModel, GeneralizedModel):
