@@ -11,8 +11,8 @@ from xlreg.design.matrix import Design
 from xlreg.design.observations import Points
 from xlreg.errors import FitError, XlregError
 from xlreg.models.generalized.binary import BinaryModel
+from xlreg.models.generalized.counts import CountModel
 from xlreg.models.generalized.outcome_model import OutcomeModel
-from xlreg.models.generalized.poisson import CountModel
 from xlreg.models.model import Figures
 from xlreg.models.prediction import Prediction
 from xlreg.models.terms_model import TermsModel

@@ -1,24 +1,66 @@
-"""The model of counts that scatter more than Poisson's allows."""
+"""A count follows Poisson's distribution, or the negative binomial if it scatters more."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
 from xlreg.errors import Choice, FitError
 from xlreg.models.generalized.model import GeneralizedModel
+from xlreg.models.generalized.outcome_model import OutcomeModel
 from xlreg.models.generalized.outcomes import counts_in_exposure
-from xlreg.models.generalized.poisson import CountModel
+from xlreg.models.generalized.phrases import Phrases, per_exposure, total_text
 from xlreg.models.generalized.separation import separation_cause
+from xlreg.models.model import Quantity
 from xlreg.numerics.estimates import JointTest, deviance_test
 from xlreg.numerics.likelihood.families import Poisson
 from xlreg.numerics.likelihood.fit import LikelihoodFit
 from xlreg.numerics.likelihood.negative_binomial import NegativeBinomial, with_best_theta
+from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import outcomes
 from xlreg.results.table import Value
 from xlreg.spelling import option_text
+
+
+class CountModel(OutcomeModel):
+    own_options = frozenset({"terms", "intercept", "coded", "exposure"})
+    quantity, ratio_field = Quantity.COUNT, outcomes.RATE_RATIO
+    coefficient_field = replace(glossary.COEFFICIENT, meaning=outcomes.LOG_RATE)
+
+    @cached_property
+    def counts(self) -> Poisson:
+        return counts_in_exposure(self.y, self.data.exposure)
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        y, counts = self.y.name, self.weighted_counts
+        exposure = self.data.exposure.name if self.data.exposure else None
+        amounts = partial(per_exposure, exposure=exposure)
+        total, (average,) = total_text(counts.events.sum()), amounts([counts.overall])
+        return Phrases(
+            f"{y} per unit of {exposure}" if exposure else f"Average {y}",
+            "the log of the rate" if exposure else "the log of the count",
+            f"{y} totals {total}, and averages {average}.",
+            amounts,
+            lambda each: f"{y} averages {each}",
+            none=f"always has {y} = 0",
+        )
+
+    @property
+    def prediction_note(self) -> str:
+        if exposure := self.data.exposure:
+            return f"For the {exposure.name} given, or else per unit; Std error is of the log"
+        return super().prediction_note
+
+    def equation(self) -> str:
+        return f"{self.y.name} = {f'{self.data.exposure.name}*' if self.data.exposure else ''}exp({self.right_side})"
+
+
+class PoissonModel(CountModel, GeneralizedModel):
+    key, kind, title = "poisson", "a Poisson model", "Poisson regression"
 
 
 class NegativeBinomialModel(CountModel, GeneralizedModel):
@@ -45,12 +87,8 @@ class NegativeBinomialModel(CountModel, GeneralizedModel):
         return fit
 
     @property
-    def theta(self) -> float:
-        return float(self.counts.theta) if isinstance(self.counts, NegativeBinomial) else np.nan
-
-    @property
     def main_figure(self) -> dict[Field, Value]:
-        return {outcomes.THETA: self.theta}
+        return {outcomes.THETA: float(self.counts.theta) if isinstance(self.counts, NegativeBinomial) else np.nan}
 
     @property
     def statistics(self) -> dict[Field, Value]:
