@@ -125,3 +125,10 @@ def test_a_row_that_is_alone_in_its_level_is_left_out_and_is_no_cluster():
     assert padded.coef().body() == plain.coef().body()
     assert padded.value("Rows left out") == 3
     assert "alone in its level of firm or year" in str(padded.receipt())
+
+
+def test_errors_that_need_exact_leverages_are_refused_each_time(monkeypatch):
+    monkeypatch.setattr("xlreg.limits.ABSORBED_LEVELS", 0)
+    for _ in range(2):
+        ((_, message),) = xlreg.call("COEF", TABLE, "y", "terms", "a", "absorb", "firm + year", "errors", "HC3")
+        assert "HC3 errors are out of reach" in message

@@ -70,9 +70,9 @@ class PanelModel(LeastSquaresTerms):
 
     @cached_property
     def inference(self) -> Inference:
-        plain = super().inference
-        if self.sandwich and self.sandwich.needs_leverage and not self.absorber.direct:
+        if self.sandwich and self.sandwich.needs_leverage and not self.fit.absorber.direct:
             raise XlregError(f"With so many absorbed levels, {self.options.errors} errors are out of reach. Use HC1.")
+        plain = super().inference  # this is kept from now on, so it comes after the refusal
         if not (self.sandwich and self.sandwich.is_clustered):
             return plain
         # Levels that lie within clusters cost nothing, as the clusters' own count already allows for them.

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from statsmodels import api
 
 import xlreg
-from tests.samples import findings, sheet
+from tests.samples import findings, refusal, sheet
 
 RANDOM = np.random.default_rng(4)
 A, B, HOURS = RANDOM.normal(size=200), RANDOM.normal(size=200), RANDOM.uniform(1, 5, 200)
@@ -56,6 +56,13 @@ def test_counts_with_no_extra_scatter_get_poissons_fit():
 
 def test_a_level_with_no_events_is_an_error_that_names_it():
     site = np.resize(["east", "west"], 200)
-    with pytest.raises(xlreg.XlregError, match=r"does not converge\. site=west always has y = 0") as refusal:
+    with pytest.raises(xlreg.XlregError, match=r"does not converge\. site=west always has y = 0") as refused:
         fitted(sheet(site=site, y=Y * (site == "east"))).coef()
-    assert refusal.value.choices[0].options == {"model": "poisson", "errors": "quasi"}
+    assert refused.value.choices[0].options == {"model": "poisson", "errors": "quasi"}
+
+
+def test_a_level_with_no_events_is_named_beside_other_terms_and_each_time():
+    site = np.resize(["east", "west"], 200)
+    cells = sheet(a=A, site=site, y=Y * (site == "east"))
+    for name in "COEF", "STATS", "ANOVA":
+        assert "site=west always has y = 0" in refusal(name, cells, "y", "model", "negative binomial")[1]

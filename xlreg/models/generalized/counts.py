@@ -76,8 +76,9 @@ class NegativeBinomialModel(CountModel, GeneralizedModel):
             plain = counts_in_exposure(self.y, self.data.exposure)
             return with_best_theta(self.columns, plain, self.weights, self.design.intercept)
 
-    @cached_property
+    @property
     def fit(self) -> LikelihoodFit:
+        """The base class keeps the fit even if it is refused here, so each use must look again."""
         if (fit := super().fit).is_separated:
             raise FitError(
                 f"The fit does not converge. {separation_cause(self, fit, self.phrases)} Merge or leave out such rows, "
