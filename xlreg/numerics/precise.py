@@ -144,10 +144,13 @@ def _as_typed(values: Array) -> list[Pair]:
     return [Pair(values[at], low[at] if is_typed else None) for at, is_typed in enumerate(typed.tolist())]
 
 
+@quiet
 def lengths(rows: Array) -> Array:
-    """Return the length of each row, with no overflow on the way."""
-    found: Array = np.hypot.reduce(rows, axis=-1, initial=0.0)
-    return found
+    """Measure along the last axis, also where the squares would overflow, as they do for EXP(0.2*year)."""
+    found = np.asarray(np.sqrt(np.vecdot(rows, rows)))
+    if (is_extreme := (found < 1e-140) | (found > 1e140)).any():
+        found[is_extreme] = np.hypot.reduce(rows[is_extreme], axis=-1, initial=0.0)
+    return found[()]
 
 
 def unit_scale(size: Array) -> Array:

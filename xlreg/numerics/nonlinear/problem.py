@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from xlreg.numerics.nonlinear.triangular import back_substitute, lengths, triangulate
-from xlreg.numerics.precise import Array
+from xlreg.numerics.nonlinear.triangular import back_substitute, triangulate
+from xlreg.numerics.precise import Array, lengths
 
 Mask: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]

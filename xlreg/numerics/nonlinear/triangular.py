@@ -2,18 +2,9 @@
 
 import numpy as np
 
-from xlreg.numerics.precise import Array
+from xlreg.numerics.precise import Array, lengths
 
 DEPENDENT = 1e-13  # a column with no more than this share of its length left is the others' rounding
-
-
-def lengths(columns: Array) -> Array:
-    """Measure along the last axis, also where the squares would overflow, as they do for EXP(0.2*year)."""
-    length: Array = np.sqrt(np.vecdot(columns, columns))
-    extreme = (length < 1e-140) | (length > 1e140)
-    if extreme.any():
-        length[extreme] = np.hypot.reduce(columns[extreme], axis=-1, initial=0)
-    return length
 
 
 def triangulate(columns: Array) -> Array:
