@@ -12,8 +12,8 @@ from xlreg.language.curves import NAMED, Derived, Named
 from xlreg.language.equation import Equation, parse_equation, parse_settings
 from xlreg.language.equation_values import evaluate, rounding_errors
 from xlreg.language.tokens import is_curve_name
-from xlreg.numerics.nonlinear.problem import Mask, Problem
-from xlreg.numerics.precise import Array
+from xlreg.numerics.nonlinear.problem import Problem
+from xlreg.numerics.precise import Array, Mask
 from xlreg.spelling import option_text
 from xlreg.wording import joined
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg import limits
 from xlreg.design.observations import LARGEST
@@ -17,13 +16,13 @@ from xlreg.models.curve.solution import Solution, solve
 from xlreg.models.model import Brief
 from xlreg.numerics.nonlinear.problem import Trials
 from xlreg.numerics.nonlinear.shared_fit import fit_shared
-from xlreg.numerics.precise import Array, lengths
+from xlreg.numerics.precise import Array, Indices, Mask, lengths
 from xlreg.results import glossary
 
 Curve = TypeVar("Curve", bound=CurveFit)
 
 
-def group_fits(model: Curve, members: Sequence[NDArray[np.intp]]) -> list[Curve | None]:
+def group_fits(model: Curve, members: Sequence[Indices]) -> list[Curve | None]:
     """All are in one form, so that their parameters can be compared. None stands for a fit that failed."""
     groups = [model.on_rows(positions) for positions in members]
     batches: dict[bytes, list[CurveFit]] = {}
@@ -122,7 +121,7 @@ def _side_by_side(models: Sequence[CurveFit]) -> tuple[Array, Array, Array]:
     return x[:, rows], y[:, rows], weights[:, rows]
 
 
-def _distinct_rows(x: Array, is_used: NDArray[np.bool_]) -> NDArray[np.intp]:
+def _distinct_rows(x: Array, is_used: Mask) -> Indices:
     """Count the different values of x that each response has."""
     order = np.lexsort(x)
     starts = np.flatnonzero(np.diff(x[:, order], prepend=np.nan).any(axis=0))

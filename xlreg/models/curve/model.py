@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.models.curve import many
 from xlreg.models.curve.fit import CurveFit
@@ -16,7 +15,7 @@ from xlreg.numerics.distributions import critical_t
 from xlreg.numerics.nonlinear.problem import Trials
 from xlreg.numerics.nonlinear.profile import profile_limits
 from xlreg.numerics.nonlinear.search import distinct
-from xlreg.numerics.precise import Array
+from xlreg.numerics.precise import Array, Indices
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
 from xlreg.results.glossary import titles
@@ -94,7 +93,7 @@ class CurveModel(CurveFit):
         lower, upper = super().limits if self.sandwich else self.profile_limits.T
         return lower, upper
 
-    def group_fits(self, members: Sequence[NDArray[np.intp]]) -> Sequence[Self | None]:
+    def group_fits(self, members: Sequence[Indices]) -> Sequence[Self | None]:
         return many.group_fits(self, members)
 
     def cost_of_sharing(self, fits: Sequence[Self], names: Sequence[str]) -> float:

@@ -13,9 +13,8 @@ from xlreg.language.terms import Factor
 from xlreg.models.curve.definition import Definition
 from xlreg.models.curve.solution import Solution, in_null_space
 from xlreg.models.curve.starts import parameter_sizes
-from xlreg.numerics.nonlinear.problem import Mask
 from xlreg.numerics.nonlinear.search import sampled
-from xlreg.numerics.precise import Array
+from xlreg.numerics.precise import Array, Mask
 from xlreg.spelling import option_text
 from xlreg.wording import counted, joined
 

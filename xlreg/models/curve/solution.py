@@ -13,10 +13,10 @@ from xlreg.language.equation_values import evaluate
 from xlreg.models.curve.definition import Definition
 from xlreg.models.curve.starts import GRIDS, parameter_sizes
 from xlreg.numerics.nonlinear.descent import descend, polish
-from xlreg.numerics.nonlinear.problem import Mask, Problem, Trials
+from xlreg.numerics.nonlinear.problem import Problem, Trials
 from xlreg.numerics.nonlinear.search import SAME, sampled, search_drawn, search_grid
 from xlreg.numerics.nonlinear.triangular import inverse, triangulate
-from xlreg.numerics.precise import Array, lengths
+from xlreg.numerics.precise import Array, Mask, lengths
 
 TANGLED = 1e-11  # a derivative with no more than this share of its length left by the others has no error to give
 LOST = 100  # a parameter that is still moving, and whose error is this many times its size, is running off

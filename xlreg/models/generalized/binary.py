@@ -4,9 +4,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from xlreg.errors import XlregError
 from xlreg.models.generalized.model import GeneralizedModel
 from xlreg.models.generalized.outcome_model import OutcomeModel
@@ -16,7 +13,7 @@ from xlreg.models.model import Quantity
 from xlreg.numerics.likelihood.families import Binomial
 from xlreg.numerics.likelihood.links import LOGIT, PROBIT, ProbabilityLink
 from xlreg.numerics.likelihood.ranking import Confusion, Ranking, brier_score
-from xlreg.numerics.precise import Array
+from xlreg.numerics.precise import Array, Indices
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import outcomes
@@ -118,7 +115,7 @@ class BinaryModel(OutcomeModel):
             outcomes.BRIER_SCORE: brier_score(counts, self.means),
         }
 
-    def prediction_scores(self, positions: NDArray[np.intp], predicted: Array) -> dict[Field, float]:
+    def prediction_scores(self, positions: Indices, predicted: Array) -> dict[Field, float]:
         counts = self.weighted_counts.part(positions)
         return {
             outcomes.AUC: Ranking.of(counts, self.forward(predicted.clip(1e-300, 1 - 1e-16))).auc,

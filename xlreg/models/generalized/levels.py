@@ -8,7 +8,6 @@ from itertools import pairwise
 from typing import ClassVar, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg import limits
 from xlreg.cells.levels import plain_order
@@ -25,7 +24,7 @@ from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.least_squares.measures import information_criterion
 from xlreg.numerics.likelihood.levels import Cumulative, LevelLikelihood, Multinomial
 from xlreg.numerics.likelihood.links import LOGIT
-from xlreg.numerics.precise import Array, Pair
+from xlreg.numerics.precise import Array, Indices, Mask, Pair
 from xlreg.numerics.sandwich import root_of
 from xlreg.results import glossary
 from xlreg.results.field import Field
@@ -44,7 +43,7 @@ class LevelsModel(LikelihoodModel):
 
     @property
     @abstractmethod
-    def event(self) -> tuple[str, NDArray[np.bool_]]:
+    def event(self) -> tuple[str, Mask]:
         """Give its name, and which levels it takes in."""
 
     @property
@@ -158,7 +157,7 @@ class LevelsModel(LikelihoodModel):
     def slope_figures(self) -> dict[Field, Array]:
         return {}
 
-    def in_group(self, positions: NDArray[np.intp]) -> Self:
+    def in_group(self, positions: Indices) -> Self:
         part = super().in_group(positions)
         if part.outcome_levels != self.outcome_levels:
             raise FitError(f"A level of {quoted(self.y.name)} does not occur in this group.")
@@ -188,7 +187,7 @@ class LevelsModel(LikelihoodModel):
     def statistics(self) -> dict[Field, Value]:
         return self.statistics_with({**self.prediction_scores(np.arange(self.n), self.best_guesses(self.points))})
 
-    def prediction_scores(self, positions: NDArray[np.intp], predicted: Array) -> dict[Field, float]:
+    def prediction_scores(self, positions: Indices, predicted: Array) -> dict[Field, float]:
         weights = None if self.weights is None else self.weights[positions]
         return {outcomes.ACCURACY: float(np.average(predicted == self.response[positions], weights=weights))}
 
@@ -261,7 +260,7 @@ class MultinomialModel(LevelsModel):
         return [place for column in columns for place in range(column, len(self.names), len(self.design.columns))]
 
     @cached_property
-    def event(self) -> tuple[str, NDArray[np.bool_]]:
+    def event(self) -> tuple[str, Mask]:
         commonest = int(self.likelihood.totals.argmax())
         return self.outcome_levels[commonest], np.arange(len(self.outcome_levels)) == commonest
 
@@ -311,7 +310,7 @@ class OrdinalModel(LevelsModel):
         return int(np.abs(self.likelihood.intercepts).argmin())
 
     @cached_property
-    def event(self) -> tuple[str, NDArray[np.bool_]]:
+    def event(self) -> tuple[str, Mask]:
         return self._from_level(self._middle + 1), np.arange(len(self.outcome_levels)) > self._middle
 
     def _from_level(self, place: int) -> str:

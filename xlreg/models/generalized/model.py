@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg import limits
 from xlreg.design.observations import Points
@@ -29,7 +28,7 @@ from xlreg.numerics.likelihood.inference import (
     score_for_sharing,
     variance_inflation,
 )
-from xlreg.numerics.precise import Array, Pair
+from xlreg.numerics.precise import Array, Indices, Pair
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import outcomes, titles
@@ -184,7 +183,7 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
         robust = self._robust if larger is self.fit else RobustErrors(larger, self.sandwich)
         return robust.test(smaller, self.df)._replace(gain=test.gain)
 
-    def group_fits(self, members: Sequence[NDArray[np.intp]]) -> Sequence[Self | None]:
+    def group_fits(self, members: Sequence[Indices]) -> Sequence[Self | None]:
         coefficients = len(self.names)
         if self.n * coefficients**3 > limits.GROUPS_WORK:
             raise XlregError(

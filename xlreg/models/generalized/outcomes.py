@@ -4,13 +4,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.cells.levels import level_key, likely_event
 from xlreg.cells.vocabulary import NO, YES
 from xlreg.errors import FitError, XlregError, listed, match_name, name_key, quoted
 from xlreg.numerics.likelihood.families import Binomial, Poisson
-from xlreg.numerics.precise import Array
+from xlreg.numerics.precise import Array, Mask
 from xlreg.reading.dataset import Cause, Dataset, Reason, Variable
 from xlreg.spelling import option_text
 
@@ -133,7 +132,7 @@ def _counts(variable: Variable, what: str, if_fractional: str) -> Array:
     return whole
 
 
-def _refuse(variable: Variable, wrong: NDArray[np.bool_], reason: str) -> None:
+def _refuse(variable: Variable, wrong: Mask, reason: str) -> None:
     if wrong.any():
         raise XlregError(f"{variable.holding(int(wrong.argmax()))}, but {reason}")
 

@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.numerics.distributions import chi_square_p
 from xlreg.numerics.likelihood.families import Counts
 from xlreg.numerics.likelihood.fit import LikelihoodFit
-from xlreg.numerics.precise import Array
+from xlreg.numerics.precise import Array, Indices
 
 MOST_BANDS = 10  # as in Hosmer and Lemeshow's test
 LEAST_VARIANCE = 4.0  # of a band's count, for it to be near enough to normal
@@ -19,7 +18,7 @@ class Scatter(NamedTuple):
     p: float = np.nan
 
 
-def bands(values: Array, weights: Array, count: int) -> NDArray[np.intp]:
+def bands(values: Array, weights: Array, count: int) -> Indices:
     """Return each row's band of the values, from 0 up. Bands have about equal weight, and never part equal values."""
     distinct, places = np.unique(values.round(10) if np.ptp(values) > 1e-3 else values, return_inverse=True)
     totals = np.bincount(places, weights)
@@ -29,7 +28,7 @@ def bands(values: Array, weights: Array, count: int) -> NDArray[np.intp]:
     return np.unique(band, return_inverse=True)[1][places]
 
 
-def calibration_bands(fit: LikelihoodFit) -> NDArray[np.intp]:
+def calibration_bands(fit: LikelihoodFit) -> Indices:
     """The bands have equal variance, and not equal rows, so that none expects too few events to be judged."""
     variances = fit.counts.moments(fit.eta)[1]
     count = int(np.clip(variances.sum() // LEAST_VARIANCE, 1, MOST_BANDS))

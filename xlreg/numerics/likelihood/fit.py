@@ -5,14 +5,13 @@ from functools import cached_property
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.errors import FitError
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.likelihood.families import Counts
 from xlreg.numerics.likelihood.firth import firth, information_root
 from xlreg.numerics.likelihood.newton import Point, approach, climb
-from xlreg.numerics.precise import Array, Pair, lengths, quiet
+from xlreg.numerics.precise import Array, Mask, Pair, lengths, quiet
 from xlreg.numerics.sandwich import LEVERAGE_OF_ONE
 
 # Most fits have converged by the first of these steps, and so never pay for a look at separation.
@@ -41,7 +40,7 @@ class LikelihoodFit:
     def __init__(self, x: Sequence[Pair], counts: Counts, intercept: bool) -> None:
         self.counts, self.intercept, self.n = counts, intercept, len(counts.events)
         self.x = x = x or [Pair(np.zeros(self.n))]  # a model with no terms is one whose only column is dropped
-        self._proved: NDArray[np.bool_] | None = None
+        self._proved: Mask | None = None
         for steps, point in enumerate(climb(x, counts, intercept)):
             if not point.converged and steps >= FIRST_LOOK and steps % STEPS_BETWEEN_LOOKS == 0:
                 self._proved = separated_rows(x, counts, intercept, point.basis.combined(point.step))
@@ -67,7 +66,7 @@ class LikelihoodFit:
         return LikelihoodFit([each for each in columns if each.high.any()], self.counts.part(rows), self.intercept)
 
     @cached_property
-    def separated(self) -> NDArray[np.bool_]:
+    def separated(self) -> Mask:
         """Return the rows that the likelihood would fit exactly, with infinite coefficients."""
         rows = np.zeros(self.n, bool) if self._proved is None else self._proved.copy()
         if self._rest:
@@ -186,7 +185,7 @@ class LikelihoodFit:
         return smaller.rank, smaller.deviance
 
 
-def separated_rows(x: Sequence[Pair], counts: Counts, intercept: bool, move: Array) -> NDArray[np.bool_] | None:
+def separated_rows(x: Sequence[Pair], counts: Counts, intercept: bool, move: Array) -> Mask | None:
     """Prove some rows to be separated, given how eta moved in a late Newton step. Return None if there is no proof.
 
     Separation is a combination of the columns that fits some rows ever better, and no row worse, as it grows (Albert
@@ -205,7 +204,7 @@ def separated_rows(x: Sequence[Pair], counts: Counts, intercept: bool, move: Arr
     return None
 
 
-def _undetermined(x: Sequence[Pair], intercept: bool, move: Array, free: NDArray[np.bool_]) -> Array:
+def _undetermined(x: Sequence[Pair], intercept: bool, move: Array, free: Mask) -> Array:
     """Return the free rows' values of a combination of the columns that is zero in all the others."""
     if free.all():
         return move

@@ -8,12 +8,11 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.numerics.estimates import Estimates, JointTest, common_value
 from xlreg.numerics.likelihood.fit import LikelihoodFit
 from xlreg.numerics.likelihood.newton import MOST_HALVINGS, MOST_STEPS
-from xlreg.numerics.precise import Array, Pair, lengths
+from xlreg.numerics.precise import Array, Indices, Mask, Pair, lengths
 from xlreg.numerics.sandwich import Sandwich, root_of
 
 OUTSIDE = 1e-7  # of its size: what a column must have beyond a model's own, to count as more than rounding
@@ -30,7 +29,7 @@ class RobustErrors:
         assumed = self._axes(fit.separated)
         self._root = root_of((scores @ scores.T + assumed @ assumed.T) * (1 if fit.df else np.nan))
 
-    def _axes(self, rows: NDArray[np.bool_]) -> Array:
+    def _axes(self, rows: Mask) -> Array:
         return self.fit.coordinates[:, rows] * np.sqrt(self.fit.information[rows])
 
     def root(self, coordinates: Array) -> Array:
@@ -71,7 +70,7 @@ class OneStepInfluence:
         """A separated row has no residual to speak of, so its pull is unknown."""
         return self.root @ self.fit.coordinates * np.where(self.fit.separated, np.nan, self.fit.scores)
 
-    def changes_without(self, rows: NDArray[np.intp]) -> Array:
+    def changes_without(self, rows: Indices) -> Array:
         responses = self.fit.at([column.part(rows) for column in self.fit.x])[1] @ self.root.T
         return -responses * (self.fit.scores[rows] / self.free[rows])[:, None]
 

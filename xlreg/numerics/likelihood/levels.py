@@ -10,13 +10,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.likelihood.basis import Orthonormal, centred
 from xlreg.numerics.likelihood.links import LOGIT
 from xlreg.numerics.likelihood.newton import LAST_MOVE, MOST_HALVINGS, MOST_STEPS
-from xlreg.numerics.precise import Array, Pair
+from xlreg.numerics.precise import Array, Indices, Mask, Pair
 from xlreg.numerics.sandwich import root_of
 
 BLOCK_ROWS = 2048  # so that the columns of all the equations stay in the processor's cache
@@ -32,7 +31,7 @@ class Maximum(NamedTuple):
 
 
 class LevelLikelihood(ABC):
-    def __init__(self, columns: Sequence[Pair], codes: NDArray[np.intp], weights: Array) -> None:
+    def __init__(self, columns: Sequence[Pair], codes: Indices, weights: Array) -> None:
         """The first column is all ones, and the codes run from 0."""
         self.codes, self.weights, self.totals = codes, weights, np.bincount(codes, weights)
         self.others = len(self.totals) - 1
@@ -45,7 +44,7 @@ class LevelLikelihood(ABC):
 
     @property
     @abstractmethod
-    def places(self) -> NDArray[np.intp]:
+    def places(self) -> Indices:
         """Tell where in a position each equation (down) has its coefficient of each column (across)."""
 
     @property
@@ -98,7 +97,7 @@ class Multinomial(LevelLikelihood):
     """An equation is the log of the odds of its level against the first."""
 
     @cached_property
-    def places(self) -> NDArray[np.intp]:
+    def places(self) -> Indices:
         return np.arange(self.others * len(self.x)).reshape(self.others, -1)
 
     @property
@@ -112,7 +111,7 @@ class Multinomial(LevelLikelihood):
         return np.asarray(odds / odds.sum(axis=0))
 
     @cached_property
-    def _seen(self) -> NDArray[np.bool_]:
+    def _seen(self) -> Mask:
         return np.asarray(self.codes == np.arange(1, self.others + 1)[:, None])
 
     def residuals(self, position: Array) -> Array:
@@ -143,7 +142,7 @@ class Cumulative(LevelLikelihood):
     """
 
     @cached_property
-    def places(self) -> NDArray[np.intp]:
+    def places(self) -> Indices:
         slopes = np.arange(self.others, self.others + len(self.x) - 1)
         return np.array([[cut, *slopes] for cut in range(self.others)])
 

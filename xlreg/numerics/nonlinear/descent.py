@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from xlreg.numerics.nonlinear.problem import Mask, Problem, Trials
+from xlreg.numerics.nonlinear.problem import Problem, Trials
 from xlreg.numerics.nonlinear.triangular import back_substitute, triangulate
-from xlreg.numerics.precise import Array, lengths
+from xlreg.numerics.precise import Array, Mask, lengths
 
 SETTLED = 1e-9  # a step that promises less than this share of the sum of squares is not worth taking
 LONGEST_LOG_STEP = 1.5  # so that no one step throws a parameter out to where the curve no longer feels it

@@ -6,13 +6,10 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from xlreg.numerics.nonlinear.triangular import back_substitute, triangulate
-from xlreg.numerics.precise import Array, lengths
+from xlreg.numerics.precise import Array, Indices, Mask, lengths
 
-Mask: TypeAlias = NDArray[np.bool_]
-Indices: TypeAlias = NDArray[np.intp]
 # From sets × parameters and columns × rows, the derivatives by some parameters and then the value, each sets × rows.
 Curve: TypeAlias = Callable[[Array, Array, Sequence[int]], Array]
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from xlreg.numerics.nonlinear.descent import descend
-from xlreg.numerics.nonlinear.problem import Mask, Problem, Trials
+from xlreg.numerics.nonlinear.problem import Problem, Trials
 from xlreg.numerics.nonlinear.triangular import triangulate
-from xlreg.numerics.precise import Array
+from xlreg.numerics.precise import Array, Mask
 
 SAME = 1e-7  # sums of squares that differ by less than this share belong to one minimum
 

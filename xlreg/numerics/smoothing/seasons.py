@@ -1,11 +1,8 @@
 """What is read from the whole history before it is smoothed: its line, its season, and values that do not belong."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from xlreg.numerics.precise import Array
-
-Mask = NDArray[np.bool_]
+from xlreg.numerics.precise import Array, Indices, Mask
 
 NOISY_SEASON = (0.75, 1.5)  # the F at or below which a season is taken for noise: with about two cycles, and with more
 FAR = 4  # a spike or a jump is this many times the size that nine moves in ten stay within
@@ -14,7 +11,7 @@ FEWEST_MOVES = 8  # to judge either by
 MOST_ZEROS = 0.1  # as a share of the values. A series with more is one of occasional demand.
 
 
-def count(values: Array) -> NDArray[np.intp]:
+def count(values: Array) -> Indices:
     return np.asarray(np.count_nonzero(~np.isnan(values), axis=0))
 
 

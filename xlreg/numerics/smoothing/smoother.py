@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlreg.numerics.precise import Array
-from xlreg.numerics.smoothing.seasons import Mask, count, line, mean, repeated, spans, starting_season, without_jumps
+from xlreg.numerics.precise import Array, Mask
+from xlreg.numerics.smoothing.seasons import count, line, mean, repeated, spans, starting_season, without_jumps
 
 LEVEL_GAINS, TREND_GAINS, SEASON_GAINS = (0.05, 0.2, 0.4, 0.6, 0.8, 1.0), (0.05, 0.2), (0.1, 0.3, 0.6)
 FADING = 0.9  # what is left of the recent trend after each period
