@@ -1,6 +1,8 @@
 """Estimates with their covariance, and the tests that need no more than those."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -111,25 +113,35 @@ class Uncertainty(Protocol):
     def limits(self, critical: float | Array) -> tuple[Array, Array]: ...
 
 
-class RowInfluence(Protocol):
+class RowInfluence(ABC):
     """It tells what each row does to a fit's estimates."""
 
     is_exact: bool  # otherwise the changes are those of one step from the whole fit
 
-    @property
-    def leverage(self) -> Array: ...
+    def __init__(self, leverage: Array, standardised: Array, rank: int) -> None:
+        """`standardised` has each row's residual over its scatter, and `rank` counts all that was fitted."""
+        self.leverage, self.standardised, self.rank = leverage, standardised, rank
+        self.free = np.where(leverage < 1, 1 - leverage, np.nan)  # undefined for a row that the fit must pass through
+
+    @cached_property
+    def internal(self) -> Array:
+        return self.standardised / np.sqrt(self.free)
+
+    @cached_property
+    def cooks_d(self) -> Array:
+        return self.internal**2 * self.leverage / self.free / self.rank
 
     @property
+    @abstractmethod
     def studentized(self) -> Array:
         """Return each row's residual over its own standard error, which reads as a z."""
 
     @property
-    def cooks_d(self) -> Array: ...
-
-    @property
+    @abstractmethod
     def pulls(self) -> Array:
         """Tell how far each row's residual (across) moves each coefficient (down). Robust errors are made of these."""
 
+    @abstractmethod
     def changes_without(self, rows: Indices) -> Array:
         """Return the change in each coefficient (across) without each of these rows (down)."""
 

@@ -4,33 +4,24 @@ from functools import cached_property
 
 import numpy as np
 
+from xlreg.numerics.estimates import RowInfluence
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.least_squares.measures import length
 from xlreg.numerics.precise import Array, Indices
 
 
-class Influence:
+class Influence(RowInfluence):
     """The formulas are those of Belsley, Kuh and Welsch, and of R."""
 
     is_exact = True
 
     def __init__(self, fit: Fit) -> None:
+        super().__init__(fit.leverage, fit.weighted_residuals / float(fit.s), fit.n - fit.df)
         self.fit = fit
-
-    @property
-    def leverage(self) -> Array:
-        return self.fit.leverage
 
     @property
     def pulls(self) -> Array:
         return self.fit.combined(self.fit.root) * self.fit.weighted_residuals
-
-    @cached_property
-    def free(self) -> Array:
-        """It is 1 - leverage, and undefined for a row that the fit must pass through."""
-        free = 1 - self.fit.leverage
-        free[free == 0] = np.nan
-        return free
 
     @property
     def deleted_residuals(self) -> Array:
@@ -40,14 +31,6 @@ class Influence:
     @cached_property
     def press_length(self) -> np.float64:
         return length(self.fit.weighted_residuals / self.free)
-
-    @cached_property
-    def standardised(self) -> Array:
-        return self.fit.weighted_residuals / float(self.fit.s)
-
-    @cached_property
-    def internal(self) -> Array:
-        return self.standardised / np.sqrt(self.free)
 
     @cached_property
     def shrinkage(self) -> Array:
@@ -66,10 +49,6 @@ class Influence:
     def studentized(self) -> Array:
         """It is external: S is that of the other rows. So it is infinite where the other rows fit exactly."""
         return self.internal / self.shrinkage
-
-    @cached_property
-    def cooks_d(self) -> Array:
-        return self.internal**2 * self.fit.leverage / self.free / (self.fit.n - self.fit.df)
 
     @cached_property
     def dffits(self) -> Array:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from xlreg.numerics.estimates import Estimates, JointTest, common_value
+from xlreg.numerics.estimates import Estimates, JointTest, RowInfluence, common_value
 from xlreg.numerics.likelihood.fit import LikelihoodFit
 from xlreg.numerics.likelihood.newton import MOST_HALVINGS, MOST_STEPS
 from xlreg.numerics.precise import Array, Indices, Mask, Pair, lengths
@@ -46,24 +46,19 @@ class RobustErrors:
         return added.all_zero_test(df, self.sandwich.is_clustered)
 
 
-class OneStepInfluence:
+class OneStepInfluence(RowInfluence):
     """It takes one step from the whole fit. The formulas are Pregibon's, and R's."""
 
     is_exact = False
 
     def __init__(self, fit: LikelihoodFit, root: Array, dispersion: float) -> None:
         """`root` is the fit's, for the coefficients as they are shown."""
+        super().__init__(fit.leverage, fit.pearson_residuals / np.sqrt(dispersion), fit.rank)
         self.fit, self.root, self.dispersion = fit, root, dispersion
-        self.leverage = fit.leverage
-        self.free = np.where(fit.leverage < 1, 1 - fit.leverage, np.nan)
 
     @cached_property
     def studentized(self) -> Array:
         return self.fit.deviance_residuals / np.sqrt(self.free * self.dispersion)
-
-    @cached_property
-    def cooks_d(self) -> Array:
-        return (self.fit.pearson_residuals / self.free) ** 2 * self.leverage / (self.fit.rank * self.dispersion)
 
     @property
     def pulls(self) -> Array:
