@@ -128,14 +128,11 @@ class CurveFit(LeastSquaresModel):
         return prediction if len(self.values) > 1 else replace(prediction, remote=False)
 
     @cached_property
-    def total_length(self) -> np.float64:
-        return length(self.fit.weighted(self.observed - self.fit.mean(self.observed)))
-
-    @cached_property
     def measures(self) -> Measures:
         fit, log_weights = self.fit, 0.0 if self.weights is None else np.log(self.weights).sum()
+        total = length(fit.weighted(self.observed - fit.mean(self.observed)))
         unused = np.float64(np.nan)  # a curve's sums of squares do not add up to the total
-        return Measures(fit.n, fit.n - fit.df, True, unused, fit.residual_length, self.total_length, log_weights)
+        return Measures(fit.n, fit.n - fit.df, True, unused, fit.residual_length, total, log_weights)
 
     @property
     def r_squared(self) -> float:

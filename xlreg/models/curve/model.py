@@ -39,16 +39,17 @@ class CurveModel(CurveFit):
     def profile_limits(self) -> Array:
         """Return a lower and an upper limit for each name. One that does not exist is NaN."""
         values, solution, definition = self.reached.values, self.solution, self.definition
+        even = np.column_stack(self.coefficients.limits(self.critical_t))
         if not self.fit.residual_length > EVEN * self.total_length or not self.residual_df:
-            return self._even_limits()
+            return even
         limits = np.full((len(values), 2), np.nan)
         limits[definition.free] = self._profiled(solution, definition.free, self._rivals())
         for j, name in enumerate(definition.derived, len(definition.parameters)):
             if np.isfinite(values[j]) and definition.sources(name):
-                limits[j] = self._derived_limits(name, limits)
+                limits[j] = self._derived_limits(name, limits, even[j])
         return limits
 
-    def _derived_limits(self, name: str, limits: Array) -> Array:
+    def _derived_limits(self, name: str, limits: Array, even: Array) -> Array:
         definition, solution, sources = self.definition, self.solution, self.definition.sources(name)
         if len(sources) == 1:
             ends = np.tile(self.parameters, (2, 1))
@@ -61,11 +62,7 @@ class CurveModel(CurveFit):
             best = problem.projected(Trials.at(definition.converted(self.parameters[None], form), logged=form.logged))
             rivals = definition.converted(self._rivals(), form)
             return self._profiled(Solution(form, problem, best, None), which, rivals)
-        return np.asarray(self._even_limits()[definition.names.index(name)])  # a fixed parameter prevents a profile
-
-    def _even_limits(self) -> Array:
-        margins: Array = np.outer(self.critical_t * self.standard_errors, [-1, 1])
-        return margins + self.coefficients.values[:, None]
+        return even  # a fixed parameter prevents a profile
 
     def _rivals(self) -> Array:
         """Return other sets of parameters from which a profile may find a lower valley than the one that it is in."""

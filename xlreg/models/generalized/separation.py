@@ -9,6 +9,7 @@ from xlreg.design.hierarchy import containing
 from xlreg.language.terms import Term, term_label
 from xlreg.models.generalized.phrases import Phrases
 from xlreg.models.terms_model import TermsModel
+from xlreg.numerics.clusters import crossing
 from xlreg.numerics.likelihood.fit import LikelihoodFit
 from xlreg.wording import counted, joined
 
@@ -39,10 +40,8 @@ def _levels(model: TermsModel, fit: LikelihoodFit, phrases: Phrases) -> Iterator
     for term in sorted(model.design.terms, key=len):
         if not all(model.design.is_category(factor) or factor.column in flags for factor in term):
             continue
-        names, cells = [factor.column for factor in term], np.zeros(model.n, np.intp)
-        for name in names:
-            codes = np.unique(model.values[name], return_inverse=True)[1]
-            cells = np.unique(cells * (codes.max() + 1) + codes, return_inverse=True)[1]
+        names = [factor.column for factor in term]
+        cells = crossing([np.unique_inverse(model.values[name]).inverse_indices for name in names])
         sizes, leanings = np.bincount(cells), np.bincount(cells, sides * fit.separated)
         for cell in sorted(np.flatnonzero(np.abs(leanings) == sizes), key=lambda cell: -sizes[cell]):
             rows = cells == cell

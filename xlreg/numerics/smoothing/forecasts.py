@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from xlreg.numerics.distributions import critical_t
+from xlreg.numerics.distributions import critical_t, critical_ts
 from xlreg.numerics.precise import Array, quiet
 from xlreg.numerics.smoothing import seasons
 from xlreg.numerics.smoothing.predictors import fit_effects
@@ -91,9 +91,6 @@ class Smoothed:
         values = (self._unscaled(scaled) + self.is_rooted * variance) * self.factor + self.shift
         return np.where(self.closed, 0, np.maximum(values, self.least))
 
-    def _critical(self, level: float) -> Array:
-        return np.array([WIDENING * critical_t(df, level) for df in self.df.astype(int).tolist()])
-
     @cached_property
     def _carried(self) -> Array:
         return carried(self.gains, self.cycle, len(self.centre))
@@ -112,7 +109,7 @@ class Smoothed:
 
     @quiet
     def limits(self, level: float) -> tuple[Array, Array]:
-        critical, further = self._critical(level), np.zeros_like(self.values)
+        critical, further = WIDENING * critical_ts(self.df.astype(int), level), np.zeros_like(self.values)
         for series, root in enumerate(self.effect_roots):
             further[: len(root), series] = np.linalg.norm(self._effect_errors(series), axis=1)
         below, above = (

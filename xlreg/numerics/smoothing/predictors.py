@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlreg.numerics.estimates import Estimates
+from xlreg.numerics.least_squares.columns import qr_triangle
 from xlreg.numerics.precise import Array
 
 LEVEL_GAINS = np.array([0.0, 0.05, 0.1, 0.2, 0.4, 0.7, 1.0])
@@ -34,21 +35,17 @@ def fit_effects(y: Array, x: Array, cycle: int) -> Effects:
         choices.append(np.arange(table.shape[1]))
 
     def criterion(columns: Array) -> float:
-        left, used = _triangle(columns)[-1, -1], columns.shape[1]
+        left, used = qr_triangle(columns.T)[-1, -1], columns.shape[1]
         return float(len(y) * np.log(left**2 + 1e-20 * (columns[:, -1] ** 2).sum()) + 2 * used)
 
     best = min((misses[:, at, each] for each in choices for at in range(len(LEVEL_GAINS))), key=criterion)
     kept = _independent(best[:, :-1])
     values, root = np.full(best.shape[1] - 1, np.nan), np.full((best.shape[1] - 1, len(kept)), np.nan)
     if (df := len(y) - len(kept)) >= LEAST_DF:
-        triangle = _triangle(best[:, [*kept, -1]])
+        triangle = qr_triangle(best.T[[*kept, -1]])
         inverse = np.linalg.inv(triangle[:-1, :-1])
         values[kept], root[kept] = inverse @ triangle[:-1, -1], inverse * abs(triangle[-1, -1]) / np.sqrt(df)
     return Effects(Estimates(values[-width:], root[-width:]), df, are_ratios)
-
-
-def _triangle(columns: Array) -> Array:
-    return np.asarray(np.linalg.qr(columns, mode="r"))
 
 
 def _misses(table: Array) -> Array:
