@@ -85,6 +85,14 @@ def test_new_rows_are_included_and_the_options_are_remembered(tmp_path, given):
     assert refresh_file(path)[0].replaced
 
 
+@pytest.mark.parametrize("code_name", ["Sheet3", "Лист3", "工作表3"])
+def test_the_name_by_which_macros_know_the_report_is_kept(tmp_path, code_name):
+    path = with_report(tmp_path)
+    changed(path, "Regression", "<sheetPr", f'<sheetPr codeName="{code_name}"')
+    assert refresh_file(path)[0].replaced
+    assert openpyxl.load_workbook(path)["Regression"].sheet_properties.codeName == code_name
+
+
 def test_a_range_that_stopped_short_of_the_data_does_not_grow(tmp_path):
     path = with_report(tmp_path, range="A1:C15")
     add_rows(path, 20, 25)

@@ -86,7 +86,7 @@ class TargetWorkbook:
         self._drop_parts([self._parts.sheets[name] for name in old])
         part = sheet_part(first, self._styles)
         # The macros of a workbook know a sheet by its code name.
-        if code_name := re.search(rb' codeName="\w+"', next(self._parts.chunks(self._parts.sheets[old[0]]))):
+        if code_name := re.search(rb' codeName="[^"]+"', next(self._parts.chunks(self._parts.sheets[old[0]]))):
             head, *rest = part.xml
             part = part._replace(xml=[head.replace(b"<sheetPr", b"<sheetPr" + code_name[0], 1), *rest])
         link = next(name for name in entry.attrib if name.endswith(":id"))
