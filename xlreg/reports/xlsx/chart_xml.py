@@ -1,10 +1,7 @@
-"""The XML of a chart's parts. Its elements come in the order that the file format demands.
-
-What is cached here is the same from one report to the next.
-"""
+"""The XML of a chart's parts. Its elements come in the order that the file format demands."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -49,7 +46,6 @@ def chart(title: str, area: str, series: Sequence[str], axes: str, legend: str, 
     )
 
 
-@lru_cache(maxsize=64)
 def area(left: float, top: float, width: float, height: float) -> str:
     """The place of the plot is given in shares of the chart."""
     place = values(layoutTarget="inner", xMode="edge", yMode="edge", x=left, y=top, w=width, h=height)
@@ -104,7 +100,6 @@ def labels(texts: Sequence[str], side: str) -> str:
     return element("dLbls", *each, _label_shows(False)) if each else ""
 
 
-@cache
 def _label_shows(value: bool) -> str:
     return values(showLegendKey=0, showVal=value, showCatName=0, showSerName=0, showPercent=0, showBubbleSize=0)
 
@@ -118,7 +113,6 @@ def legend(shown: Sequence[bool]) -> str:
     return element("legend", values(legendPos="b"), *left_out, values(overlay=False), _lettering(GREY))
 
 
-@lru_cache(maxsize=256)  # a bar's width differs from plot to plot
 def _line_and_marker(look: Look) -> str:
     line = _shape() if look.symbol else _shape(line=look.colour, width=look.size, dash=look.dash)
     if look.symbol in (None, "none"):
@@ -127,7 +121,7 @@ def _line_and_marker(look: Look) -> str:
     return line + element("marker", values(symbol=look.symbol, size=int(look.size)), dot)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=256)  # a report asks hundreds of times for the same few
 def _shape(fill: str = "", line: str = "", width: float = 0.75, dash: str = "solid") -> str:
     outline = element(
         "a:ln", _paint(line), element("a:prstDash", val=dash), w=round(width * _EMU_PER_POINT), cap="flat"
@@ -139,7 +133,6 @@ def _paint(colour: str) -> str:
     return f'<a:solidFill><a:srgbClr val="{colour}"/></a:solidFill>' if colour else "<a:noFill/>"
 
 
-@cache
 def _font(size: int, colour: str, bold: bool = False, tag: str = "a:rPr") -> str:
     return element(tag, _paint(colour), element("a:latin", typeface=TYPEFACE), sz=100 * size, b=bold)
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -141,6 +140,5 @@ def _name(series: Series) -> str:
     return _one_line(series.name, 40)
 
 
-@lru_cache(maxsize=256)
 def _one_line(text: str, most: int) -> str:
     return safe_text(" ".join(text[:1000].split()), most)
