@@ -11,6 +11,7 @@ from openpyxl.styles.numbers import BUILTIN_FORMATS
 from xlreg.cells.address import column_letters, column_number
 from xlreg.files.ooxml.parts import ZippedParts, naming_damage, relationship_id
 from xlreg.files.ooxml.xml_document import children, local_name
+from xlreg.files.readers.xlsx import unescaped
 from xlreg.reports.xlsx.fingerprint import Fingerprint, Marks, Place
 from xlreg.reports.xlsx.rows import Content
 from xlreg.reports.xlsx.styles import TYPEFACE, Style
@@ -28,7 +29,6 @@ _SHARED_FORMULA = re.compile(r'\bsi="(\d+)"')
 _FORMULA = re.compile(r"<(?:\w+:)?f\b([^<>]*)>([^<]*)")
 _SHARED_TEXT = re.compile(r"<(?:\w+:)?si\b[^<>]*?(?:/>|>(.*?)</(?:\w+:)?si>)", re.DOTALL)
 _TAG = re.compile("<[^<>]*>")
-_ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _ADDITIONS = ("trendline", "errBars", "userShapes")  # to a chart
 _OWN_KINDS = ("drawing", "printerSettings")  # a sheet with any other part holds something of the user's
 
@@ -69,7 +69,7 @@ def _cells(parts: ZippedParts, sheet_xml: str) -> Iterator[tuple[int, int, Conte
 
 
 def _text(xml: str) -> str:
-    return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), unescape(_TAG.sub("", xml)))
+    return unescaped(unescape(_TAG.sub("", xml)))
 
 
 def _styles(parts: ZippedParts) -> Iterator[tuple[Style, str]]:

@@ -35,10 +35,10 @@ def damaged(cause: object) -> XlregError:
 
 
 @contextmanager
-def naming_damage() -> Iterator[None]:
+def naming_damage(*others: type[Exception]) -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except _DAMAGE + others as error:
         raise damaged(error) from error
 
 

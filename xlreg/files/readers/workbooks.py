@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from io import BytesIO
 from itertools import islice
@@ -16,7 +15,7 @@ from xlreg.cells.area import Area
 from xlreg.cells.sheet_column import SheetColumn
 from xlreg.errors import CellError, XlregError
 from xlreg.files.ooxml.archive import ZIP_MARK, zip_chunks
-from xlreg.files.ooxml.parts import CONTENT_TYPES, ZippedParts, damaged
+from xlreg.files.ooxml.parts import CONTENT_TYPES, ZippedParts, naming_damage
 from xlreg.files.readers.facts import BookFacts, SheetFacts
 from xlreg.files.readers.xlsx import XlsxFacts, swap_long_texts
 
@@ -47,7 +46,7 @@ class WorkbookReader:
         # calamine rejects the extra fields that some programs, such as Hancom Office, give to a zip's entries.
         if parts and (changed or any(entry.info.extra for entry in parts.entries.values())):
             content = b"".join(zip_chunks((parts.entries | changed).values()))
-        with _naming_failure():
+        with naming_damage(calamine.CalamineError):
             self._reader = calamine.CalamineWorkbook.from_filelike(BytesIO(content))
         sheets = [sheet for sheet in self._reader.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
         if not sheets:
@@ -66,7 +65,7 @@ class WorkbookReader:
         for other in self._ahead:
             self._ahead[other][1].exception()  # waits, since calamine reads one sheet at a time
         facts, loaded = self._ahead.pop(name, None) or (self._scan(name), None)
-        with _naming_failure():
+        with naming_damage(calamine.CalamineError):
             sheet = loaded.result() if loaded else self._load(name)
             columns = _columns(sheet)
         top, left = sheet.start or (0, 0)
@@ -133,14 +132,6 @@ def _kind(parts: ZippedParts) -> str:
     if parts.workbook.lower().endswith(".bin"):
         return "xlsb"
     return "xlsm" if b"macroenabled.main" in parts.read(CONTENT_TYPES).lower() else "xlsx"
-
-
-@contextmanager
-def _naming_failure() -> Iterator[None]:
-    try:
-        yield
-    except (calamine.CalamineError, OSError) as error:
-        raise damaged(error) from error
 
 
 def _with_uncalculated(area: Area, boxes: list[Address]) -> Area:
