@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from io import BytesIO
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import python_calamine as calamine
@@ -18,9 +19,6 @@ from xlreg.files.ooxml.archive import ZIP_MARK, zip_chunks
 from xlreg.files.ooxml.parts import CONTENT_TYPES, ZippedParts, naming_damage
 from xlreg.files.readers.facts import BookFacts, SheetFacts
 from xlreg.files.readers.xlsx import XlsxFacts, swap_long_texts
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future
 
 XML_KINDS = ("xlsx", "xlsm")
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # an xls file, or an encrypted workbook of any kind
@@ -57,8 +55,6 @@ class WorkbookReader:
 
     def read_ahead(self, name: str) -> None:
         """calamine lets other Python run while it reads."""
-        from concurrent.futures import ThreadPoolExecutor
-
         self._ahead[name] = self._scan(name), ThreadPoolExecutor(1).submit(self._load, name)
 
     def read(self, name: str) -> Area:

@@ -7,6 +7,7 @@ from xlreg import limits
 from xlreg.analyses import shapes
 from xlreg.analyses.hypotheses import comparison_table, hypothesis_table
 from xlreg.analyses.importance import importance_table
+from xlreg.analyses.means import Comparison
 from xlreg.analyses.stepwise import stepwise_table
 from xlreg.analyses.subsets import subsets_table
 from xlreg.cells.arrays import as_range
@@ -84,8 +85,6 @@ def means(model: TermsModel, category: str) -> Table:
 
     Numbers are held at their means, and other categories weighted equally. Levels that share no letter differ.
     """
-    from xlreg.analyses.means import Comparison
-
     return Comparison(model, category).means_table()
 
 
@@ -95,8 +94,6 @@ def pairs(model: TermsModel, category: str, *, control: str | None = None) -> Ta
 
     Under ln it also gives the percentage, and for a logistic or Poisson model the ratio.
     """
-    from xlreg.analyses.means import Comparison
-
     return Comparison(model, category, control).pairs_table()
 
 
