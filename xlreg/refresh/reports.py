@@ -72,14 +72,14 @@ def refresh_reports(book: Book, file: str, parts: ZippedParts | None) -> Iterato
     reports = stored_reports(book)
     reasons = [report.trouble or _reason_to_keep(report, parts) for report in reports]
     # A report that was kept before has a twin beside it already, and gets no other.
-    renewed = [_key(report) for report, reason in zip(reports, reasons, strict=True) if not reason]
+    renewed = [_key(each.recipe) for each, reason in zip(reports, reasons, strict=True) if each.recipe and not reason]
     names, deleted = list(book.sheet_names), set[str]()
     for report, reason in zip(reports, reasons, strict=True):
         name = report.sheets[0]
         if not report.recipe:
             yield Refresh(f"{quoted(name)} is passed over. {reason}")
             continue
-        if reason and _key(report) in renewed:
+        if reason and _key(report.recipe) in renewed:
             yield Refresh(f"{quoted(name)} is kept as it is, because {reason}. Its newer copy is refreshed.")
             continue
         try:
@@ -89,7 +89,7 @@ def refresh_reports(book: Book, file: str, parts: ZippedParts | None) -> Iterato
             continue
         if reason:
             new = render(made, free_sheet_name(names))
-            renewed.append(_key(report))
+            renewed.append(_key(report.recipe))
             yield Refresh(
                 f"{quoted(name)} is kept, because {reason}. The new report is {quoted(next(iter(new.sheets)))}.", new
             )
@@ -101,10 +101,7 @@ def refresh_reports(book: Book, file: str, parts: ZippedParts | None) -> Iterato
         names += new.sheets
 
 
-def _key(report: StoredReport) -> tuple[object, ...]:
-    recipe = report.recipe
-    if not recipe:
-        return ()
+def _key(recipe: Recipe) -> tuple[object, ...]:
     fixed = {name: value for name, value in recipe.asked.items() if name not in (*recipe.growing, "sheet", "y", "x")}
     return recipe.sheet, recipe.y, recipe.x, {name: value for name, value in fixed.items() if name != "validate"}
 

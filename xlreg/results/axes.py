@@ -59,10 +59,10 @@ def log_scale(low: float, high: float) -> Scale:
     return Scale(10.0**first, 10.0**last, 10.0 ** math.ceil((last - first) / 9), "General" if plain else "0E+00")
 
 
-def date_scale(low: float, high: float, steps: int = 4) -> Scale:
+def date_scale(low: float, high: float) -> Scale:
     first = low
     low, high = _widened(low, high) if low < high else (low - 1, high + 1)
-    wanted = (high - low) / steps
+    wanted = (high - low) / 4  # days in a step
     step = next((step for step in DAY_STEPS if step >= wanted), None)
     if step is None:
         return _month_scale(first, high, wanted * 2 / 3)  # its labels are shorter, so more of them fit

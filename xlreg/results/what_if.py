@@ -46,8 +46,8 @@ class Entry(NamedTuple):
 
 class Calculation(NamedTuple):
     results: Sequence[tuple[Formula, Formula, Formula]]  # for each of the block's lines: a value and its limits
-    is_remote: str = "FALSE"  # a condition: the point is further out than any row of the data
-    choices: Mapping[str, Strip] = {}  # the levels that a category's entry may take
+    is_remote: str  # a condition: the point is further out than any row of the data
+    choices: Mapping[str, Strip]  # the levels that a category's entry may take
 
 
 class WhatIf(NamedTuple):

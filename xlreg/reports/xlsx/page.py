@@ -130,9 +130,7 @@ class SheetWorking:
         return Strip(column_letters(len(self._columns)), self._top + 1, len(contents))
 
     def finish(self) -> None:
-        """Write the band that is open."""
-        if not self._columns:
-            return
+        """Write the band that is open. It is never empty, since every report has a chart."""
         names, cells = ([style] * len(self._columns) for style in (_WORKING_NAME, _WORKING_CELL))
         band = LongColumns(self._top + 1, self._columns, cells, blank=True)
         self._sheet.blocks += [LongColumns(self._top, self._names, names), band]
