@@ -75,7 +75,6 @@ class _ChartData:
         self._names = list(dict.fromkeys(_name(series) for plot in plots for series in plot.series))
         self._name_cells = working.add("Series", self._names)
         self._sheet = sheet
-        self._numbers: dict[str, str] = {}
 
     def series(self, number: int, series: Series) -> str:
         name = _name(series)
@@ -86,9 +85,7 @@ class _ChartData:
 
     def _part(self, values: Floats, series: Series) -> str:
         cells = on_sheet(self._sheet, self._strips[id(values)].cells(series.start, series.stop))
-        if cells not in self._numbers:
-            self._numbers[cells] = xml.numbers(cells, values[series.start : series.stop])
-        return self._numbers[cells]
+        return xml.numbers(cells, values[series.start : series.stop])
 
 
 def _with_level_names(plot: Plot) -> Plot:
