@@ -1,4 +1,4 @@
-"""Regression for spreadsheets. `fit`, `call` and `report` are the same engine for Python users."""
+"""xlreg fits regressions for spreadsheets. `fit`, `call` and `report` give Python users the same engine."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,4 @@
-"""`python -m xlreg`, for when the `xlreg` command is not on the PATH."""
+"""`python -m xlreg` runs the command, even where `xlreg` is not on the PATH."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""The engine for Python users."""
+"""Python users call the engine through `call` and `fit`, and get what a spreadsheet would show."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""Excel's error values, and the one exception that users see."""
+"""Users see Excel's error values, and one exception. Its messages quote and match names in one way."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -33,7 +33,7 @@ class Choice(NamedTuple):
 
 
 class XlregError(Exception):
-    """Bad input. The message names the cause, the place and the cure."""
+    """Bad input raises this. The message names the cause, the place and the cure."""
 
     cell = VALUE
 
@@ -44,7 +44,7 @@ class XlregError(Exception):
 
 
 class FitError(XlregError):
-    """Data that was read, but cannot be fitted."""
+    """The data was read, but cannot be fitted."""
 
     cell = NUM
 
@@ -87,7 +87,7 @@ def match_name(typed: str, names: Iterable[str], kind: str, option: str = "") ->
 
 
 def full_name(typed: str, names: Collection[str]) -> str:
-    """Temp (C) for Temp, if no other column is called Temp. Otherwise the name stays as it was typed."""
+    """Return Temp (C) for Temp, if no other column is called Temp. Otherwise the name stays as it was typed."""
     key = name_key(typed)
     if typed in names or key in map(name_key, names):
         return typed

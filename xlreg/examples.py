@@ -1,4 +1,4 @@
-"""Small data sets for help, templates and tests. Each is a list of rows, header first."""
+"""Help, templates and tests share these small data sets. Each is a list of rows, header first."""
 
 from collections.abc import Sequence
 from typing import TypeAlias

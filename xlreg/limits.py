@@ -1,4 +1,4 @@
-"""The stated limits. Input past one is refused before the time or the memory is spent."""
+"""Input that is past one of these stated limits is refused before the time or the memory is spent."""
 
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384

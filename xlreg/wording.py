@@ -1,4 +1,4 @@
-"""Numbers and lists inside sentences."""
+"""Numbers and lists are written in one way in every sentence."""
 
 import math
 import re
@@ -15,7 +15,7 @@ def number(value: float, digits: int = 3) -> str:
 
 
 def earned_digits(value: float, width: float, most: int = 6) -> int:
-    """Three significant digits, or as many more as it takes to show an interval of this width."""
+    """Return three significant digits, or as many more as it takes to show an interval of this width."""
     return min(most, max(3, int(math.log10(abs(value) / width) + 2.5))) if 0 < width < abs(value) < math.inf else 3
 
 

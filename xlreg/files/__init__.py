@@ -1,1 +1,1 @@
-"""Reading workbooks and text files, adding a sheet to a workbook, and saving it safely."""
+"""Workbooks and text files are read here, and a workbook gets its new sheet and is saved safely."""

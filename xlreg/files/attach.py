@@ -1,4 +1,4 @@
-"""A report joined to a workbook, in memory. The command saves the result, and a page offers it as a download."""
+"""A report joins a workbook in memory. The command saves the result, and a page offers it as a download."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A workbook or text file, read once, and the cells that its addresses and names stand for."""
+"""A workbook or text file is read once, and then gives the cells that its addresses and names stand for."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""A REG formula, read as Excel would read it. The text is parsed, never run as code."""
+"""A REG formula is read as Excel would read it. The text is parsed, never run as code."""
 
 import re
 from itertools import accumulate

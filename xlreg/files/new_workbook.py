@@ -1,4 +1,4 @@
-"""A file of xlreg's own, for new sheets or for plain cells. Its sheets join a workbook that has none."""
+"""To make a file of its own, for new sheets or plain cells, xlreg grafts them into a workbook that has no sheet."""
 
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta

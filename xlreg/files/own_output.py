@@ -1,4 +1,4 @@
-"""The seal by which xlreg knows an output of its own again, and what it was made from.
+"""By a seal, xlreg knows an output of its own again, and what it was made from.
 
 It is the zip's comment: a tag for each origin, then a digest of every byte before the digest. A spreadsheet drops the
 comment on saving, and any other edit breaks the digest.

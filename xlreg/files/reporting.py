@@ -1,4 +1,4 @@
-"""From an open book to its saved report, and to the outcome that says what the report says."""
+"""An open book gets its report, which is saved, and an outcome tells the caller what the report says."""
 
 import math
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""What is asked of a report, and what came of it. These are plain values, which a batch sends between processes."""
+"""A request asks for a report, and an outcome says what came of it. A batch sends both between processes."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field

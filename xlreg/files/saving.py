@@ -1,4 +1,4 @@
-"""Saving a file so that, whatever happens, its name holds either the old file or the whole new one.
+"""A file is saved so that, whatever happens, its name holds either the old file or the whole new one.
 
 A new file is no more readable, and no more trusted, than the one that it was made from.
 """

@@ -1,4 +1,4 @@
-"""The REG.* catalogue, and its one call path."""
+"""Every host calls the REG.* functions of one catalogue, by one path."""
 
 from xlreg.functions import catalogue  # noqa: F401  # importing it fills CATALOGUE
 from xlreg.functions.calling import call, compute

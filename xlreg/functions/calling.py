@@ -1,4 +1,4 @@
-"""The one path from a formula's arguments to what its cells show."""
+"""One path leads from any formula's arguments to what its cells show."""
 
 import re
 from collections.abc import Sequence

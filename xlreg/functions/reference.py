@@ -1,4 +1,4 @@
-"""The function reference, made from the catalogue: python -m xlreg.functions.reference docs/reference/functions.md"""
+"""The catalogue writes its own reference: python -m xlreg.functions.reference docs/reference/functions.md"""
 
 import sys
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""How a Python function becomes a worksheet function: its signature and its docstring are its registration."""
+"""A Python function becomes a worksheet function by its signature and its docstring, which are its registration."""
 
 import inspect
 from collections.abc import Callable

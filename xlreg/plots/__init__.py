@@ -1,4 +1,4 @@
-"""The pictures of a fit. A model gets those that suit what it declares."""
+"""A fit gets the pictures that suit what its model declares."""
 
 from xlreg.models.model import Model, Quantity
 from xlreg.plots.data import FitPlots

@@ -1,4 +1,4 @@
-"""The pictures that suit any model: its data, with its fitted curve or values."""
+"""Any model's data can be drawn with its fitted curve or values, and a large data set is thinned first."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence

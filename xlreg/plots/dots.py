@@ -1,4 +1,4 @@
-"""The one picture of some named figures: a row for each, with a dot at its value and a line across its interval."""
+"""Named figures are all drawn alike: each has a row, with a dot at its value and a line across its interval."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The picture of adjusted means: what the model gives at some settings of each predictor, with the others held."""
+"""The picture of adjusted means shows what the model gives at some settings of each predictor, with the others held."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The pictures of a fit to outcomes or counts. One yes or no shows little, so most of them pool rows into bands."""
+"""One yes or no shows little, so most pictures of a fit to outcomes or counts pool rows into bands."""
 
 from collections.abc import Iterator
 from dataclasses import replace

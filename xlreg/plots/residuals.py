@@ -1,4 +1,4 @@
-"""The pictures of a fit to a measurement: the fit itself, and its residuals."""
+"""A fit to a measurement gets a picture of itself, and several of its residuals."""
 
 from functools import cached_property
 

@@ -1,1 +1,1 @@
-"""Refresh: making a report again from its recipe, in its own place, at no cost to the user."""
+"""Refresh makes a report again from its recipe, and replaces the old one only if the user loses nothing by that."""

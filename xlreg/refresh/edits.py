@@ -1,4 +1,4 @@
-"""The fingerprint of a saved sheet, which is read from its XML."""
+"""The fingerprint of a saved sheet is read from its XML, to tell whether the user has edited it."""
 
 import re
 from collections.abc import Collection, Iterator

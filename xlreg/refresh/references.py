@@ -1,4 +1,4 @@
-"""Whether anything else in a workbook refers to a report, and so would break if its sheets were replaced."""
+"""Anything else in a workbook that refers to a report would break if its sheets were replaced, so it is looked for."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Making a workbook's reports again, from the data as it is now. A host then puts the new sheets in their places."""
+"""A workbook's reports are made again from the data as it is now. A host then puts the new sheets in their places."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,1 +1,1 @@
-"""What a report says, and its layout as a worksheet."""
+"""A report's sections are chosen here, and laid out as a worksheet."""

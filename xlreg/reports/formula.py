@@ -1,4 +1,4 @@
-"""The formula that gives a report's tables again."""
+"""A report shows the formula that gives its tables again, from the cells that the data came from."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,1 +1,1 @@
-"""What xlreg says, as frozen values: tables, plots, the check card and the report."""
+"""What xlreg says is held in frozen values: tables, plots, the check card and the report."""

@@ -1,4 +1,4 @@
-"""Axes that fit their data. Left to itself, Excel starts most axes at zero."""
+"""Each axis is fitted to its data. Left to itself, Excel starts most axes at zero."""
 
 import math
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""The check card. A fault is a Problem when it is clear, and its remedy changes the answer by enough to matter."""
+"""On the check card, a fault is a Problem when it is clear, and its remedy changes the answer by enough to matter."""
 
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias

@@ -1,4 +1,4 @@
-"""The number format of each cell of a table, for a worksheet or a page."""
+"""Each cell of a table gets its number format from its field, alike on a worksheet and on the web page."""
 
 from collections.abc import Mapping
 

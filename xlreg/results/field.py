@@ -1,4 +1,4 @@
-"""A column, statistic, check or section. Logic knows it by its key, and readers by its label."""
+"""A field is a column, statistic, check or section. Logic knows it by its key, and readers by its label."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto

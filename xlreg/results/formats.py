@@ -1,4 +1,4 @@
-"""Number formats that suit a number's size. The numbers themselves are stored in full."""
+"""A number's format is chosen to suit its size. The number itself is stored in full."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""A chart as a plain value: what it shows, before it is drawn. Every chart is made of points and lines."""
+"""A plot says what a chart shows, before it is drawn. Every chart is made of points and lines."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias

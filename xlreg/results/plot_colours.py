@@ -1,4 +1,4 @@
-"""The colours, symbols and dashes of every chart, in a sheet or on the page."""
+"""Every chart, in a sheet or on the page, takes its colours, symbols and dashes from here."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""What a report remembers, so that it can be made again. It is JSON in one cell, which is parsed and never run."""
+"""A report remembers its recipe, so that it can be made again. It is JSON in one cell, parsed and never run."""
 
 import json
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The customary thresholds by which a p, a VIF and a probability are read."""
+"""A p, a VIF and a probability are read by these customary thresholds."""
 
 SIGNIFICANT, NOT_SIGNIFICANT = 0.05, 0.20
 HIGH_VIF, SEVERE_VIF = 5, 10

@@ -1,4 +1,4 @@
-"""The what-if block: the reader types values, and plain worksheet formulas give the prediction."""
+"""In a what-if block, the reader types values, and plain worksheet formulas give the prediction."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol

@@ -1,1 +1,1 @@
-"""The inside of an xlsx file: its zip, its XML parts, and how a new sheet is grafted among them."""
+"""An xlsx file is a zip of XML parts, and a new sheet is grafted among them."""

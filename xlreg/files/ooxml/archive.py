@@ -1,4 +1,4 @@
-"""A zip's entries in their compressed form, which zipfile does not offer: old parts are copied, never packed again.
+"""A zip's entries stay compressed, which zipfile does not offer, so old parts are copied and never packed again.
 
 The records are those of PKWARE's APPNOTE.TXT, section 4.3.
 """
@@ -84,7 +84,7 @@ def _inflate(stored: bytes | memoryview, size: int) -> Iterator[bytes]:
 
 
 def zip_chunks(entries: Iterable[Entry], comment: bytes = b"") -> list[bytes | memoryview]:
-    """Return the bytes of a whole zip file, which end with the comment. The comment is its last bytes."""
+    """Return the bytes of a whole zip file, which end with the comment."""
     chunks: list[bytes | memoryview] = []
     directory, offset = [], 0
     for info, own in entries:

@@ -1,4 +1,4 @@
-"""Adding rendered sheets to a workbook, with nothing lost.
+"""Rendered sheets are added to a workbook, and nothing of it is lost.
 
 A library that loads and saves a workbook drops whatever it does not know. Here only four parts are opened: the content
 types, the workbook, its relationships and the styles. All others are copied as they are.

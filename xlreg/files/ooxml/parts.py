@@ -1,4 +1,4 @@
-"""The parts of a workbook, found through their relationships."""
+"""The parts of a workbook are found through their relationships, and any damage gets one message."""
 
 import posixpath
 import struct

@@ -1,4 +1,4 @@
-"""A sheet as a part of a workbook. Its elements come in the order that the file format demands."""
+"""A sheet becomes a part of a workbook. Its elements come in the order that the file format demands."""
 
 from collections.abc import Iterator
 from functools import cache

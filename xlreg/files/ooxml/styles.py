@@ -1,4 +1,4 @@
-"""Merging the styles of new sheets into a workbook's own, so that neither changes its look."""
+"""The styles of new sheets are merged into a workbook's own, so that neither changes its look."""
 
 import re
 from functools import lru_cache

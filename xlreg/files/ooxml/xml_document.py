@@ -1,4 +1,4 @@
-"""XML that can be edited and written back with nothing else changed.
+"""A document's XML can be edited and written back with nothing else changed.
 
 ElementTree's own parser and writer rename prefixes and drop the namespaces that no tag uses. Excel then calls the file
 damaged, because attributes such as mc:Ignorable name prefixes in their values. So namespaces are left unresolved here:

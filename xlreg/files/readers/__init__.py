@@ -1,1 +1,1 @@
-"""The cells of each format of file."""
+"""Each format of file has a reader, and all give the same kind of cells."""

@@ -1,4 +1,4 @@
-"""What a workbook knows and calamine does not show, and the memory that calamine would take to read it."""
+"""A workbook knows things that calamine does not show, and its size tells what memory calamine would take."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What an ods file knows and calamine does not show: names, what is hidden, and formulas never calculated."""
+"""An ods file is searched for what calamine does not show: names, what is hidden, and formulas never calculated."""
 
 import re
 from collections.abc import Iterator

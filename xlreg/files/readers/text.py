@@ -1,4 +1,4 @@
-"""CSV and TSV files, as Excel saves them in any locale."""
+"""CSV and TSV files are read as Excel saves them in any locale."""
 
 import csv
 import re

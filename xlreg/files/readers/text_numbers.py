@@ -1,4 +1,4 @@
-"""The columns of a text file, with their plain numbers read."""
+"""The plain numbers in a text file's columns are read with the decimal mark that the file itself shows."""
 
 import re
 from collections.abc import Sequence

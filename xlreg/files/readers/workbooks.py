@@ -1,4 +1,4 @@
-"""The cells of xlsx, xlsm, xlsb, xls and ods files, through calamine."""
+"""calamine reads the cells of xlsx, xlsm, xlsb, xls and ods files, and each format's own facts are added to them."""
 
 import re
 from collections.abc import Iterator

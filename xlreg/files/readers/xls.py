@@ -1,4 +1,4 @@
-"""The hidden rows and columns of an xls file. The records are those of Microsoft's [MS-XLS]."""
+"""An xls file is scanned for its hidden rows and columns. The records are those of Microsoft's [MS-XLS]."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The hidden rows and columns of an xlsb file, and its size. The records are those of Microsoft's [MS-XLSB]."""
+"""An xlsb file is scanned for its size and what it hides. The records are those of Microsoft's [MS-XLSB]."""
 
 from collections.abc import Iterator
 from struct import unpack_from

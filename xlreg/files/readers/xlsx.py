@@ -1,4 +1,4 @@
-"""What an xlsx file knows and calamine does not show: names, tables, what is hidden, and formulas never calculated."""
+"""An xlsx file's own XML gives what calamine omits: names, tables, what is hidden, and formulas never calculated."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The worksheet functions, a module for each topic. Every host's wrappers and help are made from these."""
+"""The worksheet functions have a module for each topic. Every host's wrappers and help are made from these."""
 
 # Importing a module registers its functions.
 from xlreg.functions.catalogue import choosing, laboratory, other_fits, tables  # noqa: F401

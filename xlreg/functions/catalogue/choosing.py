@@ -1,4 +1,4 @@
-"""Choosing a model, and comparing groups, drivers and settings."""
+"""These functions choose a model, and compare groups, drivers and settings."""
 
 from dataclasses import replace
 from typing import Any

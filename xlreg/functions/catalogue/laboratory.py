@@ -1,4 +1,4 @@
-"""Calibration, and comparing two methods."""
+"""A laboratory uses these functions to calibrate, to compare two methods, and to find a shelf life."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Curves, outcomes of yes or no, forecasts, and the same model many times over."""
+"""These functions fit curves, outcomes of yes or no, forecasts, and the same model many times over."""
 
 from dataclasses import replace
 from typing import Any

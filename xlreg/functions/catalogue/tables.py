@@ -1,4 +1,4 @@
-"""The functions of one fit: its single values, its tables, and whether it should be believed."""
+"""The functions of one fit give its single values and its tables, and tell whether it should be believed."""
 
 from typing import Any
 

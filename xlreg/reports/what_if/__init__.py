@@ -1,4 +1,4 @@
-"""The what-if block of a report: a prediction and its intervals as worksheet formulas, for inputs that a reader types.
+"""The what-if block gives a prediction and its intervals as worksheet formulas, for inputs that a reader types.
 
 A sum of terms and a curve each give the formulas of their fitted value and its error. The rest is the same for both.
 """

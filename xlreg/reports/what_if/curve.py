@@ -1,4 +1,4 @@
-"""A curve and its standard error as worksheet formulas."""
+"""Worksheet formulas give a curve and its standard error at the reader's point."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING

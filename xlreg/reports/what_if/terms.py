@@ -1,4 +1,4 @@
-"""A sum of terms and its standard error as worksheet formulas, each with its value at a starting point.
+"""Worksheet formulas give a sum of terms and its standard error, and each has its value at a starting point.
 
 The textbook's x' inv(X'X) x cancels badly. These formulas take each column of the centred model from the middle of
 its range, and sum squares along a root of inv(X'X), so that even NIST's Filip polynomial keeps its digits.

@@ -1,1 +1,1 @@
-"""A report laid out as a worksheet, and written as XML."""
+"""A report is laid out as a worksheet, and its cells and charts are written as XML."""

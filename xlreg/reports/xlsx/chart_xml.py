@@ -1,4 +1,4 @@
-"""The XML of a chart's parts. Its elements come in the order that the file format demands."""
+"""Each part of a chart is written as XML, with its elements in the order that the file format demands."""
 
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Plots as native Excel charts."""
+"""Plots become native Excel charts, which draw on cells of the report's own sheet."""
 
 import math
 from collections.abc import Iterator, Sequence

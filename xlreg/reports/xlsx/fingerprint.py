@@ -1,4 +1,4 @@
-"""Whether a sheet still holds what xlreg wrote there, even after a spreadsheet has saved it again.
+"""A fingerprint tells whether a sheet still holds what xlreg wrote, even after a spreadsheet has saved it again.
 
 A spreadsheet may round a number to 15 digits, and spell a formula or a format its own way. So every text, look and
 number becomes a mark that survives this. The marks are weighted by their places and summed, and sums are compared

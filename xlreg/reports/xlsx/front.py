@@ -1,4 +1,4 @@
-"""The report's first screen: what was fitted, the picture, the answer in plain sentences, and the check card."""
+"""The report's first screen shows what was fitted, the picture, the answer in plain sentences, and the check card."""
 
 from xlreg.cells.address import Address
 from xlreg.finding.past_output import SIGNATURE

@@ -1,4 +1,4 @@
-"""Writing a workbook's XML. Importing openpyxl would be a fifth of a small report's time, and its objects more."""
+"""XML is written as text. Importing openpyxl would be a fifth of a small report's time, and its objects more."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The room that text takes. Excel fits no row to a merged cell, so heights have to be written into the file."""
+"""Excel fits no row to a merged cell, so the room that text takes is measured here and written into the file."""
 
 from functools import cache, lru_cache
 from unicodedata import east_asian_width

@@ -1,4 +1,4 @@
-"""A sheet that is written from the top down, with rows that fit their text and page breaks between its parts."""
+"""A page is a sheet that is written from the top down. Its rows fit their text, and it breaks between its parts."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""A report as a worksheet, from the top down."""
+"""A report is laid out on a worksheet from the top down, and ends with its working and its recipe."""
 
 import math
 from collections.abc import Iterable

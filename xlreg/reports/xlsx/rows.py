@@ -1,4 +1,4 @@
-"""Cells and rows as worksheet XML: every digit of a float, and text that stays text."""
+"""Cells and rows become worksheet XML in which a float keeps every digit, and text stays text."""
 
 import math
 import re

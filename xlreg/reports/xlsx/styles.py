@@ -1,4 +1,4 @@
-"""How cells look. Every font and colour is spelt out, so that the host workbook's theme changes nothing."""
+"""A style says how a cell looks. Every font and colour is spelt out, so that a workbook's theme changes nothing."""
 
 from functools import lru_cache
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""A labelled table on a page."""
+"""A short table is fitted to the page a row at a time, and a long one is written in whole columns."""
 
 import math
 from collections.abc import Sequence

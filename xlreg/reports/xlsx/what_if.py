@@ -1,4 +1,4 @@
-"""The what-if block on the sheet: the reader types values, and sees the prediction with no add-in."""
+"""In the sheet's what-if block, the reader types values and sees the prediction, with no add-in."""
 
 from xlreg.reports.xlsx.markup import safe_text
 from xlreg.reports.xlsx.page import Page, Piece

@@ -1,4 +1,4 @@
-"""New sheets, with all that they hold. They become XML only as they join a file, whose styles they then share."""
+"""New sheets are plain values. They become XML only as they join a file, whose styles they then share."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Every label, with its meaning and its number format. This page has the common ones, and each topic has its own."""
+"""Every label has its meaning and its number format. This page has the common ones, and each topic has its own."""
 
 from xlreg.results.field import Field, Units
 from xlreg.results.formats import P_VALUE, PERCENT

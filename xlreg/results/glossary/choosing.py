@@ -1,4 +1,4 @@
-"""The labels of the tables that choose a model, or show its working."""
+"""These labels head the tables that choose a model, or show its working."""
 
 from xlreg.results.field import Field, Units
 

@@ -1,4 +1,4 @@
-"""The labels of comparisons between groups, and of designed experiments."""
+"""Comparisons between groups and designed experiments share these labels."""
 
 from xlreg.results.field import Field, Units
 from xlreg.results.formats import PERCENT

@@ -1,4 +1,4 @@
-"""The labels that only curves have."""
+"""Only curves have these labels."""
 
 from xlreg.results.field import Field
 

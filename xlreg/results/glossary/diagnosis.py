@@ -1,4 +1,4 @@
-"""The labels of the check card, and of the tables about residuals."""
+"""The check card and the tables about residuals use these labels."""
 
 from xlreg.results.field import Field
 

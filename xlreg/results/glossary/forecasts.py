@@ -1,4 +1,4 @@
-"""The labels of forecasts, of tests on held-out rows, and of panels."""
+"""These labels belong to forecasts, to tests on held-out rows, and to panels."""
 
 from xlreg.results.field import Field, Units
 from xlreg.results.formats import PERCENT

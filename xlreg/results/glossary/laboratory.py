@@ -1,4 +1,4 @@
-"""The labels of a calibration."""
+"""A calibration, and a comparison of two methods, use these labels."""
 
 from xlreg.results.field import Field, Units
 

@@ -1,4 +1,4 @@
-"""The labels of the models of a yes or no, a count, a rating or a choice."""
+"""The models of a yes or no, a count, a rating or a choice share these labels."""
 
 from xlreg.results.field import Field
 

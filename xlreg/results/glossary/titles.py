@@ -1,4 +1,4 @@
-"""The titles of a report's sections."""
+"""A report's sections are known by these titles."""
 
 from xlreg.results.field import Field
 
