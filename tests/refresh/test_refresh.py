@@ -344,8 +344,9 @@ def test_the_date_of_a_change_stays_when_a_month_is_added(tmp_path, after):
     assert "Jan 2025 to Jan 2026" in text_of(path)
 
 
-def test_rows_that_are_left_out_by_number_must_hold_what_they_did(tmp_path):
-    path = with_report(tmp_path, exclude="5")
+@pytest.mark.parametrize("exclude", ["5", "C5", "9, C5", ["5", "a"]])
+def test_rows_that_are_left_out_by_their_place_must_hold_what_they_did(tmp_path, exclude):
+    path = with_report(tmp_path, x="dose", exclude=exclude)
     add_rows(path, 20, 25)
     assert refresh_file(path)[0].replaced
     book = openpyxl.load_workbook(path)

@@ -1,6 +1,6 @@
 """The data set: what the cell rules made of the cells."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -46,6 +46,7 @@ class Dataset:
     read_spare: Callable[[], dict[str, Variable]] = dict
     notes: tuple[Entry, ...] = ()  # what later stages add to the receipt
     account: Receipt | None = None
+    excluded_by_place: Sequence[int] = ()  # positions in the columns of `account.layout`
     find_labels: Callable[[], Column | None] = lambda: None
 
     weights = _in_role("weights")  # those from cells, which are all positive. A rule such as 1/x is applied later.

@@ -90,6 +90,7 @@ class Excluded(NamedTuple):
     rows: Mask
     cells: Mask  # by row and then by column of y, where single values are left out
     flags: Column | None = None  # the column of TRUE and FALSE that marks the rows
+    by_place: Sequence[int] = ()  # the rows that are named by a number or an address, which a sort would make wrong
 
 
 def read_exclude(layout: Layout, exclude: Range | None) -> Excluded:
@@ -115,7 +116,8 @@ def read_exclude(layout: Layout, exclude: Range | None) -> Excluded:
             single[place] = True
         else:
             labels.append(cell_text(entry))
-    return Excluded(rows | _labelled(layout.columns, labels), single)
+    by_place = np.flatnonzero(rows | single.any(axis=1)).tolist()
+    return Excluded(rows | _labelled(layout.columns, labels), single, by_place=by_place)
 
 
 def exclude_text(layout: Layout, cells: Mask) -> str:

@@ -169,6 +169,7 @@ class _Table:
             has_header=self.has_header,
             across=layout.across,
             notes=notes,
+            excluded_by_place=self.excluded.by_place,
             read_spare=self._spare,
             find_labels=self._label_column,
             account=Receipt(

@@ -129,7 +129,7 @@ def _made_again(book: Book, recipe: Recipe, source: Source) -> Report:
             raise XlregError(f"It was made from {before}, but its cells now hold {now}. Make a new report.")
     if (again := recipe_of(selection, datasets)) and again.excluded != recipe.excluded:
         raise XlregError(
-            "The rows that it leaves out by their numbers no longer hold what they did, as after a sort. "
+            "The rows that it leaves out by their numbers or cells no longer hold what they did, as after a sort. "
             "Make a new report. Rows that are left out by their labels, or by a column of TRUE and FALSE, may move."
         )
     if selection.questions.task == "savings" and (count := str(asked.get("validate"))).isdecimal():

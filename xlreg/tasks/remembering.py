@@ -5,8 +5,6 @@ from dataclasses import replace
 from typing import Any
 from zlib import crc32
 
-import numpy as np
-
 from xlreg.cells.address import Address
 from xlreg.cells.area import Range
 from xlreg.cells.contents import cell_text
@@ -18,7 +16,6 @@ from xlreg.finding.find import Asked
 from xlreg.finding.selection import Selection
 from xlreg.options import MODEL_OPTIONS, QUESTIONS
 from xlreg.reading.dataset import Dataset
-from xlreg.reading.left_out import Cause, row_spans_in
 from xlreg.results.recipe import Recipe
 
 PLACES = ("y", "x", "range", *(name for name, option in (MODEL_OPTIONS | QUESTIONS).items() if option.takes_cells))
@@ -38,16 +35,14 @@ def recipe_of(selection: Selection, datasets: list[Dataset]) -> Recipe | None:
     if selection.asked is None:
         return None
     y, x = headers(datasets)
-    excluded = _excluded_checksum(selection.options.exclude, datasets[0], [*y, *x])
+    excluded = _excluded_checksum(datasets[0], [*y, *x])
     return Recipe(selection.asked, _sheet_of(selection), list(selection.growing), y, x, len(datasets[0].rows), excluded)
 
 
-def _excluded_checksum(exclude: Range | None, data: Dataset, names: list[str]) -> int:
-    """Rows that are left out by their numbers must still hold the same when the report is made again."""
-    listed = (cell for area in exclude.areas for column in area.columns for cell in column) if exclude else ()
-    if not (data.account and any(row_spans_in(cell, data.account.layout.columns) for cell in listed)):
+def _excluded_checksum(data: Dataset, names: list[str]) -> int:
+    """Rows that are left out by their numbers or addresses must still hold the same when the report is made again."""
+    if not (data.account and (rows := data.excluded_by_place)):
         return 0
-    rows = np.unique(data.left_out_for(Cause.EXCLUDED) // data.replicates).tolist()
     cells = (column.cells[row] for column in data.account.layout.columns if column.name in names for row in rows)
     # A spreadsheet that saves the file may round a number's last digits. NaN is an empty cell.
     texts = (f"{cell:.12g}" if isinstance(cell, float | int) else cell_text(cell) for cell in cells if cell == cell)
