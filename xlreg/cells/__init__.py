@@ -1,1 +1,1 @@
-"""What every host hands over: areas of cells, their contents and their addresses."""
+"""Every host hands over areas of cells, with their contents and their addresses."""

@@ -1,4 +1,4 @@
-"""The one type for a rectangle of cells, and its text."""
+"""One type stands for a rectangle of cells, and writes its text."""
 
 import re
 from typing import NamedTuple

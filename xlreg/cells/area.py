@@ -1,4 +1,4 @@
-"""Cells as every door hands them over. Imports no numpy, because the command line's help needs this module."""
+"""Every host hands over cells in this form. It imports no numpy, because the command line's help needs it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

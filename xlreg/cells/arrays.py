@@ -1,4 +1,4 @@
-"""Python's lists, arrays and frames as ranges of cells, and the addresses of cells."""
+"""Python's lists, arrays and frames become ranges of cells, and those cells get addresses."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace

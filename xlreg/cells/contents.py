@@ -1,4 +1,4 @@
-"""What one cell holds."""
+"""A cell holds one of a few kinds of thing, and has one text."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""Which spellings are one level of a category, and the order of the levels."""
+"""Several spellings may be one level of a category, and the levels have a natural order."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""Addresses, and the tables that structured references point into."""
+"""Addresses are parsed here, and so are the structured references that point into tables."""
 
 import re
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""One pass over a column, which tells the kind of each cell."""
+"""One pass over a column tells the kind of each cell."""
 
 import re
 from collections.abc import Hashable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""A sheet's column, kept so that its numbers stay one array under a title and a header."""
+"""A sheet's column is kept so that its numbers stay one array under a title and a header."""
 
 import math
 from collections.abc import Iterator, Sequence

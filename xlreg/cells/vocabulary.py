@@ -1,4 +1,4 @@
-"""Every word that xlreg knows in a cell or a header. The patterns ignore case, and are matched to a whole text."""
+"""These are all the words that xlreg knows in a cell or a header. A pattern ignores case, and matches a whole text."""
 
 import re
 

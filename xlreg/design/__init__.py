@@ -1,1 +1,1 @@
-"""From a data set to the numbers that a model is fitted to."""
+"""A data set becomes the numbers that a model is fitted to."""

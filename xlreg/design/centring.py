@@ -1,4 +1,4 @@
-"""Moving the predictors' zeros, where that leaves the model the same."""
+"""The predictors' zeros are moved, where that leaves the model the same."""
 
 import math
 from collections.abc import Mapping, Sequence

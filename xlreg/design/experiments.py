@@ -1,4 +1,4 @@
-"""What the rows of a designed experiment were meant to be, though some are lost and some settings slightly missed."""
+"""An experiment's design is recovered from its rows, though some are lost and some settings slightly missed."""
 
 from collections.abc import Collection, Mapping
 from itertools import combinations

@@ -1,4 +1,4 @@
-"""Which terms contain which. A term contains its parts and its lower powers."""
+"""A term contains its parts and its lower powers."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The design matrix. It remembers its encoding, so that new points get the same columns."""
+"""The design matrix remembers its encoding, so that new points get the same columns."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence

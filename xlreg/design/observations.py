@@ -1,4 +1,4 @@
-"""A data set as any model sees it: y on the scale of the fit, the weights, and the kind of standard errors."""
+"""Any model sees a data set as y on the scale of the fit, with its weights and its kind of standard errors."""
 
 from collections.abc import Mapping
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Transforms of y, there and back."""
+"""A transform takes y to the scale of the fit, and back."""
 
 from dataclasses import dataclass
 

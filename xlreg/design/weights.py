@@ -1,4 +1,4 @@
-"""Weights from a rule, such as 1/x^2."""
+"""Weights may come from a rule, such as 1/x^2."""
 
 from typing import NamedTuple
 

@@ -1,1 +1,1 @@
-"""From a sheet to the cells of y and x. Every guess about a sheet lives here."""
+"""The cells of y and x are found on a sheet. Every guess about a sheet lives here."""

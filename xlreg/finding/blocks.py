@@ -1,4 +1,4 @@
-"""The separate blocks of cells on a sheet."""
+"""A sheet is parted into its separate blocks of cells."""
 
 from collections.abc import Iterator
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""What finding needs to know of a workbook."""
+"""This is all that finding needs to know of a workbook."""
 
 from collections.abc import Sequence
 from typing import Protocol

@@ -1,4 +1,4 @@
-"""The one way from cells, and the user's few choices, to what a report fits and is asked."""
+"""One path leads from cells, and the user's few choices, to what a report fits and is asked."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""From a block of cells to a table: its titles, its rows of names and units, and its footnotes."""
+"""A block of cells becomes a table once its titles, its rows of names and units, and its footnotes are known."""
 
 import re
 from collections import Counter

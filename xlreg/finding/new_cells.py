@@ -1,4 +1,4 @@
-"""The cells to predict at or to calibrate, where they stand on the same sheet as the data. They are never data."""
+"""The cells to predict at or to calibrate may stand on the same sheet as the data. They are never data."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The columns that are passed over when xlreg chooses y and x itself, and why."""
+"""When xlreg chooses y and x itself, it passes over some columns, and says why."""
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum

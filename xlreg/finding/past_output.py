@@ -1,4 +1,4 @@
-"""Cells that a regression wrote, and that are therefore no data: xlreg's reports, and the Analysis ToolPak's output."""
+"""Cells that a regression wrote are no data, whether they are xlreg's reports or the Analysis ToolPak's output."""
 
 from xlreg.cells.area import Area
 from xlreg.cells.contents import Kind

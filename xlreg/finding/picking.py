@@ -1,4 +1,4 @@
-"""What a user typed for a column: a header, else a letter or a range."""
+"""What a user typed for a column is read as a header, or else as a letter or a range."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Which column is y, and whether its neighbours repeat it."""
+"""Which column is y, and do its neighbours repeat it?"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Which of a table's columns is y, which are predictors, and which are passed over."""
+"""Each of a table's columns is y, or is a predictor, or is passed over."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

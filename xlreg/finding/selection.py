@@ -1,4 +1,4 @@
-"""What finding ends in."""
+"""Finding ends in a selection, which has the cells of y and x, and the options."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

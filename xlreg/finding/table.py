@@ -1,4 +1,4 @@
-"""A table that was found, and its columns."""
+"""A table that was found gives its columns, and tells where they stand."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Which of a workbook's tables is the data."""
+"""Which of a workbook's tables is the data?"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Wide tables, which have a column or several for each group. REG.STACK and the tasks read them by the same rules."""
+"""A wide table has a column or several for each group. REG.STACK and the tasks read it by the same rules."""
 
 import re
 from collections.abc import Sequence

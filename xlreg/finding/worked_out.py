@@ -1,4 +1,4 @@
-"""Whether a column's numbers were worked out from other columns, as a log, a product or a squared error is."""
+"""Were a column's numbers worked out from other columns, as a log, a product or a squared error is?"""
 
 from collections.abc import Callable, Iterator, Sequence
 

@@ -1,1 +1,1 @@
-"""The small languages that users type. Their text is parsed, never evaluated."""
+"""Users type in a few small languages. Their text is parsed, never evaluated."""

@@ -1,4 +1,4 @@
-"""The named curves. An entry here is all that a new one needs."""
+"""These are the named curves. An entry here is all that a new one needs."""
 
 from typing import Literal, NamedTuple
 

@@ -1,4 +1,4 @@
-"""The language of `curve`. Text is parsed, never evaluated."""
+"""The option `curve` may hold an equation. Its text is parsed, never evaluated."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""An equation written back, as a worksheet would read it."""
+"""An equation is written back as a worksheet would read it."""
 
 from collections.abc import Sequence
 

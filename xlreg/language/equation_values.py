@@ -1,4 +1,4 @@
-"""An equation's values and exact derivatives, for many sets of parameters at once."""
+"""An equation gives its values and exact derivatives for many sets of parameters at once."""
 
 import operator
 from collections.abc import Callable, Sequence

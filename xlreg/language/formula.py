@@ -1,4 +1,4 @@
-"""The one writer of REG formulas, and the one pattern that recognises a call in any formula."""
+"""All REG formulas are written here, and one pattern recognises a call in any formula."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence

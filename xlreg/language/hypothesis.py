@@ -1,4 +1,4 @@
-"""Linear equations about the coefficients, such as "a - b = 0; Intercept = 1". Parsed, never evaluated."""
+"""A hypothesis is linear in the coefficients, as "a - b = 0; Intercept = 1" is. It is parsed, never evaluated."""
 
 import re
 from collections.abc import Sequence

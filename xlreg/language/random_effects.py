@@ -1,4 +1,4 @@
-"""The text of the option random, such as "Block/Variety" or "Days | Subject + Item"."""
+"""The option `random` holds a text such as "Block/Variety" or "Days | Subject + Item"."""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""The terms of a model, and how they are written."""
+"""A model's terms are products of factors, and each has one way of being written."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""The language of `terms`. Text is parsed, never evaluated."""
+"""The text of the option `terms` is parsed, never evaluated."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""The words, numbers and signs that xlreg's small languages share."""
+"""The small languages share their words, numbers and signs."""
 
 import re
 from collections.abc import Collection

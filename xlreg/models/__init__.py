@@ -1,1 +1,1 @@
-"""What every fitted model offers, and a folder for each kind of model."""
+"""Every fitted model offers one protocol, and each kind of model has a file or a folder."""

@@ -1,4 +1,4 @@
-"""A sum of terms as text, in the data's own names."""
+"""A sum of terms is written as text, in the data's own names."""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""Which kind of model the options and the data call for. Only that one's folder is loaded."""
+"""The options and the data call for one kind of model, and only that one is loaded."""
 
 from importlib import import_module
 

@@ -1,4 +1,4 @@
-"""A model that is fitted by least squares: a sum of terms, or a curve."""
+"""A sum of terms and a curve have this in common, when either is fitted by least squares."""
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The linear model: y is a sum of terms, and an error."""
+"""In the linear model, y is a sum of terms and an error."""
 
 from dataclasses import replace
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""A measurement that scatters about a sum of terms, and is fitted by other means than least squares."""
+"""A measurement that scatters about a sum of terms may be fitted by other means than least squares."""
 
 from abc import abstractmethod
 from collections.abc import Mapping

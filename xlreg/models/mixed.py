@@ -1,4 +1,4 @@
-"""The linear model with random effects: each level of a grouping has an intercept, and perhaps a slope, of its own."""
+"""In a mixed model, each level of a grouping has a random intercept, and perhaps a slope, of its own."""
 
 from collections.abc import Mapping
 from functools import cached_property

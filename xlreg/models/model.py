@@ -1,4 +1,4 @@
-"""What every fitted model offers. The tables, checks, sentences, plots and reports know no more of it than this."""
+"""Every fitted model offers this. The tables, checks, sentences, plots and reports know no more of it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence

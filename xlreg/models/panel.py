@@ -1,4 +1,4 @@
-"""The model: a sum of terms, an effect for each level of each absorbed category, and an error."""
+"""In a panel, y is a sum of terms, an effect for each level of each absorbed category, and an error."""
 
 from dataclasses import replace
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""What a model says about new points."""
+"""A prediction is what a model says about new points."""
 
 from dataclasses import dataclass
 from functools import cached_property

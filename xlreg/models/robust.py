@@ -1,4 +1,4 @@
-"""The linear model, fitted so that wild rows do not move it."""
+"""The robust model is the linear one, fitted so that wild rows do not move it."""
 
 from functools import cached_property
 

@@ -1,4 +1,4 @@
-"""The lasso and ridge regression of a measurement, a yes or no, or a count."""
+"""The lasso and ridge regression shrink the coefficients of a measurement, a yes or no, or a count."""
 
 from functools import cached_property
 from typing import Self

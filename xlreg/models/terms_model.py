@@ -1,4 +1,4 @@
-"""A model whose predictor is a sum of terms, each times its coefficient."""
+"""Most models predict from a sum of terms, each times its coefficient."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence

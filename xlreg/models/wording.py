@@ -1,4 +1,4 @@
-"""A variable's values and steps, as a person would write them."""
+"""A variable's values and steps are written as a person would write them."""
 
 import math
 

@@ -1,1 +1,1 @@
-"""Numbers in, numbers out. No labels."""
+"""These routines take numbers and give numbers. They know no labels."""

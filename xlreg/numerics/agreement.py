@@ -1,4 +1,4 @@
-"""Lines and limits for two methods that both measure with error."""
+"""Two methods that both measure with error are compared by these lines and limits."""
 
 from typing import NamedTuple
 

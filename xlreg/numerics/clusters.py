@@ -1,4 +1,4 @@
-"""Groups of rows, and tests of whether the residuals go together within them."""
+"""Rows fall into groups, and these tests tell whether the residuals go together within them."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

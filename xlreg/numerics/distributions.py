@@ -1,4 +1,4 @@
-"""Tail areas and quantiles. Each takes numbers or arrays, and gives NaN where there are no degrees of freedom.
+"""Each tail area and quantile takes numbers or arrays, and gives NaN where there are no degrees of freedom.
 
 Only this module imports scipy. A name that it takes must also be in the browser's `hosts/browser/scipy_special.py`.
 """

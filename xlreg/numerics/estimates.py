@@ -1,4 +1,4 @@
-"""Estimates with their covariance, and the tests that need no more than those."""
+"""Estimates carry their covariance, and some tests need no more than that."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Each variable's share of R-squared: its gain, averaged over every order of entry (Lindeman, Merenda and Gold, 1980).
+"""A variable's share of R-squared is its mean gain over every order of entry (Lindeman, Merenda and Gold, 1980).
 
 That needs the fit of every subset. They are found together, by deciding on one variable at a time: each subset so far
 keeps the products of the columns that are still to come, with its own taken out of them.

@@ -1,4 +1,4 @@
-"""Many comparisons at once: Tukey's of every pair, Dunnett's with a control, and the grouping letters."""
+"""Tukey's method compares every pair and gives the grouping letters, and Dunnett's compares each with a control."""
 
 import math
 from collections.abc import Callable

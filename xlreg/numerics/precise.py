@@ -1,4 +1,4 @@
-"""Arithmetic with about twice the digits of a float, from plain floats.
+"""Pairs of plain floats give arithmetic with about twice the digits of one.
 
 A number is a pair, high + low, whose low part holds what rounding took from the high one. `np.longdouble` is no
 substitute: on Windows it is an ordinary float.

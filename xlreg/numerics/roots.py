@@ -1,4 +1,4 @@
-"""Many roots at once. Importing scipy.optimize would double the time of a small report."""
+"""Many roots are found at once. Importing scipy.optimize would double the time of a small report."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Robust covariances, for any model (White; MacKinnon and White; Newey and West; Liang and Zeger)."""
+"""Any model can have a robust covariance (White; MacKinnon and White; Newey and West; Liang and Zeger)."""
 
 from collections.abc import Callable
 from functools import partial

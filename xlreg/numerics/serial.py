@@ -1,4 +1,4 @@
-"""Series whose errors follow one another, as a first-order autoregression."""
+"""Errors that follow one another in a series are treated as a first-order autoregression."""
 
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar

@@ -1,4 +1,4 @@
-"""The lasso and ridge regression, and the choice of their penalty on rows that the fit has not seen.
+"""The lasso and ridge regression choose their penalty on rows that the fit has not seen.
 
 A fit minimises half the mean deviance, plus the penalty times the sum of |b| or half the sum of b squared, where b is
 the coefficient of a column whose standard deviation is 1. Each is solved exactly, from the fit at the last penalty.

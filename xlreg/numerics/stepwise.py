@@ -1,4 +1,4 @@
-"""Stepwise selection, for any model that can score a set of its terms."""
+"""Stepwise selection serves any model that can score a set of its terms."""
 
 import math
 from collections.abc import Iterator, Sequence

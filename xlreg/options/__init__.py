@@ -1,4 +1,4 @@
-"""The options: one name, one line of help and one reader each, for formulas, the command line and Python."""
+"""Each option has one name, one line of help and one reader, for formulas, the command line and Python."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

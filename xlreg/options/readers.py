@@ -1,4 +1,4 @@
-"""How an option's value is read, from a cell, a flag or Python."""
+"""An option's value is read in one way, whether it comes from a cell, a flag or Python."""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The roles that an option can give to a column, besides y and the predictors.
+"""An option can give a column one of these roles, besides y and the predictors.
 
 A line of `ROLES` is all that it takes for a column to be found on a sheet, lined up with the data, read, listed in the
 receipt, kept in `Dataset.roles` and written into a formula.

@@ -1,1 +1,1 @@
-"""From ranges of cells to a data set and its receipt."""
+"""Ranges of cells become a data set and its receipt."""

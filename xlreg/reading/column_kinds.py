@@ -1,4 +1,4 @@
-"""What kind of thing a column is. Nothing here refuses."""
+"""What kind of thing is a column? Nothing here refuses."""
 
 from enum import StrEnum
 

@@ -1,4 +1,4 @@
-"""A column of cells that knows where it stands, so that a message can name any of them."""
+"""A column of cells knows where it stands, so that a message can name any of them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""The data set: what the cell rules made of the cells."""
+"""A data set is what the cell rules made of the cells."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace

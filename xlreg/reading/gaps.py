@@ -1,4 +1,4 @@
-"""The option `missing` fill. A missing level is a level of its own, and a missing number is its column's mean."""
+"""With `missing` set to fill, a missing level is a level of its own, and a missing number is its column's mean."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Whether the first row is a header, and the names that columns get."""
+"""Is the first row a header, and what names do the columns get?"""
 
 from collections import Counter
 from collections.abc import Sequence

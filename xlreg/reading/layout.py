@@ -1,4 +1,4 @@
-"""The shape of the data: which way it runs, which ranges have a header, and whether their rows line up."""
+"""The layout tells which way the data runs, which ranges have a header, and whether their rows line up."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Which rows are used, and why each other one is not. The option `exclude` is read here."""
+"""Each row is either used, or left out for a reason. The option `exclude` is read here."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""New values of x to predict at, read by the rules that read the data."""
+"""New values of x to predict at are read by the rules that read the data."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

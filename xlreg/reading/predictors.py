@@ -1,4 +1,4 @@
-"""Which columns of x the model uses, and which of them cannot be meant."""
+"""Which columns of x does the model use, and which of them cannot be meant?"""
 
 from collections.abc import Sequence
 from itertools import pairwise

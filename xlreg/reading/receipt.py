@@ -1,4 +1,4 @@
-"""The receipt: what was read as what, and every row left out, cell converted or level merged."""
+"""The receipt tells what was read as what, and every row left out, cell converted or level merged."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence

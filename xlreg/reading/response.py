@@ -1,4 +1,4 @@
-"""Reading y, which is numbers or words. Columns that repeat one measurement are stacked, row by row."""
+"""A y may be numbers or words. Columns that repeat one measurement are stacked, row by row."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The cell rules, in their order: from ranges to a data set and its receipt."""
+"""The cell rules, in their order, turn ranges into a data set and its receipt."""
 
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""New values of y to calibrate: which columns hold the samples' names, and which their replicates."""
+"""Among new values of y to calibrate, some columns hold the samples' names, and others their replicates."""
 
 import re
 from collections.abc import Sequence

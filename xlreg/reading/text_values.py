@@ -1,4 +1,4 @@
-"""A column's numbers, dates and times that were typed as text. The column settles what a cell leaves open."""
+"""Numbers, dates and times that were typed as text are read by the column, which settles what a cell leaves open."""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""From a column of cells to numbers or levels. What cannot be read with certainty is refused."""
+"""A column of cells becomes numbers or levels. What cannot be read with certainty is refused."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -1,1 +1,1 @@
-"""Numbers and dates that were typed as text."""
+"""Numbers and dates are often typed as text."""

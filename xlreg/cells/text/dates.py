@@ -1,4 +1,4 @@
-"""Dates and times, as objects and as text, in Excel's serial days."""
+"""Dates and times, whether objects or text, become Excel's serial days."""
 
 import re
 from collections.abc import Sequence

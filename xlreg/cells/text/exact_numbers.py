@@ -1,4 +1,4 @@
-"""Many numbers to text and back, with every digit. Only this module imports orjson, which a browser lacks."""
+"""Many numbers go to text and back with every digit. Only this module imports orjson, which a browser lacks."""
 
 import json
 from typing import Any

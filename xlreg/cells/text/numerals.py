@@ -1,4 +1,4 @@
-"""Numbers typed as text, such as 1.234,5 or ($3)."""
+"""Numbers that were typed as text, such as 1.234,5 or ($3), are read here."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence

@@ -1,1 +1,1 @@
-"""When each row happened: what trend, month, lag and the forecasts are built on."""
+"""Trends, months, lags and forecasts are all built on knowing when each row happened."""

@@ -1,4 +1,4 @@
-"""The periods of a series: which follow which, what cycles they make, and what they are called."""
+"""A calendar tells which periods of a series follow which, what cycles they make, and what they are called."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""A column read as time, be it dates, years or labels."""
+"""A clock is a column that is read as time, be it dates, years or labels."""
 
 from datetime import datetime
 from typing import NamedTuple

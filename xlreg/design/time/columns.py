@@ -1,4 +1,4 @@
-"""Which columns tell the time, and which tells one series from another."""
+"""Some columns tell the time, and another may tell one series from the next."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The stage between reading and the design matrix: it makes the columns of trend(), month(), lag() and their kin."""
+"""The columns of trend(), month(), lag() and their kin are made here, between reading and the design matrix."""
 
 from dataclasses import replace
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""What a regression is to forecast: rows that are held out, rows that await their y, or periods past the last."""
+"""A regression forecasts rows that are held out, rows that await their y, or periods past the last."""
 
 from dataclasses import replace
 from typing import NamedTuple

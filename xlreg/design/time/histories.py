@@ -1,4 +1,4 @@
-"""A table as one or more series, each with a value or a gap for every period."""
+"""A table becomes one or more series, each with a value or a gap for every period."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Labels that stand for periods, such as Jan, 2021 Q1 and Week 12."""
+"""Labels such as Jan, 2021 Q1 and Week 12 stand for periods."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""Whether a column of values has a trend or a season, over the table's own dates."""
+"""A column of values may have a trend or a season over the table's own dates."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""New points for a model with time terms. A point gives its date, and the value of each lag."""
+"""A new point for a model with time terms gives its date, and the value of each lag."""
 
 from dataclasses import replace
 

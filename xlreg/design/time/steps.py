@@ -1,4 +1,4 @@
-"""The step of a series: a day, a week, a month and so on. Dates here are serial days in the 1900 system."""
+"""A series steps by a day, a week, a month and so on. Dates here are serial days in the 1900 system."""
 
 from typing import Literal, NamedTuple, Self
 

@@ -1,4 +1,4 @@
-"""Rows such as order lines, added up by the day, week, month, quarter or year."""
+"""Rows such as order lines are added up by the day, week, month, quarter or year."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The period of each input row, and the series that it belongs to where a table holds several."""
+"""Each input row has a period, and belongs to one series where a table holds several."""
 
 from contextlib import suppress
 from functools import cached_property

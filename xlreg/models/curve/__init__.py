@@ -1,1 +1,1 @@
-"""Curves: the named ones and typed equations, fitted by nonlinear least squares with no starting values."""
+"""Named curves and typed equations are fitted by nonlinear least squares, with no starting values."""

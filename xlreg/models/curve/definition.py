@@ -1,4 +1,4 @@
-"""What the options curve, start and fix ask for."""
+"""The options `curve`, `start` and `fix` together define a curve."""
 
 import re
 from collections.abc import Sequence

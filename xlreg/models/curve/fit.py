@@ -1,4 +1,4 @@
-"""A curve's best fit to one set of rows."""
+"""A curve is fitted to one set of rows."""
 
 from collections.abc import Mapping
 from dataclasses import replace

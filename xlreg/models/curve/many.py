@@ -1,4 +1,4 @@
-"""One curve fitted to many groups of rows, or to many columns of y. Those with the same x are fitted in one batch."""
+"""One curve is fitted to many groups of rows, or to many columns of y. Those with the same x make one batch."""
 
 from collections.abc import Sequence
 from contextlib import suppress

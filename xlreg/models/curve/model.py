@@ -1,4 +1,4 @@
-"""A curve as a fitted model, with the limits of its parameters."""
+"""As a fitted model, a curve also has the limits of its parameters."""
 
 from collections.abc import Sequence
 from functools import cached_property

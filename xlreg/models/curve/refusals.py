@@ -1,4 +1,4 @@
-"""Why a curve cannot be fitted, and what to try."""
+"""When a curve cannot be fitted, these messages say why, and what to try."""
 
 import re
 

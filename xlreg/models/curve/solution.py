@@ -1,4 +1,4 @@
-"""The best fit of a curve to each of several responses that share their x, and the search that finds it."""
+"""One search finds the best fit of a curve to each of several responses that share their x."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

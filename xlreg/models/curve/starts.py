@@ -1,4 +1,4 @@
-"""The values at which a search begins: a grid for a named curve, and random draws for any other equation.
+"""A search begins on a grid for a named curve, and at random draws for any other equation.
 
 A grid is made from the distinct values of x, in order. Draws are sized by the equation itself. Things that are added
 must be of about one size, and what goes into EXP or SIN must be near 1. In logs these are linear equations, which give

@@ -1,4 +1,4 @@
-"""Which of the named curves suit some data, for those who have not chosen one."""
+"""Those who have not chosen a curve are told which of the named ones suit their data."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace

@@ -1,1 +1,1 @@
-"""Logistic and Poisson regression: for a yes or no, for events out of trials, and for counts."""
+"""These models fit a yes or no, events out of trials, counts, ratings and choices by maximum likelihood."""

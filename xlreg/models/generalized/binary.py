@@ -1,4 +1,4 @@
-"""The logistic and probit models of a yes or no, or of events out of trials."""
+"""The logistic and probit models fit a yes or no, or events out of trials."""
 
 from dataclasses import replace
 from functools import cached_property

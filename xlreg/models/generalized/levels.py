@@ -1,4 +1,4 @@
-"""The models of a y with several levels: ordinal for a rating, and multinomial for a choice."""
+"""A y with several levels gets an ordinal model if it is a rating, and a multinomial one if it is a choice."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence

@@ -1,4 +1,4 @@
-"""What follows from the deviance, for any model that is fitted by maximum likelihood."""
+"""Any model that is fitted by maximum likelihood has what follows from its deviance."""
 
 from abc import abstractmethod
 from collections.abc import Sequence

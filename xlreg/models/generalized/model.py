@@ -1,4 +1,4 @@
-"""A probability or a rate, fitted by maximum likelihood: its fit, its tests and its predictions."""
+"""A probability or a rate is fitted by maximum likelihood, which also gives its tests and its predictions."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

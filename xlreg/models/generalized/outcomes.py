@@ -1,4 +1,4 @@
-"""From y, with its trials or exposure, to counts. A value that cannot be one is refused by its cell."""
+"""With its trials or exposure, y becomes counts. A value that cannot be one is refused by its cell."""
 
 from contextlib import suppress
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""How a probability or a count is put into words."""
+"""A probability or a count is put into words."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Which levels or columns separate the outcomes."""
+"""Which levels or columns separate the outcomes?"""
 
 from collections.abc import Iterator
 

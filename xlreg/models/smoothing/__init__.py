@@ -1,1 +1,1 @@
-"""Forecasts that follow the recent level and season of a series."""
+"""These forecasts follow the recent level and season of a series."""

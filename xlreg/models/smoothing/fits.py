@@ -1,4 +1,4 @@
-"""The smoothing of each history, done for many together, and what the card says of each."""
+"""Many histories are smoothed together, and the card says what it finds in each."""
 
 from collections.abc import Iterator, Sequence
 from itertools import compress

@@ -1,4 +1,4 @@
-"""The smoother as a model, for the functions that describe one fit. Its forecasts come from `fits`."""
+"""The smoother is a model too, for the functions that describe one fit. Its forecasts come from `fits`."""
 
 from dataclasses import replace
 from functools import cached_property

@@ -1,1 +1,1 @@
-"""The least squares solver, and the statistics that follow from its fit."""
+"""The least squares solver is here, with the statistics that follow from its fit."""

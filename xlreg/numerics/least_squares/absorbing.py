@@ -1,4 +1,4 @@
-"""Least squares on categories with too many levels for a design matrix.
+"""Least squares absorbs a category that has too many levels for a design matrix.
 
 The category with the most levels is removed exactly, by subtracting its means. The normal equations of the others,
 given that one (its Schur complement), are then solved directly. Only when they too have hundreds of levels are they

@@ -1,4 +1,4 @@
-"""Tests of what least squares assumes. Each uses the residuals times the roots of their weights."""
+"""These test what least squares assumes. Each uses the residuals times the roots of their weights."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The Box-Cox power that suits a model best, from the profile likelihood."""
+"""The profile likelihood gives the Box-Cox power that suits a model best."""
 
 import numpy as np
 

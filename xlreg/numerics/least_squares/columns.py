@@ -1,4 +1,4 @@
-"""The columns of a fit, and each pass over their rows. A pass takes a piece at a time, and so copies no column."""
+"""Each pass over the rows of a fit's columns takes a piece at a time, and so copies no column."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias

@@ -1,4 +1,4 @@
-"""One least squares fit: the few primitives from which every statistic follows."""
+"""One least squares fit gives the few primitives from which every statistic follows."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Standard errors, tests and intervals, classical or robust.
+"""Standard errors, tests and intervals are either classical or robust.
 
 All of it works in the fit's orthonormal coordinates, where the classical covariance is S² times the identity.
 """

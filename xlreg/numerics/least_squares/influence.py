@@ -1,4 +1,4 @@
-"""What each row does to the fit. Leaving one out has a closed form, so nothing here refits."""
+"""What does each row do to the fit? Leaving one out has a closed form, so nothing here refits."""
 
 from functools import cached_property
 

@@ -1,4 +1,4 @@
-"""Figures that describe a whole model. They need only its sums of squares, so a search can use them without a fit."""
+"""These figures describe a whole model. They need only its sums of squares, so a search can use them without a fit."""
 
 import math
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""A linear mixed model by restricted maximum likelihood (REML), with Satterthwaite's degrees of freedom.
+"""A mixed model is fitted by restricted maximum likelihood (REML), with Satterthwaite's degrees of freedom.
 
 The parameters are those of Bates, Maechler, Bolker and Walker (2015): each grouping's covariance is the residual
 variance times a triangle times its transpose. The rows are summed up once. The largest grouping is then removed level

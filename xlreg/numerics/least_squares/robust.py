@@ -1,4 +1,4 @@
-"""Yohai's MM estimate (1987), with the constants of R's robustbase.
+"""This is Yohai's MM estimate (1987), with the constants of R's robustbase.
 
 An S estimate, which half the rows cannot spoil, gives a start and a scale. Reweighted least squares then finds a fit
 that is 95% efficient if the errors are normal. Coefficients are coordinates in an orthonormal basis, and each function

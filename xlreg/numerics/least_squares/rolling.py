@@ -1,4 +1,4 @@
-"""A fit for each window of rows, with no error that builds up along them.
+"""Each window of rows gets a fit, and no error builds up along them.
 
 A window's sums are the end of one chunk plus the start of the next, so nothing is ever subtracted. They are taken in
 the orthonormal basis of an exact fit to the stretch around them. Windows that are ill conditioned even there are done

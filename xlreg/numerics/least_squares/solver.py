@@ -1,4 +1,4 @@
-"""Least squares to the last digit.
+"""Least squares is solved to the last digit.
 
 The solver looks for a lower triangular matrix T that turns the columns [X y] into orthonormal columns followed by
 the residuals. The last row of T is (-b, 1), and the rest is a root of inv(X'X).

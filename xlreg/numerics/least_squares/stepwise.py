@@ -1,4 +1,4 @@
-"""Scores for a stepwise search, from the compressed columns, so that a step costs the same for any number of rows."""
+"""A stepwise search is scored on the compressed columns, so that a step costs the same for any number of rows."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The best subsets of each size, by exact branch and bound.
+"""The best subsets of each size are found exactly, by branch and bound.
 
 This is Gatu and Kontoghiorghes' tree of dropped columns, taken many nodes at a time. A node is a model, and the terms
 that its descendants may still drop. Dropping never lowers the residual sum of squares, so a node that is no better

@@ -1,1 +1,1 @@
-"""Logistic and Poisson fits by maximum likelihood, and the statistics that follow from them."""
+"""Fits by maximum likelihood are here, with the statistics that follow from them."""

@@ -1,4 +1,4 @@
-"""Tests of what a logistic or Poisson fit assumes."""
+"""These test what a logistic or Poisson fit assumes."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The columns that Newton's method works on. They span the model's own, and are far from dependent.
+"""Newton's method works on columns that span the model's own, and are far from dependent.
 
 For most data it is enough to centre them. Otherwise the least squares solver makes them orthonormal in extra
 precision, and drops the dependent ones by its own rule.

@@ -1,4 +1,4 @@
-"""The binomial and Poisson likelihoods, as functions of `eta`, the sum of a model's terms."""
+"""The binomial and Poisson likelihoods are functions of `eta`, the sum of a model's terms."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""Firth's (1993) estimates, which are finite even where the data is separated.
+"""Firth's (1993) estimates are finite even where the data is separated.
 
 They maximise the log-likelihood plus half the log of the information's determinant. The usual scoring steps can take
 hundreds of passes on separated data, so these are Newton's, found by conjugate gradients.

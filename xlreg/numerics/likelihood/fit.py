@@ -1,4 +1,4 @@
-"""One fit of counts by maximum likelihood: the few primitives from which every statistic follows."""
+"""One fit of counts by maximum likelihood gives the few primitives from which every statistic follows."""
 
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""What follows from a fit of counts: robust errors, each row's influence, and whether groups of rows differ.
+"""A fit of counts gives robust errors, each row's influence, and a test of whether groups of rows differ.
 
 All of it works in the fit's coordinates, where the classical covariance is the identity.
 """

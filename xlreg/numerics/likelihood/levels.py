@@ -1,4 +1,4 @@
-"""The likelihoods of a y with several levels, and the search for their maximum.
+"""A y with several levels has one of these likelihoods, and one search finds the maximum of either.
 
 Each has an equation for every level but the first. The search works on `x`, whose rows span the model's columns and are
 orthonormal under the weights. The first is constant. A position is the coefficients of those.

@@ -1,4 +1,4 @@
-"""Links: the way from `eta`, the sum of a model's terms, to a probability or a rate."""
+"""A link leads from `eta`, the sum of a model's terms, to a probability or a rate."""
 
 import math
 from abc import ABC, abstractmethod

@@ -1,4 +1,4 @@
-"""Counts whose variance is mean + mean²/theta, and the search for theta."""
+"""Negative binomial counts have a variance of mean + mean²/theta, and theta is found by a search."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

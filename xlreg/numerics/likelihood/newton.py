@@ -1,4 +1,4 @@
-"""Newton's method, on a log-likelihood that is concave.
+"""Newton's method climbs a log-likelihood that is concave.
 
 It stops when a whole step no longer moves eta in any row. That also proves that a maximum exists: on separated data,
 each step moves some row by 1 or more, or under the probit link by about 1 over its eta.

@@ -1,4 +1,4 @@
-"""How well fitted probabilities tell events from the rest."""
+"""How well do fitted probabilities tell events from the rest?"""
 
 from typing import NamedTuple
 

@@ -1,1 +1,1 @@
-"""Nonlinear least squares. Each routine works on a batch: many starts, many responses, or both."""
+"""Each routine of nonlinear least squares works on a batch of many starts, many responses, or both."""

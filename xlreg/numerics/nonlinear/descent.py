@@ -1,4 +1,4 @@
-"""From a start to the nearest minimum, and then to its last digits."""
+"""A descent goes from a start to the nearest minimum, and then to its last digits."""
 
 import numpy as np
 

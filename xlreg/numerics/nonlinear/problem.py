@@ -1,4 +1,4 @@
-"""What is to be fitted, and what has been found."""
+"""A problem is what is to be fitted, and its trials are what has been found."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace

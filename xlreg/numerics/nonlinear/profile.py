@@ -1,4 +1,4 @@
-"""Confidence limits from the profile of the sum of squares (Bates and Watts, 1988, chapter 6)."""
+"""Confidence limits come from the profile of the sum of squares (Bates and Watts, 1988, chapter 6)."""
 
 from collections.abc import Generator, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Finding the best minimum with no start. The work is bounded by counts, so every machine does the same."""
+"""The best minimum is found with no start. The work is bounded by counts, so every machine does the same."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,4 @@
-"""Several groups of rows, fitted with some parameters in common."""
+"""Several groups of rows are fitted with some parameters in common."""
 
 import numpy as np
 

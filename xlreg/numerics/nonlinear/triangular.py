@@ -1,4 +1,4 @@
-"""Many small linear least squares problems at once. LAPACK takes them one by one, which is several times slower."""
+"""Many small least squares problems are solved at once. LAPACK takes them one by one, which is several times slower."""
 
 import numpy as np
 

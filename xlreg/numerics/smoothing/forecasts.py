@@ -1,4 +1,4 @@
-"""Forecasts in y's own units, with the limits of each period and of a total."""
+"""Forecasts are given in y's own units, with the limits of each period and of a total."""
 
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""What known predictors, such as a price, are worth in a series whose level drifts.
+"""What are known predictors, such as a price, worth in a series whose level drifts?
 
 y and the predictors pass through the same smoother, and y's misses are regressed on theirs. So a predictor gets no
 credit for a drift that merely coincides with it.

@@ -1,4 +1,4 @@
-"""What is read from the whole history before it is smoothed: its line, its season, and values that do not belong."""
+"""Before a history is smoothed, the whole of it gives its line, its season, and the values that do not belong."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The one rule for totals: a row sums up others when its numbers agree with theirs better than chance would.
+"""Totals have one rule: a row sums up others when its numbers agree with theirs better than chance would.
 
 A label such as Total or Mean makes less evidence enough, but is never enough alone.
 """

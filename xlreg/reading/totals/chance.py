@@ -1,4 +1,4 @@
-"""How likely it is that a row of data would, by chance, be so close to the sum or the mean of other rows."""
+"""How likely is a row of data to be so close, by chance, to the sum or the mean of other rows?"""
 
 import math
 import warnings
