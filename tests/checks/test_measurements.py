@@ -104,6 +104,11 @@ def test_unusual_rows_say_what_moves():
     assert (table["Moves most"][0], table["Change without it"][0]) == ("Intercept", pytest.approx(without - with_it))
 
 
+def test_predictors_that_tie_for_the_largest_vif_are_named_together():
+    evidence = findings(xlreg.fit(DELIVERY, "time"))["Collinearity"].evidence
+    assert evidence == "The largest VIF between predictors is 3.12, for cases and distance."
+
+
 def test_the_parts_of_a_mixture_do_not_overlap():
     rng = np.random.default_rng(0)
     parts = rng.dirichlet([1, 1, 1], 40)

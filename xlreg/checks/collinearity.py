@@ -25,15 +25,15 @@ def check_collinearity(model: Model) -> Finding | Fault | None:
     if not (isinstance(model, TermsModel) and model.has_errors and model.values):
         return None
     vifs, dependencies = inflation(model), " ".join(model.dependency_notes()[:3])
-    name, (offer, ridge) = max(vifs, key=vifs.__getitem__), model.shrinking("ridge")
-    if vifs[name] > SEVERE_VIF:
+    largest, (offer, ridge) = max(vifs.values()), model.shrinking("ridge")
+    if largest > SEVERE_VIF:
         overlapping = joined(each for each, vif in vifs.items() if vif > SEVERE_VIF)
-        is_exact = np.isinf(vifs[name])
-        size = "" if is_exact else f" (VIF up to {number(vifs[name])})"
+        is_exact = np.isinf(largest)
+        size = "" if is_exact else f" (VIF up to {number(largest)})"
         evidence = f"Other predictors overlap {overlapping}: they carry nearly the same information{size}."
         # With many predictors and few rows, even unrelated ones overlap.
         others, df = len(vifs) - 1, model.n - len(vifs)
-        p = 0 if is_exact else len(vifs) * f_p((vifs[name] - 1) * df / others, others, df)
+        p = 0 if is_exact else len(vifs) * f_p((largest - 1) * df / others, others, df)
         advice = f"{HARMLESS} Read the separate coefficients with care.{offer}"
         evidence = dependencies if is_exact and dependencies else f"{evidence} {dependencies}".rstrip()
         if is_exact or dependencies or overlapping_unclear(model):
@@ -44,7 +44,9 @@ def check_collinearity(model: Model) -> Finding | Fault | None:
         return Finding(CAUTION, dependencies, "Simplify the terms, or gather the missing cases.")
     if len(vifs) == 1:
         return Finding(OK, "There is only one predictor.")
-    evidence = f"The largest VIF between predictors is {number(vifs[name])}, for {name}."
+    # Two predictors always have the same VIF, and so do those of a balanced design. Rounding must not pick one.
+    highest = [name for name, vif in vifs.items() if np.isclose(vif, largest)]
+    evidence = f"The largest VIF between predictors is {number(largest)}, for {joined(highest, most=2)}."
     if hidden := overlapping_unclear(model):
         advice = f"{HARMLESS} REG.STEPWISE can choose among them.{offer}"
         return Finding(
