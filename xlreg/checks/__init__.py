@@ -14,7 +14,7 @@ from xlreg.checks.data import check_data, check_sample_size
 from xlreg.checks.dependence import check_independence, check_trend_and_season
 from xlreg.checks.faults import Check, Fault
 from xlreg.checks.rows import check_influence, check_outliers
-from xlreg.checks.scatter import check_normality, check_spread
+from xlreg.checks.spread_and_normality import check_normality, check_spread
 from xlreg.checks.verdicts import Purpose, Verdicts, waiting
 from xlreg.models.model import Lacking, Model, Quantity
 from xlreg.models.terms_model import TermsModel

@@ -13,7 +13,7 @@ from xlreg.checks.consequences import SHARE_OF_RANGE
 from xlreg.checks.faults import BELOW_A_PROBLEM, Fault, Remedy, remedy, tested
 from xlreg.checks.residuals import evened_fit, refitted_p, residual_fit, untestable
 from xlreg.checks.sample import trial_sample
-from xlreg.checks.scatter import logged_terms, transforms
+from xlreg.checks.spread_and_normality import logged_terms, transforms
 from xlreg.errors import XlregError
 from xlreg.language.terms import Factor, Term, term_label
 from xlreg.models.least_squares import LeastSquaresModel

@@ -9,7 +9,7 @@ from xlreg import limits
 from xlreg.checks.consequences import told_columns
 from xlreg.checks.faults import MATTERS, NEGLIGIBLE, NOTICEABLE, Fault, Remedy
 from xlreg.checks.residuals import assumes_normal_errors, evened_fit, residual_fit, residual_influence, untestable
-from xlreg.checks.scatter import for_wild_rows
+from xlreg.checks.spread_and_normality import for_wild_rows
 from xlreg.design.experiments import is_designed
 from xlreg.models.model import Model, Quantity
 from xlreg.models.terms_model import TermsModel

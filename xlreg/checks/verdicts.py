@@ -13,7 +13,7 @@ from xlreg.checks.consequences import consequence
 from xlreg.checks.faults import BELOW_A_PROBLEM, MATTERS, NOTICEABLE, Between, Change, Check, Fault, Remedy
 from xlreg.checks.rows import check_outliers
 from xlreg.checks.sample import trial_sample
-from xlreg.checks.scatter import check_normality, check_spread
+from xlreg.checks.spread_and_normality import check_normality, check_spread
 from xlreg.errors import Choice, XlregError
 from xlreg.models.model import Model, Quantity
 from xlreg.results.card import CAUTION, CAUTION_P, NOT_TESTED, OK, PROBLEM, PROBLEM_P, Card, Finding, Verdict

@@ -10,7 +10,7 @@ from xlreg.cells.contents import Kind
 from xlreg.cells.scan import Mask
 from xlreg.cells.vocabulary import COUNTER_HEADER, DESIGN_HEADER, ID_HEADER, NOTES_HEADER, WORKING_HEADER
 from xlreg.errors import XlregError, name_key, quoted
-from xlreg.finding.worked_out import is_log_of, sources_of
+from xlreg.finding.calculated_columns import is_log_of, sources_of
 from xlreg.options import Options
 from xlreg.reading.column_kinds import TEXT_KINDS, ColumnKind, are_distinct_and_whole, is_ticked, numbered_kinds
 from xlreg.reading.columns import Column

@@ -6,7 +6,7 @@ import numpy as np
 
 from xlreg.checks.data import check_missing
 from xlreg.checks.rows import check_outliers
-from xlreg.checks.scatter import check_spread
+from xlreg.checks.spread_and_normality import check_spread
 from xlreg.checks.verdicts import by_size
 from xlreg.errors import XlregError
 from xlreg.models.linear import LinearModel

@@ -12,8 +12,8 @@ from xlreg.finding.wide import are_named_as_groups
 from xlreg.reading.dataset import Dataset
 from xlreg.reading.layout import GROUP
 from xlreg.spelling import option_text
+from xlreg.tasks.events_out_of_trials import finding_trials
 from xlreg.tasks.task import Task
-from xlreg.tasks.trials import finding_trials
 
 
 def _find(book: Book, asked: Asked) -> Selection:

@@ -1,8 +1,8 @@
 """A plain regression asks only for its columns."""
 
 from xlreg.finding.find import find
+from xlreg.tasks.events_out_of_trials import finding_trials
 from xlreg.tasks.task import Task
-from xlreg.tasks.trials import finding_trials
 
 TASK = Task(
     "How does y depend on x?",

@@ -16,8 +16,8 @@ from xlreg.reading.dataset import Dataset
 from xlreg.reading.gaps import without_flags
 from xlreg.reading.left_out import missing
 from xlreg.spelling import option_text
+from xlreg.tasks.events_out_of_trials import finding_trials
 from xlreg.tasks.task import Task
-from xlreg.tasks.trials import finding_trials
 
 
 def rows_awaiting_y(data: Dataset) -> NDArray[np.intp]:

@@ -9,9 +9,9 @@ from xlreg.cells.area import Range
 from xlreg.cells.vocabulary import TRIALS_HEADER
 from xlreg.errors import XlregError, quoted
 from xlreg.finding.book import Book
+from xlreg.finding.calculated_columns import sources_of
 from xlreg.finding.find import Asked
 from xlreg.finding.selection import Selection
-from xlreg.finding.worked_out import sources_of
 from xlreg.models.kinds import IMPLIED_BY
 from xlreg.reading.dataset import Dataset
 from xlreg.spelling import option_text
