@@ -5,7 +5,7 @@ import pytest
 
 import xlreg
 from tests.checks import simulated
-from tests.samples import findings
+from tests.samples import findings, plant
 from xlreg.cells.area import Area
 from xlreg.checks import PREDICTING, card_of
 from xlreg.checks.faults import Between
@@ -42,8 +42,16 @@ def test_one_that_widens_an_interval_is_a_problem_and_quotes_the_remedy_truly():
     finding = findings(fitted)["Equal spread"]
     mended = xlreg.fit(data, "y", **finding.remedy.options)
     new, old = ("{:.3g} to {:.3g}".format(*(side[1] for side in each.model.limits)) for each in (mended, fitted))
-    assert finding.result == "Problem" and f"the interval of a is {new} and not {old}" in finding.evidence
+    assert finding.result == "Problem"
+    assert f"the interval of the coefficient of a is {new} and not {old}" in finding.evidence
     assert "Problem" not in mended.check()["Result"]
+
+
+def test_a_remedy_that_moves_no_digit_quotes_no_figures():
+    data = plant()
+    data["region"] = np.where(data["site"] == "east", 1.0, 2.0)
+    evidence = findings(xlreg.fit(data, "y", terms="a + b + site + region"))["Collinearity"].evidence
+    assert evidence.endswith("so it has no coefficient. Without region, nothing changes.")
 
 
 def test_weights_of_brains_and_bodies_are_one_finding():

@@ -4,13 +4,18 @@ import re
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
+from statsmodels.formula.api import ols
+from statsmodels.stats.anova import anova_lm
 
 import xlreg
+from tests.samples import sheet
 from tests.studies import reported, staff
 from xlreg.options import Questions
 from xlreg.results import glossary
 from xlreg.results.glossary import comparisons, titles
+from xlreg.results.report import Charts
 from xlreg.wording import p_text
 
 STAFF = staff(60)
@@ -61,7 +66,78 @@ def test_a_gap_has_one_p_and_one_interval(model, question):
     assert not any("Tukey" in sentence for sentence in report.summary.sentences)
 
 
-def test_so_it_has_in_an_experiment():
+@pytest.mark.parametrize("terms", ["grade*site + years", "grade + site*years"])
+@pytest.mark.parametrize("model", MODELS)
+def test_beside_a_product_two_levels_have_one_p(model, terms):
+    y, options = MODELS[model]
+    study, report = reported(X | {"y": y}, QUESTIONS["two levels"], terms=terms, **options)
+    (p,) = list(study.answers.values())[-1][glossary.P]
+    assert report.summary.figures[glossary.P] == pytest.approx(p)
+    assert report.table(titles.EFFECTS).cell("site", glossary.P) == pytest.approx(p)
+    assert report.table(titles.COEFFICIENTS).cell("site=west", glossary.P) == ""
+    assert report.summary.headline.startswith("Chance could explain") == (p > 0.05)
+
+
+@pytest.mark.parametrize("model", ["linear", "robust", "logistic", "poisson", "ordinal", "multinomial"])
+def test_beside_a_product_the_sentences_quote_the_table_of_effects(model):
+    y = np.random.default_rng(2).integers(0, 2 if model == "logistic" else 3, 60)
+    _, report = reported(X | {"y": y}, terms="grade*years + site*years", model=model)
+    shown = {p_text(p) for p in report.table(titles.EFFECTS)[glossary.P]}
+    told = [each for each in report.summary.sentences if "That is an average" in each]
+    assert len(told) == 3
+    assert all(re.search(r"\((p . [\d.]+)\)", sentence)[1] in shown for sentence in told)
+
+
+def test_the_average_effect_of_a_category_is_the_third_type_of_test():
+    data = pd.DataFrame(X | {"y": WEAK})
+    expected = anova_lm(ols("y ~ C(grade, Sum)*C(site, Sum)", data).fit(), typ=3)
+    _, report = reported(X | {"y": WEAK}, QUESTIONS["compare"], terms="grade*site")
+    effects = report.table(titles.EFFECTS)
+    for name in "grade", "site":
+        found = [effects.cell(name, field) for field in (glossary.SS, glossary.DF, glossary.F, glossary.P)]
+        assert found == pytest.approx(list(expected.loc[f"C({name}, Sum)"]))
+    assert report.summary.figures[glossary.P] == effects.cell("grade", glossary.P)
+
+
+def test_a_predictor_that_has_no_average_effect_keeps_the_usual_test():
+    data = {name: each[(X["grade"] != "b") | (X["site"] != "west")] for name, each in (X | {"y": WEAK}).items()}
+    _, report = reported(data, terms="grade*site")
+    usual = xlreg.fit(data, "y", terms="grade*site").effects().cell("site", glossary.P)
+    assert report.table(titles.EFFECTS).cell("site", glossary.P) == pytest.approx(usual)
+
+
+@pytest.mark.parametrize(("bend", "words"), [(0, "Its bend could be chance ({})."), (0.04, " ({}).")])
+def test_a_bend_is_told_with_the_p_of_its_square(bend, words):
+    x = np.arange(30.0)
+    y = x + bend * x**2 + np.random.default_rng(1).normal(0, 4, 30)
+    study, report = reported({"x": x, "y": y}, terms="x + x^2")
+    p, sentence = study.model.p[2], report.summary.sentences[1]
+    assert sentence.endswith(words.format(p_text(p)))
+    assert ("bends" in sentence) == (p <= 0.05) == bool(bend)
+
+
+def test_walds_test_is_named_where_it_stands_in_for_the_likelihood_ratio(monkeypatch):
+    y, options = MODELS["logistic"]
+    assert "Wald" not in str(reported(X | {"y": y}, **options)[1].table(titles.EFFECTS).notes)
+    monkeypatch.setattr("xlreg.limits.EFFECTS_WORK", 0)
+    _, report = reported(X | {"y": y}, QUESTIONS["compare"], **options)
+    effects = report.table(titles.EFFECTS)
+    assert "is Wald's" in " ".join(effects.notes)
+    assert report.summary.figures[glossary.P] == effects.cell("grade", glossary.P)
+    assert "is Wald's" in str(xlreg.call("EXPLAIN", sheet(**X, y=y), "y", "model", "logistic"))
+
+
+@pytest.mark.parametrize(("question", "is_drawn"), [("explain", True), ("compare", False)])
+def test_no_chart_has_a_second_interval_for_a_pair(question, is_drawn):
+    y, options = MODELS["poisson"]
+    _, report = reported(X | {"y": y}, QUESTIONS[question], **options)
+    blocks = [block for section in report.sections for block in section.blocks if isinstance(block, Charts)]
+    plots = [report.summary.plot, *(plot for block in blocks for plot in block.plots)]
+    (ratios,) = (plot for plot in plots if plot.title.startswith("Rate ratios"))
+    assert ("grade:" in str(ratios)) == is_drawn
+
+
+def test_an_experiment_has_one_test_for_each_gap():
     data = {"grade": X["grade"], "site": X["site"], "y": WEAK}
     _, report = reported(data, Questions(task="experiment"), terms="grade + site")
     assert_one_test_for_each_gap(report)
@@ -103,6 +179,14 @@ def test_a_lone_slope_has_one_p(model, question):
     assert pytest.approx(wald, rel=1e-9) in numbers
     assert pytest.approx(ratio, rel=1e-9) not in numbers
     assert not any("chance alone" in sentence for sentence in report.summary.sentences)
+
+
+def test_the_card_names_the_scale_of_a_gap_that_is_not_in_the_units_of_y():
+    rng, arm = np.random.default_rng(0), np.repeat(["drug", "none"], 200)
+    x = rng.normal(size=400) * np.where(arm == "drug", 1.5, 0.5)
+    y = 1.0 * (rng.logistic(size=400) < 2 * x**2 - 1 - (arm == "drug"))
+    _, report = reported({"arm": arm, "x": x, "y": y}, Questions(task="compare", between="arm"), model="logistic")
+    assert "the gap none - drug, in the log odds, " in str(report.card)
 
 
 def test_the_card_quotes_dunnetts_p_where_there_is_a_control():

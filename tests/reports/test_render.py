@@ -73,7 +73,12 @@ def test_effects_tests_only_the_terms_that_no_coefficient_speaks_for(delivery):
     model = fitted(shop(), terms="price*area + site")
     header, *rows = filled(model.effects().rows())
     shown = Report(model).table("Effects", "Term", 4)
-    assert shown == [header, *(row for row in rows if row[0] != "price:area")]
+    assert [row[0] for row in shown] == ["Term", "price", "area", "site"]
+    assert [shown[0], shown[-1]] == [header, *(row for row in rows if row[0] == "site")]
+    # The average effect of a number is its slope where the other is at its mean.
+    cells = shop()
+    mean = np.mean([row[cells[0].index("area")] for row in cells[1:]])
+    assert shown[1][-1] == pytest.approx(model.hypothesis(f"price + {mean:.17g}*[price:area] = 0").cell("p", "Value"))
     assert "Effects" not in delivery.text
 
 

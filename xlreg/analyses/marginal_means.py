@@ -102,17 +102,6 @@ class Differences:
         return self._uncertainty.limits(np.array([self.family.critical(df, self.level) for df in dfs.tolist()])[places])
 
 
-def p_of(model: TermsModel, name: str) -> float:
-    """Test all the terms that use a predictor. Where that is one coefficient, the p is that of its table."""
-    columns = [column for column in model.design.columns_of(model.terms_of(name)) if column not in model.dependencies]
-    places = model.places_of(columns)
-    if len(places) == 1 and not any(columns[0] in others for others in model.dependencies.values()):
-        return float(model.p[places[0]])
-    if model.has_errors and model.can_test_each_term:
-        return model.test_of(name).p
-    return model.coefficients.part(places).all_zero_test(model.df).p
-
-
 @once
 def strongest_predictors(model: TermsModel) -> list[str]:
     """Rank the predictors by how much of the deviance only they explain; or past the limit of EFFECTS, by their t."""

@@ -8,8 +8,9 @@ import numpy as np
 
 from xlreg import limits
 from xlreg.analyses.caching import once
-from xlreg.analyses.marginal_means import p_of, partners_of
+from xlreg.analyses.marginal_means import partners_of
 from xlreg.analyses.means import Comparison
+from xlreg.analyses.term_tests import p_of, p_of_means
 from xlreg.checks.faults import BELOW_A_PROBLEM, MATTERS, NOTICEABLE, Between, Change
 from xlreg.checks.residuals import residual_fit
 from xlreg.errors import XlregError
@@ -72,19 +73,23 @@ def conclusions(before: Model, after: Model, between: Between | None = None) -> 
     if not (isinstance(before, TermsModel) and isinstance(after, TermsModel)):
         return
     comparison, alpha = _comparison(before, between), 1 - before.options.level
-    chances = {
-        f"{name}, with its products," if partners_of(before, name) else name: (p_of(before, name), p_of(after, name))
-        for name in (comparison.categories if comparison else before.values)
-        if name in after.values
-    }
     if comparison:
-        chances |= {old.subject: (old.p, new.p) for old, new in _paired(before, after, between).values()}
+        chances = {old.name: (old.p, new.p) for old, new in _paired(before, after, between).values()}
+        if len(chances) > 1:  # the test of a lone pair is also that of its category
+            chances[comparison.name] = p_of_means(before, comparison.name), p_of_means(after, comparison.name)
+    else:
+        names = [name for name in before.values if name in after.values]
+        chances = {_with_products(before, name): (p_of(before, name), p_of(after, name)) for name in names}
     for subject, (old_p, new_p) in chances.items():
         if min(old_p, new_p) <= alpha < max(old_p, new_p) and not np.isnan(old_p + new_p):
             size = max(NOTICEABLE, abs(np.log(np.float64(new_p) / old_p)) / np.log(P_RATIO))
             state = "becomes significant" if new_p <= alpha else "is no longer significant"
             text = f"{subject} {state} ({p_text(new_p)}; now {p_text(old_p)})"
             yield Change(size, text, "Either way, it is close to the line.")
+
+
+def _with_products(model: TermsModel, name: str) -> str:
+    return f"{name}, with its products," if partners_of(model, name) else name
 
 
 def _comparison(model: Model, between: Between | None) -> Comparison | None:
@@ -102,7 +107,9 @@ def _gap_names(comparison: Comparison) -> list[str]:
 def _figures(model: Model, between: Between | None) -> list[Figure]:
     if comparison := _comparison(model, between):
         pairs, names = comparison.pairs, _gap_names(comparison)
-        return list(map(Figure, names, names, pairs.values, pairs.errors, *pairs.limits, pairs.p))
+        # The sentences give a gap in y's own units, so the card says when it speaks of another scale.
+        subjects = names if model.y_label == model.y.name else [f"{name}, in {model.y_label}," for name in names]
+        return list(map(Figure, names, subjects, pairs.values, pairs.errors, *pairs.limits, pairs.p))
     subjects = [f"the coefficient of {name}" for name in model.names] if isinstance(model, TermsModel) else model.names
     values = model.coefficients.values
     return list(map(Figure, model.names, subjects, values, model.standard_errors, *model.limits, model.p))
@@ -149,7 +156,7 @@ def _middles(families: list[list[int]], changes: Mapping[int, Change]) -> Iterat
 
 def _estimates(before: Model, after: Model, between: Between | None, measure: Measure) -> Iterator[Change]:
     """Only the figures that mean the same in both fits are compared."""
-    is_alike = before.key == after.key or {before.key, after.key} <= {"linear", "robust", "mixed"}
+    is_alike = type(before) is type(after) or before.quantity is after.quantity is Quantity.MEASUREMENT
     if is_alike and (before.y_label, before.options.curve) == (after.y_label, after.options.curve):
         changed = {factor.column for term in set(before.data.terms) ^ set(after.data.terms) for factor in term}
         changes = {at: measure(*pair, before.options.level) for at, pair in _paired(before, after, between).items()}
@@ -186,7 +193,12 @@ def _shift(old: Figure, new: Figure, level: float) -> Change:
     if min(old.p, new.p) > 1 - level:  # the first screen makes nothing of it
         size = min(size, BELOW_A_PROBLEM)
     verb = "changes sign: it is" if old.value * new.value < 0 else "is"
-    return Change(size, f"{old.subject} {verb} {number(new.value)} and not {number(old.value)}")
+    return _instead(size, f"{old.subject} {verb}", number(new.value), number(old.value))
+
+
+def _instead(size: float, opening: str, new: str, old: str) -> Change:
+    """A change that does not show in the digits gets no words."""
+    return Change(size, f"{opening} {new} and not {old}" if new != old else "")
 
 
 def _width(old: Figure, new: Figure, level: float) -> Change:
@@ -196,7 +208,7 @@ def _width(old: Figure, new: Figure, level: float) -> Change:
         size = np.minimum(size, BELOW_A_PROBLEM)
     digits = earned_digits(old.upper, was)
     first, second = (f"{number(each.lower, digits)} to {number(each.upper, digits)}" for each in (new, old))
-    return Change(float(size), f"the interval of {old.name} is {first} and not {second}")
+    return _instead(float(size), f"the interval of {old.subject} is", first, second)
 
 
 def _width_size(ratio: Array, wider: float) -> Array:
@@ -218,14 +230,14 @@ def _predictions(before: Model, after: Model, with_intervals: bool) -> Iterator[
 
     sizes = np.abs(becomes - was) / _yardstick(after, new, becomes)
     at = telling(sizes)
-    values = f"{y_text(before, becomes[at])} and not {y_text(before, was[at])}"
-    yield Change(sizes[at], f"the prediction for row {fuller.rows[positions[at]]} is {values}")
+    first, second = y_text(before, becomes[at]), y_text(before, was[at])
+    yield _instead(sizes[at], f"the prediction for row {fuller.rows[positions[at]]} is", first, second)
     if with_intervals:
         ends = [model.back(np.array(each.prediction_limits())) for model, each in ((after, new), (before, old))]
         sizes = _width_size(np.ptp(ends[0], axis=0) / np.ptp(ends[1], axis=0), WIDER_PREDICTION)
         at = telling(sizes)
         first, second = (" to ".join(y_text(before, limit) for limit in each[:, at]) for each in ends)
-        yield Change(sizes[at], f"the interval for row {fuller.rows[positions[at]]} is {first} and not {second}")
+        yield _instead(sizes[at], f"the interval for row {fuller.rows[positions[at]]} is", first, second)
 
 
 def _yardstick(model: Model, prediction: Prediction, values: Array) -> Array:

@@ -124,10 +124,7 @@ class Verdicts:
         key, after = repr(remedy.options), remedy.refit(self.model)
         if key not in self.cures:
             after.require_fit()
-            cured = {line for line, fault in self.faults.items() if _is_cured(fault, self.checks[line](after))}
-            if after.key == "robust":  # whose card has no line for the spread, though its predictions assume one
-                cured = {line for line in cured if self.checks[line] is not check_spread}
-            self.cures[key] = cured
+            self.cures[key] = {line for line, each in self.faults.items() if _is_cured(each, self.checks[line], after)}
         return Trial(remedy, after, self.cures[key])
 
     def _judged(self, line: Field, trial: Trial, symptoms: Iterable[Field]) -> Finding:
@@ -144,7 +141,10 @@ class Verdicts:
         is_cheap = narrow.size >= MATTERS or remedy.options.keys() <= OF_ERRORS
         result = _verdict(0 if is_cheap and p < CAUTION_P else p, max(change.size, own))
         if line in trial.cured and change.size < MATTERS:
-            evidence += " Nothing changes." if change.size < NOTICEABLE else f" {change.if_modest}"
+            if change.text:
+                evidence += " Nothing changes." if change.size < NOTICEABLE else f" {change.if_modest}"
+            else:
+                evidence += f" {remedy.words}, nothing changes."
         if result == OK:
             return Finding(OK, evidence)
         typed = ", ".join(option_text(*option) for option in remedy.options.items() if option[1] != "")
@@ -157,7 +157,9 @@ class Verdicts:
         return Finding(NOT_TESTED if finding.severity else OK, evidence, is_symptom=bool(finding.severity))
 
 
-def _is_cured(fault: Fault, found: Finding | Fault | None) -> bool:
+def _is_cured(fault: Fault, check: Check, after: Model) -> bool:
+    if (found := check(after)) is None:  # a robust fit has no line for the spread, though its predictions assume one
+        return check is not check_spread
     return not isinstance(found, Fault) or fault.p < CAUTION_P <= found.p
 
 

@@ -225,7 +225,11 @@ class TermsModel(Model):
         return self.has_errors
 
     def test_terms(self, terms: Sequence[Term], absent: Sequence[Term] = ()) -> JointTest:
-        """Test these terms, in the model that lacks the absent ones. This is Wald's test, which needs no refit."""
+        """Test these terms, in the model that lacks the absent ones, by the best test that it has."""
+        return self.wald_test(terms, absent)
+
+    def wald_test(self, terms: Sequence[Term], absent: Sequence[Term] = ()) -> JointTest:
+        """This test needs no refit."""
         self.require_errors()
         kept = ([at for at in self.design.columns_of(each) if at not in self.dependencies] for each in (terms, absent))
         tested, given = (self.design_coefficients.part(self.places_of(each)) for each in kept)

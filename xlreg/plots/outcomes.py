@@ -51,8 +51,9 @@ class Gap(NamedTuple):
 class OutcomePlots(FitPlots):
     model: OutcomeModel
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, has_pairs: bool) -> None:
         super().__init__(model)
+        self.has_pairs = has_pairs
         self.is_yes_or_no = bool(np.all(self.model.counts.single_trial_share == 1))
         self.format = "0%" if model.quantity is Quantity.PROBABILITY else None
         self.band_count = min(MOST_BANDS, max(model.n // 8, 3)) if self.is_yes_or_no else MOST_BANDS
@@ -103,8 +104,9 @@ class OutcomePlots(FitPlots):
     def ratios(self) -> Plot | None:
         """Draw the strongest comparisons, each with its interval. A probit has no ratios, but gaps."""
         model, level = self.model, level_text(self.model.options.level)
-        ranked = strongest_predictors(model)[:MOST_RATIOS] if model.has_errors else []
-        if not (every := [each for name in ranked for each in _comparisons(model, name)]):
+        ranked = strongest_predictors(model) if model.has_errors else []
+        ranked = [name for name in ranked if not (self.has_pairs and len(model.levels.get(name, ())) > 2)]
+        if not (every := [each for name in ranked[:MOST_RATIOS] for each in _comparisons(model, name)]):
             return None
         clearest = np.sort(np.argsort([-abs(each.t) for each in every], kind="stable")[:MOST_RATIOS])
         shown = [every[at] for at in clearest]

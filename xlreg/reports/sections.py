@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
+from xlreg.analyses.term_tests import BY_WALD, is_averaged, term_test
 from xlreg.checks import EXPLAINING, card_of
 from xlreg.checks.verdicts import Purpose
 from xlreg.design.hierarchy import containing
@@ -19,18 +20,22 @@ from xlreg.results.report import Charts, Paragraph, Report, RowTable, Section, S
 from xlreg.results.table import Table, as_value
 from xlreg.sentences import explain
 from xlreg.tables.anova import anova_table, variances_table
-from xlreg.tables.coefficients import coefficient_table, effects_table
+from xlreg.tables.coefficients import coefficient_table, tests_table
 from xlreg.tables.residuals import residual_table, unusual_table, with_labels
 from xlreg.tables.statistics import statistics_with_meanings
 
 MOST_UNUSUAL = 20
 LONGEST_EQUATION = 220  # that the first screen has room for
 LONGEST_NOTE = 3_000  # characters that one row of a sheet can show
+BY_AVERAGE = (
+    "But a predictor that is in a product is tested by its average effect (type III), if the data gives one. "
+    "Its coefficient is only its effect where the rest of the product is 0, or at its reference level."
+)
 
 
 @quiet
 def model_report(model: Model, purpose: Purpose = EXPLAINING, title: str = "") -> Report:
-    plots = plots_of(model)
+    plots = plots_of(model, has_pairs=bool(purpose.between))
     return Report(title, _summary(model, purpose, plots), card_of(model, purpose), tuple(_sections(model, plots)))
 
 
@@ -63,7 +68,7 @@ def _sections(model: Model, plots: FitPlots) -> Iterator[Section]:
     if model.names:
         is_on_first_screen = model.quantity is Quantity.MEASUREMENT and len(model.equation()) <= LONGEST_EQUATION
         yield coefficients_section(model, with_equation=not is_on_first_screen)
-    if isinstance(model, TermsModel) and model.can_test_each_term:
+    if isinstance(model, TermsModel) and model.has_errors:
         yield from _effects(model)
     if model.variances:
         yield Section(comparisons.VARIANCES, (variances_table(model),))
@@ -89,8 +94,12 @@ def _effects(model: TermsModel) -> Iterator[Section]:
     """Test only the terms for which no one coefficient speaks, so that no comparison gets two figures."""
     wholes = containing(model.design.terms)
     if terms := [term for term in wholes if wholes[term] or len(model.places_of_terms([term])) > 1]:
-        note = "Each term is tested after all that do not contain it (type II). Any other's test is its coefficient's."
-        yield Section(titles.EFFECTS, (effects_table(model, only=terms).with_notes(note),))
+        table = tests_table(model, {term: term_test(model, [term]) for term in terms}).with_notes(
+            "Each term is tested after all that do not contain it (type II). Any other's test is its coefficient's.",
+            BY_AVERAGE if any(is_averaged(model, [term]) for term in terms) else "",
+            "" if model.can_test_each_term else BY_WALD,
+        )
+        yield Section(titles.EFFECTS, (table,))
 
 
 def coefficients_section(model: Model, with_equation: bool) -> Section:

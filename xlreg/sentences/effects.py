@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from xlreg.analyses.marginal_means import Differences, MarginalMeans, levels_of, partners_of, settings_of
+from xlreg.analyses.term_tests import own_terms, p_of_terms
 from xlreg.language.terms import HINGES, Derived, Factor
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import change_text, doubt, flag_values, spoken, step_of, value_text, y_text
@@ -42,7 +43,9 @@ def effect_sentence(model: TermsModel, name: str, p: float, beside_coefficients:
 
 class _Effect:
     def __init__(self, model: TermsModel, name: str, p: float, beside_coefficients: bool) -> None:
-        self.model, self.name, self.p = model, name, p
+        self.model, self.name, self.own = model, name, own_terms(model, name)
+        # The sentence tells of an average, to which the test of a product would not belong.
+        self.p = p_of_terms(model, self.own) if self.own and partners_of(model, name) else p
         self.phrases: Phrases | None = getattr(model, "phrases", None)
         self.factors = {factor for term in model.terms_of(name) for factor in term if factor.column == name}
         self.is_one_slope = model.terms_of(name) == [(Factor(name),)] and name in model.numeric
@@ -236,7 +239,14 @@ class _Effect:
         moves = ("rises" if means[end] >= means[start] else "falls" for start, end in pairwise(turns))
         path = ", then ".join(f"{move} to {place}" for move, place in zip(moves, others, strict=True))
         y = f"the {self.phrases.quantity[0].lower()}{self.phrases.quantity[1:]}" if self.phrases else model.y.name
-        return f"The link with {spoken(name)} bends: from {first}, {y} {path}{self._evidence}"
+        course = f"from {first}, {y} {path}"
+        if len(self.own) < 2 or not self.p <= 1 - model.options.level:
+            return f"The link with {spoken(name)} bends: {course}{self._evidence}"
+        # A clear link may still be straight, so the bend is tested beyond the plainest term.
+        p = p_of_terms(model, sorted(self.own, key=lambda term: (bool(term[0].function), abs(term[0].power)))[1:])
+        if p > 1 - model.options.level:
+            return f"The link with {spoken(name)} is clear: {course}. Its bend could be chance ({p_text(p)})"
+        return f"The link with {spoken(name)} bends: {course} ({p_text(p)})"
 
     def _amounts(self, means: Sequence[float]) -> list[str]:
         if self.phrases:

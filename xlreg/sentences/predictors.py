@@ -1,7 +1,8 @@
 """The predictors that matter most get a sentence each, and every other is named somewhere."""
 
 from xlreg.analyses.importance import quick_shares
-from xlreg.analyses.marginal_means import p_of, strongest_predictors
+from xlreg.analyses.marginal_means import strongest_predictors
+from xlreg.analyses.term_tests import BY_WALD, p_of
 from xlreg.checks.collinearity import overlapping_unclear
 from xlreg.design.experiments import mixture_in
 from xlreg.models.least_squares import LeastSquaresModel
@@ -43,6 +44,9 @@ def predictor_sentences(model: TermsModel, beside_coefficients: bool) -> list[st
     if len(ranked) > 1 and told:
         most = _most(model, shares, ranked) if ranked[0] in clear and not hidden else ""
         sentences.append(f"Each comparison holds the other predictors the same.{most}")
+    has_joint_test = model.has_errors and any(len(model.places_of_predictor(name)) > 1 for name in ranked)
+    if has_joint_test and not (model.can_test_each_term or beside_coefficients):  # a report says so under Effects
+        sentences.append(BY_WALD)
     return [each for each in sentences if each]
 
 

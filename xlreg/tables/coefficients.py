@@ -1,6 +1,6 @@
 """REG.COEF, REG.EFFECTS, REG.VIF and REG.MODELS have a row for each coefficient or term."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from xlreg.errors import XlregError
 from xlreg.language.terms import Term, term_label
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
+from xlreg.numerics.estimates import JointTest
 from xlreg.numerics.precise import Array
 from xlreg.results import glossary
 from xlreg.results.field import Field, named
@@ -63,8 +64,8 @@ def _ratios(model: Model) -> dict[Field, Array]:
     return ratios
 
 
-def effects_table(model: TermsModel, ss: str = "adjusted", only: Sequence[Term] = ()) -> Table:
-    """Test each term, or only these, a category counting once: adjusted (type II) or sequential (type I)."""
+def effects_table(model: TermsModel, ss: str = "adjusted") -> Table:
+    """Test each term, a category counting once: adjusted (type II) or sequential (type I)."""
     model.require_errors()
     if not model.can_test_each_term:
         raise XlregError(
@@ -73,8 +74,11 @@ def effects_table(model: TermsModel, ss: str = "adjusted", only: Sequence[Term] 
         )
     terms = model.design.terms
     absent = containing(terms) if ss == "adjusted" else {term: list(terms[at + 1 :]) for at, term in enumerate(terms)}
-    tests = ((term, model.test_terms([term], absent[term])) for term in only or terms)
-    records = [{glossary.TERM: term_label(term), **test_cells(model, test)} for term, test in tests]
+    return tests_table(model, {term: model.test_terms([term], absent[term]) for term in terms})
+
+
+def tests_table(model: Model, tests: Mapping[Term, JointTest]) -> Table:
+    records = [{glossary.TERM: term_label(term), **test_cells(model, test)} for term, test in tests.items()]
     return Table.of_records(records).with_notes(model.errors_note)
 
 

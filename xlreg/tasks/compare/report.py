@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlreg.analyses.marginal_means import levels_of, p_of
+from xlreg.analyses.marginal_means import levels_of
 from xlreg.analyses.means import Comparison
+from xlreg.analyses.term_tests import p_of_means
 from xlreg.errors import Choice, XlregError
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import change_text
@@ -23,7 +24,7 @@ from xlreg.tasks.job import Job, Study
 from xlreg.wording import interval_text, joined, p_text
 
 MEANS, PAIRS = Field("means", "Means"), Field("pairs", "Pairs")
-ROWS = glossary.OBSERVATIONS.labelled("Rows")
+ROWS, ALL_EQUAL = glossary.OBSERVATIONS.labelled("Rows"), glossary.P.labelled("p (all equal)")
 MOST_LEADING = 6  # pairs, in the first table
 
 
@@ -49,7 +50,7 @@ def _sizes(model: TermsModel, name: str) -> dict[str, int]:
 
 def _revise(report: Report, study: Study) -> Report:
     (model, name), means, pairs = _compared(study), study.answers[MEANS], study.answers[PAIRS]
-    alpha, p = 1 - model.options.level, p_of(model, name)
+    alpha, p = 1 - model.options.level, p_of_means(model, name)
     rows = pairs.records()
     clear = sorted((row for row in rows if _number(row[glossary.P]) <= alpha), key=lambda row: _number(row[glossary.P]))
     shown = pairs
@@ -67,7 +68,7 @@ def _revise(report: Report, study: Study) -> Report:
     if model.outcome_levels:
         sentences.append(f"Each mean is a probability, turned back from {model.y_label}.")
     sentences += [*_pair_sentences(model, rows, clear), closing_sentence(report.card)]
-    figures: dict[Field, Value] = {glossary.P.labelled("p (all equal)"): p, named("Groups"): len(means)}
+    figures: dict[Field, Value] = {ALL_EQUAL: p, named("Groups"): len(means)}
     below = (means, shown) if clear or len(pairs) <= MOST_LEADING else (means,)
     headline = _headline(model, name, means, p, clear) + (", like for like" if others else "")
     summary = Summary(plot, headline, figures, tuple(sentences), below)
@@ -124,7 +125,7 @@ def _pair_sentences(
 def _row(study: Study) -> Mapping[Field, Value]:
     (model, name), means = _compared(study), study.answers[MEANS]
     levels = (named(str(level), Units.Y) for level in means[comparisons.LEVEL])
-    return dict(zip(levels, means.values(1), strict=True)) | {glossary.P.labelled("p (all equal)"): p_of(model, name)}
+    return dict(zip(levels, means.values(1), strict=True)) | {ALL_EQUAL: p_of_means(model, name)}
 
 
 def _formula(study: Study) -> str:
