@@ -9,18 +9,24 @@ from scipy import stats
 
 import xlreg
 from tests.samples import column, plant, refusal, sheet, spilled
+from xlreg import options
 from xlreg.cells.arrays import as_range
+from xlreg.checks import card_of
 from xlreg.files.new_workbook import zipped
 from xlreg.finding.selection import Selection
 from xlreg.functions import CATALOGUE
 from xlreg.functions.cache import MODELS
 from xlreg.models import kinds
+from xlreg.models.generalized.binary import BinaryModel
+from xlreg.models.generalized.model import GeneralizedModel
 from xlreg.models.model import Model
 from xlreg.models.prediction import Prediction
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import Estimates
+from xlreg.numerics.likelihood.links import PROBIT
 from xlreg.options import Questions, model_options
 from xlreg.reports.xlsx.render import render
+from xlreg.results.glossary import outcomes
 from xlreg.results.report import Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study
@@ -33,7 +39,7 @@ NEW_X = [["a", "b", "site"], [2.5, 1.0, "east"]]
 class Plain(TermsModel):
     """Least squares, as a newcomer would write it."""
 
-    key, kind, own_options = "plain", "a plain model", frozenset({"terms"})
+    key, kind = "plain", "a plain model"
 
     @cached_property
     def design_coefficients(self):
@@ -73,12 +79,19 @@ class WithLevels(Plain):
 
 
 class Smoother(Model):
-    key, kind, own_options, has_errors = "smoother", "a smoother", frozenset(), False
+    key, kind, has_errors = "smoother", "a smoother", False
     names, coefficients = (), Estimates.without_errors(np.empty(0))
 
     def predict(self, points):
         nearness = np.exp(-((points["a"][:, None] - self.values["a"]) ** 2))
         return Prediction(Estimates.without_errors(nearness @ self.observed / nearness.sum(axis=1)), np.nan)
+
+
+class Twin(BinaryModel, GeneralizedModel):
+    """The probit, under a name that nothing else knows."""
+
+    key, kind = "twin", "a twin model"
+    link, ratio_field = PROBIT, None
 
 
 @pytest.fixture
@@ -110,6 +123,15 @@ def test_coefficients_and_their_covariance_give_what_the_linear_model_does(use, 
     found = spilled(name, CELLS, "y", *arguments, terms=terms)
     assert found.keys() == expected.keys()
     assert column(found, label) == pytest.approx(column(expected, label))
+
+
+def test_a_new_link_reads_words_and_gets_the_checks_of_a_yes_or_no(monkeypatch):
+    monkeypatch.setitem(kinds.HOMES, "twin", (__name__, "Twin"))
+    monkeypatch.setitem(options.MODELS, "twin", options.TWO_WORDS)
+    separated = as_range(sheet(a=DATA["a"], y=np.where(DATA["a"] > np.median(DATA["a"]), "Yes", "No")))
+    twin, probit = (card_of(kinds.read_model(separated, "y", options.Options(model=key))) for key in ("twin", "probit"))
+    assert twin[outcomes.SEPARATION].result == "Problem"
+    assert twin == probit
 
 
 def test_a_function_that_needs_what_a_model_lacks_says_so(use):

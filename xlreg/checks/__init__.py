@@ -27,9 +27,6 @@ from xlreg.results.glossary.forecasts import TREND_AND_SEASON
 
 EXPLAINING, PREDICTING = Purpose(), Purpose(predicts=True)
 OF_FACTORS = Purpose(barred=frozenset({"curve", "weights"}))  # which an experiment's effects cannot take
-# The module that has a kind of model's own checks: its FIRST go before the bend, and its LAST after it.
-OUTCOME_MODELS = ("logistic", "probit", "poisson", "negative binomial", "ordinal", "multinomial")
-OWN_CHECKS = {"curve": "curves", **dict.fromkeys(OUTCOME_MODELS, "generalized")}
 OF_ROWS = (diagnosis.OUTLIERS, diagnosis.INFLUENCE)  # the lines that name a row
 # After a Problem in one of these, the residuals tell little more.
 FOUNDATIONS = (diagnosis.DATA, diagnosis.SAMPLE_SIZE, outcomes.EVENTS, outcomes.SEPARATION)
@@ -60,7 +57,8 @@ def _attempt(check: Check, model: Model) -> Finding | Fault | None:
 
 
 def _checks(model: Model, purpose: Purpose) -> dict[Field, Check]:
-    own = import_module(f"xlreg.checks.{OWN_CHECKS[model.key]}") if model.key in OWN_CHECKS else None
+    """Of the checks of the model's own kind, the FIRST go before the bend, and the LAST after it."""
+    own = import_module(f"xlreg.checks.{model.own_checks}") if model.own_checks else None
     bend = diagnosis.CURVATURE if model.quantity is Quantity.MEASUREMENT else outcomes.SHAPE
     return {
         diagnosis.DATA: check_data,

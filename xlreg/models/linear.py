@@ -24,6 +24,7 @@ from xlreg.wording import joined
 class LinearModel(LeastSquaresTerms):
     key, kind = "linear", "a linear model"
     own_options = frozenset({"terms", "intercept", "through", "transform", "coded"})
+    can_shrink = True
 
     @cached_property
     def column_fit(self) -> Fit:

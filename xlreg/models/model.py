@@ -72,7 +72,9 @@ class Model(Observations, ABC):
     key: ClassVar[str]  # its name in kinds.HOMES
     kind: ClassVar[str]  # for messages, such as "a linear model"
     title: ClassVar[str] = "Regression"  # of its report
-    own_options: ClassVar[frozenset[str]]  # which of kinds.PARTICULAR_OPTIONS it takes
+    own_options: ClassVar[frozenset[str]] = frozenset({"terms"})  # which of kinds.PARTICULAR_OPTIONS it takes
+    own_checks: ClassVar[str] = ""  # the module of xlreg.checks that has the checks of its kind
+    can_shrink: ClassVar[bool] = False  # whether kinds.HOMES has a shrunk form of it
     quantity: ClassVar[Quantity] = Quantity.MEASUREMENT
     has_errors: ClassVar[bool] = True  # without them it has no p values or limits either
     has_one_scale: ClassVar[bool] = True  # on which its predictions can be compared, as a multinomial's cannot

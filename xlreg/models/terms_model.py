@@ -148,7 +148,7 @@ class TermsModel(Model):
         """Return a sentence that offers the option `shrink`, and the choice of it; or nothing, if it cannot be used."""
         options = self.options
         is_plain = self.design.intercept and options.errors == "classical" and not (options.coded or options.cluster)
-        if not (self.key in ("linear", "logistic", "poisson") and is_plain and len(self.values) > 2 and self.n > 5):
+        if not (self.can_shrink and is_plain and len(self.values) > 2 and self.n > 5):
             return "", None
         choice = Choice(f"Fit again with a {kind} penalty", {"shrink": kind})
         return f" To keep all the predictors, use {option_text('shrink', kind)}.", choice

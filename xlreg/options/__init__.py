@@ -31,17 +31,19 @@ if TYPE_CHECKING:
 # The variable of each, and its power. s is the standard deviation of the replicates.
 WEIGHT_RULES = {"1/x": ("x", 1), "1/x^2": ("x", 2), "1/y": ("y", 1), "1/y^2": ("y", 2), "1/s^2": ("s", 2)}
 ERRORS = ("classical", "HC0", "HC1", "HC2", "HC3", "newey-west", "quasi")
-MODELS = (
-    "linear",
-    "robust",
-    "logistic",
-    "probit",
-    "poisson",
-    "negative binomial",
-    "ordinal",
-    "multinomial",
-    "smoothing",
-)
+# Each model, with what its y may hold besides numbers: no words, two words such as Yes and No, or any number of levels.
+NO_WORDS, TWO_WORDS, LEVELS = range(3)
+MODELS = {
+    "linear": NO_WORDS,
+    "robust": NO_WORDS,
+    "logistic": TWO_WORDS,
+    "probit": TWO_WORDS,
+    "poisson": NO_WORDS,
+    "negative binomial": NO_WORDS,
+    "ordinal": LEVELS,
+    "multinomial": LEVELS,
+    "smoothing": NO_WORDS,
+}
 DESIGNS = ("factorial", "screening", "central composite", "face-centred", "box-behnken")
 # Each is a folder of xlreg/tasks. Where several seem to suit a sheet, the last is preselected.
 TASKS = (

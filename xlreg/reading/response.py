@@ -10,7 +10,7 @@ from xlreg import limits
 from xlreg.cells.levels import plain_order
 from xlreg.cells.scan import Mask, factorize
 from xlreg.errors import LISTED, Choice, XlregError, listed, name_key, quoted
-from xlreg.options import Options
+from xlreg.options import LEVELS, MODELS, NO_WORDS, Options
 from xlreg.reading.column_kinds import TEXT_KINDS
 from xlreg.reading.columns import Column, Variable
 from xlreg.reading.dataset import Dataset
@@ -20,20 +20,18 @@ from xlreg.reading.receipt import Reading
 from xlreg.reading.values import Context, read_category, read_numbers
 from xlreg.spelling import option_text
 
-OF_LEVELS = ("ordinal", "multinomial")  # the models whose y may have more than two words
-
 
 def read_y(column: Column, context: Context) -> Variable:
     options = context.options
     needs_numbers = options.curve or options.trials or options.transform or options.replicates or options.stacked
-    if column.kind in TEXT_KINDS and not needs_numbers and options.model in (None, "logistic", "probit", *OF_LEVELS):
+    if column.kind in TEXT_KINDS and not needs_numbers and MODELS.get(options.model or "") != NO_WORDS:
         return read_category(column)
     return read_numbers(column, context, ": y must be numbers")
 
 
 def refuse_third_word(y: Variable, column: Column, used: Mask, options: Options) -> None:
     """A few cells may be slips, and are named. Many, or words such as Low, Medium and High, are levels."""
-    if len(y.levels) <= 2 or options.model in OF_LEVELS or options.order:
+    if len(y.levels) <= 2 or MODELS.get(options.model or "") == LEVELS or options.order:
         return
     codes, order = y.values.astype(np.intp), "; ".join(plain_order(y.levels))
     first, second = np.argsort(-np.bincount(codes), kind="stable")[:2]

@@ -29,6 +29,7 @@ EVEN = 1e-8  # residuals below this share of y leave a profile nothing but round
 class CurveModel(CurveFit):
     key, kind, title = "curve", "a curve", "Curve fit"
     own_options = frozenset({"curve", "start", "fix", "transform", "terms"})
+    own_checks = "curves"
 
     @property
     def allowed_rise(self) -> float:

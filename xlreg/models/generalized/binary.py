@@ -126,6 +126,7 @@ class BinaryModel(OutcomeModel):
 
 class LogisticModel(BinaryModel, GeneralizedModel):
     key, kind, title = "logistic", "a logistic model", "Logistic regression"
+    can_shrink = True
 
 
 class ProbitModel(BinaryModel, GeneralizedModel):

@@ -61,6 +61,7 @@ class CountModel(OutcomeModel):
 
 class PoissonModel(CountModel, GeneralizedModel):
     key, kind, title = "poisson", "a Poisson model", "Poisson regression"
+    can_shrink = True
 
 
 class NegativeBinomialModel(CountModel, GeneralizedModel):

@@ -17,6 +17,8 @@ from xlreg.results.table import Value
 
 
 class LikelihoodModel(TermsModel):
+    own_checks = "generalized"
+
     @abstractmethod
     def rank_and_deviance_without(self, columns: Sequence[int]) -> tuple[int, float]:
         """Fit it again, with the other columns as they are."""
