@@ -48,6 +48,11 @@ def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
+def capitalized(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the rest of a user's name as it was typed."""
+    return text[:1].upper() + text[1:]
+
+
 def shortened(text: str, most: int = LONGEST_NAME) -> str:
     """A number is kept whole or not at all, since its first digits would read as another number."""
     if len(text) <= most:

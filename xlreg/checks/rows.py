@@ -24,7 +24,7 @@ from xlreg.wording import number, p_text, shortened
 
 WILD, WILD_SHARE = 8, 0.01  # in standard errors, or of the residuals' variation: either is worth a look in itself
 MOST_WILD = 5  # rows that are left out together
-LOOK_INTO = "Look into {}: check how it was measured and typed, and whether it is a different kind of case."
+LOOK_INTO = "Look into {0}: check how {1} was measured and typed, and whether it is a different kind of case."
 
 
 def check_outliers(model: Model) -> Finding | Fault | None:
@@ -68,7 +68,7 @@ def _about_rows(model: Model, positions: NDArray[np.intp], evidence: str, p: flo
             data = whole.data.without(Reason(Cause.EXCLUDED, "excluded"), mask)
         return type(whole)(data, whole.options)
 
-    advice = LOOK_INTO.format(rows)
+    advice = LOOK_INTO.format(rows, "it" if len(positions) == 1 else "each")
     if len(positions) == 1 and for_wild_rows(model):
         advice += f" If it is real, {option_text('model', 'robust')} keeps it from steering the fit."
     without = Remedy(f"Without {rows}", {"exclude": model.data.exclude_text(gone)}, refit, advice)
@@ -150,7 +150,7 @@ def _resting_on(model: TermsModel, position: int, leverage: NDArray[np.float64])
     is_alone = leverage[position] == 1 and np.count_nonzero(leverage == 1) < 4
     is_remote = is_alone or model.plainest().column_fit.leverage[position] > ONE_ROW_DECIDES
     evidence = f"The fit rests on {row}: with a leverage of {number(leverage[position])}, no other can contradict it."
-    advice = f"{LOOK_INTO.format(row)} Gather more data near it."
+    advice = f"{LOOK_INTO.format(row, 'it')} Gather more data near it."
     return Finding(PROBLEM if is_remote else CAUTION, evidence, advice)
 
 

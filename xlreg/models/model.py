@@ -24,6 +24,7 @@ from xlreg.results.card import Card
 from xlreg.results.field import Field
 from xlreg.results.glossary.outcomes import DEVIANCE
 from xlreg.results.table import Value
+from xlreg.wording import capitalized
 
 Figures: TypeAlias = dict[Field, Value]
 Result = TypeVar("Result")
@@ -41,7 +42,7 @@ class Lacking(XlregError):
     """A model was asked for something that its kind does not have."""
 
     def __init__(self, kind: str, what: str) -> None:
-        super().__init__(f"{kind[0].upper()}{kind[1:]} has no {what}.")
+        super().__init__(f"{capitalized(kind)} has no {what}.")
 
 
 class Source(NamedTuple):

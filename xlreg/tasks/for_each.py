@@ -20,7 +20,7 @@ from xlreg.results.report import Block, Charts, Paragraph, Report, Section, Summ
 from xlreg.results.table import Table, Value
 from xlreg.tasks.groups import one_below_another, split, split_cells
 from xlreg.tasks.job import Part, Study, answered, jobs_for, report_of
-from xlreg.wording import counted, joined, shortened
+from xlreg.wording import capitalized, counted, joined, shortened
 
 MOST_CHARTS = 12  # groups that get a chart and their own sentences
 MOST_NAMED = 25  # groups whose names an axis has room for
@@ -141,7 +141,7 @@ def _stacked_answers(study: Study) -> dict[Field, Table]:
     for title, tables in answers.items():
         # A note that differs between groups is about one group's figures, and would mislead below them all.
         shared = [note for note in tables[0][1].notes if all(note in table.notes for _, table in tables)]
-        stacked[title] = one_below_another(named(_noun(study).capitalize()), tables).with_notes(*shared)
+        stacked[title] = one_below_another(named(capitalized(_noun(study))), tables).with_notes(*shared)
     return stacked
 
 

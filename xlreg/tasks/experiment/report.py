@@ -30,7 +30,7 @@ from xlreg.tasks.experiment.runs import Experiment, numbered_columns
 from xlreg.tasks.experiment.terms import usual_terms
 from xlreg.tasks.for_each import worst_of_each
 from xlreg.tasks.job import Job, Study, proposing
-from xlreg.wording import joined, shortened
+from xlreg.wording import capitalized, joined, shortened
 
 LONGEST_TITLE = 120
 RUNS_FOR_A_YES_OR_NO = 10  # for each term, since such a result says little
@@ -77,7 +77,7 @@ def _revise(report: Report, study: Study) -> Report:
     below: tuple[Block, ...] = (Charts((*charts[:leading],)),) if charts[:leading] else ()
     summary = Summary(lead, headline, figures, (*told, closing_sentence(card)), below)
     design, responses = sentences.design_name(analysis), joined(each.y.name for each in analysis.models)
-    title = f"{design[0].upper()}{design[1:]}: {responses} on {joined(analysis.experiment.factors)}"
+    title = f"{capitalized(design)}: {responses} on {joined(analysis.experiment.factors)}"
     report = replace(report, title=shortened(title, LONGEST_TITLE), summary=summary, card=card)
     sections = [Section(title, (table,), is_answer=True) for title, table in answers.items()]
     if analysis.goals:

@@ -13,7 +13,7 @@ from xlreg.numerics.precise import Array
 from xlreg.spelling import option_text
 from xlreg.tasks.experiment.planning import two_level
 from xlreg.tasks.experiment.planning.factors import Factor
-from xlreg.wording import counted, joined, number
+from xlreg.wording import capitalized, counted, joined, number
 
 Factors = Sequence[Factor]
 BEND = "It cannot show a bend between the low and the high settings."
@@ -142,7 +142,7 @@ def factorial(factors: Factors, runs: int | None, parts: int) -> Plan:
     elif given_up:
         cannot.append("The blocks hide only interactions of three or more factors.")
     name = two_level.fraction_name(columns, runs)
-    return Plan(factors, name[0].upper() + name[1:], blocks, (can,), (*cannot, BEND), (*aliases,))
+    return Plan(factors, capitalized(name), blocks, (can,), (*cannot, BEND), (*aliases,))
 
 
 def _block_columns(columns: Sequence[int], runs: int, parts: int) -> list[int]:
