@@ -1,4 +1,7 @@
-"""Input that is past one of these stated limits is refused before the time or the memory is spent."""
+"""Input that is past one of these stated limits is refused before the time or the memory is spent.
+
+The sizes of samples and searches are here too. The most steps that an iteration may take stay beside its tolerance.
+"""
 
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
@@ -45,12 +48,18 @@ COMPARED_LEVELS = 100  # in MEANS and PAIRS
 IMPORTANCE_VARIABLES = 20  # past this or IMPORTANCE_WORK, the orders are sampled, and the table says so
 IMPORTANCE_COEFFICIENTS = 500  # where they are sampled
 IMPORTANCE_REFITS = 20_000_000  # where it refits, past which the orders are sampled: fits times their cells, as above
+IMPORTANCE_ORDERS = 2_000  # that are drawn, where there are too many to take them all
+DRIVER_PAIRS = 4_000  # of rows, drawn with a fixed seed to measure how far each predictor moves the predictions
+WHAT_IF_COEFFICIENTS = 400  # for the intervals, whose working grows as the square
 LISTED_MODELS = 20
 IMPORTANCE_WORK = 500_000_000  # multiplications: enough for 20 categories of 5 levels
 UNASKED_IMPORTANCE_WORK = 2_000_000  # in a report, which leaves the shares out past about 18 plain predictors
 OPTIMUM_NUMBERS = 20
 OPTIMUM_COMBINATIONS = 5_000  # of the levels of all the categories and flags
 OPTIMUM_COEFFICIENTS = 300
+OPTIMUM_TRIALS = 2_000  # settings that are tried in each combination of levels
+OPTIMUM_STARTS = 12  # the best of those, from which the search for one goal climbs
+OPTIMUM_GENERATIONS = 400  # of the search for several goals
 PLANNED_FACTORS = 23
 PLANNED_RUNS = 4_096
 SEARCHED_ROWS = 2_000  # of a sheet on which a plate, or a table of samples, is looked for
@@ -59,6 +68,8 @@ EQUATION_LENGTH = 1_000
 CURVE_PARAMETERS = 20
 CURVE_WORK = 250_000_000  # rows times parameters times (the equation's operations + parameters squared)
 CURVE_SEARCH_ROWS = 1_000  # a search runs on a sample of so many, and its best minima are then refitted to all
+CURVE_ROUNDS = 12  # of draws, for a typed equation: about a second
+CURVE_DRAWS = 1_200  # starts, in each round
 CURVE_DRAW_WORK = 8_000  # rows times operations, for each round of a typed equation's search: a tenth of a second
 CURVE_DESCENT_WORK = 500_000_000  # steps times rows times (operations + parameters squared), for the last descent
 CURVE_PROFILE_WORK = 2_000_000_000  # the same, for all the limits. A large problem's profiles need fewer steps.

@@ -10,7 +10,6 @@ from tests.needs import shared
 from tests.office import recalculated
 from tests.reports.reports import AWKWARD_LEVELS, Report, columns, fitted, shop
 from xlreg.examples import CALIBRATION, DELIVERY
-from xlreg.reports.what_if import terms as forecast
 from xlreg.reports.xlsx.rows import cell_xml
 
 RESULTS = ["Fitted", "CI lower", "CI upper", "Fitted", "PI lower", "PI upper"]
@@ -99,7 +98,7 @@ def test_a_category_is_picked_from_a_list_of_cells():
 
 
 def test_with_very_many_coefficients_there_is_a_prediction_and_no_interval(monkeypatch):
-    monkeypatch.setattr(forecast, "MOST_COEFFICIENTS", 2)
+    monkeypatch.setattr("xlreg.limits.WHAT_IF_COEFFICIENTS", 2)
     report = Report(fitted(DELIVERY))
     assert results(report, report.sheet)[0] == [pytest.approx(23.329, abs=1e-3), "#N/A", "#N/A"] * 2
     assert "Root" not in report.text

@@ -2,18 +2,17 @@
 
 import numpy as np
 
+from xlreg import limits
 from xlreg.language.terms import Gap, gap_in
 from xlreg.models.model import Model
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.least_squares.columns import Matrix
 from xlreg.numerics.precise import Array
 
-PAIRS = 4_000  # of rows, drawn with a fixed seed
-
 
 def typical_effects(model: Model) -> dict[str, float]:
     """Average the change in a row's prediction when it takes another row's value of a predictor; largest first."""
-    rows, others = np.random.default_rng(0).integers(model.n, size=(2, PAIRS))
+    rows, others = np.random.default_rng(0).integers(model.n, size=(2, limits.DRIVER_PAIRS))
     points = {name: values[rows] for name, values in model.points.items()}
     fitted = model.fitted_at(points)
     is_sum = isinstance(model, TermsModel) and all(len(term) == 1 for term in model.design.terms)

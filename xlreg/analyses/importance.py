@@ -10,7 +10,7 @@ from xlreg.errors import XlregError
 from xlreg.models.linear import LinearModel
 from xlreg.models.model import Lacking, Quantity
 from xlreg.models.terms_model import TermsModel
-from xlreg.numerics.importance import ORDERS, Orderings
+from xlreg.numerics.importance import Orderings
 from xlreg.numerics.least_squares.fit import Fit
 from xlreg.numerics.precise import Array, Pair, lengths
 from xlreg.results import glossary
@@ -92,7 +92,7 @@ def _shares_of_fitted(model: TermsModel) -> tuple[Array, str]:
     if _can_take_all(model):
         return whole * _orderings(model).shares(columns, fitted), ""
     shares, errors = _orderings(model).sampled_shares(columns, fitted)
-    return whole * shares, SAMPLED.format(ORDERS, whole * errors.max())
+    return whole * shares, SAMPLED.format(limits.IMPORTANCE_ORDERS, whole * errors.max())
 
 
 def _shares_of_deviance(model: TermsModel, refits: int) -> tuple[Array, str]:

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg import limits
 from xlreg.numerics.precise import Array, lengths
 
 MOST_AT_ONCE = 100_000  # numbers in one batch, so that it stays in the processor's cache
-ORDERS = 2_000  # that are drawn, where there are too many to take them all
 NOTHING_LEFT = 1e-12  # of a column whose length, or squared length, was 1
 
 
@@ -56,7 +56,7 @@ class Orderings:
         every = np.vstack([*rows, y / np.hypot.reduce(y)])
         products = every @ every.T + NOTHING_LEFT * np.eye(len(every))
         uses = np.array([[each >> int(place) & 1 for place in self.places] for each in needs])
-        random, gains = np.random.default_rng(0), np.empty((ORDERS // 2, 2, self.count))
+        random, gains = np.random.default_rng(0), np.empty((limits.IMPORTANCE_ORDERS // 2, 2, self.count))
         for pair in gains:
             forwards = random.permutation(self.count) + 1
             for own, turns in zip(pair, (forwards, self.count + 1 - forwards), strict=True):

@@ -20,7 +20,6 @@ from xlreg.numerics.precise import Array, Mask, lengths
 
 TANGLED = 1e-11  # a derivative with no more than this share of its length left by the others has no error to give
 LOST = 100  # a parameter that is still moving, and whose error is this many times its size, is running off
-ROUNDS = 12  # of draws, for a typed equation: about a second
 GRID_STEPS, TRIAL_STEPS, LAST_STEPS = 150, 25, 1000  # of a descent. A curve that suits its data needs few.
 ABOUT_AS_GOOD = 4  # residual variances: the rise in the sum of squares at the 95% limit of one parameter
 
@@ -149,7 +148,8 @@ def _find_minima(definition: Definition, problem: Problem) -> Trials:
     else:
         steps = len(definition.equation.steps)
         sample = sampled(problem, max(100, limits.CURVE_DRAW_WORK // steps))
-        rounds = max(2, min(ROUNDS, ROUNDS * limits.CURVE_DRAW_WORK // (sample.x.shape[1] * steps)))
+        affordable = limits.CURVE_ROUNDS * limits.CURVE_DRAW_WORK // (sample.x.shape[1] * steps)
+        rounds = max(2, min(limits.CURVE_ROUNDS, affordable))
         responses = map(sample.of_response, range(len(sample.y)))
         found = search_drawn(sample, [parameter_sizes(definition, own.x, own.y[0]).draw for own in responses], rounds)
     found = _ranked(definition, problem, found)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from xlreg import limits
 from xlreg.numerics.nonlinear.descent import descend
 from xlreg.numerics.nonlinear.problem import Problem, Trials
 from xlreg.numerics.nonlinear.triangular import triangulate
@@ -12,7 +13,7 @@ from xlreg.numerics.precise import Array, Mask
 SAME = 1e-7  # sums of squares that differ by less than this share belong to one minimum
 
 # A round draws many starts, follows the most promising for a few steps, and the best of those further.
-DRAWN, FOLLOWED, FIRST_STEPS, KEPT, FURTHER_STEPS = 1200, 32, 15, 6, 40
+FOLLOWED, FIRST_STEPS, KEPT, FURTHER_STEPS = 32, 15, 6, 40
 
 Draw = Callable[["np.random.Generator", int], Array]  # gives so many sets of parameters
 
@@ -117,13 +118,13 @@ class _Hunt:
     def starts(self, response: int) -> Trials:
         """Later rounds also redraw a few parameters of a minimum, to find a second peak once the first is in place."""
         chance, moving, found = self.chance, self.problem.nonlinear, self.found
-        kinds = [self.draw(chance, DRAWN)]
+        kinds = [self.draw(chance, limits.CURVE_DRAWS)]
         if len(found.squares) and len(moving) > 1:
-            parents = found.parameters[chance.integers(min(3, len(found.squares)), size=DRAWN)]
-            ranks = chance.random((DRAWN, len(moving))).argsort(axis=1)
-            is_new = ranks <= chance.integers(min(3, len(moving) - 1), size=(DRAWN, 1))
+            parents = found.parameters[chance.integers(min(3, len(found.squares)), size=limits.CURVE_DRAWS)]
+            ranks = chance.random((limits.CURVE_DRAWS, len(moving))).argsort(axis=1)
+            is_new = ranks <= chance.integers(min(3, len(moving) - 1), size=(limits.CURVE_DRAWS, 1))
             parents[:, moving] = np.where(is_new, kinds[0][:, moving], parents[:, moving])
-            kinds = [kinds[0][: DRAWN // 2], parents]
+            kinds = [kinds[0][: limits.CURVE_DRAWS // 2], parents]
         chosen = np.concatenate([_promising(self.problem, each, FOLLOWED // len(kinds)) for each in kinds])
         # Some valleys are straight in the parameters, and some in their logs.
         return Trials.at(chosen, response, logged=chance.random((len(chosen), 1)) < 0.5)

@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from xlreg import limits
 from xlreg.design.centring import Coding
 from xlreg.design.matrix import Level, Part
 from xlreg.design.observations import Points
@@ -16,8 +17,6 @@ from xlreg.language.terms import HINGES, SHIFT
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.precise import Array, Pair, lengths
 from xlreg.results.what_if import Formula, Strip, Working
-
-MOST_COEFFICIENTS = 400  # for the intervals, whose working grows as the square
 
 
 def distances(model: TermsModel) -> Array:
@@ -62,16 +61,14 @@ class Formulas:
 
     @staticmethod
     def why_no_intervals(model: TermsModel) -> str:
-        if len(model.kept) > MOST_COEFFICIENTS:
-            return (
-                f"With over {MOST_COEFFICIENTS} coefficients, only REG.PREDICT gives intervals and judges combinations."
-            )
+        if len(model.kept) > (most := limits.WHAT_IF_COEFFICIENTS):
+            return f"With over {most} coefficients, only REG.PREDICT gives intervals and judges combinations."
         has_errors = np.isfinite(model.standard_errors[model.kept]).all()
         return "" if has_errors else "There are no intervals here, because not every coefficient has a standard error."
 
     def is_remote(self) -> str:
         furthest = float(distances(self.model).max()) * (1 + 1e-9)  # with a little room for rounding
-        return f"{self._distance}>{furthest!r}" if len(self.model.kept) <= MOST_COEFFICIENTS else "FALSE"
+        return f"{self._distance}>{furthest!r}" if len(self.model.kept) <= limits.WHAT_IF_COEFFICIENTS else "FALSE"
 
     def _add_category(self, name: str) -> None:
         """MATCH would take * and ? for wildcards, and fails on long text."""

@@ -11,6 +11,7 @@ from itertools import combinations
 
 import numpy as np
 
+from xlreg import limits
 from xlreg.errors import FitError, XlregError
 from xlreg.language.terms import HINGES, Term
 from xlreg.models.terms_model import TermsModel
@@ -27,7 +28,6 @@ SMALL_STEP = 1e-4  # for derivatives, where the errors of rounding and of curvat
 FIRST_BARRIER, LAST_BARRIER = 5e-3, 1e-11  # with a lower first one, a search creeps along the ellipsoid's curved edge
 MOST_STEPS = 120
 FRACTIONS = 0.7 ** np.arange(-2, 24)  # of Newton's step, all tried at once
-STARTS = 12
 NEAR = 1e-5  # of a number's half range, or of the range of the fit: what counts as touching, or as flat
 
 
@@ -54,7 +54,8 @@ class Optimum:
 
         scores = self._merit((heights - self.floor) / self.span)
         ranks = np.argsort(np.argsort(-scores, axis=1), axis=1)  # each good combination gets a start before any has two
-        chosen, trial = np.unravel_index(np.lexsort((-scores.ravel(), ranks.ravel()))[:STARTS], scores.shape)
+        starts = np.lexsort((-scores.ravel(), ranks.ravel()))[: limits.OPTIMUM_STARTS]
+        chosen, trial = np.unravel_index(starts, scores.shape)
         points = trials[chosen, trial]
         if region.axes.size and not self._is_at_a_corner(trials):
             ends = self._climbed(chosen, 0.9 * region.places(chosen, points[:, None])[:, 0])

@@ -35,7 +35,7 @@ from xlreg.tasks.experiment.runs import blocks_in
 from xlreg.wording import joined
 
 MOST_CELLS = 2_000_000  # points times coefficients, in one evaluation
-LEAST_TRIALS, MOST_TRIALS = 16, 2_000  # for each combination of levels
+LEAST_TRIALS = 16  # for each combination of levels
 INTERVALS = glossary.CI_LOWER, glossary.CI_UPPER, glossary.PI_LOWER, glossary.PI_UPPER
 
 
@@ -107,7 +107,7 @@ class Region:
 
     def trials(self) -> Array:
         """Try the same points in each combination, and each time: corners, and others spread through the box."""
-        count = np.clip(MOST_CELLS // (len(self.combinations) * self.width), LEAST_TRIALS, MOST_TRIALS)
+        count = np.clip(MOST_CELLS // (len(self.combinations) * self.width), LEAST_TRIALS, limits.OPTIMUM_TRIALS)
         points = np.random.default_rng(0).uniform(-1, 1, (count // 2 if self.free else 0, len(self.free)))
         if self.free and 2 ** len(self.free) > len(points):
             points = np.vstack([points, np.sign(points)])

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from xlreg import limits
 from xlreg.errors import XlregError, quoted
 from xlreg.models.model import Model
 from xlreg.numerics.precise import Array
@@ -21,7 +22,7 @@ from xlreg.tasks.experiment.optimum.one_goal import Optimum
 from xlreg.tasks.experiment.optimum.region import Region, predicted
 from xlreg.wording import joined, notes
 
-POPULATIONS, MEMBERS, GENERATIONS = 8, 50, 400  # of the search
+POPULATIONS, MEMBERS = 8, 50  # of the search
 SETTLED, NEAR = 1e-11, 1e-5  # of a score; and of a number's half range, or of a response's range
 APART = 1.0  # half a range, between the starts of two populations
 FAILED = -1e6  # the score below which a limit is missed
@@ -58,7 +59,7 @@ class TradeOff:
     def _evolved(self, chosen: NDArray[np.intp], points: Array, scores: Array) -> tuple[Array, Array]:
         """Each member moves towards one of the best, and by the gap between two others, if it then scores higher."""
         random, rows, size = np.random.default_rng(0), np.arange(len(chosen))[:, None], scores.shape[1]
-        for _ in range(GENERATIONS):
+        for _ in range(limits.OPTIMUM_GENERATIONS):
             leaders = np.argsort(-scores, axis=1)[rows, random.integers(0, 1 + size // 5, scores.shape)]
             first, second = random.integers(0, size, (2, *scores.shape))
             moves = points[rows, leaders] - points + points[rows, first] - points[rows, second]
