@@ -116,3 +116,15 @@ def test_one_months_significance_is_no_conclusion():
 def test_an_amount_in_round_steps_is_no_id():
     header, *rows = firms(random(), 1, count=80)
     assert "cluster" not in card([header, *([50 * firm, x, y] for firm, x, y in rows)], terms="x")[INDEPENDENCE].advice
+
+
+def test_clusters_that_only_a_remedy_names_tell_the_series_apart():
+    header, *rows = firms(np.random.default_rng(0), 1, years=12)
+    years = (2010 + at // 40 for at in range(len(rows)))
+    table = [
+        ["Year", *header],
+        *([year, firm, x, y + 0.3 * year] for year, (firm, x, y) in zip(years, rows, strict=True)),
+    ]
+    found = card(table, terms="x")
+    assert '"cluster", "firm"' in found[INDEPENDENCE].advice
+    assert "Year" in found[TREND_AND_SEASON].evidence

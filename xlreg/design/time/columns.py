@@ -121,7 +121,7 @@ class TimeColumns:
 
         So one that no option names counts only if most times repeat, and it has about as many values as they have rows.
         """
-        yield from ((name, codes_of(self.data.every_row[name])) for name in self.declared if name not in self.clocks)
+        yield from ((name, codes_of(self.columns[name])) for name in self.declared if name not in self.clocks)
         if np.median(rows_per_time) > 1:
             others = [(name, codes_of(each)) for name, each in self.columns.items() if name not in self.clocks]
             likely = [(name, codes) for name, codes in others if codes.max() < 2 * rows_per_time.max()]
