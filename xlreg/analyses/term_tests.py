@@ -68,4 +68,7 @@ def p_of(model: TermsModel, name: str) -> float:
 
 def p_of_means(model: TermsModel, name: str) -> float:
     """Test that a predictor's means are all equal. Unlike `p_of`, it makes nothing of a product that cancels out."""
-    return average_test(model, name).p if partners_of(model, name) else p_of(model, name)
+    if not partners_of(model, name):
+        return p_of(model, name)
+    own = own_terms(model, name)
+    return (term_test(model, own) if len(own) == 1 else average_test(model, name)).p
