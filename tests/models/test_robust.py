@@ -4,7 +4,7 @@ import pytest
 import xlreg
 from xlreg import limits
 from xlreg.checks import card_of
-from xlreg.errors import XlregError
+from xlreg.errors import NA, XlregError
 from xlreg.results.glossary import diagnosis
 
 
@@ -50,6 +50,20 @@ def test_rare_levels_among_many_rows_are_fitted():
     model = xlreg.fit(np.c_[x, site], y + 50 * site, terms="x1 + x2 + factor(x3)", model="robust").model
     assert model.coefficients.values[3:] == pytest.approx(50 * np.arange(1, 6), abs=1)
     assert card_of(model)[diagnosis.INFLUENCE].result == "Caution"
+
+
+def test_a_row_that_is_alone_in_its_level_is_as_unsure_as_under_least_squares():
+    x, y = spoilt(200, 0)
+    alone = np.c_[x, np.arange(200) == 0]
+    robust, plain = (xlreg.fit(alone, y, model=model).model.standard_errors[-1] for model in ("robust", "linear"))
+    assert robust == pytest.approx(plain, rel=0.15)
+
+
+def test_a_product_is_tested_where_over_half_the_rows_lie_on_the_fit():
+    x, y = spoilt(60, 0)
+    found = xlreg.fit(x, np.where(np.arange(60) % 4, 0, y), model="robust", terms="x1*x2")
+    assert found.model.s == 0
+    assert list(found.effects()["p"]) == [NA] * 3
 
 
 def test_an_exact_line_with_one_wild_row():

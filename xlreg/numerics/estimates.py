@@ -85,9 +85,9 @@ class Estimates(NamedTuple):
 
     def given_zero(self, others: "Estimates") -> "Estimates":
         """Return what these estimates would be if some others from the same fit were held at zero."""
-        if not (len(others.values) and np.isfinite(others.root).all() and np.isfinite(self.root).all()):
+        if not (others.root.any() and np.isfinite(others.root).all() and np.isfinite(self.root).all()):
             return self
-        errors = others.errors
+        errors = np.where(others.errors > 0, others.errors, 1)  # one with no error tells nothing of the rest
         shares = np.linalg.lstsq((others.root / errors[:, None]).T, self.root.T)[0].T / errors
         return Estimates(self.values - shares @ others.values, self.root - shares @ others.root)
 
