@@ -19,7 +19,7 @@ from xlreg.numerics.least_squares.absorbing import Absorber, WithinFit, is_neste
 from xlreg.numerics.least_squares.inference import Inference
 from xlreg.numerics.least_squares.measures import Measures
 from xlreg.numerics.precise import Array, Indices, Mask, Pair, lengths
-from xlreg.reading.dataset import Cause, Reason
+from xlreg.reading.dataset import Cause, Reason, Variable
 from xlreg.results import glossary
 from xlreg.results.field import Field
 from xlreg.results.glossary import titles
@@ -99,7 +99,7 @@ class PanelModel(LeastSquaresTerms):
 
     @property
     def points(self) -> Points:
-        return {**self.values, **{variable.name: variable.values for variable in self.data.absorbed}}
+        return {**{variable.name: variable.values for variable in self.data.absorbed}, **self.values}
 
     def read_points(self, new_x: Range) -> Points:
         absorbed = {variable.name: variable for variable in self.data.absorbed}
@@ -110,7 +110,7 @@ class PanelModel(LeastSquaresTerms):
         columns = self.design.matrix(points)
         if not all(variable.name in points for variable in self.data.absorbed):
             return *self.fit.at(columns), []
-        values = [points[variable.name] for variable in self.data.absorbed]
+        values = [self._codes(variable, points[variable.name]) for variable in self.data.absorbed]
         levels = [np.nan_to_num(each).astype(np.intp) for each in values]
         is_known = ~np.isnan(values).any(axis=0) & self.absorber.are_linked(levels)
         *of_x, of_y = (
@@ -120,6 +120,14 @@ class PanelModel(LeastSquaresTerms):
         within = (Pair(column.high - effect) for column, effect in zip(columns[1:], of_x, strict=True))
         fitted, coordinates = self.fit.at([columns[0], *within])
         return np.where(is_known, fitted + of_y, np.nan), coordinates, levels
+
+    def _codes(self, absorbed: Variable, values: Array) -> Array:
+        """A column may be a number in the terms too, as a year is in x:year. Its points then hold those numbers."""
+        if absorbed.name not in self.values:
+            return values
+        known, first = np.unique(self.values[absorbed.name], return_index=True)
+        at = np.searchsorted(known, values).clip(max=len(known) - 1)
+        return np.where(known[at] == values, absorbed.values[first[at]], np.nan)
 
     def fitted_at(self, points: Points) -> Array:
         return self._at(points)[0]
