@@ -186,3 +186,11 @@ def test_a_series_whose_periods_are_only_labels_is_offered_a_forecast(saved):
     with pytest.raises(xlreg.XlregError) as caught:
         xlreg.report(path)
     assert caught.value.choices[0].options == {"task": "forecast"}
+
+
+@pytest.mark.parametrize("label", [str, lambda store: int(store[1:])])
+def test_the_group_cannot_be_a_term_too_and_the_cure_is_one_fit(saved, label):
+    path = saved([STORES[0], *([label(store), *rest] for store, *rest in STORES[1:])])
+    with pytest.raises(xlreg.XlregError, match="within which it never varies") as refused:
+        xlreg.report(path, y="Units", terms="Store*Price", group="Store")
+    assert xlreg.report(path, y="Units", terms="Store*Price", **refused.value.choices[0].options).coefficients

@@ -12,16 +12,23 @@ from xlreg import limits
 from xlreg.cells.area import Area, Range
 from xlreg.cells.contents import cell_text
 from xlreg.cells.levels import level_key
-from xlreg.errors import XlregError, name_key
+from xlreg.errors import Choice, XlregError, name_key, quoted
 from xlreg.reading.columns import header_text
 from xlreg.reading.dataset import Cause, Dataset, Variable
 from xlreg.results.field import Field
 from xlreg.results.table import Table, Value
+from xlreg.spelling import option_text
 
 
 def split(data: Dataset) -> dict[str, Dataset]:
     """Return a data set for each group, with its unused rows too, since those may be the ones to predict."""
     assert data.group
+    if data.group.name in data.predictors:
+        raise XlregError(
+            f"Each level of {quoted(data.group.name)} gets a fit of its own, within which it never varies. Take it out "
+            f"of {option_text('terms')}, or for one fit to all the rows, give {option_text('group', 'none')}.",
+            [Choice("Fit all the rows together", {"group": "none"})],
+        )
     others = dict(data.every_row)
     group = others.pop(data.group.name)
     if len(group.levels) > limits.GROUPS:
