@@ -132,3 +132,17 @@ def test_errors_that_need_exact_leverages_are_refused_each_time(monkeypatch):
     for _ in range(2):
         ((_, message),) = xlreg.call("COEF", TABLE, "y", "terms", "a", "absorb", "firm + year", "errors", "HC3")
         assert "HC3 errors are out of reach" in message
+
+
+@pytest.mark.parametrize(("absorb", "terms"), [(("firm", "year"), "a + a:year"), (("firm",), "a + b:firm")])
+def test_an_absorbed_column_may_be_a_number_in_the_terms_too(absorb, terms):
+    absorbed, listed = both(terms, absorb)
+    assert absorbed.model.fitted_at(absorbed.model.points) == pytest.approx(listed.model.fitted)
+    assert np.ravel(absorbed.fitted()[1:]) == pytest.approx(listed.model.fitted)
+    new_x = [row[:-1] for row in TABLE[:6]]
+    assert absorbed.predict(new_x)["Fitted"] == pytest.approx(listed.predict(new_x)["Fitted"])
+
+
+def test_a_spread_that_cannot_be_tested_is_not_called_equal():
+    card = xlreg.fit(TABLE, "y", terms="region", absorb="region").check()
+    assert card.cell("Equal spread", "Result") == "Not tested"

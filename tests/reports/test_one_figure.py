@@ -202,3 +202,8 @@ def test_the_card_quotes_dunnetts_p_where_there_is_a_control():
                 quoted.append((found[2], p_text(pairs.cell(found[1], glossary.P))))
     assert quoted
     assert all(told == shown for told, shown in quoted)
+
+
+def test_a_number_with_two_values_has_no_bend_to_tell():
+    _, report = reported({"dose": np.resize([1.0, 2.0], 60), "y": WEAK}, terms="dose + dose^2")
+    assert report.summary.sentences[1].startswith("When dose is 2 rather than 1, y is ")

@@ -1,5 +1,6 @@
 """A check gives a finding that needs no more thought, or a fault with the remedies that might cure it."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
@@ -9,7 +10,7 @@ from xlreg.language.terms import Term, terms_source
 from xlreg.models.kinds import model_of
 from xlreg.models.model import Model
 from xlreg.reading.dataset import Dataset
-from xlreg.results.card import CAUTION_P, OK, Finding
+from xlreg.results.card import CAUTION_P, NOT_TESTED, OK, Finding
 from xlreg.results.thresholds import SIGNIFICANT
 
 # Faults and their consequences are sized on one scale, on which 1 is enough to matter.
@@ -77,6 +78,8 @@ def _with_terms(model: Model, terms: tuple[Term, ...]) -> Dataset:
 
 def tested(fault: Fault, claim: str, name: str, figures: str) -> Finding | Fault:
     """Keep the fault if it is evident and not negligible. `claim` says that it is absent; `name` is as "a bend"."""
+    if math.isnan(fault.p):
+        return Finding(NOT_TESTED, f"These rows cannot show {name}.")
     if fault.is_evident:
         return fault if fault.size >= NEGLIGIBLE else Finding(OK, f"{fault.evidence} That is too small to matter.")
     # Readers are taught that 0.05 is significant, so below it the card does not claim that there is nothing.

@@ -231,6 +231,9 @@ class _Effect:
         means = model.back(MarginalMeans(model, {name: grid}).means().values)
         if not np.isfinite(means[[0, -1]]).all():
             return ""
+        if np.isnan(means[1:-1]).all():  # two values show no bend
+            low, high = (value_text(model, name, end) for end in model.ranges[name])
+            return self._gap(f"When {spoken(name)} is {high} rather than {low}", *model.ranges[name])
         steps = np.diff(means)
         moving = np.flatnonzero(np.abs(steps) > FLAT * np.nanmax(np.abs(steps)))
         turns = [0, *moving[1:][np.diff(np.sign(steps[moving])) != 0], CURVE_POINTS - 1]
@@ -246,7 +249,7 @@ class _Effect:
         p = p_of_terms(model, sorted(self.own, key=lambda term: (bool(term[0].function), abs(term[0].power)))[1:])
         if p > 1 - model.options.level:
             return f"The link with {spoken(name)} is clear: {course}. Its bend could be chance ({p_text(p)})"
-        return f"The link with {spoken(name)} bends: {course} ({p_text(p)})"
+        return f"The link with {spoken(name)} bends: {course}" + ("" if math.isnan(p) else f" ({p_text(p)})")
 
     def _amounts(self, means: Sequence[float]) -> list[str]:
         if self.phrases:
