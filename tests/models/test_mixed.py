@@ -171,3 +171,10 @@ def test_a_row_of_the_table_gets_its_own_levels_effects(random):
     _, *own, (of_stranger,) = fitted.fitted()
     np.testing.assert_allclose(np.ravel(own), fitted.residuals()["Fitted"][[*range(150), 0]], atol=1e-10)
     assert of_stranger == pytest.approx(fitted.forecast(float(DAY[0])))
+
+
+def test_random_effects_alone_get_a_card_where_one_row_is_wild():
+    part = np.repeat(list("ABCDEFGH"), 6)
+    y = np.repeat(np.arange(8.0), 6) + np.random.default_rng(0).normal(0, 0.3, 48) + 4 * (np.arange(48) == 7)
+    evidence = xlreg.fit({"part": part, "y": y}, "y", random="part").check().cell("Outliers", "Evidence")
+    assert evidence.startswith("Row 9 lies") and "changes" not in evidence

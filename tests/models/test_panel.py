@@ -146,3 +146,15 @@ def test_an_absorbed_column_may_be_a_number_in_the_terms_too(absorb, terms):
 def test_a_spread_that_cannot_be_tested_is_not_called_equal():
     card = xlreg.fit(TABLE, "y", terms="region", absorb="region").check()
     assert card.cell("Equal spread", "Result") == "Not tested"
+
+
+def test_the_card_may_drop_a_number_that_is_absorbed_too():
+    finding = xlreg.fit(TABLE, "y", terms="a + year", absorb="year").check().cell("Collinearity", "Evidence")
+    assert finding.endswith("Without year, nothing changes.")
+
+
+def test_each_group_may_be_tested_though_its_column_is_absorbed_too():
+    plain = ["y", 3, "terms", "a", "group", "region"]
+    absorbed, alone = (xlreg.call("VALIDATE", TABLE, *plain, *more) for more in (["absorb", "region"], []))
+    assert absorbed[1][:3] == alone[1][:3]
+    assert {row[0] for row in absorbed[1:]} == {"north", "south", "west"}

@@ -101,6 +101,8 @@ def _shares_of_deviance(model: TermsModel, refits: int) -> tuple[Array, str]:
     Otherwise begin with the shares of the fitted values, and measure in some random orders how far those are out.
     """
     orderings, whole, total = _orderings(model), model.r_squared, model.sources[-1].deviance
+    if not total:  # y never varies
+        return np.full(len(model.values), np.nan), ""
     bits = dict(zip(model.values, (1 << place for place in orderings.places.tolist()), strict=True))
 
     def lost(subset: int) -> float:

@@ -220,8 +220,14 @@ def _predictions(before: Model, after: Model, with_intervals: bool) -> Iterator[
     fuller = after if after.points.keys() - before.points.keys() else before
     count = limits.TRIAL_ROWS * limits.TRIAL_LEVELS // max(len(fuller.names), limits.TRIAL_LEVELS)
     positions = np.unique(np.linspace(0, fuller.n - 1, count).round().astype(np.intp))
-    points = {name: values[positions] for name, values in fuller.points.items()}
-    old, new = before.predict(points), after.predict(points)
+    if not fuller.points:  # random effects alone predict the same for every row
+        return
+    # Fits of the same rows may hold a column differently, as a number in one and as codes in the other.
+    sources = (before, after) if before.n == after.n else (fuller, fuller)
+    old, new = (
+        model.predict({name: values[positions] for name, values in (source.points or fuller.points).items()})
+        for model, source in zip((before, after), sources, strict=True)
+    )
     was, becomes = before.back(old.fitted), after.back(new.fitted)
 
     def telling(sizes: Array) -> int:

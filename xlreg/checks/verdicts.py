@@ -143,7 +143,7 @@ class Verdicts:
         if line in trial.cured and change.size < MATTERS:
             if change.text:
                 evidence += " Nothing changes." if change.size < NOTICEABLE else f" {change.if_modest}"
-            else:
+            elif self.model.values:  # with random effects alone, nothing was compared
                 evidence += f" {remedy.words}, nothing changes."
         if result == OK:
             return Finding(OK, evidence)

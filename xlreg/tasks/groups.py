@@ -29,8 +29,9 @@ def split(data: Dataset) -> dict[str, Dataset]:
             f"of {option_text('terms')}, or for one fit to all the rows, give {option_text('group', 'none')}.",
             [Choice("Fit all the rows together", {"group": "none"})],
         )
-    others = dict(data.every_row)
-    group = others.pop(data.group.name)
+    group, rest = data.every_row[data.group.name], data.with_role("group")
+    in_roles = {variable.name for variables in rest.roles.values() for variable in variables}  # such as the clusters
+    others = {name: each for name, each in data.every_row.items() if name != group.name or name in in_roles}
     if len(group.levels) > limits.GROUPS:
         raise XlregError(f"There are {len(group.levels):,} groups; the limit is {limits.GROUPS:,}.")
     codes = np.nan_to_num(group.values, nan=len(group.levels)).astype(np.intp)
@@ -43,7 +44,7 @@ def split(data: Dataset) -> dict[str, Dataset]:
         used = data.used[rows]
         left_out = {why: np.flatnonzero(reasons[rows] == number) for number, why in enumerate(data.left_out)}
         return replace(
-            data.with_role("group").with_each(lambda variable: variable.at(among_used[rows[used]])),
+            rest.with_each(lambda variable: variable.at(among_used[rows[used]])),
             rows=data.rows[rows],
             used=used,
             left_out={why: positions for why, positions in left_out.items() if len(positions)},

@@ -227,3 +227,8 @@ def test_past_the_limit_of_a_profile_the_table_says_that_its_limits_are_walds(mo
     table = xlreg.fit(np.repeat([0, 1], 20), np.arange(40) >= 33, model="logistic").coef()
     assert table["Upper 95%"][1] == pytest.approx(table["Coefficient"][1] + 1.959964 * table["Std error"][1])
     assert "are Wald's" in table.notes[-1]
+
+
+def test_counts_that_never_vary_give_no_predictor_a_share():
+    x = np.random.default_rng(0).normal(size=(20, 2))
+    assert list(xlreg.fit(x, np.ones(20), model="poisson").importance().values(1)) == [NA, NA]

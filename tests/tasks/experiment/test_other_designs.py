@@ -245,3 +245,11 @@ def test_a_factor_that_the_blocks_determine_gets_the_plain_report():
     columns = {"Subject": subjects, "Sex": np.where(subjects < "D", "female", "male"), "Reach": 20 + noise(24)}
     _, report = analysed(columns)
     assert "The data cannot tell the effect of Sex from the rest of the model." in report.summary.sentences
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_terms_with_a_factor_that_never_varies_are_told_in_the_plain_sentences(intercept):
+    heat = np.resize([10.0, 20.0], 12)
+    columns = {"Oven": np.full(12, "A"), "Heat": heat, "y": heat + noise(12)}
+    _, report = analysed(columns, terms="Oven*Heat", intercept=intercept)
+    assert any(each.startswith("Each rise of 1 in Heat goes with a rise of") for each in report.summary.sentences)

@@ -64,8 +64,8 @@ def means_along_part(experiment: Experiment, model: TermsModel, name: str, share
 
 
 def has_effects(model: Model) -> bool:
-    """Only a linear model of the factors, their squares and their products has effects."""
-    if not isinstance(model, LinearModel):
+    """Only a linear model of factors that vary, their squares and their products has effects."""
+    if not (isinstance(model, LinearModel) and all(map(np.ptp, model.values.values()))):
         return False
     terms = model.design.terms
     are_plain = all(f.power in (1, 2) and f.function in ("", "factor") for term in terms for f in term)
