@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-import xlreg
 from tests.one_sheet import CellsAtHand
 from tests.samples import refusal, sheet, spilled
 from xlreg.cells.arrays import as_range
@@ -12,7 +11,6 @@ from xlreg.results.glossary import diagnosis
 from xlreg.results.report import Source
 from xlreg.tasks.compose import compose
 from xlreg.tasks.run import fit_study, select
-from xlreg.tasks.shelf_life.stability import Stability
 
 MONTHS, CODES = np.tile([0.0, 3, 6, 9, 12, 18], 3), np.repeat([0, 1, 2], 6)
 ONES = np.eye(3)[CODES]
@@ -102,11 +100,3 @@ def test_batches_side_by_side_may_have_been_tested_at_different_times():
     results[1, 3:] = results[2, 1::2] = None
     wide = sheet(Month=MONTHS[:6], **{f"Batch {name}": each for name, each in zip("abc", results, strict=True)})
     assert report(wide, limit=95).card[diagnosis.DATA] == Finding(OK, "12 of 18 rows were used.")
-
-
-@pytest.mark.parametrize("errors", ["classical", "HC3"])
-def test_the_slopes_are_compared_as_groups_compares_them(errors):
-    cells = study(POOLINGS["its own line"][0])
-    model = xlreg.fit(cells, "Potency", terms="Month + Batch", errors=errors).model
-    groups = spilled("GROUPS", cells, "Potency", "Batch", terms="Month", errors=errors)
-    assert Stability(model, 95).slopes_p == pytest.approx(groups["p (groups equal)"]["Month"])

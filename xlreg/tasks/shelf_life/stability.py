@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from xlreg.analyses.groups import GroupComparison, members_of
 from xlreg.errors import FitError, XlregError, quoted
 from xlreg.language.terms import Factor
 from xlreg.models.linear import LinearModel
@@ -67,11 +66,10 @@ class Stability:
         data = replace(line.data, predictors={**line.data.predictors, batch.name: batch})
         one_slope = LinearModel(replace(data, terms=((time,), (own,))), line.options)
         separate = LinearModel(replace(data, terms=((time,), (own,), (time, own))), line.options)
-        batches = GroupComparison(line, members_of(batch))
-        self.slopes_p = _p(separate, one_slope) if separate.fit.exact else batches.test_equal(line.names[1:]).p
+        self.slopes_p = _p(separate, one_slope)
         if not self.slopes_p >= POOLING_P:
             return SEPARATE, separate
-        self.intercepts_p = _p(one_slope, line)  # ICH tests these with the slope in common, unlike REG.GROUPS
+        self.intercepts_p = _p(one_slope, line)
         return (ONE_LINE, line) if self.intercepts_p >= POOLING_P else (ONE_SLOPE, one_slope)
 
     @cached_property
