@@ -52,11 +52,11 @@ def test_rare_levels_among_many_rows_are_fitted():
     assert card_of(model)[diagnosis.INFLUENCE].result == "Caution"
 
 
-def test_a_row_that_is_alone_in_its_level_is_as_unsure_as_under_least_squares():
-    x, y = spoilt(200, 0)
-    alone = np.c_[x, np.arange(200) == 0]
-    robust, plain = (xlreg.fit(alone, y, model=model).model.standard_errors[-1] for model in ("robust", "linear"))
-    assert robust == pytest.approx(plain, rel=0.15)
+@pytest.mark.parametrize("wild", [0, 1])
+def test_the_only_row_that_counts_in_its_level_is_as_unsure_as_any_row(wild):
+    x, y = spoilt(200, wild)
+    model = xlreg.fit(np.c_[x, np.arange(200) <= wild], y, model="robust").model
+    assert model.standard_errors[-1] == pytest.approx(0.5, rel=0.15)
 
 
 def test_a_product_is_tested_where_over_half_the_rows_lie_on_the_fit():

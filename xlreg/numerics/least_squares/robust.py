@@ -13,7 +13,7 @@ from xlreg import limits
 from xlreg.errors import FitError
 from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.precise import Array
-from xlreg.numerics.sandwich import LEVERAGE_OF_ONE, root_of
+from xlreg.numerics.sandwich import root_of
 
 RESISTANT, EFFICIENT = 1.54764, 4.685061  # in scales: where Tukey's bisquare gives a row no weight, in each stage
 FINALISTS = 5
@@ -149,10 +149,10 @@ def _covariance(basis: Array, first: Array, last: Array) -> Array:
     """
     inside, first_inside = _inside(last / EFFICIENT), _inside(first / RESISTANT)
     pulls, bends = last * inside**2, inside * (5 * inside - 4)
-    # A row that is alone in its level has no residual however it scatters, so it is taken to scatter by one scale.
-    pulls[np.vecdot(basis.T, basis.T) > LEVERAGE_OF_ONE] = 1
     losses, growth = 1 - first_inside**3, 6 * first_inside**2 * (1 - first_inside)
     effects = np.linalg.pinv((basis * bends) @ basis.T, hermitian=True) @ basis
+    # The only row that counts in its level has no residual however it scatters, so it is taken to scatter by one scale.
+    pulls[np.isclose(bends * np.vecdot(basis.T, effects.T), 1)] = 1
     direct, by_scale = effects * pulls, effects @ (bends * last) / growth.sum()
     shared = np.outer(by_scale, direct @ losses)
     return np.asarray(direct @ direct.T - shared - shared.T + (losses**2 - 0.25).sum() * np.outer(by_scale, by_scale))
