@@ -100,3 +100,11 @@ def test_batches_side_by_side_may_have_been_tested_at_different_times():
     results[1, 3:] = results[2, 1::2] = None
     wide = sheet(Month=MONTHS[:6], **{f"Batch {name}": each for name, each in zip("abc", results, strict=True)})
     assert report(wide, limit=95).card[diagnosis.DATA] == Finding(OK, "12 of 18 rows were used.")
+
+
+def test_a_batch_of_two_points_is_neither_pooled_nor_passed_over_under_robust_errors():
+    rows = [*study(POOLINGS["share one line"][0]), [0, "d", 101], [12, "d", 94]]
+    asked = {"task": "shelf life", "y": "Potency", "x": ["Month"], "group": "Batch", "limit": 95}
+    assert "set by Batch d" in report(rows, **asked, errors="HC1").summary.headline
+    with pytest.raises(XlregError, match="A batch has too few rows for HC3 errors"):
+        report(rows, **asked, errors="HC3")

@@ -54,6 +54,8 @@ class Stability:
         self.pooling, self.model = self._pooled()
         if self.model.residual_df < 1:
             raise FitError("A shelf life needs more rows than its lines have coefficients, to measure the scatter.")
+        if np.isnan(self.model.standard_errors).any():  # a batch with no bound would seem to keep for ever
+            raise FitError(f"A batch has too few rows for {model.options.errors} errors. Use classical ones.")
 
     def _pooled(self) -> tuple[str, LinearModel]:
         line, batch = self.line, self.batch
