@@ -14,7 +14,7 @@ from tests.samples import sheet
 from tests.studies import reported, staff
 from xlreg.options import Questions
 from xlreg.results import glossary
-from xlreg.results.glossary import comparisons, titles
+from xlreg.results.glossary import comparisons, diagnosis, titles
 from xlreg.results.report import Charts
 from xlreg.wording import p_text
 
@@ -207,3 +207,42 @@ def test_the_card_quotes_dunnetts_p_where_there_is_a_control():
 def test_a_number_with_two_values_has_no_bend_to_tell():
     _, report = reported({"dose": np.resize([1.0, 2.0], 60), "y": WEAK}, terms="dose + dose^2")
     assert report.summary.sentences[1].startswith("When dose is 2 rather than 1, y is ")
+
+
+def test_no_group_is_left_out_of_the_test_because_it_has_an_empty_cell():
+    data = {name: each[(X["grade"] != "c") | (X["site"] != "west")] for name, each in (X | {"y": WEAK}).items()}
+    _, report = reported(data, QUESTIONS["compare"], terms="grade*site")
+    usual = xlreg.fit(data, "y", terms="grade*site").effects()
+    assert report.summary.figures[glossary.P] == pytest.approx(usual.cell("grade", glossary.P))
+    assert report.table(titles.EFFECTS).cell("grade", glossary.DF) == 2
+    assert "type III" not in str(report.table(titles.EFFECTS).notes)
+
+
+def test_an_experiment_tests_a_category_as_a_comparison_does():
+    data = {"grade": X["grade"], "site": X["site"], "y": WEAK}
+    study, _ = reported(data, Questions(task="experiment"), terms="grade*site")
+    _, compared = reported(data, QUESTIONS["compare"], terms="grade*site")
+    assert next(iter(study.answers.values())).cell("grade", glossary.P) == compared.summary.figures[glossary.P]
+
+
+def test_the_card_of_an_experiment_gives_no_second_interval_for_a_pair():
+    level = np.resize([0, 1, 2], 36)
+    y = 5 * level + np.random.default_rng(0).normal(size=36) * np.array([0.3, 0.3, 3])[level]
+    _, report = reported({"kiln": np.array(list("abc"))[level], "y": y}, Questions(task="experiment"))
+    evidence = report.card[diagnosis.EQUAL_SPREAD].evidence
+    assert re.search(r"the interval of kiln=\w .* times as wide", evidence)
+    assert "and not" not in evidence
+
+
+def test_a_predictor_whose_average_effect_is_clear_is_not_listed_as_chance():
+    rng = np.random.default_rng(10)
+    data = dict(zip("abcdef", rng.normal(size=(6, 120)), strict=True)) | {"kind": np.resize(list("pqrstu"), 120)}
+    y = data["a"] + data["b"] + data["c"] + data["d"] + 0.25 * data["f"] + rng.normal(size=120)
+    study, report = reported(data | {"y": y}, terms="a + b + c + d + e + f*kind")
+    assert report.table(titles.EFFECTS).cell("f", glossary.P) < 0.05 < study.model.test_of("f").p
+    assert any(each.startswith("Smaller, but clear: f.") for each in report.summary.sentences)
+
+
+def test_a_shape_that_was_given_is_not_told_as_a_bend_that_was_found():
+    _, report = reported({"years": X["years"], "y": WEAK}, terms="years^2")
+    assert report.summary.sentences[1].startswith("The link with years follows years^2: from")

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from xlreg.analyses.caching import once
 from xlreg.analyses.marginal_means import Differences, MarginalMeans, partners_of, settings_of
 from xlreg.design.hierarchy import containing
 from xlreg.language.terms import Term
@@ -23,28 +24,29 @@ def own_terms(model: TermsModel, name: str) -> list[Term]:
     return [term for term in model.terms_of(name) if all(factor.column == name for factor in term)]
 
 
-def is_averaged(model: TermsModel, terms: Sequence[Term]) -> bool:
-    """Tell whether this is the one term of its own that a predictor has beside its products."""
-    name = terms[0][0].column
-    return model.has_one_scale and bool(partners_of(model, name)) and [terms[0]] == terms == own_terms(model, name)
-
-
 def term_test(model: TermsModel, terms: Sequence[Term]) -> JointTest:
-    if is_averaged(model, terms) and (test := average_test(model, terms[0][0].column)).p >= 0:
-        return test  # an empty cell can leave no average, and then no other figure rivals the usual test
+    if len(terms) == 1 and (test := average_test(model, terms[0])):
+        return test
     wholes = containing(model.design.terms)
     absent = list(dict.fromkeys(whole for term in terms for whole in wholes[term] if whole not in terms))
     return model.test_terms(terms, absent) if model.can_test_each_term else model.wald_test(terms, absent)
 
 
-def average_test(model: TermsModel, name: str) -> JointTest:
-    """Test that a predictor's marginal means are all equal. One that the data does not determine is left out."""
+@once
+def average_test(model: TermsModel, term: Term) -> JointTest | None:
+    """Test that a predictor's marginal means are equal, where this is its one term beside its products.
+
+    There is no such test if an empty cell leaves any gap between the means unknown.
+    """
+    name = term[0].column
+    if not (model.has_one_scale and partners_of(model, name) and own_terms(model, name) == [term]):
+        return None
     marginal = MarginalMeans(model, {name: np.array(list(settings_of(model, name).values()))})
-    known = np.flatnonzero(np.isfinite(marginal.means().values))
-    known = known if len(known) > 1 else np.arange(marginal.count)  # a gap can be known where neither mean is
-    gaps = marginal.differences(known[1:], np.full_like(known[1:], known[0]))
-    test = model.test_zero(gaps)
-    if len(known) == 2:  # the model may have a better p for one gap than Wald's
+    later = np.arange(1, marginal.count)
+    gaps = marginal.differences(later, np.zeros_like(later))
+    if np.isnan((test := model.test_zero(gaps)).p):
+        return None
+    if len(later) == 1:  # the model may have a better p for one gap than Wald's
         test = test._replace(p=float(Differences(model, gaps, all_pairs(2)).p[0]))
     return test if model.sandwich else test._replace(gain=test.statistic * test.df * model.dispersion)
 
@@ -61,14 +63,13 @@ def p_of_terms(model: TermsModel, terms: Sequence[Term]) -> float:
     return term_test(model, terms).p
 
 
+@once
 def p_of(model: TermsModel, name: str) -> float:
     """Test all the terms that use a predictor."""
     return p_of_terms(model, model.terms_of(name))
 
 
 def p_of_means(model: TermsModel, name: str) -> float:
-    """Test that a predictor's means are all equal. Unlike `p_of`, it makes nothing of a product that cancels out."""
-    if not partners_of(model, name):
-        return p_of(model, name)
+    """Test a predictor apart from its products, unless it has no term of its own."""
     own = own_terms(model, name)
-    return (term_test(model, own) if len(own) == 1 else average_test(model, name)).p
+    return p_of_terms(model, own) if own and partners_of(model, name) else p_of(model, name)

@@ -44,6 +44,7 @@ class Figure(NamedTuple):
     lower: float
     upper: float
     p: float
+    is_one_of_many: bool = False  # it is a level's coefficient, to which a report may give a pair's interval instead
 
 
 Measure: TypeAlias = Callable[[Figure, Figure, float], Change]  # from one to the other, at a level of confidence
@@ -112,7 +113,12 @@ def _figures(model: Model, between: Between | None) -> list[Figure]:
         return list(map(Figure, names, subjects, pairs.values, pairs.errors, *pairs.limits, pairs.p))
     subjects = [f"the coefficient of {name}" for name in model.names] if isinstance(model, TermsModel) else model.names
     values = model.coefficients.values
-    return list(map(Figure, model.names, subjects, values, model.standard_errors, *model.limits, model.p))
+    categories = [name for name, levels in model.levels.items() if len(levels) > 2]
+    places: set[int] = set()
+    if isinstance(model, TermsModel):
+        places = {at for name in categories for at in model.places_of_predictor(name)}
+    of_many = [at in places for at in range(len(values))]
+    return list(map(Figure, model.names, subjects, values, model.standard_errors, *model.limits, model.p, of_many))
 
 
 def _paired(before: Model, after: Model, between: Between | None) -> dict[int, tuple[Figure, Figure]]:
@@ -206,6 +212,9 @@ def _width(old: Figure, new: Figure, level: float) -> Change:
     size = _width_size(np.divide(becomes, was), WIDER)
     if becomes < was < TENTH * abs(old.lower):  # it was narrow enough already
         size = np.minimum(size, BELOW_A_PROBLEM)
+    if old.is_one_of_many:
+        times = number(np.divide(becomes, was), 2)
+        return Change(float(size), "" if times == "1" else f"the interval of {old.name} is {times} times as wide")
     digits = earned_digits(old.upper, was)
     first, second = (f"{number(each.lower, digits)} to {number(each.upper, digits)}" for each in (new, old))
     return _instead(float(size), f"the interval of {old.subject} is", first, second)
@@ -222,12 +231,13 @@ def _predictions(before: Model, after: Model, with_intervals: bool) -> Iterator[
     positions = np.unique(np.linspace(0, fuller.n - 1, count).round().astype(np.intp))
     if not fuller.points:  # random effects alone predict the same for every row
         return
-    # Fits of the same rows may hold a column differently, as a number in one and as codes in the other.
-    sources = (before, after) if before.n == after.n else (fuller, fuller)
-    old, new = (
-        model.predict({name: values[positions] for name, values in (source.points or fuller.points).items()})
-        for model, source in zip((before, after), sources, strict=True)
-    )
+
+    def predicted(model: Model) -> Prediction:
+        """Two fits may hold a column differently, as a number and as codes, so each takes its own points if it can."""
+        points = model.points if model.points and np.array_equal(model.rows, fuller.rows) else fuller.points
+        return model.predict({name: values[positions] for name, values in points.items()})
+
+    old, new = predicted(before), predicted(after)
     was, becomes = before.back(old.fitted), after.back(new.fitted)
 
     def telling(sizes: Array) -> int:

@@ -3,10 +3,11 @@
 import textwrap
 from collections.abc import Iterator
 
-from xlreg.analyses.term_tests import BY_WALD, is_averaged, term_test
+from xlreg.analyses.term_tests import BY_WALD, average_test, term_test
 from xlreg.checks import EXPLAINING, card_of
 from xlreg.checks.verdicts import Purpose
 from xlreg.design.hierarchy import containing
+from xlreg.language.terms import term_label
 from xlreg.models.model import Model, Quantity
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.precise import quiet
@@ -23,13 +24,14 @@ from xlreg.tables.anova import anova_table, variances_table
 from xlreg.tables.coefficients import coefficient_table, tests_table
 from xlreg.tables.residuals import residual_table, unusual_table, with_labels
 from xlreg.tables.statistics import statistics_with_meanings
+from xlreg.wording import joined
 
 MOST_UNUSUAL = 20
 LONGEST_EQUATION = 220  # that the first screen has room for
 LONGEST_NOTE = 3_000  # characters that one row of a sheet can show
 BY_AVERAGE = (
-    "But a predictor that is in a product is tested by its average effect (type III), if the data gives one. "
-    "Its coefficient is only its effect where the rest of the product is 0, or at its reference level."
+    "But for {}, it is Wald's test of the average effect (type III). The coefficient of a predictor that is in a "
+    "product is only its effect where the rest of the product is 0, or at its reference level."
 )
 
 
@@ -94,9 +96,10 @@ def _effects(model: TermsModel) -> Iterator[Section]:
     """Test only the terms for which no one coefficient speaks, so that no comparison gets two figures."""
     wholes = containing(model.design.terms)
     if terms := [term for term in wholes if wholes[term] or len(model.places_of_terms([term])) > 1]:
+        averaged = joined(term_label(term) for term in terms if average_test(model, term))
         table = tests_table(model, {term: term_test(model, [term]) for term in terms}).with_notes(
             "Each term is tested after all that do not contain it (type II). Any other's test is its coefficient's.",
-            BY_AVERAGE if any(is_averaged(model, [term]) for term in terms) else "",
+            averaged and BY_AVERAGE.format(averaged),
             "" if model.can_test_each_term else BY_WALD,
         )
         yield Section(titles.EFFECTS, (table,))

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from xlreg.analyses.marginal_means import Differences, MarginalMeans, levels_of, partners_of, settings_of
-from xlreg.analyses.term_tests import own_terms, p_of_terms
-from xlreg.language.terms import HINGES, Derived, Factor
+from xlreg.analyses.term_tests import own_terms, p_of_means, p_of_terms
+from xlreg.language.terms import HINGES, Derived, Factor, term_label
 from xlreg.models.terms_model import TermsModel
 from xlreg.models.wording import change_text, doubt, flag_values, spoken, step_of, value_text, y_text
 from xlreg.numerics.estimates import Estimates
@@ -30,9 +30,8 @@ FLAT = 1e-6  # of the steepest step along a curve: a smaller one is rounding
 MOST_BETWEEN = 2  # levels that are named as lying between the highest and the lowest
 
 
-def effect_sentence(model: TermsModel, name: str, p: float, beside_coefficients: bool) -> str:
-    """`p` is of all the terms that use the predictor."""
-    effect, partners = _Effect(model, name, p, beside_coefficients), partners_of(model, name)
+def effect_sentence(model: TermsModel, name: str, beside_coefficients: bool) -> str:
+    effect, partners = _Effect(model, name, beside_coefficients), partners_of(model, name)
     if not (found := effect.sentence()):
         others = f" apart from {joined(partners)}" if partners else ""
         return f"The data cannot tell the link between {name} and {model.y.name}{others}."
@@ -42,10 +41,10 @@ def effect_sentence(model: TermsModel, name: str, p: float, beside_coefficients:
 
 
 class _Effect:
-    def __init__(self, model: TermsModel, name: str, p: float, beside_coefficients: bool) -> None:
+    def __init__(self, model: TermsModel, name: str, beside_coefficients: bool) -> None:
         self.model, self.name, self.own = model, name, own_terms(model, name)
         # The sentence tells of an average, to which the test of a product would not belong.
-        self.p = p_of_terms(model, self.own) if self.own and partners_of(model, name) else p
+        self.p = p_of_means(model, name)
         self.phrases: Phrases | None = getattr(model, "phrases", None)
         self.factors = {factor for term in model.terms_of(name) for factor in term if factor.column == name}
         self.is_one_slope = model.terms_of(name) == [(Factor(name),)] and name in model.numeric
@@ -243,7 +242,9 @@ class _Effect:
         path = ", then ".join(f"{move} to {place}" for move, place in zip(moves, others, strict=True))
         y = f"the {self.phrases.quantity[0].lower()}{self.phrases.quantity[1:]}" if self.phrases else model.y.name
         course = f"from {first}, {y} {path}"
-        if len(self.own) < 2 or not self.p <= 1 - model.options.level:
+        if len(self.own) == 1:  # its shape was given, and not tested
+            return f"The link with {spoken(name)} follows {term_label(self.own[0])}: {course}{self._evidence}"
+        if not (self.own and self.p <= 1 - model.options.level):
             return f"The link with {spoken(name)} bends: {course}{self._evidence}"
         # A clear link may still be straight, so the bend is tested beyond the plainest term.
         p = p_of_terms(model, sorted(self.own, key=lambda term: (bool(term[0].function), abs(term[0].power)))[1:])

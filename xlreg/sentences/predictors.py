@@ -2,7 +2,7 @@
 
 from xlreg.analyses.importance import quick_shares
 from xlreg.analyses.marginal_means import strongest_predictors
-from xlreg.analyses.term_tests import BY_WALD, p_of
+from xlreg.analyses.term_tests import BY_WALD, p_of, p_of_means
 from xlreg.checks.collinearity import overlapping_unclear
 from xlreg.design.experiments import mixture_in
 from xlreg.models.least_squares import LeastSquaresModel
@@ -19,7 +19,8 @@ VERY_CLEAR = 0.1  # of the significance level
 def predictor_sentences(model: TermsModel, beside_coefficients: bool) -> list[str]:
     shares = quick_shares(model) if isinstance(model, LinearModel) else {}
     estimated = {part.column for column in model.kept for part in model.design.columns[column]}
-    chances = {name: p_of(model, name) for name in model.values if name in estimated}
+    # A predictor in a product is clear if it is so on average, or together with its products.
+    chances = {name: min(p_of(model, name), p_of_means(model, name)) for name in model.values if name in estimated}
     ranked = [name for name in shares or strongest_predictors(model) if name in chances]
     clear = [name for name in ranked if _is_clear(model, name, chances[name])]
     parts = mixture_in({name: model.values[name] for name in model.numeric}) if model.dependencies else model.mixture
@@ -28,7 +29,7 @@ def predictor_sentences(model: TermsModel, beside_coefficients: bool) -> list[st
     told = single if len(single) <= ALL_TOLD else [name for name in single if name in clear][:MOST_TOLD]
     told = [name for name in told if model.has_errors or name in clear]
 
-    sentences = [effect_sentence(model, name, chances[name], beside_coefficients) for name in told]
+    sentences = [effect_sentence(model, name, beside_coefficients) for name in told]
     if parts:
         sentences.append(f"{joined(parts)} are parts of a whole, so none can change alone. Compare blends of them.")
     if hidden:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlreg.analyses.marginal_means import MarginalMeans
+from xlreg.analyses.term_tests import term_test
 from xlreg.design.experiments import are_balanced
 from xlreg.design.hierarchy import containing
 from xlreg.design.observations import Points
@@ -104,14 +105,14 @@ class Response:
 
     def _effects(self) -> Iterator[Effect]:
         """A term that has no coefficient appears only as another's alias, unless it is the last part of a mixture."""
-        kept, wholes = set(self.model.kept), containing(self.model.design.terms)
+        kept = set(self.model.kept)
         for term, columns in self.model.design.term_columns.items():
             if all(factor.column in self.experiment.parts for factor in term):
                 yield self._of_parts(term)
             elif kept.intersection(columns):
-                yield self._with_aliases(self._effect(term, wholes[term]))
+                yield self._with_aliases(self._effect(term))
 
-    def _effect(self, term: Term, wholes: list[Term]) -> Effect:
+    def _effect(self, term: Term) -> Effect:
         settings = {factor.column: self.experiment.settings(factor.column, 1 + int(factor.power)) for factor in term}
         choices = [_contrasts(factor, len(settings[factor.column])) for factor in term]
         contrasts, first = choices[0], settings[term[0].column]
@@ -121,7 +122,7 @@ class Response:
         if len(contrasts) == 1:
             return self._tested(term, estimates, first)
         largest = int(np.abs(estimates.values).argmax())
-        size, p = estimates.values[largest], self.model.test_terms([term], wholes).p
+        size, p = estimates.values[largest], term_test(self.model, [term]).p
         order = np.argsort(np.sign(size) * choices[0][largest // (len(contrasts) // len(choices[0]))])
         return Effect(term, term_label(term), abs(size), math.nan, p, (first[order[0]], first[order[-1]]))
 
