@@ -87,7 +87,7 @@ def check_overdispersion(model: Model) -> Finding | Fault | None:
         return _check_theta(model)
     if np.all(model.counts.single_trial_share == 1):
         return Finding(NOT_TESTED, "A single yes or no cannot scatter more than its probability says.")
-    scatter = adequacy.overdispersion(model.estimated, model.counts, model.weights)
+    scatter = adequacy.overdispersion(model.fit, model.counts, model.weights)
     if np.isnan(scatter.p):
         return Finding(NOT_TESTED, "Too few rows are left over to measure the scatter.")
     evidence = f"The variance of the counts is {number(scatter.dispersion)} times what the model allows"

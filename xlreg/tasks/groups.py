@@ -14,7 +14,7 @@ from xlreg.cells.contents import cell_text
 from xlreg.cells.levels import level_key
 from xlreg.errors import Choice, XlregError, name_key, quoted
 from xlreg.reading.columns import header_text
-from xlreg.reading.dataset import Cause, Dataset, Variable
+from xlreg.reading.dataset import Cause, Dataset
 from xlreg.results.field import Field
 from xlreg.results.table import Table, Value
 from xlreg.spelling import option_text
@@ -48,9 +48,9 @@ def split(data: Dataset) -> dict[str, Dataset]:
             rows=data.rows[rows],
             used=used,
             left_out={why: positions for why, positions in left_out.items() if len(positions)},
-            every_row={name: _in_rows(variable, rows) for name, variable in others.items()},
+            every_row={name: variable.on_rows(rows) for name, variable in others.items()},
             test=None if data.test is None else data.test[rows],
-            read_spare=lambda: {name: _in_rows(variable, rows) for name, variable in data.spare.items()},
+            read_spare=lambda: {name: variable.on_rows(rows) for name, variable in data.spare.items()},
             account=None,
         )
 
@@ -58,10 +58,6 @@ def split(data: Dataset) -> dict[str, Dataset]:
     wanted = data.used.copy()
     wanted[data.left_out_for(Cause.MISSING)] = True
     return {label: part(rows) for label, rows in zip(group.levels, members, strict=False) if wanted[rows].any()}
-
-
-def _in_rows(variable: Variable, rows: NDArray[np.intp]) -> Variable:
-    return replace(variable, values=variable.values[rows], describe_cell=lambda at: variable.holding(int(rows[at])))
 
 
 def split_cells(cells: Range, group: str, labels: list[str]) -> dict[str, Range] | None:

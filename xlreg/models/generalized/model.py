@@ -63,10 +63,6 @@ class GeneralizedModel(OutcomeModel, LikelihoodModel):
             self.require_finite(self.columns, range(len(self.columns)))
             raise
 
-    @property
-    def estimated(self) -> LikelihoodFit:
-        return self.fit
-
     @cached_property
     def _robust(self) -> RobustErrors | None:
         return RobustErrors(self.fit, self.sandwich) if self.sandwich else None
