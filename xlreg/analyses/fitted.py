@@ -20,7 +20,7 @@ def points_in_rows(model: Model, positions: NDArray[np.intp]) -> NewPoints:
     """Return some of the input rows, as `predict` takes them. A level that the fit has not seen is NaN, and a fault."""
     data, terms = model.data, TimeTerms(model.data)
     points, faults = {}, {}
-    for name, fitted in ({each.name: each for each in (*data.sizes, *data.absorbed)} | data.predictors).items():
+    for name, fitted in ({each.name: each for each in data.sizes} | data.point_columns).items():
         whole = terms.column(name)
         points[name], values = recoded(whole, fitted)[positions], whole.values[positions]
         for at in np.flatnonzero(np.isnan(points[name]) & ~np.isnan(values)).tolist():

@@ -99,11 +99,10 @@ class PanelModel(LeastSquaresTerms):
 
     @property
     def points(self) -> Points:
-        return {**{variable.name: variable.values for variable in self.data.absorbed}, **self.values}
+        return {name: variable.values for name, variable in self.data.point_columns.items()}
 
     def read_points(self, new_x: Range) -> Points:
-        absorbed = {variable.name: variable for variable in self.data.absorbed}
-        return read_new_points(replace(self.data, predictors=absorbed | self.data.predictors), new_x, self.options)
+        return read_new_points(replace(self.data, predictors=self.data.point_columns), new_x, self.options)
 
     def _at(self, points: Points) -> tuple[Array, Array, list[Indices]]:
         """Return the fitted values and their coordinates, and the levels, if the points have them."""

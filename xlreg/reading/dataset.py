@@ -60,6 +60,11 @@ class Dataset:
         return self.roles.get("absorb", ())
 
     @property
+    def point_columns(self) -> dict[str, Variable]:
+        """Return the predictors and the absorbed categories. A column that is both is read as the terms read it."""
+        return {variable.name: variable for variable in self.absorbed} | self.predictors
+
+    @property
     def sizes(self) -> list[Variable]:
         """Return the trials or the exposure, which a new point may give too."""
         return [variable for role, variables in self.roles.items() if ROLES[role].is_size for variable in variables]

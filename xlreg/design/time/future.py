@@ -117,7 +117,7 @@ class _NewPeriods:
         if lags_of_y(data):  # an excluded last value cannot feed the next, so it is forecast too
             rows = rows[self.terms.found.trusted[rows]]
         has_lags = any(name.function == "lag" for name in derived_in(data.terms))
-        has_units = line.unit in (*data.predictors, *(each.name for each in data.absorbed))
+        has_units = line.unit in data.point_columns
         series = line.series if has_lags or has_units else np.zeros_like(line.series)
         rows = rows[np.lexsort((line.times[rows], series[rows]))]
         return np.asarray(rows[np.diff(series[rows], append=-1) != 0])

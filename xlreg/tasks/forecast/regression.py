@@ -45,7 +45,7 @@ class Forecast:
         self.model, self.targets = model, targets
         self.is_yes_or_no = model.quantity == Quantity.PROBABILITY
         self.fed_from = {name: source for name, source in targets.fed_from.items() if (source >= 0).any()}
-        fitted = {each.name: each for each in model.data.absorbed} | model.data.predictors
+        fitted = model.data.point_columns
         given = {name: recoded(each, fitted.get(name)) for name, each in targets.columns.items()}
         self.points = readable(model, given)[0]
         self.waves = self._waves()
