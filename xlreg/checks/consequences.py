@@ -111,13 +111,11 @@ def _figures(model: Model, between: Between | None) -> list[Figure]:
         # The sentences give a gap in y's own units, so the card says when it speaks of another scale.
         subjects = names if model.y_label == model.y.name else [f"{name}, in {model.y_label}," for name in names]
         return list(map(Figure, names, subjects, pairs.values, pairs.errors, *pairs.limits, pairs.p))
-    subjects = [f"the coefficient of {name}" for name in model.names] if isinstance(model, TermsModel) else model.names
-    values = model.coefficients.values
-    categories = [name for name, levels in model.levels.items() if len(levels) > 2]
-    places: set[int] = set()
+    subjects, values, of_many = model.names, model.coefficients.values, np.zeros(len(model.names), bool)
     if isinstance(model, TermsModel):
-        places = {at for name in categories for at in model.places_of_predictor(name)}
-    of_many = [at in places for at in range(len(values))]
+        subjects = [f"the coefficient of {name}" for name in model.names]
+        for name, levels in model.levels.items():
+            of_many[model.places_of_predictor(name)] |= len(levels) > 2
     return list(map(Figure, model.names, subjects, values, model.standard_errors, *model.limits, model.p, of_many))
 
 
