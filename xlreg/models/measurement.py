@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,23 +12,19 @@ from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import Estimates, JointTest
 from xlreg.numerics.precise import Array
 
-if TYPE_CHECKING:  # a linear report must not wait for them
-    from xlreg.numerics.least_squares.mixed import MixedFit
-    from xlreg.numerics.least_squares.robust import RobustFit
-
 
 class ScatteredTerms(TermsModel):
     """It is fitted on the orthonormal basis of its columns, so that overlapping columns cost it no digits."""
 
     @property
     @abstractmethod
-    def fit(self) -> "MixedFit | RobustFit":
-        """Return the fit of `weighted_y` on `column_fit.basis`."""
+    def coordinates(self) -> Estimates:
+        """These are the coefficients of the fit of `weighted_y` on `column_fit.basis`."""
 
     @property
+    @abstractmethod
     def s(self) -> float:
         """Return the scatter of the residuals."""
-        return self.fit.s
 
     @property
     def weighted_y(self) -> Array:
@@ -37,7 +32,7 @@ class ScatteredTerms(TermsModel):
 
     @cached_property
     def design_coefficients(self) -> Estimates:
-        values, root = self.fit.coordinates
+        values, root = self.coordinates
         return Estimates(self.column_fit.centred_root @ values, self.column_fit.centred_root @ root)
 
     @cached_property

@@ -118,6 +118,14 @@ class MixedModel(ScatteredTerms):
         if (explained > (1 - 1e-9) * (grouping.columns**2).sum(axis=1)).any():
             raise FitError(f"The terms already fit each level of {name}. Take it out of terms, or out of random.")
 
+    @property
+    def coordinates(self) -> Estimates:
+        return self.fit.coordinates
+
+    @property
+    def s(self) -> float:
+        return self.fit.s
+
     @cached_property
     def fitted(self) -> Array:
         return self.observed - self.fit.residuals / self.column_fit.weighted(np.ones(self.n))

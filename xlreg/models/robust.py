@@ -8,6 +8,7 @@ from xlreg import limits
 from xlreg.errors import FitError, XlregError
 from xlreg.models.measurement import ScatteredTerms
 from xlreg.models.model import Figures
+from xlreg.numerics.estimates import Estimates
 from xlreg.numerics.least_squares.robust import RobustFit, robust_fit
 from xlreg.numerics.precise import Array, Indices
 from xlreg.reading.left_out import row_spans
@@ -40,6 +41,14 @@ class RobustModel(ScatteredTerms):
         if self.n < 2 * (rank := self.column_fit.rank):
             raise FitError(f"Too few rows to tell which are wild: {rank} coefficients need {2 * rank}, not {self.n}.")
         return robust_fit(self.column_fit.basis, self.weighted_y)
+
+    @property
+    def coordinates(self) -> Estimates:
+        return self.fit.coordinates
+
+    @property
+    def s(self) -> float:
+        return self.fit.scale
 
     @property
     def df(self) -> float:

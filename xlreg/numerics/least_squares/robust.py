@@ -22,7 +22,7 @@ CELLS_AT_ONCE = 400_000
 
 class RobustFit(NamedTuple):
     coordinates: Estimates
-    s: float  # the scale, which is zero where over half the rows lie exactly on the fit
+    scale: float  # zero where over half the rows lie exactly on the fit
     weights: Array
 
 
