@@ -10,7 +10,6 @@ import numpy as np
 
 from xlreg.analyses.caching import once
 from xlreg.analyses.marginal_means import Differences, MarginalMeans, partners_of, settings_of
-from xlreg.design.hierarchy import containing
 from xlreg.language.terms import Term
 from xlreg.models.terms_model import TermsModel
 from xlreg.numerics.estimates import JointTest
@@ -27,7 +26,7 @@ def own_terms(model: TermsModel, name: str) -> list[Term]:
 def term_test(model: TermsModel, terms: Sequence[Term]) -> JointTest:
     if len(terms) == 1 and (test := average_test(model, terms[0])):
         return test
-    wholes = containing(model.design.terms)
+    wholes = model.design.wholes
     absent = list(dict.fromkeys(whole for term in terms for whole in wholes[term] if whole not in terms))
     return model.test_terms(terms, absent) if model.can_test_each_term else model.wald_test(terms, absent)
 
@@ -69,6 +68,7 @@ def p_of(model: TermsModel, name: str) -> float:
     return p_of_terms(model, model.terms_of(name))
 
 
+@once
 def p_of_means(model: TermsModel, name: str) -> float:
     """Test a predictor apart from its products, unless it has no term of its own."""
     own = own_terms(model, name)

@@ -12,6 +12,7 @@ from xlreg import limits
 from xlreg.cells.text.dates import date_text
 from xlreg.design import centring
 from xlreg.design.experiments import planned_settings
+from xlreg.design.hierarchy import containing
 from xlreg.errors import XlregError, match_name, quoted
 from xlreg.language.terms import HINGES, SHIFT, Factor, Term, distinct, term_label
 from xlreg.numerics import precise
@@ -75,6 +76,11 @@ class Design:
         if not options.coded and (centres := centring.far_from_zero(self.terms, self.intercept, numbers)):
             self.recentring = centring.recentring(self.columns, centres)
             self.codings = centres if self.recentring else {}
+
+    @cached_property
+    def wholes(self) -> dict[Term, list[Term]]:
+        """List for each term those that contain it. That compares every pair of terms, so it is done once."""
+        return containing(self.terms)
 
     @cached_property
     def names(self) -> list[str]:

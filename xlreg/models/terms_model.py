@@ -9,7 +9,6 @@ from typing import Self
 import numpy as np
 
 from xlreg.design import centring
-from xlreg.design.hierarchy import containing
 from xlreg.design.matrix import Design, Level
 from xlreg.design.observations import LARGEST, Points
 from xlreg.errors import Choice, FitError, XlregError, quoted
@@ -128,7 +127,7 @@ class TermsModel(Model):
     @cached_property
     def outermost_columns(self) -> list[int]:
         """Return the columns of the terms that no other contains, which do not depend on where a variable is zero."""
-        outermost = (term for term, wholes in containing(self.design.terms).items() if not wholes)
+        outermost = (term for term, wholes in self.design.wholes.items() if not wholes)
         return self.design.columns_of(outermost)
 
     def require_finite(self, columns: Sequence[Pair], suspects: Iterable[int]) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from xlreg.analyses.term_tests import BY_WALD, average_test, term_test
 from xlreg.checks import EXPLAINING, card_of
 from xlreg.checks.verdicts import Purpose
-from xlreg.design.hierarchy import containing
 from xlreg.language.terms import term_label
 from xlreg.models.model import Model, Quantity
 from xlreg.models.terms_model import TermsModel
@@ -94,7 +93,7 @@ def _sections(model: Model, plots: FitPlots) -> Iterator[Section]:
 
 def _effects(model: TermsModel) -> Iterator[Section]:
     """Test only the terms for which no one coefficient speaks, so that no comparison gets two figures."""
-    wholes = containing(model.design.terms)
+    wholes = model.design.wholes
     if terms := [term for term in wholes if wholes[term] or len(model.places_of_terms([term])) > 1]:
         averaged = joined(term_label(term) for term in terms if average_test(model, term))
         table = tests_table(model, {term: term_test(model, [term]) for term in terms}).with_notes(

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from xlreg import limits
-from xlreg.design.hierarchy import containing
 from xlreg.errors import XlregError
 from xlreg.language.terms import Term, term_label
 from xlreg.models.model import Model
@@ -73,7 +72,7 @@ def effects_table(model: TermsModel, ss: str = "adjusted") -> Table:
             f"times coefficients squared is {limits.EFFECTS_WORK:,}. REG.COEF and REG.HYPOTHESIS have quicker tests."
         )
     terms = model.design.terms
-    absent = containing(terms) if ss == "adjusted" else {term: list(terms[at + 1 :]) for at, term in enumerate(terms)}
+    absent = model.design.wholes if ss == "adjusted" else {term: [*terms[at + 1 :]] for at, term in enumerate(terms)}
     return tests_table(model, {term: model.test_terms([term], absent[term]) for term in terms})
 
 

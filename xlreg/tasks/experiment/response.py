@@ -11,7 +11,6 @@ import numpy as np
 from xlreg.analyses.marginal_means import MarginalMeans
 from xlreg.analyses.term_tests import term_test
 from xlreg.design.experiments import are_balanced
-from xlreg.design.hierarchy import containing
 from xlreg.design.observations import Points
 from xlreg.language.terms import Factor, Term, term_label
 from xlreg.models.linear import LinearModel
@@ -185,7 +184,7 @@ class Response:
     def terms_of(self, effects: Iterable[Effect]) -> list[Term]:
         """The terms include the parts of each product, and the blocks."""
         terms, wanted = self.model.design.terms, {effect.term for effect in effects}
-        wholes = containing(terms)
+        wholes = self.model.design.wholes
         return [term for term in terms if wanted & {term, *wholes[term]} or term[0].column in self.experiment.blocks]
 
     def table(self) -> Table:
