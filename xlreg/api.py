@@ -1,6 +1,8 @@
 """Python users call the engine through `call` and `fit`, and get what a spreadsheet would show."""
 
 from collections.abc import Callable
+from functools import cache
+from types import MethodType
 from typing import Any
 
 from xlreg import functions
@@ -43,30 +45,9 @@ class Regression:
             return explain(self.model)
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        """Make a function of the catalogue into a method."""
         if name not in METHODS:
             raise AttributeError(f"A model has no method {name!r}.")
-        function = functions.CATALOGUE[name.upper()]
-        own = [option for option in function.options if option in OWN_OPTIONS]
-        parameters = [argument.name for argument in function.arguments[2:]] + own
-        required = [argument.name for argument in function.arguments if not argument.optional]
-
-        @quiet
-        def method(*given: Any, **named: Any) -> Any:
-            if len(given) > len(parameters) or named.keys() - parameters[len(given) :]:
-                raise TypeError(f"{name}() takes {', '.join(parameters) or 'no arguments'}.")
-            with spelled(in_python):
-                read = {
-                    key: (ARGUMENTS | OWN_OPTIONS)[key].read(key, value)
-                    for key, value in (dict(zip(parameters, given, strict=False)) | named).items()
-                    if value is not None or key in required
-                }
-                if function.needs:
-                    return function.run(model=function.accepted(self.model, function.needs), **read)
-                return function.run(fit=Fitter(*self._inputs, function), **read)
-
-        method.__doc__ = function.summary
-        return method
+        return MethodType(_method(name), self)
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *METHODS]
@@ -74,6 +55,32 @@ class Regression:
     @quiet
     def __repr__(self) -> str:
         return f"<xlreg model: {self.model.equation()}>"
+
+
+@cache
+def _method(name: str) -> Callable[..., Any]:
+    """Make a function of the catalogue into a method of Regression."""
+    function = functions.CATALOGUE[name.upper()]
+    own = [option for option in function.options if option in OWN_OPTIONS]
+    parameters = [argument.name for argument in function.arguments[2:]] + own
+    required = [argument.name for argument in function.arguments if not argument.optional]
+
+    @quiet
+    def method(self: Regression, /, *given: Any, **named: Any) -> Any:
+        if len(given) > len(parameters) or named.keys() - parameters[len(given) :]:
+            raise TypeError(f"{name}() takes {', '.join(parameters) or 'no arguments'}.")
+        with spelled(in_python):
+            read = {
+                key: (ARGUMENTS | OWN_OPTIONS)[key].read(key, value)
+                for key, value in (dict(zip(parameters, given, strict=False)) | named).items()
+                if value is not None or key in required
+            }
+            if function.needs:
+                return function.run(model=function.accepted(self.model, function.needs), **read)
+            return function.run(fit=Fitter(*self._inputs, function), **read)
+
+    method.__doc__ = function.summary
+    return method
 
 
 @quiet

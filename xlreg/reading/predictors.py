@@ -152,6 +152,8 @@ def typed_words(text: str | None) -> list[str]:
 
 def called(typed: Sequence[str], columns: Sequence[Column]) -> list[Column]:
     """Return the columns that these words name. A name in another case counts only if no column has it exactly."""
+    if not typed:
+        return []
     names = {column.name for column in columns}
     keys = {name_key(full_name(word, names)) for word in set(typed) - names}
     return [column for column in columns if column.name in typed or name_key(column.name) in keys]

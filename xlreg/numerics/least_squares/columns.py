@@ -86,6 +86,9 @@ class Matrix:
 
 def extremes(pairs: Sequence[Pair]) -> tuple[Array, Array]:
     """Return the least and the most of each column. Those of a sparse one enclose zero."""
+    if len(pairs[0]) < 1000 and not any(isinstance(pair, Sparse) for pair in pairs):
+        block = np.array([pair.high for pair in pairs])  # for short columns the calls cost more than a copy
+        return block.min(axis=1), block.max(axis=1)
     columns = (np.append(pair.values.high, 0) if isinstance(pair, Sparse) else pair.high for pair in pairs)
     least, most = np.array([(column.min(), column.max()) for column in columns]).T
     return least, most
@@ -97,6 +100,7 @@ class Columns(Matrix):
     def __init__(self, pairs: Sequence[Pair], shift: Array, scale: Array, root_weights: Array | None) -> None:
         super().__init__(pairs)
         self.pairs, self.shift, self.scale, self.root_weights = pairs, shift, scale, root_weights
+        self.is_shifted = bool(shift.any())
 
     @classmethod
     def spanning(
@@ -110,7 +114,8 @@ class Columns(Matrix):
 
     def piece(self, rows: Places) -> Piece:
         _, used, values = piece = super().piece(rows)
-        values.high -= self.shift[used, None]
+        if self.is_shifted:
+            values.high -= self.shift[used, None]
         values.high *= self.scale[used, None]
         if values.low is not None:
             values.low *= self.scale[used, None]
@@ -121,14 +126,19 @@ class Columns(Matrix):
         return values if self.root_weights is None else values * self.root_weights[piece.rows]
 
     def gram(self) -> Pair:
+        if self.n <= self.step and not self.sparse:
+            return self._gram_of(self.piece(slice(None))).tidied()
         high, low = np.zeros((2, self.width, self.width))
-        for rows, used, values in self.pieces():
-            if self.root_weights is not None:
-                values = precise.multiply(values, Pair(self.root_weights[rows]))
-            at = square(used)
-            total = precise.add(Pair(high[at], low[at]), precise.gram(values))
+        for piece in self.pieces():
+            at = square(piece.used)
+            total = precise.add(Pair(high[at], low[at]), self._gram_of(piece))
             high[at], low[at] = total.high, total.low
         return Pair(high, low).tidied()
+
+    def _gram_of(self, piece: Piece) -> Pair:
+        if self.root_weights is None:
+            return precise.gram(piece.values)
+        return precise.gram(precise.multiply(piece.values, Pair(self.root_weights[piece.rows])))
 
     def transformed(self, matrix: Array, unchanged: int) -> "Columns":
         """Return so many of the columns as they are, and then a sum of them for each row of the matrix."""

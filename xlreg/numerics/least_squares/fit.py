@@ -83,7 +83,7 @@ class Fit:
         """It is T for the scaled columns before their shift. Only the intercept's column differs."""
         transform = self._solution.transform
         unshifted = transform.rounded
-        if self._shift.any():
+        if self._solution.columns.is_shifted:
             origin = -self._shift * self._scale
             origin[0] = self._scale[0]
             (moved,) = origin.nonzero()
