@@ -67,6 +67,7 @@ class ZippedParts:
                 "Copy the data into a workbook of its own, or save it as CSV."
             )
         self._names = {_key(name): name for name in self.entries}
+        self._relationships: dict[str, list[Relationship]] = {}
 
     def find(self, part: str) -> str | None:
         """Return a part's name as the workbook spells it."""
@@ -94,12 +95,14 @@ class ZippedParts:
 
     def relationships(self, part: str) -> list[Relationship]:
         """Return the part's relationships that point into the package."""
-        name = self.find(relationships_name(part))
-        return [
-            Relationship(link.get("Id", ""), link.get("Type", "").rpartition("/")[2], self._target(part, link))
-            for link in (self.xml(name).iterfind("{*}Relationship") if name else ())
-            if link.get("TargetMode") != "External"
-        ]
+        if part not in self._relationships:
+            name = self.find(relationships_name(part))
+            self._relationships[part] = [
+                Relationship(link.get("Id", ""), link.get("Type", "").rpartition("/")[2], self._target(part, link))
+                for link in (self.xml(name).iterfind("{*}Relationship") if name else ())
+                if link.get("TargetMode") != "External"
+            ]
+        return self._relationships[part]
 
     def related(self, part: str, kind: str) -> list[str]:
         return [link.target for link in self.relationships(part) if link.kind == kind]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element
+from functools import lru_cache
 
 from xlreg.cells.address import Address, column_letters, column_number
 from xlreg.cells.references import ExcelTable, parse_address
@@ -43,7 +43,7 @@ class XlsxFacts(BookFacts):
     def __init__(self, parts: ZippedParts, most_cells: int) -> None:
         self.parts, self.most_cells = parts, most_cells
         styles = filter(parts.find, parts.related(parts.workbook, "styles"))
-        self.formats = next(map(_style_formats, map(parts.xml, styles)), {})
+        self.formats = next(map(_style_formats, map(parts.read, styles)), {})
         root = parts.xml(parts.workbook)
         self.sheets = parts.sheets
         scopes = {str(position): name for position, name in enumerate(self.sheets)}
@@ -126,7 +126,10 @@ def unescaped(text: str) -> str:
     return re.sub("_x([0-9A-Fa-f]{4})_", lambda code: chr(int(code[1], 16)), text)
 
 
-def _style_formats(root: Element) -> dict[int, str]:
+@lru_cache(maxsize=8)  # the workbooks of a folder mostly share their styles
+def _style_formats(styles: bytes) -> dict[int, str]:
+    with naming_damage():
+        root = Document(styles).root
     ids = [style.get("numFmtId", "0") for style in root.iterfind("{*}cellXfs/{*}*")]
     own = {each.get("numFmtId", ""): each.get("formatCode", "") for each in root.iterfind("{*}numFmts/{*}numFmt")}
     return {style: code for style, code in enumerate(map((_BUILT_IN | own).get, ids)) if code and code not in _PLAIN}

@@ -1,7 +1,10 @@
-"""Each part of a chart is written as XML, with its elements in the order that the file format demands."""
+"""Each part of a chart is written as XML, with its elements in the order that the file format demands.
+
+What is cached here is the same from one report to the next.
+"""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -46,6 +49,7 @@ def chart(title: str, area: str, series: Sequence[str], axes: str, legend: str, 
     )
 
 
+@lru_cache(maxsize=64)
 def area(left: float, top: float, width: float, height: float) -> str:
     """The place of the plot is given in shares of the chart."""
     place = values(layoutTarget="inner", xMode="edge", yMode="edge", x=left, y=top, w=width, h=height)
@@ -100,6 +104,7 @@ def labels(texts: Sequence[str], side: str) -> str:
     return element("dLbls", *each, _label_shows(False)) if each else ""
 
 
+@cache
 def _label_shows(value: bool) -> str:
     return values(showLegendKey=0, showVal=value, showCatName=0, showSerName=0, showPercent=0, showBubbleSize=0)
 
@@ -113,6 +118,7 @@ def legend(shown: Sequence[bool]) -> str:
     return element("legend", values(legendPos="b"), *left_out, values(overlay=False), _lettering(GREY))
 
 
+@lru_cache(maxsize=256)  # a bar's width differs from plot to plot
 def _line_and_marker(look: Look) -> str:
     line = _shape() if look.symbol else _shape(line=look.colour, width=look.size, dash=look.dash)
     if look.symbol in (None, "none"):
@@ -121,7 +127,7 @@ def _line_and_marker(look: Look) -> str:
     return line + element("marker", values(symbol=look.symbol, size=int(look.size)), dot)
 
 
-@lru_cache(maxsize=256)  # a report asks hundreds of times for the same few
+@lru_cache(maxsize=256)
 def _shape(fill: str = "", line: str = "", width: float = 0.75, dash: str = "solid") -> str:
     outline = element(
         "a:ln", _paint(line), element("a:prstDash", val=dash), w=round(width * _EMU_PER_POINT), cap="flat"
@@ -133,6 +139,7 @@ def _paint(colour: str) -> str:
     return f'<a:solidFill><a:srgbClr val="{colour}"/></a:solidFill>' if colour else "<a:noFill/>"
 
 
+@cache
 def _font(size: int, colour: str, bold: bool = False, tag: str = "a:rPr") -> str:
     return element(tag, _paint(colour), element("a:latin", typeface=TYPEFACE), sz=100 * size, b=bold)
 

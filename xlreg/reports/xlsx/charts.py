@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -75,6 +76,7 @@ class _ChartData:
         self._names = list(dict.fromkeys(_name(series) for plot in plots for series in plot.series))
         self._name_cells = working.add("Series", self._names)
         self._sheet = sheet
+        self._numbers: dict[str, str] = {}
 
     def series(self, number: int, series: Series) -> str:
         name = _name(series)
@@ -85,7 +87,9 @@ class _ChartData:
 
     def _part(self, values: Floats, series: Series) -> str:
         cells = on_sheet(self._sheet, self._strips[id(values)].cells(series.start, series.stop))
-        return xml.numbers(cells, values[series.start : series.stop])
+        if cells not in self._numbers:
+            self._numbers[cells] = xml.numbers(cells, values[series.start : series.stop])
+        return self._numbers[cells]
 
 
 def _with_level_names(plot: Plot) -> Plot:
@@ -137,5 +141,6 @@ def _name(series: Series) -> str:
     return _one_line(series.name, 40)
 
 
+@lru_cache(maxsize=256)
 def _one_line(text: str, most: int) -> str:
     return safe_text(" ".join(text[:1000].split()), most)

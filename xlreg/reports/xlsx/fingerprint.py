@@ -74,7 +74,8 @@ class Marks:
         """The numbers of an array are summed at once."""
         if not (isinstance(contents, np.ndarray) and contents.dtype.kind in "fi"):
             for row, content in enumerate(contents, top):
-                self.add_cell(row, column, content, style)
+                if content != "":
+                    self.add_cell(row, column, content, style)
             return
         rows = np.arange(top, top + len(contents), dtype=np.int64)  # a browser's default has 32 bits
         if not (is_known := np.isfinite(contents)).all():
