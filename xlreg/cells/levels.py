@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from xlreg.cells import vocabulary
 
-_GENOTYPE = re.compile(r"(?i)(?:([a-z]\d?)[/ ]?\1[ ;]?)+")  # letters in pairs, such as Aa or AaBb
+_GENOTYPE = vocabulary.Words(r"(?:([a-z]\d?)[/ ]?\1[ ;]?)+")  # letters in pairs, such as Aa or AaBb
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 

@@ -1,17 +1,24 @@
 """These are all the words that xlreg knows in a cell or a header. A pattern ignores case, and matches a whole text."""
 
 import re
+from collections.abc import Callable
+from functools import cached_property
 
-Words = re.Pattern[str]
 
+class Words:
+    """A pattern is compiled when it is first used, since that is slow and a report needs few of them."""
 
-def _like(pattern: str) -> Words:
-    return re.compile(pattern, re.IGNORECASE)
+    def __init__(self, pattern: str) -> None:
+        self.pattern = pattern
+
+    @cached_property
+    def fullmatch(self) -> Callable[[str], re.Match[str] | None]:
+        return re.compile(self.pattern, re.IGNORECASE).fullmatch
 
 
 def _holding(words: str) -> Words:
     """Match any text that has one of these words in it."""
-    return _like(rf".*\b({words})\b.*")
+    return Words(rf".*\b({words})\b.*")
 
 
 # The calendar, in English, German, French, Spanish, Italian, Portuguese and Dutch. Any first three letters will do.
@@ -52,15 +59,15 @@ def _numbered(names: tuple[str, ...]) -> dict[str, int]:
 MONTHS = _numbered(_MONTH_NAMES)  # jan is 1
 WEEKDAYS = _numbered(_DAY_NAMES)  # mon is 1
 
-YEAR = _like(r"(19|20)\d\d")
-QUARTER = _like(r"((fy ?)?\d{2,4}\W*)?(q|qtr ?)\d(\W*(fy ?)?\d{2,4})?")
+YEAR = Words(r"(19|20)\d\d")
+QUARTER = Words(r"((fy ?)?\d{2,4}\W*)?(q|qtr ?)\d(\W*(fy ?)?\d{2,4})?")
 
 # Values
 YES = frozenset({"yes", "y", "true", "ja", "oui", "sí", "si", "sì", "sim"})
 NO = frozenset({"no", "n", "false", "nein", "non", "não", "nee"})
 LOW_SETTINGS = NO | {"-", "−", "–", "low", "lo", "l", "min", "off"}  # of an experiment's factor
 SAME_ANSWERS = dict.fromkeys(("yes", "y", "true"), "yes") | dict.fromkeys(("no", "n", "false"), "no")
-OUTCOME = _like(  # a value of y
+OUTCOME = Words(  # a value of y
     rf"{'|'.join(YES | NO)}|pass(ed)?|fail(ed|ure)?|success|alive|survived|dead|died|won|lost|win|loss|churned|stayed"
     r"|accepted|admitted|approved|rejected|denied|pos(itive)?|neg(ative)?|t|f|wahr|falsch|vrai|faux|present|absent"
 )
@@ -70,7 +77,7 @@ REGIONS = frozenset({"EU", "EMEA", "APAC", "LATAM"})  # beside which NA is North
 TICKS = YES | {"1", "x", "*", "✓", "✔"}  # what people type in a column that they otherwise leave empty
 MISSING_MARKS = ("na", "n/a", "n.a.", "nan", "null", ".", "..", "...", ":", "-", "–", "—")
 NA_ERRORS = ("#n/a", "#nv", "#n/d", "#n/b")  # as Excel writes #N/A to a text file, by language
-NO_RESULT = _like(  # what instruments and analysts write where a number should be
+NO_RESULT = Words(  # what instruments and analysts write where a number should be
     r"n[./]?[dq]\.?|b[dq]l|blo?q|[ul]?lo[dq]|(over|under) ?(range|flow|load)?|ovr\w*|sat(urated)?|err(or)?|fail(ed)?"
     r"|lost|missing|none|trace|no (peak|sample|data|result|reading)|(not|below|above|out of) .+"
 )
@@ -80,76 +87,76 @@ UNDILUTED = ("", "neat", "undiluted", "none")
 _SPREADS = r"r?sd|sem?|cv|st(d|andard)?[. ]*(dev|err)\w*"
 _MEANS = r"averages?|avg|means?|mittelwert|durchschnitt|moyenne|promedio|gemiddelde"
 SUMMARY_LABELS = {  # by the statistic that each names
-    "plain total": _like(r"(grand |sub.?)?totals?\W*|(gesamt(summe|ergebnis)?|summe|totale|totaal)\W*"),
+    "plain total": Words(r"(grand |sub.?)?totals?\W*|(gesamt(summe|ergebnis)?|summe|totale|totaal)\W*"),
     "total": _holding(
         r"(sub|sous-)?tota(ls?|le|les|al)|(gesamt|teil)?ergebnis|(zwischen|gesamt)?summe|(ins)?gesamt|eindtotaal"
         r"|sums?|somme|suma|somm?a|overall|all|world"
     ),
     "mean": _holding(_MEANS),
-    "median": _like(r"median:?"),
-    "least": _like(r"min(imum)?[.:]?"),
-    "most": _like(r"max(imum)?[.:]?"),
-    "count": _like(r"(n|count):?"),
-    "spread": _like(rf"(range|var(iance)?|std|% ?(rsd|cv)|{_SPREADS})[.:]?"),
-    "other": _like(
+    "median": Words(r"median:?"),
+    "least": Words(r"min(imum)?[.:]?"),
+    "most": Words(r"max(imum)?[.:]?"),
+    "count": Words(r"(n|count):?"),
+    "spread": Words(rf"(range|var(iance)?|std|% ?(rsd|cv)|{_SPREADS})[.:]?"),
+    "other": Words(
         r"(mode|skew(ness)?|kurtosis|slope|intercept|rsq|r[ -]?squared?|r\^\d|r²|correl(ation)?|steyx)[.:]?"
     ),
 }
 
 # Headers
-SPECIES_HEADER = _like("bird|mouse|rat|plant|tree")  # above numbered individuals, or else above a group's values
+SPECIES_HEADER = Words("bird|mouse|rat|plant|tree")  # above numbered individuals, or else above a group's values
 _THINGS = f"{SPECIES_HEADER.pattern}|animal|person|pot|plot|site|store"  # that a study numbers
-ID_HEADER = _like(
+ID_HEADER = Words(
     r"(?-i:.*[a-z](ID|Id))|(.*[ _.])?id([ _.]*(#|no\.?|num|number))?|id_\w+|#|row|sku|phone|zip|(zip|post)[ _]?code"
     r"|(std|standard|run)[ _.]*order"
     r"|unnamed: \d+|rownames|\.\.\.1"  # what pandas and R call the row names that they saved
     r"|(account|case|customer|employee|invoice|item|order|part|patient|record|ref|reference|row|sample|serial|student"
     r"|subject|ticket|user|phone)[ _.]*(id|#|no\.?|nr\.?|num|number|code)"
 )
-COUNTER_HEADER = _like(
+COUNTER_HEADER = Words(
     r"((s|sl|sr|obs|observation|run|test|trial|line|entry|seq)[ _.]*)?(#|no\.?|nr\.?|n[°º]|num|number)"
     r"|s/no?|seq|entry|respondent"
     r"|i|index|idx|obs\.?|observation|record|case|run|std|trial|sample|subject|student|patient|participant"
     rf"|({_THINGS}|specimen|tube|vial|well)([ _]number)?"
     r"|(?!(day|week|month|quarter|year|period|cycle|visit)[ _.]).+[ _.](#|no\.?|nr\.?)"  # Bird no., but not Week no.
 )
-NUMBERING_HEADER = _like(
+NUMBERING_HEADER = Words(
     r"(?-i:.*[a-z]N[or])|.+[ _.](no|nr|#|code)\.?|year|jahr|année|año|quarter|month|week|day|rank|key"
     r"|group|treatment|block|batch|lot|plot|site|store|subject|patient|customer|operator|run|trial|rep|replicate"
 )
-KIND_HEADER = _like(  # names a kind of thing, so that its numbers are no amounts: Block, Lot No or Age group
+KIND_HEADER = Words(  # names a kind of thing, so that its numbers are no amounts: Block, Lot No or Age group
     rf"({_THINGS}|analyst|batch|block|brand|cage|cent(re|er)|clinic|column|company|condition|customer|diet|district|farm"
     r"|firm|genotype|hospital|instrument|judge|lab(oratory)?|litter|location|lot|machine|method|operator|participant"
     r"|patient|plate|product|region|rep(licate)?|row|run|shift|shop|species|strain|subject"
     r"|supplier|team|treatment|trt|variety|zone|((?!.*\b(per|in|of|by|for)\b).*[ _])?(category|class|group|type))"
     r"[ _.]*(id|#|no\.?|nr\.?|num|number|code)?"
 )
-NAME_HEADER = _like(r"(.*[ _])?(name|label)|analyte|compound|country|drug|gene|item|material|substance")
-SETTING_HEADER = _like(r"(dose|conc(entration)?|time|temp(erature)?|age|hour|day|week|month|year)s?\.?( ?[(\[].*)?")
-CONTROL_HEADER = _like(r"(neg(ative)? )?(control|ctrl)|placebo|vehicle|untreated|sham|wild.?type")
-BLOCK_HEADER = _like(  # of an experiment: what its runs are shared among, which nobody can choose afterwards
+NAME_HEADER = Words(r"(.*[ _])?(name|label)|analyte|compound|country|drug|gene|item|material|substance")
+SETTING_HEADER = Words(r"(dose|conc(entration)?|time|temp(erature)?|age|hour|day|week|month|year)s?\.?( ?[(\[].*)?")
+CONTROL_HEADER = Words(r"(neg(ative)? )?(control|ctrl)|placebo|vehicle|untreated|sham|wild.?type")
+BLOCK_HEADER = Words(  # of an experiment: what its runs are shared among, which nobody can choose afterwards
     r"(blocks?|blk|batch|lot|day|rep(licate|lication)?|row(pos)?|col(umn|pos)?|period|subject)([ _.]*(no|nr|#)\.?)?"
 )
-DESIGN_HEADER = _like(r"pt ?type|cent(er|re) ?pt")  # Minitab's bookkeeping
-Y_HEADER = _like(r"y( ?[(\[].*[)\]]| - .+| ?[:=].+)?")
-TAGGED_HEADER = _like(r".+\((y|x\d*)\)")  # as in Sales (Y) and Price (X1)
-MARKER_HEADER = _like(r"(excluded?|skip|omit|ignore|outlier|included?|use|keep|valid|check|hold.?out|train)\??")
-NOTES_HEADER = _like(r"(notes?|comments?|remarks?)\W*")
-WORKING_HEADER = _like(
+DESIGN_HEADER = Words(r"pt ?type|cent(er|re) ?pt")  # Minitab's bookkeeping
+Y_HEADER = Words(r"y( ?[(\[].*[)\]]| - .+| ?[:=].+)?")
+TAGGED_HEADER = Words(r".+\((y|x\d*)\)")  # as in Sales (Y) and Price (X1)
+MARKER_HEADER = Words(r"(excluded?|skip|omit|ignore|outlier|included?|use|keep|valid|check|hold.?out|train)\??")
+NOTES_HEADER = Words(r"(notes?|comments?|remarks?)\W*")
+WORKING_HEADER = Words(
     r"((squared|std\.?|standardi[sz]ed) )?(resid(uals?)?)(\^2|²| squared)?|(predicted|fitted)( .+)?|y.?hat|ŷ"
     rf"|ss[er]|sq(\.|uared)? error|error(\^2|²| squared)|\W*({_SPREADS})\W*"
 )
 MEAN_HEADER = _holding(f"{_MEANS}|median")
-REPEAT_HEADER = _like(  # Rep 2, Inj B (mAU) or Yield rep 1, but not Repeat visits
+REPEAT_HEADER = Words(  # Rep 2, Inj B (mAU) or Yield rep 1, but not Repeat visits
     r"(.+[ _.(])?(rep(eat|licate)?|dup(licate)?|triplicate|inj(ection)?)([ _.#-]*\d.*|[ _.-]+[a-z]\b.*|\W*)"
     r"|(trial|run|reading|measurement)[ _.#-]*\d\d?\b.*"
 )
-TRIALS_HEADER = _like(
+TRIALS_HEADER = Words(
     r"n|total|trials|attempts|(sample|group|batch)[ _.]*size"
     r"|((n|no|num|number|total)[ _.]*)?(tested|treated|exposed|inspected|examined|sampled)"
 )
-OUTCOME_HEADER = _like(r"outcome|result|response|target")
-UNIT = _like(
+OUTCOME_HEADER = Words(r"outcome|result|response|target")
+UNIT = Words(
     r"[(\[].*[)\]]|[^\w\s]+|.*[%°/²³$€£].*"
     r"|(?-i:in .+|[kMGcmµμun]?(m|g|[lL]|s|V|A|W|J|N|Pa|Hz|mol|M|Wh|B)[23]?|[hdnCKF])"
     r"|(units?|count|no|number|pc|piece|each|ea|sec|second|min|minute|hr|hour|day|week|month|yr|year|ft|feet|in|inch"
@@ -168,27 +175,27 @@ BEFORE_WORDS = frozenset({"before", "pre", "baseline", "base"})
 AFTER_WORDS = frozenset({"after", "post", "reporting"})
 DATE_WORDS = frozenset({"date", "datum", "fecha", "month", "monat", "mois", "week", "ymd", "yyyymm", "yyyymmdd"})
 RATE_WORDS = frozenset({"per", "a", "each", "this", "last", "to", "by", "in", "for"})  # as in "Sales this week"
-MINUTES_HEADER = _like(r".*(?<![:\w])(mm?|min):(ss?|sec)\b.*")
+MINUTES_HEADER = Words(r".*(?<![:\w])(mm?|min):(ss?|sec)\b.*")
 RATIO_HEADER = _holding("ratio")
 TITRE_HEADER = _holding("dilutions?|dil|tit(er|re)s?")  # above cells such as 1:40
 
 # Headers in a laboratory's tables
-SAMPLE_HEADER = _like(r"(sample|specimen|vial|well|tube|position|run|no|nr|number)s?\W*(no|nr|number|name|code)?\W*")
-DILUTION_HEADER = _like(r"df|dil\.?|.*\bdil(ution|\.? ?factor).*")
+SAMPLE_HEADER = Words(r"(sample|specimen|vial|well|tube|position|run|no|nr|number)s?\W*(no|nr|number|name|code)?\W*")
+DILUTION_HEADER = Words(r"df|dil\.?|.*\bdil(ution|\.? ?factor).*")
 NO_RESPONSE_HEADER = _holding(
     rf"{_SPREADS}|dil(ution)?|df|factor|vol(ume)?|weight|mass|date|time|conc(entration)?|expected|blank"
 )
 BATCH_HEADER = _holding("batch|lot|charge")
 RUN_HEADER = _holding("plate|assay|batch|run|day|curve|analyte|compound")
 TIME_HEADER = _holding("time|t|age|(hour|hr|min|minute|day|week|month|year)s?")
-DOSE_HEADER = _like(r".*(dose|substrate|agonist|inhibitor|drug|dilution|tit(er|re)|\b[mµunp]M\b).*")
+DOSE_HEADER = Words(r".*(dose|substrate|agonist|inhibitor|drug|dilution|tit(er|re)|\b[mµunp]M\b).*")
 ENZYME_HEADER = _holding("substrate|rate|velocity|v0?")
-CURVE_X_HEADER = _like(rf"{DOSE_HEADER.pattern}|{TIME_HEADER.pattern}|.*conc.*")
+CURVE_X_HEADER = Words(rf"{DOSE_HEADER.pattern}|{TIME_HEADER.pattern}|.*conc.*")
 NOMINAL_HEADER = _holding("nominal|expected|theoretical|target|spiked?|certified|true")
 UNKNOWNS_HEADER = _holding("samples?|unknowns?|specimens?")
-BLANK_WELL = _like(r"(blank|blk)s?[ _]*\d?")
-AMOUNT_HEADER = _like(r".*(\b(conc|amount|dose|nominal)|\bpp[mb]\b|g/[mµud]?l\b).*")
-RESPONSE_HEADER = _like(r".*\b(abs|od\b|area|height|signal|response|intensity|fluor|counts).*")
+BLANK_WELL = Words(r"(blank|blk)s?[ _]*\d?")
+AMOUNT_HEADER = Words(r".*(\b(conc|amount|dose|nominal)|\bpp[mb]\b|g/[mµud]?l\b).*")
+RESPONSE_HEADER = Words(r".*\b(abs|od\b|area|height|signal|response|intensity|fluor|counts).*")
 
 # Scales of ratings, lowest first. Words that share a step are joined by a slash.
 RATING_SCALES = (

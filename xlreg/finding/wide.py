@@ -1,6 +1,5 @@
 """A wide table has a column or several for each group. REG.STACK and the tasks read it by the same rules."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -28,7 +27,7 @@ from xlreg.reading.text_values import plain_numbers
 from xlreg.wording import joined
 
 # A name, and then a replicate's number or letter: Treated 1, Treated_rep2, Treated (B).
-_TAGGED = re.compile(r"(?i)(.*?\w\)?)(?:[ _.(-]+(?:rep(?:licate)?|r|#)[ _.#]*|[ _.(-]+|(?=\d+$))(\d+|[a-z])\)?")
+_TAGGED = vocabulary.Words(r"(.*?\w\)?)(?:[ _.(-]+(?:rep(?:licate)?|r|#)[ _.#]*|[ _.(-]+|(?=\d+$))(\d+|[a-z])\)?")
 
 
 def groups_of(columns: Sequence[Column], has_x: bool) -> list[str]:
